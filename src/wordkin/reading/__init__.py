@@ -1,0 +1,1 @@
+"""Files in, passages out. `planning` cuts the sources into parts, and `parts` reads one part."""

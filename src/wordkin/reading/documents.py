@@ -1,0 +1,45 @@
+"""What readers hand to the indexer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+PARAGRAPH_END = "\n"
+# A line break inside a wrapped paragraph: white space, kept apart only for --dehyphenate.
+SOFT_BREAK = "\r"
+
+
+@dataclass(frozen=True)
+class Document:
+    """One text to index. A line break in `text` ends a paragraph."""
+
+    text: str
+    id: str | None = None
+    metadata: Mapping[str, object] | None = None
+
+
+class Token(NamedTuple):
+    """A word or punctuation mark of a sentence that arrived already tokenized."""
+
+    form: str
+    lemma: str | None = None  # None where the input gives none
+    tag: str = ""  # part of speech
+    head: int = -1  # index into the sentence, from 0; -1 for the root or where unparsed
+    relation: str = ""  # dependency label as the input spells it
+    space_after: bool = True
+    # For French "au" stored as "à" + "le": "au" on the first token and "" on the rest. Otherwise None.
+    surface: str | None = None
+
+
+class Passage(NamedTuple):
+    """A document, or a stretch of a long one. It holds `text` or `sentences`, never both.
+
+    The end of a passage ends a sentence, so readers cut by content alone and at a paragraph
+    or sentence end wherever there is one.
+    """
+
+    id: str | None  # None where the source has no name: the indexer then numbers the document
+    metadata: Sequence[tuple[str, str]]  # (field, value); a field may repeat, and missing values are absent
+    text: bytes = b""  # valid UTF-8
+    sentences: Sequence[Sequence[Token]] = ()
+    continues: bool = False  # more of the previous passage's document, which may lie in the previous part

@@ -1,0 +1,23 @@
+"""What a build skipped or noticed, for its closing report."""
+
+from dataclasses import dataclass, field
+
+EXAMPLES_KEPT = 3
+
+
+@dataclass
+class Notes:
+    """Counts by reason, each with a few examples. A reason reads well as "<reason>: <count>"."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, reason: str, *examples: str, count: int = 1) -> None:
+        if count:
+            self.counts[reason] = self.counts.get(reason, 0) + count
+            kept = self.examples.setdefault(reason, [])
+            kept.extend(examples[: EXAMPLES_KEPT - len(kept)])
+
+    def merge(self, other: "Notes") -> None:
+        for reason, count in other.counts.items():
+            self.add(reason, *other.examples[reason], count=count)
