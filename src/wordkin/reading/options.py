@@ -1,6 +1,20 @@
 """The options that say how to read the sources."""
 
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from wordkin.errors import UsageError, check_choice
+from wordkin.reading.name_patterns import split_pattern
+
+INPUT_FORMATS = (
+    "text", "markdown", "jsonl", "json", "csv", "tsv", "parquet", "conllu", "vertical", "tei", "html"
+)  # fmt: skip
+LINE_MODES = ("wrapped", "paragraphs", "sentences", "documents")
+ENCODING_ERRORS = ("strict", "replace")
+DEFAULT_COLUMNS = "word,tag,lemma"
+COLUMN_NAMES = ("word", "tag", "lemma", "head", "relation", "_")
+COLUMN_ALIASES = {"form": "word", "pos": "tag", "upos": "tag", "deprel": "relation", "-": "_", "": "_"}
 
 
 @dataclass(frozen=True)
@@ -19,3 +33,64 @@ class ReadingOptions:
     metadata_key: str | None = None
     name_pattern: str | None = None
     skip_bad: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("include", "exclude", "text_field"):
+            object.__setattr__(self, name, _strings(name, getattr(self, name)))
+        sheet: object = self.metadata
+        if isinstance(sheet, os.PathLike):
+            object.__setattr__(self, "metadata", os.fspath(sheet))
+        for name in ("id_field", "columns", "metadata", "metadata_key", "name_pattern"):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, str) and value):
+                raise UsageError(f"{_flag(name)} takes a string that is not empty, not {value!r}.")
+        if self.input_format is not None:
+            check_choice("--input-format", self.input_format, INPUT_FORMATS)
+        if self.lines is not None:
+            check_choice("--lines", self.lines, LINE_MODES)
+        check_choice("--encoding-errors", self.encoding_errors, ENCODING_ERRORS)
+        _check_encoding(self.encoding)
+        if self.columns is not None:
+            column_positions(self.columns)
+        if self.name_pattern is not None:
+            split_pattern(self.name_pattern)
+        if self.metadata_key is not None and self.metadata is None:
+            raise UsageError("--metadata-key names a column of a sheet. Give the sheet with --metadata.")
+
+
+def column_positions(columns: str) -> dict[str, int]:
+    """Where each named column of vertical text lies."""
+    positions: dict[str, int] = {}
+    for position, given in enumerate(columns.lower().split(",")):
+        name = COLUMN_ALIASES.get(given.strip(), given.strip())
+        check_choice("A name in --columns", name, COLUMN_NAMES)
+        if name in positions:
+            raise UsageError(f"--columns names {name!r} twice. Write _ for a column to leave out.")
+        if name != "_":
+            positions[name] = position
+    if "word" not in positions:
+        raise UsageError(f"--columns must name the word column, as in {DEFAULT_COLUMNS}.")
+    return positions
+
+
+def _strings(name: str, value: object) -> tuple[str, ...]:
+    if value is None:
+        return ()
+    items = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+    if not all(isinstance(item, str) and item for item in items):
+        raise UsageError(f"{_flag(name)} takes one or more strings that are not empty, not {value!r}.")
+    return tuple(map(str, items))
+
+
+def _check_encoding(encoding: str) -> None:
+    try:
+        # Unlike codecs.lookup, this also refuses codecs that are not for text, such as hex.
+        "a".encode(encoding, "replace")
+    except (LookupError, TypeError, ValueError):
+        raise UsageError(
+            f"--encoding cannot be {encoding!r}. Give a name such as utf-8, utf-16, cp1252 or latin-1."
+        ) from None
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -1,0 +1,114 @@
+"""CoNLL-U, the format of Universal Dependencies."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from wordkin.reading import limits
+from wordkin.reading.decoding import text_lines
+from wordkin.reading.documents import Passage, Token
+from wordkin.reading.inputs import Input, InputFile
+from wordkin.reading.metadata import flatten
+from wordkin.reading.passages import Heading, sentence_passages
+
+TOO_LONG = f"a sentence is longer than the limit of {limits.MAX_SENTENCE_TOKENS:,} tokens"
+
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*$)")
+_METADATA = re.compile(r"#\s*+(?:meta::|newdoc\s)([^=]+)=(.*)")
+_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+# Looking a number up checks and converts it at once.
+_NUMBERS = {str(number): number for number in range(limits.MAX_SENTENCE_TOKENS + 1)}
+_HEADS = {text: number - 1 for text, number in _NUMBERS.items()} | {"_": -1}
+
+
+class _RowError(Exception):
+    """Holds a line number and a cause."""
+
+
+def read(source: Input) -> Iterator[Passage]:
+    return sentence_passages(_sentences(source))
+
+
+def new_document(file: InputFile, number: int, line: str) -> Heading | None:
+    """The document that a `# newdoc` comment opens."""
+    found = _NEW_DOCUMENT.match(line)
+    return Heading((found[1] or "").strip() or file.record_id(number), []) if found else None
+
+
+def _sentences(source: Input) -> Iterator[tuple[Heading, list[Token]]]:
+    file = source.file
+    heading = Heading(file.open_document or file.name, [], continues=file.open_document is not None)
+    rows: list[tuple[int, str]] = []
+    for row in chain(text_lines(source), [(0, "")]):
+        number, line = row
+        if line and line[0] != "#" and not line.isspace():
+            if len(rows) <= 2 * limits.MAX_SENTENCE_TOKENS:  # room for ranges and empty nodes
+                rows.append(row)
+            elif not source.options.skip_bad:
+                raise source.error(rows[0][0], TOO_LONG)
+            continue
+        opened = new_document(file, number, line)
+        if rows and (opened or not line.startswith("#")):
+            try:
+                if tokens := _tokens(rows):
+                    yield heading, tokens
+            except _RowError as error:
+                source.reject(error.args[0], error.args[1], "sentences")
+            rows = []
+        if opened:
+            heading = opened
+        elif (found := _METADATA.match(line)) and len(heading.metadata) < limits.MAX_METADATA_VALUES:
+            heading.metadata += flatten([(found[1], found[2])])
+
+
+def _tokens(rows: list[tuple[int, str]]) -> list[Token]:
+    if len(rows) > 2 * limits.MAX_SENTENCE_TOKENS:
+        raise _RowError(rows[0][0], TOO_LONG)
+    tokens: list[Token] = []
+    ranges = []
+    furthest, furthest_line = -1, 0
+    new = tuple.__new__  # twice as fast as calling Token
+    for number, line in rows:
+        cells = line.split("\t")
+        if len(cells) != 10:
+            cells = line.rstrip().split("\t")
+            if len(cells) != 10:
+                raise _RowError(number, f"a CoNLL-U row has 10 tab-separated columns, not {len(cells)}")
+        index, form, lemma, tag, _, _, head_text, relation, _, misc = cells
+        space_after = "SpaceAfter=No" not in misc
+        if _NUMBERS.get(index) != len(tokens) + 1:
+            if found := _RANGE.fullmatch(index):
+                ranges.append((number, int(found[1]) - 1, int(found[2]), form, space_after))
+            elif len(tokens) == limits.MAX_SENTENCE_TOKENS:
+                raise _RowError(rows[0][0], TOO_LONG)
+            elif not _EMPTY_NODE.fullmatch(index):
+                hint = "; a blank line must end each sentence" if index == "1" else ""
+                raise _RowError(number, f"the word id is {index[:20]!r} where {len(tokens) + 1} is due{hint}")
+            continue
+        head = _HEADS.get(head_text)
+        if head is None:
+            raise _RowError(number, f"the head {head_text[:20]!r} is no word of the sentence")
+        if not form:
+            raise _RowError(number, "the form is empty")
+        if head > furthest:
+            furthest, furthest_line = head, number
+        given_lemma = None if lemma == "_" else lemma or None
+        tag, relation = "" if tag == "_" else tag, "" if relation == "_" else relation
+        tokens.append(new(Token, (form, given_lemma, tag, head, relation, space_after, None)))
+    if furthest >= len(tokens):
+        raise _RowError(furthest_line, f"the head {furthest + 1} is no word of the sentence")
+    _mark_contractions(tokens, ranges)
+    return tokens
+
+
+def _mark_contractions(tokens: list[Token], ranges: list[tuple[int, int, int, str, bool]]) -> None:
+    covered = 0
+    for number, start, end, surface, space_after in ranges:
+        if not covered <= start < end <= len(tokens) or not surface:
+            raise _RowError(number, f"the range {start + 1}-{end} does not fit the words of the sentence")
+        for at in range(start, end):
+            tokens[at] = tokens[at]._replace(
+                surface=surface if at == start else "", space_after=space_after and at == end - 1
+            )
+        covered = end

@@ -1,0 +1,155 @@
+"""An open file as UTF-8 blocks or lines, with every line end turned into LF."""
+
+import codecs
+import io
+from collections.abc import Iterable, Iterator
+
+from wordkin.reading import limits
+from wordkin.reading.inputs import BadInputError, EncodingError, Input
+from wordkin.reading.opening import READ_ERRORS, read_some
+from wordkin.reading.options import ReadingOptions
+
+BOM = codecs.BOM_UTF8
+
+
+class _DamageError(Exception):
+    """Raised below the layer that counts lines."""
+
+
+def is_utf8(options: ReadingOptions) -> bool:
+    return codecs.lookup(options.encoding).name in ("utf-8", "utf-8-sig")
+
+
+def to_utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return without_surrogates(text).encode()
+
+
+def without_surrogates(text: str) -> str:
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def unify_line_ends(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+def text_blocks(source: Input) -> Iterator[bytes]:
+    """Valid UTF-8, in blocks that end anywhere between two characters."""
+    line = source.file.first_line
+    try:
+        for block in _with_lf(_decoded(source)):
+            yield block
+            line += block.count(b"\n")
+    except (_DamageError, UnicodeError) as error:
+        raise _located(source, line, error) from error
+
+
+def raw_blocks(source: Input) -> Iterator[bytes]:
+    """The bytes as they are, for a parser that decodes them itself."""
+    line = source.file.first_line
+    try:
+        for block in _read(source):
+            yield block
+            line += block.count(b"\n")
+    except _DamageError as error:
+        raise _located(source, line, error) from error
+
+
+def byte_lines(source: Input) -> Iterator[tuple[int, bytes]]:
+    """Numbered lines with their LF. Strict UTF-8 is left unchecked, for the caller's parser to check."""
+    as_is = is_utf8(source.options) and source.options.encoding_errors == "strict"
+    number = source.file.first_line
+    unfinished = bytearray()
+    try:
+        for block in _with_lf(_refusing_nuls(source, _read(source)) if as_is else _decoded(source)):
+            lines = io.BytesIO(block).readlines()
+            tail = b"" if block.endswith(b"\n") else lines.pop()
+            if len(unfinished) + len(lines[0] if lines else tail) > limits.MAX_RECORD_BYTES:
+                raise too_large(source, number)
+            if lines and unfinished:
+                lines[0] = b"".join((unfinished, lines[0]))
+                unfinished.clear()
+            unfinished += tail
+            yield from enumerate(lines, number)
+            number += len(lines)
+    except (_DamageError, UnicodeError) as error:
+        raise _located(source, number, error) from error
+    if unfinished:
+        yield number, bytes(unfinished)
+
+
+def text_lines(source: Input) -> Iterator[tuple[int, str]]:
+    """Numbered lines with their LF. `cat` leaves byte-order marks at the start of any line."""
+    for number, line in byte_lines(source):
+        try:
+            yield number, line.decode().lstrip("\ufeff")
+        except UnicodeDecodeError as error:
+            raise source.encoding_error(number) from error
+
+
+def too_large(source: Input, line: int) -> BadInputError:
+    return source.error(
+        line,
+        f"a record is larger than the limit of {limits.MAX_RECORD_BYTES >> 20} MiB",
+        "Check the format (--input-format), or save so long a text as a plain text file.",
+    )
+
+
+def _read(source: Input) -> Iterator[bytes]:
+    file = source.file
+    position = file.start
+    while size := limits.BLOCK_BYTES if file.end is None else min(limits.BLOCK_BYTES, file.end - position):
+        try:
+            block = read_some(source.stream, size)
+        except READ_ERRORS as error:
+            raise _DamageError(error) from error
+        if not block:
+            return
+        position += len(block)
+        yield block
+
+
+def _decoded(source: Input) -> Iterator[bytes]:
+    return _refusing_nuls(source, _transcoded(_read(source), source.options))
+
+
+def _transcoded(blocks: Iterable[bytes], options: ReadingOptions) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(options.encoding)(options.encoding_errors)
+    for block in blocks:
+        yield to_utf8(decoder.decode(block))
+    yield to_utf8(decoder.decode(b"", final=True))
+
+
+def _refusing_nuls(source: Input, blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """UTF-16 of English is valid UTF-8, and would be indexed letter by letter."""
+    first = next(blocks, b"")
+    head = first[:4096]
+    if not source.file.start and head.count(b"\0") > max(1, len(head) // 20):
+        raise EncodingError(
+            f"{source.place(1)}: the bytes are not {source.options.encoding.upper()} text. If the file is "
+            "UTF-16, pass --encoding utf-16 (utf-16-le without a byte-order mark), since --encoding-errors "
+            "cannot mend it. If it is not text, leave it out with --exclude."
+        )
+    yield first.removeprefix(BOM)
+    yield from blocks
+
+
+def _with_lf(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    after_cr = False
+    for block in filter(None, blocks):
+        text = unify_line_ends(block.removeprefix(b"\n") if after_cr else block)
+        after_cr = block.endswith(b"\r")
+        if text:
+            yield text
+
+
+def _located(source: Input, line: int, error: Exception) -> BadInputError:
+    if isinstance(error, _DamageError):
+        return source.error(line, f"the file is damaged or cut short ({error})")
+    if isinstance(error, UnicodeDecodeError):
+        line += unify_line_ends(error.object[: error.start]).count(b"\n")
+    return source.encoding_error(line)

@@ -1,0 +1,93 @@
+"""A file to read, the same file once it is open, and what is done about bad input in it."""
+
+import os
+from dataclasses import dataclass
+from typing import IO
+
+from wordkin.errors import WordkinError
+from wordkin.reading.notes import Notes
+from wordkin.reading.options import ReadingOptions
+
+STDIN = "-"
+GO_ON = "Fix it, or go on without it with --skip-bad."
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file, a member of a zip file or standard input; or a range of a large file."""
+
+    path: str  # absolute, or STDIN
+    name: str | None  # the default id; None for a stream
+    format: str | None  # None for a stream whose format was not given
+    folder: str = ""
+    member: str | None = None
+    size: int = 0
+    mtime_ns: int = 0
+    start: int = 0  # in bytes; for Parquet, in row groups
+    end: int | None = None  # None: to the end of the file
+    first_line: int = 1  # for Parquet, the first row
+    open_document: str | None = None  # the id of the document that the previous range left unfinished
+    leaves_open: str | None = None  # the next range's `open_document`
+
+    @property
+    def is_stream(self) -> bool:
+        return self.name is None
+
+    @property
+    def label(self) -> str:
+        """How messages name the file."""
+        if self.path == STDIN:
+            return "standard input"
+        return printable(self.path) + (f"/{self.member}" if self.member else "")
+
+    def record_id(self, number: int) -> str | None:
+        return None if self.name is None else f"{self.name}:{number}"
+
+
+class BadInputError(WordkinError):
+    """The rest of a file cannot be read. --skip-bad goes on with the next file."""
+
+
+class EncodingError(BadInputError):
+    """Bytes that are not text in the given encoding."""
+
+
+class BadRecordError(WordkinError):
+    """One record cannot be used. Holds the cause alone: the reader that catches it knows the place."""
+
+
+@dataclass(frozen=True)
+class Input:
+    """What every reader is given."""
+
+    file: InputFile
+    stream: IO[bytes]  # decompressed, and placed at the start of the range
+    options: ReadingOptions
+    notes: Notes
+
+    def place(self, number: int) -> str:
+        return f"{self.file.label}, {'row' if self.file.format == 'parquet' else 'line'} {number}"
+
+    def error(self, line: int, cause: str, advice: str = GO_ON) -> BadInputError:
+        return BadInputError(f"{self.place(line)}: {cause}. {advice}")
+
+    def encoding_error(self, line: int) -> EncodingError:
+        return EncodingError(
+            f"{self.place(line)}: the bytes are not {self.options.encoding.upper()} text. Name the encoding "
+            "with --encoding (such as cp1252 or utf-16), or pass --encoding-errors replace."
+        )
+
+    def reject(self, line: int, cause: str, unit: str = "records") -> None:
+        """Stop at a bad record, or under --skip-bad count it."""
+        if not self.options.skip_bad:
+            raise self.error(line, cause) from None
+        self.notes.add(f"bad {unit} skipped", f"{self.place(line)}: {cause}")
+
+
+def printable(path: str | os.PathLike[str]) -> str:
+    """A file name as valid Unicode in any locale. Stray bytes become escapes, so names stay distinct."""
+    try:
+        raw = os.fsencode(path)
+    except UnicodeEncodeError:
+        raw = os.fspath(path).encode("utf-8", "replace")
+    return raw.decode("utf-8", "backslashreplace")

@@ -1,0 +1,60 @@
+"""Metadata from outside a document: its folder, its file's name and its row in the sheet."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from wordkin.reading.documents import Passage
+from wordkin.reading.formats import format_of, without_compression, without_suffixes
+from wordkin.reading.inputs import InputFile, printable
+from wordkin.reading.metadata import flatten
+from wordkin.reading.name_patterns import match_name
+from wordkin.reading.notes import Notes
+from wordkin.reading.options import ReadingOptions
+from wordkin.reading.passages import Metadata
+from wordkin.reading.sheets import Sheet
+
+
+def name_fields(file: InputFile, options: ReadingOptions) -> Metadata | None:
+    """What --name-pattern finds in the file's name; None if it does not fit."""
+    pattern = options.name_pattern
+    if pattern is None or file.is_stream:
+        return None
+    path = printable(Path(file.path).as_posix()) + (f"/{file.member}" if file.member else "")
+    name = "/".join(path.split("/")[-pattern.count("/") - 1 :])
+    # The pattern may spell out the extension, or leave it off.
+    names = [without_compression(name), name] if format_of(pattern) else [without_suffixes(name), name]
+    found = next(filter(None, (match_name(pattern, candidate) for candidate in names)), None)
+    return None if found is None else flatten(found)
+
+
+def labeled(
+    passages: Iterable[Passage],
+    file: InputFile | None,
+    sheet: Sheet | None,
+    options: ReadingOptions,
+    notes: Notes,
+) -> Iterator[Passage]:
+    """A field of the sheet overrides the document's own, which overrides the name's and the folder."""
+    inherited: Metadata = ()
+    if file:
+        inherited = _override([("folder", file.folder)] if file.folder else [], name_fields(file, options))
+    file_key = sheet.key_of_file(file) if sheet and file else None
+    for passage in passages:
+        if passage.continues:
+            yield passage
+            continue
+        metadata = _override(inherited, passage.metadata)
+        if sheet:
+            keys = [key for key in (file_key, sheet.key_of_id(passage.id)) if key]
+            for key in keys:
+                metadata = _override(metadata, sheet.rows[key])
+            if not keys:
+                notes.add("documents with no row in the metadata sheet", passage.id or "(no id)")
+        yield Passage(passage.id, metadata, passage.text, passage.sentences)
+
+
+def _override(weaker: Metadata, stronger: Metadata | None) -> Metadata:
+    if not stronger:
+        return weaker
+    fields = {field for field, _ in stronger}
+    return [*stronger, *(pair for pair in weaker if pair[0] not in fields)]

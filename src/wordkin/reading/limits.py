@@ -1,0 +1,13 @@
+"""The stated limits of the readers, set well above real use, and the sizes that they work in."""
+
+MAX_RECORD_BYTES = 128 << 20  # one JSON record, table row, or line of a format read by lines
+MAX_JSON_DEPTH = 100
+MAX_XML_DEPTH = 250
+MAX_METADATA_VALUES = 10_000  # per document; also the columns of a table
+MAX_SENTENCE_TOKENS = 10_000  # in CoNLL-U and vertical text
+
+BLOCK_BYTES = 1 << 20
+PASSAGE_BYTES = 1 << 20
+PASSAGE_TOKENS = 20_000
+# Fixed, because a cut ends a sentence: results must not change with the size of a part.
+TEXT_RANGE_BYTES = 32 << 20

@@ -1,0 +1,104 @@
+"""Cutting a document into passages of bounded size, by its content alone."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+
+from wordkin.reading import limits
+from wordkin.reading.documents import Passage, Token
+
+Metadata = Sequence[tuple[str, str]]
+
+_BLANK_LINES = re.compile(rb"\n(?:[ \t\f]*+\n)++")
+_LAST_BLANK_LINE = re.compile(rb".*\n[ \t\f]*+\n", re.DOTALL)
+# From best to worst. Each matches up to the last such place.
+_LAST_BREAKS = [
+    re.compile(rb".*(?:%b)" % ending, re.DOTALL)
+    for ending in (
+        # Four small letters rule out "Mr." and "Prof.".
+        rb"[.!?](?<=[a-z]{4}.)\s++(?=[A-Z])",
+        # The marks of Chinese, Japanese and Hindi; or a stop after a word in another alphabet.
+        "。|！|？|।".encode() + rb"|[.!?](?<=[\x80-\xff]{8}.)\s",
+        rb"\s",
+    )
+]
+_BREAK_SEARCH_BYTES = 1 << 16
+
+
+@dataclass(eq=False)
+class Heading:
+    """A document's id and metadata. Readers pair each piece of the document with the same object."""
+
+    id: str | None
+    metadata: list[tuple[str, str]]
+    continues: bool = False
+
+
+def last_break(window: bytes, wrapped: bool) -> int:
+    """Where best to end a passage that must fit in `window`."""
+    end = window.rfind(b"\n") + 1
+    if wrapped:
+        blank = _LAST_BLANK_LINE.match(window, 0, end)
+        end = blank.end() if blank else 0
+    if end:
+        return end
+    for pattern in _LAST_BREAKS:
+        if found := pattern.match(window, max(0, len(window) - _BREAK_SEARCH_BYTES)):
+            return found.end()
+    starts = (at for at in range(len(window) - 1, 0, -1) if window[at] & 0xC0 != 0x80)
+    return next(starts, len(window))
+
+
+def text_passages(heading: Heading, blocks: Iterable[bytes], wrapped: bool = False) -> Iterator[Passage]:
+    """The passages of one document; none if it is blank."""
+    continues = heading.continues
+    for text in _stretches(blocks, wrapped):
+        if text and not text.isspace():
+            if wrapped:
+                text = b"\n".join(part.replace(b"\n", b"\r") for part in _BLANK_LINES.split(text.strip()))
+            yield Passage(heading.id, () if continues else heading.metadata, text, (), continues)
+            continues = True
+
+
+def document_passages(pieces: Iterable[tuple[Heading, bytes]], wrapped: bool = False) -> Iterator[Passage]:
+    for heading, group in groupby(pieces, itemgetter(0)):
+        yield from text_passages(heading, map(itemgetter(1), group), wrapped)
+
+
+def sentence_passages(sentences: Iterable[tuple[Heading, list[Token]]]) -> Iterator[Passage]:
+    for heading, group in groupby(sentences, itemgetter(0)):
+        continues = heading.continues
+        for batch in _batches(map(itemgetter(1), group)):
+            yield Passage(heading.id, () if continues else heading.metadata, b"", batch, continues)
+            continues = True
+
+
+def _stretches(blocks: Iterable[bytes], wrapped: bool) -> Iterator[bytes]:
+    held: list[bytes] = []
+    size = 0
+    for block in blocks:
+        held.append(block)
+        size += len(block)
+        if size > limits.PASSAGE_BYTES:
+            text, start = b"".join(held), 0
+            while size - start > limits.PASSAGE_BYTES:
+                end = start + last_break(text[start : start + limits.PASSAGE_BYTES], wrapped)
+                yield text[start:end]
+                start = end
+            held, size = [text[start:]], size - start
+    yield b"".join(held)
+
+
+def _batches(sentences: Iterable[list[Token]]) -> Iterator[list[list[Token]]]:
+    batch: list[list[Token]] = []
+    size = 0
+    for sentence in sentences:
+        if batch and size + len(sentence) > limits.PASSAGE_TOKENS:
+            yield batch
+            batch, size = [], 0
+        batch.append(sentence)
+        size += len(sentence)
+    if batch:
+        yield batch

@@ -1,0 +1,48 @@
+"""Plain text: a document to a file, or to a line."""
+
+from collections.abc import Iterable, Iterator
+
+from wordkin.reading.decoding import text_blocks
+from wordkin.reading.documents import Passage
+from wordkin.reading.inputs import Input
+from wordkin.reading.options import ReadingOptions
+from wordkin.reading.passages import Heading, document_passages, text_passages
+
+
+def read(source: Input) -> Iterator[Passage]:
+    file = source.file
+    heading = Heading(file.name, [], continues=file.open_document is not None)
+    mode = source.options.lines or "wrapped"
+    return prose_passages(heading, text_blocks(source), mode, source.options, file.first_line)
+
+
+def prose_passages(
+    heading: Heading, blocks: Iterable[bytes], mode: str, options: ReadingOptions, first_line: int = 1
+) -> Iterator[Passage]:
+    """Apply --lines and --strip-html to a text, whether it is a file or a record's field."""
+    if mode == "documents":
+        pieces = _lines_as_documents(heading, blocks, first_line)
+    elif options.strip_html:
+        pieces = ((heading, block) for block in blocks)
+    else:
+        return text_passages(heading, blocks, mode == "wrapped")
+    if not options.strip_html:
+        return document_passages(pieces)
+    from wordkin.reading.html import without_markup
+
+    return document_passages(without_markup(pieces), mode == "wrapped")
+
+
+def _lines_as_documents(
+    whole: Heading, blocks: Iterable[bytes], number: int
+) -> Iterator[tuple[Heading, bytes]]:
+    """Lines are never joined up, so that one may be of any length."""
+    heading = None
+    for block in blocks:
+        for position, piece in enumerate(block.split(b"\n")):
+            if position:
+                number += 1
+                heading = None
+            if piece:
+                heading = heading or Heading(whole.id and f"{whole.id}:{number}", whole.metadata)
+                yield heading, piece

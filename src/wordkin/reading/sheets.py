@@ -1,0 +1,127 @@
+"""--metadata: a sheet with a row for each file or document."""
+
+import stat
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from wordkin.errors import WordkinError
+from wordkin.reading import formats
+from wordkin.reading.inputs import (
+    GO_ON,
+    BadInputError,
+    BadRecordError,
+    EncodingError,
+    Input,
+    InputFile,
+    printable,
+)
+from wordkin.reading.metadata import as_string, flatten
+from wordkin.reading.notes import Notes
+from wordkin.reading.opening import open_input
+from wordkin.reading.options import ReadingOptions
+from wordkin.reading.passages import Metadata
+from wordkin.reading.records import Record, fold
+
+_USUAL_KEYS = ("filename", "file_name", "file name", "file", "path", "id", "doc_id", "document")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    key: str
+    rows: dict[str, Metadata]
+    by_folded_key: dict[str, str]
+
+    def key_of_id(self, identifier: str | None) -> str | None:
+        if identifier is None or identifier in self.rows:
+            return identifier
+        return self.by_folded_key.get(_fold_key(identifier))
+
+    def key_of_file(self, file: InputFile) -> str | None:
+        """The row that names most of the file's path, with its extension or without."""
+        steps = Path(file.label).as_posix().split("/")
+        for start in range(len(steps)):
+            name = "/".join(steps[start:])
+            for spelling in (name, formats.without_compression(name), formats.without_suffixes(name)):
+                if key := self.key_of_id(spelling):
+                    return key
+        return None
+
+
+def find_sheet(options: ReadingOptions) -> InputFile | None:
+    """The sheet's file, read once here so that a fault in it shows before any work starts."""
+    if options.metadata is None:
+        return None
+    path, shown = Path(options.metadata).absolute(), printable(options.metadata)
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        raise WordkinError(f"There is no metadata sheet {shown!r}. Check the path.") from None
+    if not stat.S_ISREG(status.st_mode) or formats.why_unread(path.name):
+        raise WordkinError(f"The metadata sheet {shown} is not a CSV, TSV or JSON file. Save it as CSV.")
+    name = printable(path.name)
+    file = InputFile(
+        str(path), name, formats.format_of(name), size=status.st_size, mtime_ns=status.st_mtime_ns
+    )
+    load_sheet(file, options.metadata_key)
+    return file
+
+
+@lru_cache(maxsize=1)
+def load_sheet(file: InputFile, key: str | None) -> Sheet:
+    try:
+        with open_input(file, ReadingOptions(), Notes()) as source:
+            return _read(source, key)
+    except EncodingError as error:
+        raise WordkinError(f"The metadata sheet {file.label} is not UTF-8. Save it as CSV UTF-8.") from error
+    except BadInputError as error:
+        raise WordkinError(str(error).replace(GO_ON, "Fix the metadata sheet.")) from error
+
+
+def _read(source: Input, wanted: str | None) -> Sheet:
+    rows: dict[str, Metadata] = {}
+    key = None
+    for record in _records(source, wanted):
+        if key is None:
+            key = _key_column(source, list(record.fields), wanted)
+        name = as_string(record.fields.pop(key, None))
+        try:
+            values = flatten(record.fields.items())
+        except BadRecordError as error:
+            raise source.error(record.line, str(error)) from error
+        # A row with no key is kept under its place, and so is reported as naming no document.
+        if rows.setdefault(name or source.place(record.line), values) != values:
+            cause = f"{name!r} is in the column {key!r} twice, with different values"
+            raise source.error(
+                record.line, cause, "Keep one row, or name another column with --metadata-key."
+            )
+    if key is None:
+        raise WordkinError(f"The metadata sheet {source.file.label} has no rows under its header. Check it.")
+    return Sheet(key, rows, {_fold_key(name): name for name in rows})
+
+
+def _records(source: Input, key: str | None) -> Iterator[Record]:
+    from wordkin.reading import json_arrays, json_lines, parquet, tables
+
+    parsers = {"json": json_arrays.records, "jsonl": json_lines.records, "parquet": parquet.records}
+    if source.file.format in parsers:
+        return parsers[source.file.format](source)
+    return tables.rows(source, (key,) if key else _USUAL_KEYS)
+
+
+def _key_column(source: Input, columns: list[str], wanted: str | None) -> str:
+    by_name = {fold(column): column for column in columns}
+    for name in (wanted,) if wanted else (*_USUAL_KEYS, *columns):
+        if fold(name) in by_name:
+            return by_name[fold(name)]
+    raise WordkinError(
+        f"The metadata sheet {source.file.label} has no column called {wanted or 'id'!r}. Its columns are: "
+        f"{', '.join(map(as_string, columns[:30]))}. Choose one with --metadata-key."
+    )
+
+
+def _fold_key(key: str) -> str:
+    # macOS decomposes accents in file names, and Windows writes backslashes.
+    return unicodedata.normalize("NFC", key).replace("\\", "/").removeprefix("./").strip("/").casefold()

@@ -1,0 +1,114 @@
+"""Cutting a large file into ranges that can be read apart."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import IO
+
+from wordkin.reading import limits
+from wordkin.reading.decoding import is_utf8, unify_line_ends
+from wordkin.reading.formats import compression_of
+from wordkin.reading.inputs import InputFile
+from wordkin.reading.options import ReadingOptions
+from wordkin.reading.passages import last_break
+
+_COMPRESSION_RATIO = 4
+_SEARCH_BYTES = 1 << 16
+_LINE_END = re.compile(rb"\n")
+_SENTENCE_END = re.compile(rb"\n[0-9][^\r\n]*+\r?\n\r?\n")
+_NEW_DOCUMENT = re.compile(rb"#[ \t]*+newdoc[^\n]*")
+
+
+def text_size(file: InputFile) -> int:
+    """About how many bytes of text a file holds."""
+    packed = compression_of(file.member or file.path) or file.format == "parquet"
+    return file.size * _COMPRESSION_RATIO if packed else file.size
+
+
+def split_file(file: InputFile, options: ReadingOptions, part_bytes: int) -> list[tuple[InputFile, int]]:
+    """The ranges of a file, each with its size in bytes of text."""
+    whole = [(file, text_size(file))]
+    if file.is_stream or file.member or compression_of(file.path):
+        return whole
+    if file.format == "parquet":
+        from wordkin.reading.parquet import split_row_groups
+
+        return split_row_groups(file, part_bytes) if text_size(file) > part_bytes else whole
+    by_lines = file.format == "jsonl" or (file.format == "text" and options.lines == "documents")
+    find_border: Callable[[IO[bytes], int], int]
+    if by_lines or file.format == "conllu":
+        step, find_border = part_bytes, partial(_after, _LINE_END if by_lines else _SENTENCE_END)
+    elif file.format == "text" and not options.strip_html:
+        step, find_border = limits.TEXT_RANGE_BYTES, partial(_text_border, options.lines in (None, "wrapped"))
+    else:
+        return whole
+    if file.size <= step or not is_utf8(options):
+        return whole
+    try:
+        with Path(file.path).open("rb") as stream:
+            borders = [0]
+            while borders[-1] + step < file.size:
+                borders.append(find_border(stream, borders[-1] + step))
+            borders = [border for border in borders if border < file.size]
+            return list(_ranges(file, stream, borders, by_lines))
+    except OSError:
+        return whole  # reading it will name the fault, or skip the file
+
+
+def _after(border: re.Pattern[bytes], stream: IO[bytes], position: int) -> int:
+    """The first border from `position` on, or the end of the file."""
+    while True:
+        stream.seek(position)
+        window = stream.read(_SEARCH_BYTES)
+        if found := border.search(window):
+            return position + found.end()
+        if len(window) < _SEARCH_BYTES:
+            return position + len(window)
+        position += _SEARCH_BYTES // 2
+
+
+def _text_border(wrapped: bool, stream: IO[bytes], position: int) -> int:
+    stream.seek(position)
+    window = stream.read(limits.PASSAGE_BYTES)
+    if len(window) < limits.PASSAGE_BYTES:
+        return position + len(window)
+    # Line ends become LF without moving any byte, and no cut falls inside a CRLF.
+    window = window.removesuffix(b"\r").replace(b"\r\n", b" \n").replace(b"\r", b"\n")
+    return position + last_break(window, wrapped)
+
+
+def _ranges(
+    file: InputFile, stream: IO[bytes], borders: list[int], by_lines: bool
+) -> Iterator[tuple[InputFile, int]]:
+    line, document = 1, None
+    stream.seek(0)
+    for start, end in pairwise(borders):
+        piece = replace(file, start=start, end=end, first_line=line, open_document=document)
+        document = None if by_lines else document or file.name
+        for block in _line_blocks(stream, end):
+            if file.format == "conllu":
+                document = _last_document(file, block, line) or document
+            line += block.count(b"\n")
+        yield replace(piece, leaves_open=document), end - start
+    yield replace(file, start=borders[-1], first_line=line, open_document=document), file.size - borders[-1]
+
+
+def _line_blocks(stream: IO[bytes], end: int) -> Iterator[bytes]:
+    """Blocks up to `end` that stop at a line end, unless the line is very long."""
+    while block := stream.read(min(limits.BLOCK_BYTES, end - stream.tell())):
+        yield unify_line_ends(block + stream.readline(min(limits.BLOCK_BYTES, end - stream.tell())))
+
+
+def _last_document(file: InputFile, block: bytes, first_line: int) -> str | None:
+    from wordkin.reading.conllu import new_document
+
+    for found in reversed(list(_NEW_DOCUMENT.finditer(block))):
+        start = block.rfind(b"\n", 0, found.start()) + 1
+        line = block[start : found.end()].decode("utf-8", "replace").lstrip("\ufeff")
+        if new_document(file, 0, line):
+            heading = new_document(file, first_line + block.count(b"\n", 0, start), line)
+            return heading.id if heading else None
+    return None
