@@ -12,7 +12,7 @@ from wordkin.errors import UsageError, WordkinError
 from wordkin.reading.decoding import BOM, text_blocks
 from wordkin.reading.discovery import skip_or_raise
 from wordkin.reading.documents import Document, Passage
-from wordkin.reading.inputs import BadInputError, BadRecordError, EncodingError, Input, InputFile
+from wordkin.reading.inputs import GO_ON, BadInputError, BadRecordError, EncodingError, Input, InputFile
 from wordkin.reading.labels import labeled
 from wordkin.reading.metadata import as_string, flatten
 from wordkin.reading.notes import Notes
@@ -97,6 +97,8 @@ def _read_file(
             reader = importlib.import_module(f"wordkin.reading.{_READERS[source.file.format or 'text']}")
             for last in reader.read(source):
                 yield last
+    except BadRecordError as error:  # met where no line is known, as in markup nested too deep
+        skip_or_raise(BadInputError(f"{file.label}: {error}. {GO_ON}"), options, notes)
     except BadInputError as error:
         skip_or_raise(error, options, notes)
     else:
@@ -155,10 +157,9 @@ def _given_documents(documents: Iterable[object], options: ReadingOptions, notes
             raise UsageError(f"Document {number} needs a string as its text, and a dict as any metadata.")
         try:
             heading = Heading(as_string(document.id) or None, flatten((document.metadata or {}).items()))
+            passages = field_passages(heading, text, options)
         except BadRecordError as error:
-            raise WordkinError(f"Document {number}: {error}. Give it less metadata.") from error
-        last = None
-        for last in field_passages(heading, text, options):
-            yield last
-        if last is None:
+            raise WordkinError(f"Document {number}: {error}. Change it, or leave it out.") from error
+        yield from passages
+        if not passages:
             notes.add(NO_TEXT, heading.id or f"document {number}")

@@ -63,20 +63,19 @@ def record_passages(source: Input, parse: Parser) -> Iterator[Passage]:
         records = _requiring(source, parse, records, names, option)
     for record in records:
         try:
-            heading, text = _document(source, record)
+            passages = field_passages(*_document(source, record), options)
         except BadRecordError as error:
             source.reject(record.line, str(error))
             continue
-        passages = field_passages(heading, text, options)
-        if first := next(passages, None):
-            yield first
+        if passages:
             yield from passages
         else:
             source.notes.add(NO_TEXT, source.place(record.line))
 
 
-def field_passages(heading: Heading, text: str, options: ReadingOptions) -> Iterator[Passage]:
-    return prose_passages(heading, [unify_line_ends(to_utf8(text))], options.lines or "paragraphs", options)
+def field_passages(heading: Heading, text: str, options: ReadingOptions) -> list[Passage]:
+    blocks = [unify_line_ends(to_utf8(text))]
+    return list(prose_passages(heading, blocks, options.lines or "paragraphs", options))
 
 
 def _document(source: Input, record: Record) -> tuple[Heading, str]:

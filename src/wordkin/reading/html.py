@@ -1,0 +1,104 @@
+"""HTML: the text that a browser shows."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby
+from operator import itemgetter
+
+from lxml import etree
+
+from wordkin.reading import limits
+from wordkin.reading.decoding import text_blocks
+from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
+from wordkin.reading.inputs import BadRecordError, Input
+from wordkin.reading.markup import Collector, collect
+from wordkin.reading.metadata import flatten
+from wordkin.reading.passages import Heading, document_passages
+
+# Not <head> itself: where its end tag is missing, the body's text would be lost with it.
+_UNSEEN = frozenset("title script style template noscript svg iframe rt rp".split())  # noqa: SIM905
+_BLOCKS = frozenset(
+    """address article aside blockquote body button caption center dd details dialog div dl dt fieldset
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section
+    summary table td textarea th tr ul""".split()  # noqa: SIM905
+)
+_META_FIELDS = ("author", "date", "description", "keywords")
+_LONGEST_TITLE = 1_000
+
+
+def read(source: Input) -> Iterator[Passage]:
+    page = _Page(Heading(source.file.name, []))
+    return document_passages(_parse(page, text_blocks(source)))
+
+
+def without_markup(pieces: Iterable[tuple[Heading, bytes]]) -> Iterator[tuple[Heading, bytes]]:
+    """For --strip-html. Line breaks stay as they are, for --lines to interpret."""
+    for heading, group in groupby(pieces, itemgetter(0)):
+        yield from _parse(_Fragment(heading), map(itemgetter(1), group))
+
+
+def _parse(collector: Collector, blocks: Iterable[bytes]) -> Iterator[tuple[Heading, bytes]]:
+    parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True, no_network=True)
+    try:
+        # The push parser holds back an input of a few bytes, so every input gets a start.
+        yield from collect(parser, collector, chain([b"<!DOCTYPE html>"], blocks))
+    except etree.XMLSyntaxError as error:
+        raise BadRecordError(f"the HTML cannot be parsed ({error.msg})") from error
+
+
+class _Fragment(Collector):
+    max_depth = limits.MAX_HTML_DEPTH
+    paragraph_end = "\n\n"  # a paragraph end under any --lines
+    line_break = "\n"
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.enter(tag)
+        if tag in _UNSEEN:
+            self.mute()
+        elif tag in _BLOCKS:
+            self.write(self.paragraph_end)
+        elif tag == "br":
+            self.write(self.line_break)
+
+    def end(self, tag: str) -> None:
+        if tag in _BLOCKS:
+            self.write(self.paragraph_end)
+        self.leave()
+
+    def data(self, text: str) -> None:
+        self.write(text.replace("\r", " "))
+
+
+class _Page(_Fragment):
+    paragraph_end = PARAGRAPH_END
+    line_break = SOFT_BREAK
+
+    def __init__(self, heading: Heading) -> None:
+        super().__init__(heading)
+        self._title = ""
+        self._after_break = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        super().start(tag, attributes)
+        if tag == "br":
+            if self._after_break:  # two in a row make a blank line
+                self.write(PARAGRAPH_END)
+            self._after_break = True
+        elif tag == "html":
+            self._describe("lang", attributes.get("lang"))
+        elif tag == "meta" and (name := attributes.get("name", "").lower()) in _META_FIELDS:
+            self._describe(name, attributes.get("content"))
+
+    def end(self, tag: str) -> None:
+        if self.path[-2:] == ["head", "title"]:
+            self._describe("title", " ".join(self._title.split()))
+        super().end(tag)
+
+    def data(self, text: str) -> None:
+        if self.path[-2:] == ["head", "title"]:
+            self._title = (self._title + text)[:_LONGEST_TITLE]
+        self._after_break = self._after_break and text.isspace()
+        self.write(text.replace("\n", SOFT_BREAK))
+
+    def _describe(self, field: str, value: str | None) -> None:
+        if all(field != known for known, _ in self.heading.metadata):
+            self.heading.metadata += flatten([(field, value)])
