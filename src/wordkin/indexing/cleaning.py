@@ -1,0 +1,100 @@
+"""--dehyphenate and --drop-repeated. Both need a survey of all the text before any of it is indexed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import regex
+
+from wordkin.arrays import Array, joined, locate, offsets_of, tally
+from wordkin.indexing.raw_text import join_passages, text_stream
+from wordkin.indexing.segment import DOCUMENT_BORDER
+from wordkin.indexing.table_kernels import hash_spans, intern_strings
+from wordkin.indexing.vocabulary import Vocabulary
+from wordkin.indexing.words import WordOptions, normalize
+from wordkin.reading.documents import PARAGRAPH_END, Passage
+from wordkin.reading.notes import Notes
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
+from wordkin.storage.strings import PADDING, SearchableStrings, Strings, eight_bytes, padded
+
+# Shorter paragraphs, such as headings and replies, repeat in any honest text.
+LEAST_REPEATED_BYTES = 80
+_BROKEN_WORD = regex.compile(r"(?<![\p{L}\p{M}])([\p{L}\p{M}]++)[-\u2010\u00ad] *+[\r\n] *+([\p{L}\p{M}]++)")
+
+
+def long_paragraphs(text: Array) -> tuple[Array, Array, Array]:
+    """The start, stop and hash of each paragraph of padded text that is long enough to count as a repeat."""
+    stops = np.append(np.flatnonzero(text == ord(PARAGRAPH_END)), len(text) - PADDING)
+    starts = np.append(0, stops[:-1] + 1)
+    starts += text[starts] == ord(DOCUMENT_BORDER)
+    long = stops - starts >= LEAST_REPEATED_BYTES
+    starts, stops, hashes = starts[long], stops[long], np.empty(long.sum(), np.uint64)
+    hash_spans(eight_bytes(text), starts, stops, hashes)
+    return starts, stops, hashes
+
+
+def survey_batches(folder: Path, batches: Iterable[Sequence[Passage]], options: WordOptions) -> StoredFile:
+    """Write the words and the paragraph hashes of one part."""
+    words, hashes = Strings.of([]), []
+    for batch in batches:
+        if options.dehyphenate:
+            terms = text_stream(join_passages(batch), options, False, True, Notes()).layers["form"].values
+            words = intern_strings(Strings.concatenate([words, terms]))[1]
+        if options.drop_repeated:
+            hashes += [long_paragraphs(padded(passage.text))[2] for passage in batch]
+    arrays = {**words.arrays("words"), "paragraphs": joined(hashes, np.uint64)}
+    return write_arrays(folder, "survey", arrays, scratch=True)
+
+
+def merge_surveys(folder: Path, surveys: Sequence[StoredFile], known: Vocabulary | None) -> StoredFile:
+    words, hashes = known.keys.strings if known else Strings.of([]), []
+    for stored in surveys:
+        arrays = Arrays(folder, stored)
+        words = intern_strings(Strings.concatenate([words, Strings.load(arrays, "words")]))[1]
+        hashes.append(arrays["paragraphs"].copy())
+    paragraphs, firsts, counts = np.unique(joined(hashes, np.uint64), return_index=True, return_counts=True)
+    first_parts = offsets_of([len(part) for part in hashes]).searchsorted(firsts, "right") - 1
+    merged = {
+        **SearchableStrings.of(words).arrays("words"),
+        "repeated": paragraphs[counts > 1],
+        "first_parts": first_parts[counts > 1],
+    }
+    return write_arrays(folder, "survey", merged, scratch=True)
+
+
+def cleaned(
+    passages: Iterable[Passage], survey: Arrays, part: int, options: WordOptions, notes: Notes
+) -> Iterator[Passage]:
+    words = SearchableStrings.load(survey, "words")
+    kept: set[int] = set()
+
+    def without_repeats(passage: Passage) -> bytes:
+        starts, stops, hashes = long_paragraphs(padded(passage.text))
+        pieces, done = [], 0
+        for start, stop, slot in zip(starts, stops, locate(survey["repeated"], hashes).tolist(), strict=True):
+            if slot >= 0 and (slot in kept or survey["first_parts"][slot] != part):
+                pieces.append(passage.text[done:start])
+                done = stop
+                notes.add("repeated paragraphs dropped", *filter(None, [passage.id]))
+            kept.add(slot)
+        return b"".join([*pieces, passage.text[done:]])
+
+    def rejoined(match: regex.Match[str]) -> str:
+        whole = match[1] + match[2]
+        if not len(words.equal_to(normalize(whole, options))):
+            return match[0]
+        notes.add("words joined across a line end", whole)
+        return whole
+
+    for passage in passages:
+        text = without_repeats(passage) if options.drop_repeated else passage.text
+        if options.dehyphenate:
+            text = _BROKEN_WORD.sub(rejoined, text.decode()).encode()
+        yield passage._replace(text=text)
+
+
+def repeats(hashes: Array) -> tuple[int, int | None]:
+    """How many paragraphs repeat an earlier one, and the place in `hashes` of the most repeated."""
+    values, counts = tally(hashes.copy())
+    extra = len(hashes) - len(values)
+    return extra, int(np.argmax(hashes == values[counts.argmax()])) if extra else None

@@ -1,0 +1,180 @@
+"""The partition functions of indexing: one part of the sources in, segments out."""
+
+import marshal
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.errors import UsageError
+from wordkin.indexing.cleaning import cleaned, long_paragraphs, survey_batches
+from wordkin.indexing.document_writing import DocumentLog, is_indexed
+from wordkin.indexing.documents import Documents
+from wordkin.indexing.parsing import parsed
+from wordkin.indexing.raw_text import join_passages, text_stream
+from wordkin.indexing.segment_writing import write_segment
+from wordkin.indexing.stream import Stream
+from wordkin.indexing.tokenized import TokenStreamBuilder
+from wordkin.indexing.words import WordOptions
+from wordkin.reading.documents import Passage
+from wordkin.reading.notes import Notes
+from wordkin.reading.options import ReadingOptions
+from wordkin.reading.parts import Part, read_part
+from wordkin.storage.files import SCRATCH, Arrays, StoredFile, partial_path
+from wordkin.storage.receipts import Receipt
+from wordkin.storage.writer import sync_files
+from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.workers.progress import advance
+
+# What a passage and a token count for, in bytes of text, against the size of a batch.
+_PASSAGE_BYTES, _TOKEN_BYTES = 8, 24
+
+
+@dataclass(frozen=True)
+class PartTask:
+    part: Part
+    number: int
+    reading: ReadingOptions
+    words: WordOptions
+    segment_words: int
+    batch_bytes: int
+    known: StoredFile | None = None  # the documents that the index already has
+    survey: StoredFile | None = None
+    spool: Path | None = None  # a copy of a stream's passages, where they must be read twice
+    threads: int = field(default=1, repr=False)
+
+
+@dataclass(frozen=True)
+class _Batch:
+    segments: list[tuple[StoredFile, StoredFile, int]]  # the segment, its terms, its words
+    passage_words: Array
+    paragraphs: Array
+    paragraph_passages: Array
+    sentences: int
+    punctuation: int | None
+    notes: Notes
+
+
+def spool_part(folder: Path, task: PartTask, notes: Notes) -> Path:
+    path = partial_path(folder / SCRATCH)
+    with path.open("wb") as file:
+        for passage in _passages(task, notes):
+            marshal.dump(
+                (passage.id, list(map(tuple, passage.metadata)), passage.text, (), passage.continues), file
+            )
+    return path
+
+
+def _passages(task: PartTask, notes: Notes) -> Iterator[Passage]:
+    if task.spool:
+        with task.spool.open("rb") as file:
+            while file.peek(1):
+                yield Passage(*marshal.load(file))
+        return
+    options = task.words
+    for passage in read_part(task.part, task.reading, notes):
+        checkpoint()
+        if passage.sentences and (options.parse or options.dehyphenate or options.drop_repeated):
+            raise UsageError(
+                f"{passage.id or 'The input'} is already in tokens, but --parse, --dehyphenate and "
+                "--drop-repeated work on raw text. Leave them out."
+            )
+        yield passage
+
+
+def _text_batches(passages: Iterable[Passage], batch_bytes: int) -> Iterator[list[Passage]]:
+    batch, size = [], 0
+    for passage in passages:
+        batch.append(passage)
+        size += len(passage.text) + _PASSAGE_BYTES
+        if size >= batch_bytes:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _token_streams(passages: Iterable[Passage], task: PartTask, notes: Notes) -> Iterator[Stream]:
+    builder = None
+    for passage in passages:
+        if builder is None:
+            builder = TokenStreamBuilder(task.words, task.reading.skip_bad, notes)
+        builder.add(passage)
+        advance(len(passage.text))
+        if len(builder) * _TOKEN_BYTES >= task.batch_bytes:
+            yield builder.finish()
+            builder = None
+    if builder is not None:
+        yield builder.finish()
+
+
+def _store(folder: Path, task: PartTask, source: Stream | Sequence[Passage]) -> _Batch:
+    notes = Notes()
+    if isinstance(source, Stream):
+        stream, hashes, owners = source, np.zeros(0, np.uint64), np.zeros(0, np.int64)
+    else:
+        batch = join_passages(source)
+        starts, _, hashes = long_paragraphs(batch.text)
+        owners = batch.offsets.searchsorted(starts, "right") - 1
+        by_line = task.reading.lines == "sentences"
+        stream = text_stream(batch, task.words, by_line, task.reading.skip_bad, notes)
+        advance(len(batch.text))
+    segments = []
+    for start in range(0, len(stream), task.segment_words):
+        checkpoint()
+        piece = stream.cut(start, min(start + task.segment_words, len(stream)))
+        segments.append((*write_segment(folder, piece), len(piece)))
+        sync_files(folder, segments[-1][:1])  # here, where the wait overlaps other work
+    sentences = len(stream.sentence_starts) + stream.wordless_sentences
+    return _Batch(segments, stream.passage_words, hashes, owners, sentences, stream.punctuation, notes)
+
+
+def _known(folder: Path, task: PartTask) -> Documents | None:
+    return Documents(Arrays(folder, task.known)) if task.known else None
+
+
+def survey_part(folder: Path, task: PartTask) -> Receipt:
+    known = _known(folder, task)
+    passages = (passage for passage in _passages(task, Notes()) if not is_indexed(known, passage))
+    return Receipt({"survey": survey_batches(folder, _text_batches(passages, task.batch_bytes), task.words)})
+
+
+def _sources(passages: Iterator[Passage], task: PartTask, notes: Notes) -> Iterator[Stream | list[Passage]]:
+    """Streams of tokens, or batches of raw text, whichever the part holds."""
+    if task.words.parse:
+        return _token_streams(parsed(passages, task.words.parse, task.threads), task, notes)
+    opening = []
+    for passage in passages:
+        opening.append(passage)
+        if passage.text or passage.sentences:
+            break
+    if opening and opening[-1].sentences:
+        return _token_streams(chain(opening, passages), task, notes)
+    return _text_batches(chain(opening, passages), task.batch_bytes)
+
+
+def index_part(folder: Path, task: PartTask) -> Receipt:
+    notes, log = Notes(), DocumentLog()
+    passages = log.watch(_passages(task, notes), _known(folder, task))
+    if task.survey:
+        passages = cleaned(passages, Arrays(folder, task.survey), task.number, task.words, notes)
+    files: dict[str, StoredFile] = {}
+    sizes: list[int] = []
+    sentences, punctuation = 0, None
+    threads = 1 if task.words.parse else task.threads  # the parser forks, and has the cores to itself
+    sources = _sources(passages, task, notes)
+    for batch in map_threads(lambda source: _store(folder, task, source), sources, threads, ahead=threads):
+        log.record_batch(batch.passage_words, batch.paragraphs, batch.paragraph_passages)
+        notes.merge(batch.notes)
+        sentences += batch.sentences
+        if batch.punctuation is not None:
+            punctuation = (punctuation or 0) + batch.punctuation
+        for segment, terms, words in batch.segments:
+            files |= {f"segment-{len(sizes)}": segment, f"terms-{len(sizes)}": terms}
+            sizes.append(words)
+    files["log"] = log.write(folder)
+    facts = {"sizes": sizes, "sentences": sentences, "punctuation": punctuation, "notes": vars(notes)}
+    return Receipt(files, facts)

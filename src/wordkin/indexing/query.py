@@ -1,0 +1,137 @@
+"""Reads a TERM: a word, a phrase or alternatives, normalized as the corpus was."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.errors import UnknownTermError, UsageError, WordkinError
+from wordkin.indexing.index import Index
+from wordkin.indexing.words import normalize, split_terms
+
+MAX_QUERY_LENGTH = 20_000
+MAX_PHRASE_WORDS = 100
+MAX_ALTERNATIVES = 1000
+_BAR = re.compile(r"(?<!\\)\|")
+_LEMMA_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One place in a phrase, which any of these terms may fill."""
+
+    layer: str
+    terms: tuple[int, ...]
+    width: int = 1  # a contraction covers several words
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str  # normalized, for display
+    unit: str
+    phrases: tuple[tuple[Slot, ...], ...]  # any of these matches
+    unknown_words: tuple[str, ...]
+
+    @property
+    def terms(self) -> tuple[int, ...] | None:
+        """For one plain word, its terms in the vocabulary of `unit`, commonest first. Otherwise None."""
+        if len(self.phrases) == 1 and len(self.phrases[0]) == 1 and self.phrases[0][0].layer == self.unit:
+            return self.phrases[0][0].terms
+        return None
+
+
+def quote_term(text: str) -> str:
+    """A stored term's text, as a query for just that term."""
+    return text.replace("|", "\\|")
+
+
+def _lemma_of_form(index: Index, form: int) -> str:
+    segments, numbers = index.vocabulary("form").places(form)
+    local = index.segment(int(segments[0])).positions("form", numbers[0])[:_LEMMA_SAMPLE]
+    lemmas, counts = np.unique(index.terms_at(local + index.bases[segments[0]], "lemma"), return_counts=True)
+    return index.vocabulary("lemma").label(lemmas[counts.argmax()])[0]
+
+
+def _readings(index: Index, word: str, unit: str, pos: str | None) -> tuple[str, list[Slot]]:
+    """The name of one normalized word, and the ways in which the corpus stores it."""
+    vocabulary, slots = index.vocabulary(unit), []
+    if index.has_lemmas:
+        contractions = index.vocabulary("contraction")
+        for term in contractions.find(word).tolist():
+            slots.append(Slot("contraction", (term,), int(contractions.label(term)[1] or 1)))
+    terms = vocabulary.find(word, pos)
+    inflected = unit == "lemma" and not slots and not len(vocabulary.find(word))
+    if inflected and len(forms := index.vocabulary("form").find(word)):
+        word = _lemma_of_form(index, forms[0])
+        terms = vocabulary.find(word, pos)
+    return word, [Slot(unit, tuple(terms.tolist())), *slots] if len(terms) else slots
+
+
+def _words(index: Index, text: str, unit: str) -> list[str]:
+    whole = normalize(text, index.options)
+    if _readings(index, whole, unit, None)[1]:
+        return [whole]
+    words: list[str] = []
+    for chunk in text.split() if index.has_lemmas else [text]:
+        # A parser may have kept whole what the word pattern would split.
+        whole = normalize(chunk, index.options)
+        words += [whole] if _readings(index, whole, unit, None)[1] else split_terms(chunk, index.options)
+    return words
+
+
+def sentence_words(index: Index, text: str, unit: str) -> list[str]:
+    """The normalized words of running text, each fit to be a query."""
+    return [quote_term(word) for word in _words(index, text, unit)]
+
+
+def parse_query(index: Index, text: str, unit: str | None = None, pos: str | None = None) -> Query:
+    """`pos` narrows a lemma, or the last word of a phrase. Unknown words are no error here."""
+    unit = index.unit(unit)
+    if not isinstance(text, str) or len(text) > MAX_QUERY_LENGTH:
+        raise UsageError(f"A term is text of at most {MAX_QUERY_LENGTH:,} characters.")
+    if pos is not None and unit != "lemma":
+        raise WordkinError("--pos needs lemmas with parts of speech: a parsed corpus, with --unit lemma.")
+    text = text.encode(errors="replace").decode()
+    stored_whole = "|" in text and _readings(index, normalize(text, index.options), unit, None)[1]
+    alternatives = [text] if stored_whole else [part.replace("\\|", "|") for part in _BAR.split(text)]
+    if len(alternatives) > MAX_ALTERNATIVES:
+        raise UsageError(f"A term may have at most {MAX_ALTERNATIVES:,} alternatives.")
+    names, phrases, unknown = [], list[tuple[Slot, ...]](), []
+    for alternative in alternatives:
+        words = _words(index, alternative, unit)
+        if len(words) > MAX_PHRASE_WORDS:
+            raise UsageError(f"A phrase may have at most {MAX_PHRASE_WORDS} words.")
+        variants, named = list[tuple[Slot, ...]]([()] if words else []), []
+        for number, word in enumerate(words, 1):
+            name, slots = _readings(index, word, unit, pos if number == len(words) else None)
+            variants = [(*variant, slot) for variant in variants for slot in slots]
+            if len(phrases) + len(variants) > MAX_ALTERNATIVES:
+                raise UsageError(f"A term may have at most {MAX_ALTERNATIVES:,} readings. Shorten it.")
+            named.append(quote_term(name))
+            unknown += [] if slots else [word]
+        phrases += variants
+        names += [" ".join(named)] if named else []
+    shown = "|".join(dict.fromkeys(names)) or text.strip()
+    return Query(shown, unit, tuple(dict.fromkeys(phrases)), tuple(dict.fromkeys(unknown)))
+
+
+def suggestions(index: Index, query: Query) -> list[str]:
+    """Close spellings of the first word that the corpus lacks."""
+    return index.vocabulary(query.unit).close_spellings(query.unknown_words[0]) if query.unknown_words else []
+
+
+def unknown_term_error(index: Index, query: Query, where: tuple[str, ...] = ()) -> UnknownTermError:
+    """The error for a query that has no occurrence."""
+    if not query.phrases and not query.unknown_words:
+        return UnknownTermError(f"{query.text!r} holds no word. Punctuation is not indexed.")
+    if query.phrases and where:
+        return UnknownTermError(f"{query.text!r} is not in the documents with {', '.join(where)}.")
+    message = f"{query.text!r} is not in the corpus."
+    if query.unknown_words:
+        word, vocabulary = query.unknown_words[0], index.vocabulary(query.unit)
+        if tags := [vocabulary.label(term)[1] or "none" for term in vocabulary.find(word)]:
+            message = f"{word!r} is not in the corpus with that --pos, only as: {', '.join(tags)}."
+        elif close := suggestions(index, query):
+            subject = "" if word == query.text else f" of {word!r}"
+            message += f" Close spellings{subject}: {', '.join(close)}."
+    return UnknownTermError(message)

@@ -1,0 +1,106 @@
+"""Turns a batch of raw text into a stream of words."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array, joined, offsets_of
+from wordkin.errors import WordkinError
+from wordkin.indexing import scan_kernels
+from wordkin.indexing.segment import DOCUMENT_BORDER
+from wordkin.indexing.sentences import find_sentence_starts
+from wordkin.indexing.stream import Column, Stream
+from wordkin.indexing.table_kernels import intern_spans, intern_strings
+from wordkin.indexing.words import MAX_WORD_BYTES, WordOptions, normalize_all, word_spans
+from wordkin.reading.documents import Passage
+from wordkin.reading.notes import Notes
+from wordkin.storage.strings import PADDING, Strings
+
+_BORDER = f"\n{DOCUMENT_BORDER}".encode()
+_classes_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class TextBatch:
+    passages: Sequence[Passage]
+    text: Array  # all of them, padded
+    offsets: Array  # of each passage in the text
+
+
+def join_passages(passages: Sequence[Passage]) -> TextBatch:
+    pieces = [
+        piece for passage in passages for piece in (b"\n" if passage.continues else _BORDER, passage.text)
+    ]
+    offsets = offsets_of([len(piece) for piece in pieces])[1::2]
+    return TextBatch(passages, np.frombuffer(b"".join([*pieces, bytes(PADDING)]), np.uint8), offsets)
+
+
+def _match_spans(passages: Sequence[Passage], offsets: Array, options: WordOptions) -> tuple[Array, Array]:
+    spans = []
+    for passage, offset in zip(passages, offsets, strict=True):
+        characters = np.array(word_spans(passage.text.decode(), options), np.int64).reshape(-1)
+        first_bytes = np.flatnonzero(np.frombuffer(passage.text + b" ", np.uint8) & 0xC0 != 0x80)
+        spans.append(first_bytes[characters] + offset)
+    borders = joined(spans, np.uint32)
+    return borders[::2].copy(), borders[1::2].copy()
+
+
+def _scan_spans(text: Array, options: WordOptions) -> tuple[Array, Array]:
+    size = len(text) - PADDING
+    with _classes_lock:
+        classes = scan_kernels.character_classes(options.tokens)
+    # A word takes two bytes at least, with what parts it from the next. Untouched pages cost nothing.
+    starts, stops = np.empty(size // 2 + 1, np.uint32), np.empty(size // 2 + 1, np.uint32)
+    if options.tokens == "words":
+        count = scan_kernels.scan_words(text, size, classes, options.elides, starts, stops)
+    else:
+        count = scan_kernels.scan_pieces(text, size, classes, starts, stops)
+    return starts[:count], stops[:count]
+
+
+def refuse_long_word(passage: Passage, skip_bad: bool, notes: Notes) -> None:
+    where = passage.id or "a document"
+    if not skip_bad:
+        raise WordkinError(
+            f"{where} has a word of over {MAX_WORD_BYTES:,} bytes, which suggests encoded data. "
+            "Remove it, or pass over such words with --skip-bad."
+        )
+    notes.add(f"words of over {MAX_WORD_BYTES:,} bytes skipped", where)
+
+
+def _column(text: Array, starts: Array, stops: Array) -> Column:
+    ids, firsts = intern_spans(text, starts, stops)
+    return Column(ids, Strings.from_spans(text, starts[firsts], stops[firsts]))
+
+
+def text_stream(
+    batch: TextBatch, options: WordOptions, by_line: bool, skip_bad: bool, notes: Notes
+) -> Stream:
+    passages, text, offsets = batch.passages, batch.text, batch.offsets
+    if options.tokens in ("words", "whitespace"):
+        starts, stops = _scan_spans(text, options)
+    else:
+        starts, stops = _match_spans(passages, offsets, options)
+    if len(too_long := np.flatnonzero(stops - starts > MAX_WORD_BYTES)):
+        for number in np.searchsorted(offsets, starts[too_long], "right"):
+            refuse_long_word(passages[number - 1], skip_bad, notes)
+        starts, stops = np.delete(starts, too_long), np.delete(stops, too_long)
+
+    borders = np.append(starts, np.uint32(len(text) - PADDING))
+    pieces, firsts = intern_spans(text, borders[:-1], borders[1:])
+    spellings = _column(text, starts[firsts], stops[firsts])
+    gaps = _column(text, stops[firsts], borders[firsts + 1])
+    spelled = spellings.values.tolist()
+    terms = Column(*intern_strings(Strings.of(normalize_all(spelled, options))))
+    return Stream(
+        pieces,
+        spellings.ids,
+        gaps,
+        spellings.values,
+        {"form": terms},
+        find_sentence_starts(pieces, spellings.ids, gaps, spelled, options, by_line),
+        text[: borders[0]].tobytes(),
+        np.diff(np.searchsorted(starts, offsets.astype(np.uint32)), append=len(starts)),
+    )

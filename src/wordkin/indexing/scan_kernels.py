@@ -1,0 +1,110 @@
+"""Finds word spans in UTF-8. The character classes come from `words`, through a table."""
+
+from functools import cache
+
+import numpy as np
+import regex
+from numba import uint32, uint64
+
+from wordkin.arrays import Array
+from wordkin.compiling import inlined, kernel
+from wordkin.indexing import words
+
+OTHER, SPACE, LETTER, DIGIT, MARK, UNSPACED, JOINER, APOSTROPHE, SEPARATOR = range(9)
+_ASSIGNED_PLANES = (range(0x40000), range(0xE0000, 0xE1000))
+
+
+@cache
+def character_classes(tokens: str) -> Array:
+    patterns = {LETTER: r"[\p{L}\p{N}]", SPACE: f"[{words.SPACE}]"}
+    if tokens == "words":
+        patterns = {
+            LETTER: words.LETTER,
+            DIGIT: words.DIGIT,
+            MARK: words.MARK,
+            UNSPACED: words.UNSPACED,
+            JOINER: words.JOINER,
+            APOSTROPHE: words.APOSTROPHE,
+            SEPARATOR: words.NUMBER_SEPARATOR,
+        }
+    runs = regex.compile("|".join(f"({pattern}+)" for pattern in patterns.values()), regex.V1)
+    classes, kinds = np.zeros(0x200000, np.uint8), list(patterns)
+    for plane in _ASSIGNED_PLANES:
+        codes = np.arange(plane.start, plane.stop, dtype="<u4")
+        for run in runs.finditer(codes.tobytes().decode("utf-32-le", "surrogatepass")):
+            classes[plane.start + run.start() : plane.start + run.end()] = kinds[run.lastindex - 1]
+    return classes
+
+
+@inlined
+def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
+    """The class of the character at a byte offset, and the offset of the next."""
+    code = uint32(text[uint64(at)])
+    width = 1
+    if code >= 0x80:
+        width = 2 + (code >= 0xE0) + (code >= 0xF0)
+        code = uint32(code & (0x7F >> width))
+        for extra in range(1, width):
+            code = uint32(code << 6 | text[uint64(at + extra)] & 0x3F)
+    return classes[code], at + width
+
+
+@kernel
+def scan_words(text: Array, size: int, classes: Array, elides: bool, starts: Array, stops: Array) -> int:
+    """Fill in the spans and return their number. Zeros pad the text past `size`."""
+    count = at = 0
+    while at < size:
+        start = at
+        last, at = _character(text, at, classes)
+        if last == UNSPACED:
+            while True:
+                kind, after = _character(text, at, classes)
+                if kind != MARK:
+                    break
+                at = after
+        elif last in (LETTER, DIGIT):
+            while True:
+                while uint32((text[uint64(at)] | 0x20) - 0x61) < 26:  # ASCII letters are most of the work
+                    at += 1
+                    last = LETTER
+                if text[uint64(at)] == 0x20:
+                    break
+                kind, after = _character(text, at, classes)
+                if kind in (APOSTROPHE, SEPARATOR):
+                    following, _ = _character(text, after, classes)
+                    if kind == SEPARATOR and last == DIGIT and following == DIGIT:
+                        at = after
+                        continue
+                    if kind == APOSTROPHE and last != DIGIT and following == LETTER:
+                        at = after
+                        if not elides:
+                            continue
+                    break
+                while kind == JOINER:
+                    kind, after = _character(text, after, classes)
+                if not LETTER <= kind <= MARK:
+                    break
+                last, at = kind, after
+        else:
+            continue
+        starts[uint64(count)], stops[uint64(count)] = start, at
+        count += 1
+        at += text[uint64(at)] == 0x20
+    return count
+
+
+@kernel
+def scan_pieces(text: Array, size: int, classes: Array, starts: Array, stops: Array) -> int:
+    """As `scan_words`, for runs between white space that hold a letter or a digit."""
+    count = start = at = 0
+    worded = False
+    while at <= size:
+        kind, after = _character(text, at, classes)
+        if kind == SPACE:
+            if worded:
+                starts[count], stops[count] = start, at
+                count += 1
+            start, worded = after, False
+        worded |= kind == LETTER
+        at = after
+    return count

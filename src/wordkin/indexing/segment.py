@@ -1,0 +1,51 @@
+"""One stored segment, as queries read it. Its positions and term numbers are its own."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.storage.files import Arrays
+from wordkin.storage.strings import Strings
+
+PIECE_BYTES = 3
+MAX_SEGMENT_WORDS = 1 << 8 * PIECE_BYTES
+DOCUMENT_BORDER = "\x1e"  # in a gap, parts the end of one document from the start of the next
+
+
+class Segment:
+    def __init__(self, arrays: Arrays, words: int) -> None:
+        self.arrays, self.words = arrays, words
+
+    @cached_property
+    def _overlapping(self) -> Array:
+        return np.ndarray((self.words,), "<u4", self.arrays["pieces"], strides=(PIECE_BYTES,))
+
+    def pieces(self, positions: Array | slice) -> Array:
+        return self._overlapping[positions] & (MAX_SEGMENT_WORDS - 1)
+
+    def terms(self, layer: str, positions: Array | slice) -> Array:
+        return self.arrays[f"{layer}.terms"].take(self.arrays["piece.spellings"].take(self.pieces(positions)))
+
+    def translated(self, layer: str, numbers: Array) -> Array:
+        """For every word, the entry of `numbers` at its term."""
+        by_piece = numbers[self.arrays[f"{layer}.terms"]][self.arrays["piece.spellings"]]
+        return by_piece[self.pieces(slice(None))]
+
+    def positions(self, layer: str, term: int) -> Array:
+        offsets = self.arrays[f"{layer}.offsets"]
+        return self.arrays[f"{layer}.positions"][offsets.item(term) : offsets.item(term + 1)]
+
+    @property
+    def sentence_starts(self) -> Array:
+        return self.arrays["sentence_starts"]
+
+    def spelled(self, start: int, stop: int) -> list[str]:
+        """Each word's original spelling and the gap after it, in turn."""
+        spellings, gaps = Strings.load(self.arrays, "spellings"), Strings.load(self.arrays, "gaps")
+        pieces = self.pieces(slice(start, stop))
+        numbers = self.arrays["piece.spellings"][pieces].tolist(), self.arrays["piece.gaps"][pieces].tolist()
+        return [text for word, gap in zip(*numbers, strict=True) for text in (spellings[word], gaps[gap])]
+
+    def gap_before(self, position: int) -> str:
+        return self.spelled(position - 1, position)[1] if position else self.arrays["lead"].tobytes().decode()

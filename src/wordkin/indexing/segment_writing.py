@@ -1,0 +1,44 @@
+"""Stores a stream as segments."""
+
+from pathlib import Path
+
+import numpy as np
+
+from wordkin.arrays import Array, narrowed
+from wordkin.indexing.segment import PIECE_BYTES
+from wordkin.indexing.stream import Stream
+from wordkin.indexing.table_kernels import group_items
+from wordkin.storage.files import StoredFile, write_arrays
+
+
+def _packed(pieces: Array) -> Array:
+    # One spare byte lets the last piece, like the others, be loaded as four and masked.
+    packed = np.zeros(PIECE_BYTES * len(pieces) + 1, np.uint8)
+    np.ndarray(len(pieces), "<u2", packed, 0, (PIECE_BYTES,))[:] = pieces
+    packed[2::PIECE_BYTES] = pieces >> 16
+    return packed
+
+
+def write_segment(folder: Path, stream: Stream) -> tuple[StoredFile, StoredFile]:
+    """Write the segment, and a scratch file of its terms and their counts for the vocabulary."""
+    arrays = {
+        "pieces": _packed(stream.pieces),
+        "piece.spellings": stream.spelling_of.astype(np.uint32),
+        "piece.gaps": stream.gaps.ids.astype(np.min_scalar_type(len(stream.gaps.values))),
+        **stream.spellings.arrays("spellings"),
+        **stream.gaps.values.arrays("gaps"),
+        "lead": np.frombuffer(stream.lead, np.uint8),
+        "sentence_starts": narrowed(stream.sentence_starts),
+    }
+    terms: dict[str, Array] = {}
+    for name, layer in stream.layers.items():
+        offsets, positions = group_items(layer.ids[stream.spelling_of][stream.pieces], len(layer.values))
+        arrays |= {f"{name}.terms": layer.ids, f"{name}.offsets": offsets, f"{name}.positions": positions}
+        terms |= layer.values.arrays(name) | {f"{name}.counts": np.diff(offsets)}
+    if links := stream.links:
+        relations = links.relations
+        arrays |= {"link.offsets": narrowed(links.offsets), "link.steps": links.steps}
+        arrays["link.relations"] = relations.ids
+        terms |= relations.values.arrays("relation")
+        terms["relation.counts"] = np.bincount(relations.ids, minlength=len(relations.values))
+    return write_arrays(folder, "segment", arrays), write_arrays(folder, "terms", terms, scratch=True)

@@ -1,0 +1,78 @@
+"""Where sentences end in raw text. The rules look at distinct gaps and spellings, not at every word."""
+
+import numpy as np
+import regex
+
+from wordkin.arrays import Array
+from wordkin.indexing.stream import Column
+from wordkin.indexing.words import WordOptions
+
+# How a gap bears on the end of a sentence.
+_GOES_ON, _BARE_DOT, _BEFORE_CAPITAL, _UNLESS_ABBREVIATION, _ENDS = range(5)
+
+_ABBREVIATIONS = {
+    "en": "mr mrs ms messrs dr prof rev hon st mt ft gen gov sen rep lt col sgt capt maj adm jr sr vs cf viz "
+    "approx ca vol vols pp fig figs jan feb aug sept oct nov dec",
+    "de": "hr fr dr prof st nr bzw ca vgl ggf sog inkl evtl bd abb jh mio mrd geb gest",
+    "fr": "mm mme mlle mgr dr pr st ste cf av env vol chap pp fig",
+    "es": "sr sra srta dr dra ud uds sta pág núm vol aprox",
+    "it": "sig sigg dott prof avv ing on pag vol cfr",
+}
+_ORDINALS_WITH_DOT = frozenset({"de", "tr", "da", "no", "nb", "fi", "cs", "sk", "pl", "hu"})
+_OTHER_SCRIPTS_END = regex.compile(r"[\p{Sentence_Terminal}--[.!?]]", regex.V1)
+_END = regex.compile(r"(?<![.!?…])([.!?…]++)(['\"\p{Pe}\p{Pf}\p{Pi}]*+)\s")
+
+
+def _gap_kind(gap: str, by_line: bool) -> int:
+    if "\n" in gap:
+        return _ENDS
+    if by_line:
+        return _GOES_ON
+    if _OTHER_SCRIPTS_END.search(gap):
+        return _ENDS
+    end = _END.search(gap)
+    if not end:
+        return _BARE_DOT if gap == "." else _GOES_ON
+    if end[2] or end[1].endswith(("..", "…")):
+        return _BEFORE_CAPITAL
+    return _UNLESS_ABBREVIATION if end[1] == "." and end.start() == 0 else _ENDS
+
+
+def _is_abbreviation(spelling: str, language: str | None, known: frozenset[str]) -> bool:
+    if len(spelling) == 1 and spelling.isupper():
+        return spelling != "I"
+    if spelling.isdigit():
+        return len(spelling) <= 2 and language in _ORDINALS_WITH_DOT
+    return spelling.lower() in known
+
+
+def find_sentence_starts(
+    pieces: Array, spelling_of: Array, gaps: Column, spellings: list[str], options: WordOptions, by_line: bool
+) -> Array:
+    """The positions of the words that open a sentence."""
+    known = frozenset(_ABBREVIATIONS.get(options.language or "en", "").split())
+    kinds = np.array([_gap_kind(gap, by_line) for gap in gaps.values.tolist()], np.uint8)[gaps.ids]
+
+    def abbreviated(spelling: str) -> bool:
+        return _is_abbreviation(spelling, options.language, known)
+
+    dotted = np.flatnonzero(kinds == _UNLESS_ABBREVIATION)
+    kinds[dotted[[abbreviated(spellings[number]) for number in spelling_of[dotted].tolist()]]] = _GOES_ON
+    if options.tokens != "words" and not by_line:  # the full stop may be inside the token
+        closing = [word[-1] in ".!?。" and not abbreviated(word[:-1]) for word in spellings]
+        kinds[np.array(closing, bool)[spelling_of]] = _ENDS
+
+    by_word = kinds[pieces[:-1]]
+    ends = np.flatnonzero(by_word > _BARE_DOT)
+    kind = by_word[ends]
+
+    def spelled_at(positions: Array) -> list[str]:
+        return [spellings[number] for number in spelling_of[pieces[positions]].tolist()]
+
+    kept = np.ones(len(ends), bool)
+    doubtful = kind == _BEFORE_CAPITAL
+    kept[doubtful] = [not word[0].islower() for word in spelled_at(ends[doubtful] + 1)]
+    # The last letter of "e.g." or "p.m."
+    doubtful = (kind == _UNLESS_ABBREVIATION) & (ends > 0) & (by_word[ends - 1] == _BARE_DOT)
+    kept[doubtful] = [len(word) > 1 for word in spelled_at(ends[doubtful])]
+    return np.append(0, ends[kept] + 1)[: len(pieces)]

@@ -1,0 +1,75 @@
+"""A run of words in memory, on its way to becoming segments."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.storage.strings import Strings
+
+
+@dataclass(frozen=True)
+class Column:
+    """A value for each item, by number. -1 stands for none."""
+
+    ids: Array
+    values: Strings
+
+    def take(self, items: Array | slice) -> "Column":
+        """The chosen items, with only the values that they use, in the same order."""
+        ids = self.ids[items]
+        used = np.unique(ids[ids >= 0])
+        renumbered = np.where(ids >= 0, np.searchsorted(used, ids), -1)
+        return Column(renumbered.astype(np.int32), self.values.take(used))
+
+
+@dataclass(frozen=True)
+class Links:
+    """The grammatical relations of each word, in both directions."""
+
+    offsets: Array
+    steps: Array  # from the word to the other
+    relations: Column
+
+    def cut(self, start: int, stop: int) -> "Links":
+        chosen = slice(self.offsets[start], self.offsets[stop])
+        offsets = self.offsets[start : stop + 1] - self.offsets[start]
+        return Links(offsets, self.steps[chosen], self.relations.take(chosen))
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Each word is a piece: its spelling and the gap that follows it. Together they restore the text."""
+
+    pieces: Array  # by word
+    spelling_of: Array  # by piece
+    gaps: Column  # by piece
+    spellings: Strings
+    layers: dict[str, Column]  # the terms of each spelling
+    sentence_starts: Array
+    lead: bytes  # what precedes the first word
+    passage_words: Array
+    links: Links | None = None
+    punctuation: int | None = None
+    wordless_sentences: int = 0
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def cut(self, start: int, stop: int) -> "Stream":
+        if (start, stop) == (0, len(self)):
+            return self
+        used_pieces, pieces = np.unique(self.pieces[start:stop], return_inverse=True)
+        used_spellings, spelling_of = np.unique(self.spelling_of[used_pieces], return_inverse=True)
+        first, last = np.searchsorted(self.sentence_starts, [start, stop])
+        return Stream(
+            pieces.astype(np.int32),
+            spelling_of,
+            self.gaps.take(used_pieces),
+            self.spellings.take(used_spellings),
+            {name: layer.take(used_spellings) for name, layer in self.layers.items()},
+            self.sentence_starts[first:last] - start,
+            self.gaps.values.encoded(self.gaps.ids[self.pieces[start - 1]]) if start else self.lead,
+            np.array([stop - start]),
+            self.links.cut(start, stop) if self.links else None,
+        )

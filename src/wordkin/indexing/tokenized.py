@@ -1,0 +1,144 @@
+"""Turns sentences that arrive as tokens, perhaps with lemmas and parses, into a stream of words."""
+
+from array import array
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from wordkin.arrays import offsets_of
+from wordkin.indexing.raw_text import refuse_long_word
+from wordkin.indexing.relations import Parse, inverse
+from wordkin.indexing.segment import DOCUMENT_BORDER
+from wordkin.indexing.stream import Column, Links, Stream
+from wordkin.indexing.vocabulary import KEY_SEPARATOR
+from wordkin.indexing.words import MAX_WORD_BYTES, WordOptions, normalize
+from wordkin.reading.documents import Passage, Token
+from wordkin.reading.notes import Notes
+from wordkin.storage.strings import Strings
+
+# Penn tags mark inflection, which would cut one lemma into several terms.
+_PENN_CLASSES = {
+    "NOUN": "NN NNS",
+    "PROPN": "NNP NNPS NP NPS",
+    "ADJ": "JJ JJR JJS",
+    "ADV": "RB RBR RBS",
+    "VERB": " ".join(stem + ending for stem in ("VB", "VH", "VV") for ending in ("", *"DGNPZ")),
+}
+_WORD_CLASS = {tag: name for name, tags in _PENN_CLASSES.items() for tag in tags.split()}
+
+
+def _column(values: Sequence[str | None]) -> Column:
+    numbers: dict[str, int] = {}
+    ids = [-1 if value is None else numbers.setdefault(value, len(numbers)) for value in values]
+    return Column(np.array(ids, np.int32), Strings.of(numbers))
+
+
+def _term(options: WordOptions, form: str) -> str:
+    """Empty for punctuation."""
+    return normalize(form, options) if any(map(str.isalnum, form)) else ""
+
+
+class TokenStreamBuilder:
+    """Takes one passage at a time, because token objects are too large to keep for a whole segment."""
+
+    def __init__(self, options: WordOptions, skip_bad: bool, notes: Notes) -> None:
+        self._term = lru_cache(1 << 17)(partial(_term, options))
+        self._skip_bad, self._notes = skip_bad, notes
+        self._spellings: dict[tuple[str, str, str, str | None], int] = {}  # with form, lemma and contraction
+        self._gaps: dict[str, int] = {}
+        self._relations: dict[str, int] = {}
+        self._spelling_by_word, self._gap_before_word = array("i"), array("i")
+        self._links = array("i")  # word, other word, relation
+        self._sentence_starts = array("i")
+        self._passage_words: list[int] = []
+        self._gap: list[str] = []
+        self._punctuation = self._wordless_sentences = 0
+
+    def __len__(self) -> int:
+        return len(self._spelling_by_word) + self._punctuation
+
+    def add(self, passage: Passage) -> None:
+        before = len(self._spelling_by_word)
+        if not passage.continues:
+            self._gap.append(DOCUMENT_BORDER)
+        for sentence in passage.sentences:
+            self._add_sentence(passage, sentence)
+        self._passage_words.append(len(self._spelling_by_word) - before)
+
+    def _close_gap(self) -> None:
+        self._gap_before_word.append(self._gaps.setdefault("".join(self._gap), len(self._gaps)))
+        self._gap.clear()
+
+    def _add_sentence(self, passage: Passage, tokens: Sequence[Token]) -> None:
+        forms = ["" if token.tag == "PUNCT" else self._term(token.form) for token in tokens]
+        for number, token in enumerate(tokens):
+            if len(token.form) > MAX_WORD_BYTES // 4 and len(token.form.encode()) > MAX_WORD_BYTES:
+                refuse_long_word(passage, self._skip_bad, self._notes)
+                forms[number] = ""
+        lemmas = [self._term(token.lemma or "") or form for token, form in zip(tokens, forms, strict=True)]
+        parse = Parse(tokens, lemmas) if any(token.head >= 0 for token in tokens) else None
+        if any(forms):
+            self._sentence_starts.append(len(self._spelling_by_word))
+        else:
+            self._wordless_sentences += 1
+        positions = []
+        for number, token in enumerate(tokens):
+            positions.append(len(self._spelling_by_word))
+            spelling = token.form if token.surface is None else token.surface
+            if forms[number]:
+                tag = "".join(_WORD_CLASS.get(token.tag, token.tag).split())
+                lemma = f"{(parse.lemmas if parse else lemmas)[number].strip()}{KEY_SEPARATOR}{tag}"
+                contraction = self._contraction(tokens, forms, number) if token.surface else None
+                key = (spelling, forms[number], lemma, contraction)
+                self._spelling_by_word.append(self._spellings.setdefault(key, len(self._spellings)))
+                self._close_gap()
+            else:
+                self._punctuation += 1
+                self._gap.append(spelling)
+            inside_contraction = number + 1 < len(tokens) and tokens[number + 1].surface == ""
+            if token.space_after and not inside_contraction:
+                self._gap.append(" ")
+        for head, relation, dependent in parse.relations() if parse else ():
+            if forms[head] and forms[dependent] and head != dependent:
+                self._link(positions[head], positions[dependent], relation)
+                self._link(positions[dependent], positions[head], inverse(relation))
+
+    def _contraction(self, tokens: Sequence[Token], forms: list[str], first: int) -> str:
+        """The key by which "au" is found: its term, and how many words it covers."""
+        stop = first + 1
+        while stop < len(tokens) and tokens[stop].surface == "":
+            stop += 1
+        return f"{self._term(tokens[first].surface or '')}{KEY_SEPARATOR}{sum(map(bool, forms[first:stop]))}"
+
+    def _link(self, word: int, other: int, relation: str) -> None:
+        self._links.extend((word, other, self._relations.setdefault(relation, len(self._relations))))
+
+    def finish(self) -> Stream:
+        self._close_gap()
+        gaps = Strings.of(self._gaps)
+        pairs = np.array(self._spelling_by_word, np.int64) * len(gaps) + np.array(self._gap_before_word)[1:]
+        distinct_pairs, pieces = np.unique(pairs, return_inverse=True)
+        words, others, relations = np.array(self._links, np.int32).reshape(-1, 3).T
+        order = np.argsort(words, kind="stable")
+        return Stream(
+            pieces.astype(np.int32),
+            distinct_pairs // len(gaps),
+            Column(distinct_pairs % len(gaps), gaps),
+            Strings.of(key[0] for key in self._spellings),
+            {
+                "form": _column([key[1] for key in self._spellings]),
+                "lemma": _column([key[2] for key in self._spellings]),
+                "contraction": _column([key[3] for key in self._spellings]),
+            },
+            np.array(self._sentence_starts, np.int64),
+            gaps.encoded(self._gap_before_word[0]),
+            np.array(self._passage_words, np.int64),
+            Links(
+                offsets_of(np.bincount(words, minlength=len(pieces))),
+                (others - words)[order],
+                Column(relations[order], Strings.of(self._relations)),
+            ),
+            self._punctuation,
+            self._wordless_sentences,
+        )

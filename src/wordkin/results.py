@@ -1,0 +1,130 @@
+"""What every result shares: JSON, a table for the terminal, HTML for a notebook, CSV and pandas."""
+
+import dataclasses
+import html
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from wordkin.errors import import_extra
+
+Cell = str | int | float | None
+
+# Escape codes and direction overrides in corpus text must not act on a terminal.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class View:
+    """A result laid out for people."""
+
+    title: str
+    table: Table | None = None
+    notes: Sequence[str] = ()  # lines under the table
+    right_aligned: Sequence[str] = ()  # text columns to align as numbers are
+
+
+class Result:
+    """The base of the frozen dataclasses that queries return. Declare them with `repr=False`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--format json` prints."""
+        return plain(self)
+
+    def to_pandas(self) -> Any:
+        """The rows that `--format csv` prints, as a DataFrame."""
+        table = self._records()
+        return import_extra("pandas", "pandas").DataFrame(list(table.rows), columns=list(table.columns))
+
+    def _view(self) -> View:
+        raise NotImplementedError
+
+    def _records(self) -> Table:
+        """Data for programs. The columns are the same for every result of one call."""
+        return self._view().table or Table((), ())
+
+    def __repr__(self) -> str:
+        view = self._view()
+        lines = [printable(view.title), *_text_table(view), *map(printable, view.notes)]
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        view = self._view()
+        parts = [f"<p><strong>{html.escape(view.title)}</strong></p>"]
+        if view.table and view.table.rows:
+            head = "".join(f"<th>{html.escape(column)}</th>" for column in view.table.columns)
+            body = "".join(
+                "<tr>" + "".join(f'<td dir="auto">{html.escape(_shown(cell))}</td>' for cell in row) + "</tr>"
+                for row in view.table.rows
+            )
+            parts.append(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>")
+        parts += [f"<p>{html.escape(note)}</p>" for note in view.notes]
+        # These classes keep notebooks from typesetting "$x$" in the corpus as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def plain(value: Any) -> Any:
+    """A value in JSON's types. Fields that start with an underscore are left out."""
+    if dataclasses.is_dataclass(value):
+        names = (field.name for field in dataclasses.fields(value))
+        return {name: plain(getattr(value, name)) for name in names if not name.startswith("_")}
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def printable(text: str) -> str:
+    return _ACTIVE.sub(lambda match: " " if match[0] in "\t\n\r" else ascii(match[0])[1:-1], text)
+
+
+def spreadsheet_cell(cell: Cell) -> Cell:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def spreadsheet_rows(result: Result) -> Table:
+    table = result._records()
+    rows = [[spreadsheet_cell(cell) for cell in row] for row in (table.columns, *table.rows)]
+    return Table([str(column) for column in rows[0]], rows[1:])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _shown(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:,.1f}" if abs(cell) >= 100 else f"{cell:.3f}" if abs(cell) >= 0.01 else f"{cell:.2g}"
+    return "-" if cell is None else f"{cell:,}" if isinstance(cell, int) else printable(cell)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(text), 0)
+
+
+def _text_table(view: View) -> list[str]:
+    if not view.table or not view.table.rows:
+        return []
+    columns = []
+    for name, cells in zip(view.table.columns, zip(*view.table.rows, strict=True), strict=True):
+        right = name in view.right_aligned or not any(isinstance(cell, str) for cell in cells)
+        texts = [_shown(cell) for cell in (name, *cells)]
+        width = max(map(_width, texts))
+        pads = (" " * (width - _width(text)) for text in texts)
+        columns.append([pad + text if right else text + pad for text, pad in zip(texts, pads, strict=True)])
+    return [("  " + "  ".join(row)).rstrip() for row in zip(*columns, strict=True)]

@@ -1,0 +1,1 @@
+"""Array files, the manifest and the commit. Nothing else writes inside an index."""

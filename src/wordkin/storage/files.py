@@ -1,0 +1,134 @@
+"""The container of every stored file: named arrays behind a small JSON header."""
+
+import mmap
+import os
+import struct
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import orjson
+import xxhash
+
+from wordkin.arrays import Array
+from wordkin.errors import WordkinError
+
+MAGIC = b"wordkin\x00"
+SUFFIX = ".wk"
+PARTIAL_SUFFIX = ".partial"
+SCRATCH = "wordkin-scratch"
+_PREAMBLE = struct.Struct("<8sQ")
+_ALIGNMENT = 64
+
+
+class DamagedIndexError(WordkinError):
+    def __init__(self, path: Path, problem: str) -> None:
+        super().__init__(path, problem)
+
+    def __str__(self) -> str:
+        return (
+            f"The index is damaged: {self.args[0]} {self.args[1]}. "
+            "Restore it from a copy, or build it again with --overwrite."
+        )
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    name: str  # relative to the index folder
+    size: int
+    checksum: str
+
+
+def _padding(size: int) -> bytes:
+    return bytes(-size % _ALIGNMENT)
+
+
+def partial_path(folder: Path) -> Path:
+    return folder / (os.urandom(8).hex() + PARTIAL_SUFFIX)
+
+
+def write_arrays(folder: Path, kind: str, arrays: Mapping[str, Array], scratch: bool = False) -> StoredFile:
+    """Write a file that is named by its content, so that writing it twice does no harm."""
+    entries, body, offset = {}, list[bytes | memoryview](), 0
+    for key, array in arrays.items():
+        array = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
+        entries[key] = [array.dtype.str, array.shape, offset]
+        body += [array.reshape(-1).view(np.uint8).data, _padding(array.nbytes)]
+        offset += array.nbytes + len(body[-1])
+    header = orjson.dumps(entries)
+    head = _PREAMBLE.pack(MAGIC, len(header)) + header
+    digest = xxhash.xxh3_128()
+    partial = partial_path(folder / SCRATCH)
+    with partial.open("wb") as file:
+        for piece in (head, _padding(len(head)), *body):
+            digest.update(piece)
+            file.write(piece)
+        size = file.tell()
+    name = f"{SCRATCH + '/' if scratch else ''}{kind}-{digest.hexdigest()}{SUFFIX}"
+    stored = StoredFile(name, size, digest.hexdigest())
+    if is_intact(folder, stored):
+        partial.unlink()
+    else:
+        partial.replace(folder / name)
+    return stored
+
+
+def check_size(folder: Path, stored: StoredFile) -> None:
+    path = folder / stored.name
+    try:
+        size = path.stat().st_size
+    except FileNotFoundError:
+        raise DamagedIndexError(path, "is missing") from None
+    if size != stored.size:
+        raise DamagedIndexError(path, f"has {size:,} bytes instead of {stored.size:,}")
+
+
+def verify(folder: Path, stored: StoredFile) -> None:
+    """Kernels do not check bounds, so whatever feeds one is verified first."""
+    check_size(folder, stored)
+    digest = xxhash.xxh3_128()
+    with (folder / stored.name).open("rb", buffering=0) as file:
+        while block := file.read(1 << 22):
+            digest.update(block)
+    if digest.hexdigest() != stored.checksum:
+        raise DamagedIndexError(folder / stored.name, "does not match its checksum")
+
+
+def is_intact(folder: Path, stored: StoredFile) -> bool:
+    try:
+        verify(folder, stored)
+    except DamagedIndexError:
+        return False
+    return True
+
+
+class Arrays(Mapping[str, Array]):
+    """The read-only arrays of one mapped file. It holds a descriptor while any of them is alive."""
+
+    def __init__(self, folder: Path, stored: StoredFile) -> None:
+        check_size(folder, stored)
+        with (folder / stored.name).open("rb") as file:
+            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        magic, length = _PREAMBLE.unpack_from(self._map)
+        end = _PREAMBLE.size + length
+        if magic != MAGIC or end > stored.size:
+            raise DamagedIndexError(folder / stored.name, "has a broken header")
+        self._entries = orjson.loads(self._map[_PREAMBLE.size : end])
+        self._body = end + len(_padding(end))
+        self._opened: dict[str, Array] = {}
+
+    def __getitem__(self, key: str) -> Array:
+        array = self._opened.get(key)
+        if array is None:
+            dtype, shape, offset = self._entries[key]
+            if np.dtype(dtype).kind not in "biuf":
+                raise ValueError(f"array {key!r} is not numeric")
+            array = self._opened[key] = np.ndarray(shape, dtype, self._map, self._body + offset)
+        return array
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)

@@ -1,0 +1,117 @@
+"""manifest.json: the list of what an index holds. Replacing it is the only commit."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import orjson
+import xxhash
+
+from wordkin.errors import WordkinError
+from wordkin.storage.files import SUFFIX, DamagedIndexError, StoredFile
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+MARKER = "wordkin.lock"
+FILE_NAME = re.compile(rf"[a-z]+-[0-9a-f]{{32}}{re.escape(SUFFIX)}")
+
+
+@dataclass(frozen=True)
+class SegmentEntry:
+    file: StoredFile
+    words: int
+
+
+@dataclass(frozen=True)
+class ThesaurusEntry:
+    settings: dict[str, Any]
+    corpus_hash: str  # of the corpus that it was built from; any other means that it is stale
+    facts: dict[str, Any]
+    files: dict[str, StoredFile]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    settings: dict[str, Any]
+    corpus_hash: str
+    punctuation: int | None  # marks among the tokens of parsed input; raw text has no such count
+    sentences: int
+    segments: tuple[SegmentEntry, ...]
+    documents: StoredFile
+    vocabularies: dict[str, StoredFile]
+    thesauri: dict[str, ThesaurusEntry] = field(default_factory=dict)
+
+    def corpus_files(self) -> Iterator[StoredFile]:
+        yield from (segment.file for segment in self.segments)
+        yield self.documents
+        yield from self.vocabularies.values()
+
+    def files(self) -> Iterator[StoredFile]:
+        yield from self.corpus_files()
+        for thesaurus in self.thesauri.values():
+            yield from thesaurus.files.values()
+
+
+def _checksum(content: object) -> str:
+    return xxhash.xxh3_128_hexdigest(orjson.dumps(content, option=orjson.OPT_SORT_KEYS))
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    content = orjson.loads(orjson.dumps(manifest))
+    whole = {"format_version": FORMAT_VERSION, "checksum": _checksum(content), "index": content}
+    return orjson.dumps(whole, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def _file(record: Mapping[str, Any]) -> StoredFile:
+    # An index may come from someone else, and must not be able to point outside its folder.
+    if not FILE_NAME.fullmatch(record["name"]):
+        raise ValueError("not the name of an index file")
+    return StoredFile(**record)
+
+
+def _files(records: Mapping[str, Any]) -> dict[str, StoredFile]:
+    return {key: _file(record) for key, record in records.items()}
+
+
+def _decode(content: dict[str, Any]) -> Manifest:
+    return Manifest(
+        **content
+        | {
+            "segments": tuple(SegmentEntry(_file(s["file"]), s["words"]) for s in content["segments"]),
+            "documents": _file(content["documents"]),
+            "vocabularies": _files(content["vocabularies"]),
+            "thesauri": {
+                name: ThesaurusEntry(**entry | {"files": _files(entry["files"])})
+                for name, entry in content["thesauri"].items()
+            },
+        }
+    )
+
+
+def _explain_absence(folder: Path) -> str:
+    if (folder / MARKER).exists():
+        return f"{folder} holds an unfinished build and no {MANIFEST}. Run the build again to resume it."
+    problem = "is not a wordkin index" if folder.exists() else "does not exist"
+    return f"{folder} {problem}. Make an index with: wordkin build SOURCE --out INDEX"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        whole = orjson.loads(path.read_bytes())
+        if whole["format_version"] > FORMAT_VERSION:
+            raise WordkinError(
+                f"{path} has format version {whole['format_version']}, and this wordkin reads up to "
+                f"{FORMAT_VERSION}. Upgrade wordkin to open it."
+            )
+        if whole["checksum"] != _checksum(whole["index"]):
+            raise DamagedIndexError(path, "does not match its checksum")
+        return _decode(whole["index"])
+    except (FileNotFoundError, NotADirectoryError):
+        raise WordkinError(_explain_absence(folder)) from None
+    except OSError as error:
+        raise WordkinError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise DamagedIndexError(path, "is not a readable wordkin manifest") from error

@@ -1,0 +1,40 @@
+"""Records of finished tasks, from which an interrupted build resumes."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import orjson
+import xxhash
+
+from wordkin.storage.files import SCRATCH, StoredFile, is_intact, partial_path
+from wordkin.version import __version__
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """All that a task returns: the files that it wrote, and a few facts that JSON can hold."""
+
+    files: dict[str, StoredFile]
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+def _path(folder: Path, description: str) -> Path:
+    key = xxhash.xxh3_128_hexdigest(f"{__version__} {description}".encode(errors="backslashreplace"))
+    return folder / SCRATCH / f"receipt-{key}.json"
+
+
+def save_receipt(folder: Path, description: str, receipt: Receipt) -> None:
+    partial = partial_path(folder / SCRATCH)
+    partial.write_bytes(orjson.dumps(receipt))
+    partial.replace(_path(folder, description))
+
+
+def load_receipt(folder: Path, description: str) -> Receipt | None:
+    try:
+        record = orjson.loads(_path(folder, description).read_bytes())
+    except (FileNotFoundError, orjson.JSONDecodeError):
+        return None
+    files = {key: StoredFile(**stored) for key, stored in record["files"].items()}
+    intact = all(is_intact(folder, stored) for stored in files.values())
+    return Receipt(files, record["facts"]) if intact else None

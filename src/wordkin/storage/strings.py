@@ -1,0 +1,124 @@
+"""Tables of strings that are read and searched in place."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
+
+PADDING = 16  # bytes after the text, so that eight can be loaded at once from anywhere in it
+
+
+def padded(text: bytes | Array) -> Array:
+    return np.concatenate([np.frombuffer(text, np.uint8), np.zeros(PADDING, np.uint8)])
+
+
+def eight_bytes(text: Array, dtype: str = "<u8") -> Array:
+    """A view of padded text in which item i is the eight bytes from i on."""
+    return np.ndarray((len(text) - 7,), dtype, text, strides=(1,))
+
+
+@dataclass(frozen=True)
+class Strings:
+    text: Array  # UTF-8, end to end
+    offsets: Array
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Strings":
+        encoded = list(map(str.encode, strings))
+        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(lengths))
+
+    @classmethod
+    def from_spans(cls, text: Array, starts: Array, stops: Array) -> "Strings":
+        return cls(text[expand_ranges(starts, stops)], offsets_of(stops - starts))
+
+    @classmethod
+    def concatenate(cls, tables: Sequence["Strings"]) -> "Strings":
+        lengths = joined([np.diff(table.offsets) for table in tables])
+        return cls(joined([table.text for table in tables], np.uint8), offsets_of(lengths))
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, Array], name: str) -> "Strings":
+        return cls(arrays[f"{name}.text"], arrays[f"{name}.offsets"])
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        return {f"{name}.text": self.text, f"{name}.offsets": narrowed(self.offsets)}
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def encoded(self, number: int) -> bytes:
+        return self.text.data[self.offsets.item(number) : self.offsets.item(number + 1)].tobytes()
+
+    def __getitem__(self, number: int) -> str:
+        return self.encoded(number).decode()
+
+    def take(self, numbers: Array) -> "Strings":
+        return Strings.from_spans(self.text, self.offsets[numbers], self.offsets[numbers + 1])
+
+    def tolist(self) -> list[str]:
+        text = self.text.tobytes()
+        return [text[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
+
+    def byte_order(self) -> Array:
+        """The numbers of the strings, sorted by their bytes. Each round settles seven bytes of the ties."""
+        chunks = eight_bytes(padded(self.text), ">u8")
+        starts, lengths = self.offsets[:-1].astype(np.int64), np.diff(self.offsets).astype(np.int64)
+        order = np.arange(len(self))
+        slots, groups, depth = order.copy(), np.zeros(len(self), np.int64), 0
+        while len(slots):
+            members = order[slots]
+            left = np.minimum(lengths[members] - depth, 8).astype(np.uint64)
+            spare = 64 - 8 * np.minimum(left, 7)
+            # The last byte of a key says how many are left, so that a prefix sorts first.
+            keys = chunks[starts[members] + depth].astype(np.uint64) >> spare << spare | left
+            ranking = np.lexsort((keys, groups)) if depth else np.argsort(keys, kind="stable")
+            order[slots], keys = members[ranking], keys[ranking]
+            tied = (keys[1:] == keys[:-1]) & (groups[1:] == groups[:-1]) & (keys[1:] & 0xFF == 8)
+            unsettled = np.append(tied, False) | np.append(False, tied)
+            slots, groups = slots[unsettled], np.cumsum(np.append(True, ~tied))[unsettled]
+            depth += 7
+        return order
+
+
+@dataclass(frozen=True)
+class SearchableStrings:
+    strings: Strings
+    order: Array  # string numbers, sorted by bytes
+
+    @classmethod
+    def of(cls, strings: Strings) -> "SearchableStrings":
+        return cls(strings, strings.byte_order())
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, Array], name: str) -> "SearchableStrings":
+        return cls(Strings.load(arrays, name), arrays[f"{name}.order"])
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        return self.strings.arrays(name) | {f"{name}.order": narrowed(self.order)}
+
+    def _between(self, low: bytes, high: bytes) -> Array:
+        def key(slot: int) -> bytes:
+            return self.strings.encoded(self.order.item(slot))
+
+        slots = range(len(self.order))
+        first = last = bisect_left(slots, low, key=key)
+        # Most look-ups match one string or none, so gallop instead of searching the whole table again.
+        step = 1
+        while last < len(slots) and key(last) < high:
+            last, step = last + step, step * 2
+        if step > 2:
+            last = bisect_left(slots, high, last - step // 2, min(last, len(slots)), key=key)
+        return self.order[first:last].astype(np.int64)
+
+    def equal_to(self, text: str) -> Array:
+        encoded = text.encode(errors="surrogatepass")
+        return self._between(encoded, encoded + b"\x00")
+
+    def starting_with(self, prefix: str) -> Array:
+        encoded = prefix.encode(errors="surrogatepass")
+        return self._between(encoded, encoded + b"\xff")

@@ -1,0 +1,1 @@
+"""Where partition tasks run, on threads or on Dask, and within how much memory."""

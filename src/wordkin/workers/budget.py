@@ -1,0 +1,82 @@
+"""How much memory, disk and how many threads a job may use."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordkin.errors import UsageError, WordkinError, check_range
+
+MAX_THREADS = 1024
+BASE_MEMORY = 200 << 20  # the interpreter, NumPy and numba
+LEAST_MEMORY = 400 << 20
+_SIZE = re.compile(r"\s*(\d{1,18}(?:\.\d{1,9})?)\s*([KMGT]?)(?:I?B)?\s*", re.IGNORECASE)
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def format_size(size: float) -> str:
+    for unit in ("bytes", "KB", "MB", "GB"):
+        if size < 1024:
+            return f"{size:.0f} {unit}" if size >= 100 or unit == "bytes" else f"{size:.1f} {unit}"
+        size /= 1024
+    return f"{size:.1f} TB"
+
+
+def parse_size(size: int | str) -> int:
+    match = _SIZE.fullmatch(str(size))
+    if not match:
+        raise UsageError(f"--memory cannot be {size!r}. Give a size such as 800M or 4G.")
+    return int(float(match[1]) * 1024 ** " KMGT".index(match[2].upper() or " "))
+
+
+def _default_memory() -> int:
+    import psutil
+
+    memory = psutil.virtual_memory().total
+    if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdigit():
+        memory = min(memory, int(limit))
+    return max(memory // 2, LEAST_MEMORY)
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    check_range("--threads", threads, 1, MAX_THREADS)
+    return threads
+
+
+@dataclass(frozen=True)
+class Budget:
+    threads: int
+    memory: int
+
+    @classmethod
+    def of(cls, threads: int | None, memory: int | str | None) -> "Budget":
+        budget = cls(thread_count(threads), _default_memory() if memory is None else parse_size(memory))
+        budget.require(LEAST_MEMORY - BASE_MEMORY, "any build")
+        return budget
+
+    def require(self, size: int, purpose: str) -> None:
+        if BASE_MEMORY + size > self.memory:
+            raise WordkinError(
+                f"--memory {format_size(self.memory)} is too little: {purpose} needs about "
+                f"{format_size(BASE_MEMORY + size)}. Raise --memory."
+            )
+
+    def share(self, shared: int = 0) -> int:
+        """The bytes for each thread, once `shared` are set aside."""
+        return (self.memory - BASE_MEMORY - shared) // self.threads
+
+    def concurrency(self, task: int, shared: int = 0) -> int:
+        """How many tasks of this size may run at once."""
+        return max(1, min(self.threads, (self.memory - BASE_MEMORY - shared) // max(task, 1)))
+
+
+def require_disk(folder: Path, size: int, purpose: str) -> None:
+    free = shutil.disk_usage(folder).free
+    if size > free:
+        raise WordkinError(
+            f"Too little disk space at {folder}: {purpose} needs about {format_size(size)}, and "
+            f"{format_size(free)} is free. Free some space, or put the index on another disk."
+        )

@@ -1,0 +1,123 @@
+"""Runs one function over many partitions, and hands back the results in order."""
+
+import contextvars
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from wordkin.storage.receipts import Receipt, load_receipt, save_receipt
+from wordkin.workers.budget import Budget
+from wordkin.workers.progress import advance, progress_bar
+
+if TYPE_CHECKING:
+    from wordkin.workers.cluster import Cluster
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_abandoned: contextvars.ContextVar[tuple[threading.Event, ...]] = contextvars.ContextVar("stop", default=())
+
+
+def checkpoint() -> None:
+    """Long tasks call this, so that Ctrl-C or another task's error need not wait for them."""
+    if any(event.is_set() for event in _abandoned.get()):
+        raise InterruptedError
+
+
+def map_threads(
+    function: Callable[[Task], Result], tasks: Iterable[Task], threads: int, ahead: int | None = None
+) -> Iterator[Result]:
+    """Like `map`, on threads, drawing at most `ahead` tasks before their results are taken."""
+    if threads == 1:
+        yield from map(function, tasks)
+        return
+    abandoned = threading.Event()
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            for task in tasks:
+                context = contextvars.copy_context()
+                context.run(_abandoned.set, (*_abandoned.get(), abandoned))
+                pending.append(pool.submit(context.run, function, task))
+                if len(pending) == ahead:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            abandoned.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _resumed(function: Callable[[Path, Task], Receipt], folder: Path, task: Task) -> Receipt:
+    description = f"{function.__module__}.{function.__name__} {task!r}"
+    if receipt := load_receipt(folder, description):
+        return Receipt(receipt.files, receipt.facts | {"resumed": True})
+    receipt = function(folder, task)
+    save_receipt(folder, description, receipt)
+    return receipt
+
+
+@dataclass(frozen=True)
+class Pool:
+    budget: Budget
+    cluster: "Cluster | None" = None
+    show_progress: bool = False
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Sequence[Task], threads: int | None = None
+    ) -> Iterator[Result]:
+        """On a cluster, the function, the tasks and the results are pickled: keep them small."""
+        if self.cluster:
+            return self.cluster.map(function, tasks)
+        return map_threads(function, tasks, max(1, min(threads or self.budget.threads, len(tasks))))
+
+    def resumable(
+        self,
+        function: Callable[[Path, Task], Receipt],
+        folder: Path,
+        tasks: Sequence[Task],
+        threads: int | None = None,
+    ) -> Iterator[Receipt]:
+        """Map a function from files to files. A task's `repr` must determine its result."""
+        return self.map(partial(_resumed, function, folder), tasks, threads)
+
+    def stage(
+        self,
+        label: str,
+        function: Callable[[Path, Task], Receipt],
+        folder: Path,
+        tasks: Sequence[Task],
+        threads: int | None = None,
+    ) -> list[Receipt]:
+        """`resumable`, to the end, under a progress bar."""
+        receipts = []
+        with progress_bar(label, len(tasks), "part", self.show_progress):
+            for receipt in self.resumable(function, folder, tasks, threads):
+                receipts.append(receipt)
+                advance(1)
+        return receipts
+
+    def require_visible(self, paths: Iterable[str | Path]) -> None:
+        if self.cluster:
+            self.cluster.require_visible(sorted(set(map(str, paths))))
+
+
+@contextmanager
+def open_pool(
+    threads: int | None = None, memory: int | str | None = None, scheduler: Any = None, progress: bool = False
+) -> Iterator[Pool]:
+    """`scheduler` is the address of a Dask scheduler, or a Dask client."""
+    budget = Budget.of(threads, memory)
+    with ExitStack() as stack:
+        cluster = None
+        if scheduler is not None:
+            from wordkin.workers.cluster import connect
+
+            cluster = stack.enter_context(connect(scheduler))
+        yield Pool(budget, cluster, progress)
