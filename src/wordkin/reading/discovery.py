@@ -146,7 +146,8 @@ def _why_skipped(name: str, options: ReadingOptions) -> str | None:
     """Why a file met in a folder is not read, if it is not."""
     if reason := _filtered(name, options) or formats.why_unread(name):
         return reason
-    if formats.is_paperwork(name.rpartition("/")[2]):
+    asked_for = any(formats.is_paperwork(glob.rpartition("/")[2].strip("*")) for glob in options.include)
+    if formats.is_paperwork(name.rpartition("/")[2]) and not asked_for:
         return "README and license files skipped"
     suffix = formats.suffix_of(name)
     if options.input_format or options.include or formats.format_of(name) or not suffix.strip(".0123456789"):

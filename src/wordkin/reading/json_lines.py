@@ -29,7 +29,7 @@ def records(source: Input) -> Iterator[Record]:
         elif isinstance(value, str):
             yield Record(number, number, {text_fields(source.options)[0]: value})
         elif value is not None:
-            source.reject(number, f"{NOT_A_RECORD} (for one array of records, pass --input-format json)")
+            source.reject(number, NOT_A_RECORD + _hint(number, line))
 
 
 def _parse_leniently(source: Input, number: int, line: bytes) -> object:
@@ -44,8 +44,15 @@ def _parse_leniently(source: Input, number: int, line: bytes) -> object:
     except RecursionError:
         source.reject(number, TOO_DEEP)
     except ValueError as error:
-        source.reject(number, json_fault(error))
+        source.reject(number, json_fault(error) + _hint(number, line))
     return None
+
+
+def _hint(number: int, line: bytes) -> str:
+    start = line.strip()
+    if number == 1 and (start.startswith(b"[") or start == b"{"):
+        return "; for an array, or records that span lines, pass --input-format json"
+    return ""
 
 
 def json_fault(error: ValueError) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from lxml import etree
 
 from wordkin.reading import limits
+from wordkin.reading.decoding import BOM
 from wordkin.reading.inputs import BadRecordError
 from wordkin.reading.passages import Heading
 
@@ -53,7 +54,7 @@ def collect(parser: Any, collector: Collector, blocks: Iterable[bytes]) -> Itera
     begun = False
     for block in blocks:
         # XML allows nothing before its declaration, and lxml refuses an input with nothing in it.
-        if block := block if begun else block.lstrip():
+        if block := block if begun else block.removeprefix(BOM).lstrip():
             begun = True
             parser.feed(block)
             yield from collector.drain()

@@ -48,6 +48,7 @@ class Part:
     files: tuple[InputFile, ...] = ()
     size: int = 0  # estimated bytes of text; 0 if unknown
     sheet: InputFile | None = None
+    sheet_key: str | None = None
     documents: Iterable[object] | None = field(default=None, repr=False)
 
     @property
@@ -63,7 +64,7 @@ class Part:
 
 
 def read_part(part: Part, options: ReadingOptions, notes: Notes) -> Iterator[Passage]:
-    sheet = load_sheet(part.sheet, options.metadata_key) if part.sheet else None
+    sheet = load_sheet(part.sheet, part.sheet_key) if part.sheet else None
     if part.documents is not None:
         yield from labeled(_given_documents(part.documents, options, notes), None, sheet, options, notes)
     for file, archive in _with_archives(part.files):

@@ -13,7 +13,7 @@ from wordkin.reading.labels import name_fields
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.parts import Part, read_part
-from wordkin.reading.sheets import find_sheet, load_sheet
+from wordkin.reading.sheets import column_of_file_names, find_sheet, load_sheet
 from wordkin.reading.splitting import split_file
 
 __all__ = ["Part", "Sources", "plan_parts"]
@@ -32,11 +32,12 @@ def plan_parts(sources: Sources, options: ReadingOptions, notes: Notes, part_byt
     if first is _NOTHING:
         return []
     if isinstance(first, Document):
-        return [Part(sheet=sheet, documents=chain([first], items))]
+        return [Part(sheet=sheet, sheet_key=options.metadata_key, documents=chain([first], items))]
     files = find_files([_path(item) for item in chain([first], items)], options, notes)
     _refuse_mixture(files)
     _check_name_pattern(files, options, notes)
-    parts = [Part(group, size, sheet) for group, size in _groups(files, options, max(1, part_bytes))]
+    key = options.metadata_key or (column_of_file_names(sheet, files) if sheet else None)
+    parts = [Part(group, size, sheet, key) for group, size in _groups(files, options, max(1, part_bytes))]
     if sheet and files:
         _report_stray_rows(sheet, files, parts, options, notes)
     return parts
@@ -101,7 +102,7 @@ def _check_name_pattern(files: list[InputFile], options: ReadingOptions, notes: 
 def _report_stray_rows(
     sheet_file: InputFile, files: list[InputFile], parts: list[Part], options: ReadingOptions, notes: Notes
 ) -> None:
-    sheet = load_sheet(sheet_file, options.metadata_key)
+    sheet = load_sheet(sheet_file, parts[0].sheet_key)
     stray = dict.fromkeys(sheet.rows)
     for file in files:
         stray.pop(sheet.key_of_file(file) or "", None)

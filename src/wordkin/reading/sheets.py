@@ -2,7 +2,8 @@
 
 import stat
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -40,18 +41,10 @@ class Sheet:
         return self.by_folded_key.get(_fold_key(identifier))
 
     def key_of_file(self, file: InputFile) -> str | None:
-        """The row that names most of the file's path, with its extension or without."""
-        steps = Path(file.label).as_posix().split("/")
-        for start in range(len(steps)):
-            name = "/".join(steps[start:])
-            for spelling in (name, formats.without_compression(name), formats.without_suffixes(name)):
-                if key := self.key_of_id(spelling):
-                    return key
-        return None
+        return next(filter(None, map(self.key_of_id, _spellings(file))), None)
 
 
 def find_sheet(options: ReadingOptions) -> InputFile | None:
-    """The sheet's file, read once here so that a fault in it shows before any work starts."""
     if options.metadata is None:
         return None
     path, shown = Path(options.metadata).absolute(), printable(options.metadata)
@@ -62,18 +55,49 @@ def find_sheet(options: ReadingOptions) -> InputFile | None:
     if not stat.S_ISREG(status.st_mode) or formats.why_unread(path.name):
         raise WordkinError(f"The metadata sheet {shown} is not a CSV, TSV or JSON file. Save it as CSV.")
     name = printable(path.name)
-    file = InputFile(
+    return InputFile(
         str(path), name, formats.format_of(name), size=status.st_size, mtime_ns=status.st_mtime_ns
     )
-    load_sheet(file, options.metadata_key)
-    return file
+
+
+def column_of_file_names(sheet: InputFile, files: Sequence[InputFile]) -> str | None:
+    """The column that names the most files, each once; None if no column names any."""
+    columns: dict[str, list[str]] = {}
+    with _opened(sheet) as source:
+        for record in _records(source, None):
+            for column, value in record.fields.items():
+                if isinstance(value, str | int) and (name := _fold_key(as_string(value))):
+                    columns.setdefault(column, []).append(name)
+    known = {_fold_key(spelling) for file in files for spelling in _spellings(file)}
+    matches = {
+        column: len(known.intersection(names))
+        for column, names in columns.items()
+        if len(set(names)) == len(names)
+    }
+    best = max(matches, key=lambda column: (matches[column], fold(column) in _USUAL_KEYS), default=None)
+    return best if best and matches[best] else None
 
 
 @lru_cache(maxsize=1)
-def load_sheet(file: InputFile, key: str | None) -> Sheet:
+def load_sheet(sheet: InputFile, key: str | None) -> Sheet:
+    with _opened(sheet) as source:
+        return _read(source, key)
+
+
+def _spellings(file: InputFile) -> Iterator[str]:
+    """How a sheet may name a file: by its path or the end of it, with the extension or without."""
+    steps = Path(file.label).as_posix().split("/")
+    for start in range(len(steps)):
+        name = "/".join(steps[start:])
+        yield from (name, formats.without_compression(name), formats.without_suffixes(name))
+
+
+@contextmanager
+def _opened(file: InputFile) -> Iterator[Input]:
+    """A fault in the sheet is never one that --skip-bad or --encoding mends."""
     try:
         with open_input(file, ReadingOptions(), Notes()) as source:
-            return _read(source, key)
+            yield source
     except EncodingError as error:
         raise WordkinError(f"The metadata sheet {file.label} is not UTF-8. Save it as CSV UTF-8.") from error
     except BadInputError as error:
