@@ -1,0 +1,98 @@
+"""CoNLL-U and vertical text."""
+
+import pytest
+from reading.reading_support import count, read, row, write
+
+from wordkin.errors import WordkinError
+from wordkin.reading.documents import Token
+from wordkin.reading.notes import Notes
+
+
+def test_conllu_ranges_and_empty_nodes_take_no_position(tmp_path):
+    content = (
+        row("1-2", "au", head="_", misc="SpaceAfter=No")
+        + row(1, "à", "à", "ADP", 3, "case")
+        + row(2, "le", "le", "DET", 3, "det")
+        + row("2.1", "ghost", head="_")
+        + row(3, "26 000", "_", "NUM", 0, "root")
+        + row(4, "#\u2028b", "_", "_", "_", "_")
+    )
+    (document,) = read(write(tmp_path / "a.conllu", content))
+    assert document.sentences == [
+        [
+            Token("à", "à", "ADP", 2, "case", False, "au"),
+            Token("le", "le", "DET", 2, "det", False, ""),
+            Token("26 000", None, "NUM", -1, "root"),
+            Token("#\u2028b"),
+        ]
+    ]
+
+
+def test_conllu_documents_and_their_metadata(tmp_path):
+    openings = ["", "# newdoc id = x\n# meta::genre = news\n# sent_id = 1\n", "", "# newdoc\n"]
+    path = write(tmp_path / "a.conllu", "".join(opening + row(1, "w") + "\n" for opening in openings))
+    assert [(each.id, each.fields, len(each.sentences)) for each in read(path)] == [
+        ("a.conllu", {}, 1),
+        ("x", {"genre": "news"}, 2),
+        ("a.conllu:10", {}, 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (row(2, "b").replace("\t_\n", "\n"), "not 9"),
+        (row(2, "b", head=3), "head 3 is no word"),
+        (row(2, "b", head=-1), "head '-1' is no word"),
+        (row(1, "b"), "blank line"),
+        (row("2-3", "b"), "range 2-3"),
+        (row(2, ""), "form is empty"),
+    ],
+)
+def test_a_bad_conllu_sentence_is_named_or_skipped(tmp_path, bad, cause):
+    path = write(tmp_path / "a.conllu", row(1, "a") + bad + "\n" + row(1, "kept"))
+    with pytest.raises(WordkinError, match=rf"a\.conllu, line 2: .*{cause}.*--skip-bad"):
+        read(path)
+    notes = Notes()
+    assert read(path, notes, skip_bad=True)[0].forms == [["kept"]]
+    assert count(notes, "bad sentences") == 1
+
+
+@pytest.mark.parametrize("length", [10_001, 25_000])
+def test_a_sentence_past_the_limit_is_refused(tmp_path, length):
+    write(tmp_path / "a.conllu", "".join(row(n + 1, "w") for n in range(length)))
+    write(tmp_path / "a.vrt", "<s>\n" + "w\n" * length)
+    for path in tmp_path.iterdir():
+        with pytest.raises(WordkinError, match="longer than the limit of 10,000"):
+            read(path)
+
+
+def test_vertical_tags_are_structure_and_rows_are_tokens(tmp_path):
+    content = (
+        '<corpus>\n<doc id="d" title="A &amp; B" year=1990>\n<text>\n<s n="1">\n&amp;lt;\tSYM\t-\n<g/>\n'
+        "<\tSYM\t<\n<hi>\n<b>\tX\t<unknown>\n</hi>\n</s>\n</text>\n</doc>\n<doc>\nnext\tN\tnext\textra\n</doc>"
+    )
+    notes = Notes()
+    first, second = read(write(tmp_path / "a.vrt", content), notes)
+    assert (first.id, first.fields) == ("d", {"title": "A & B", "year": "1990"})
+    assert first.sentences == [
+        [Token("&lt;", None, "SYM", space_after=False), Token("<", "<", "SYM"), Token("<b>", None, "X")]
+    ]
+    assert (second.id, second.sentences) == ("a.vrt:2", [[Token("next", "next", "N")]])
+    assert count(notes, "word,tag,lemma") == 1
+
+
+def test_vertical_text_without_sentence_tags(tmp_path):
+    (document,) = read(write(tmp_path / "a.vrt", "Go\n!\n”\nMr.\nLi\n<p>\nNew\n\nLast\n"))
+    assert document.forms == [["Go", "!", "”"], ["Mr.", "Li"], ["New"], ["Last"]]
+
+
+def test_named_vertical_columns(tmp_path):
+    path = write(tmp_path / "a.vert", "<s>\n1\tDogs\tdog\tN\t2\tnsubj\n2\tran\trun\tV\t0\troot\n</s>\n")
+    assert read(path, columns="_,word,lemma,pos,head,relation")[0].sentences == [
+        [Token("Dogs", "dog", "N", 1, "nsubj"), Token("ran", "run", "V", -1, "root")]
+    ]
+    with pytest.raises(WordkinError, match=r"line 2: .*6 tab-separated columns"):
+        read(path, columns="_,word,_,_,_,_,lemma")
+    with pytest.raises(WordkinError, match=r"line 2: .*not a number"):
+        read(path, columns="_,word,head")
