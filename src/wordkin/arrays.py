@@ -59,3 +59,10 @@ def narrowed(values: Array) -> Array:
 def joined(pieces: list[Array], dtype: Any = np.int64) -> Array:
     """`np.concatenate` with a fixed type, for any number of pieces."""
     return np.concatenate(pieces, dtype=dtype, casting="unsafe") if pieces else np.empty(0, dtype)
+
+
+def read_only(values: Array) -> Array:
+    """A view of the same type as a mapped array, so that a kernel that takes either compiles once."""
+    view = values.view()
+    view.flags.writeable = False
+    return view

@@ -130,3 +130,23 @@ def find_beside(index: Index, query: Query, others: Occurrences) -> Occurrences:
             pieces.append(positions + base)
     starts = distinct(joined(pieces))
     return Occurrences(starts, starts)
+
+
+def count_within(index: Index, query: Query, starts: Array, stops: Array) -> Array:
+    """How many occurrences start in each of some ascending, disjoint ranges. Words are not even listed."""
+    slots = _single_words(query)
+    if slots is None:
+        found = find(index, query).starts
+        return found.searchsorted(stops) - found.searchsorted(starts)
+    counts, borders = np.zeros(len(starts), np.int64), np.array([starts, stops])
+    firsts, lasts = stops.searchsorted(index.bases[:-1], "right"), starts.searchsorted(index.bases[1:])
+    for term in {term for slot in slots for term in slot.terms}:
+        segments, numbers = index.vocabulary(query.unit).places(term)
+        touched = firsts[segments] < lasts[segments]
+        for number, local_term in zip(segments[touched].tolist(), numbers[touched].tolist(), strict=True):
+            segment, part = index.segment(number), slice(firsts[number], lasts[number])
+            positions = segment.positions(query.unit, local_term)
+            local = np.minimum(np.maximum(borders[:, part] - index.bases[number], 0), segment.words)
+            ranks = positions.searchsorted(local.astype(positions.dtype))
+            counts[part] += ranks[1] - ranks[0]
+    return counts

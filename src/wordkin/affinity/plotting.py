@@ -1,0 +1,106 @@
+"""Draws an affinity result: the distances against their models, and the ratio by distance."""
+
+import math
+import textwrap
+from functools import cache
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordkin.affinity.result import Affinity
+from wordkin.affinity.wording import baseline_name, verdict
+from wordkin.arrays import Array
+from wordkin.errors import UsageError, WordkinError, import_extra
+from wordkin.results import counted, printable
+
+FORMATS = ("png", "svg", "pdf")
+# Each curve also has its own dashes, so that a gray print can be read.
+_BARS, _GAMMA, _GEOMETRIC, _INK = "#b9cbe0", "#c4490c", "#1f5f99", "#222222"
+
+
+@cache
+def _figure_class() -> Any:
+    """A Figure that a notebook can show without pyplot and its global state."""
+
+    def as_png(figure: Any) -> bytes:
+        figure.savefig(image := BytesIO(), format="png")
+        return image.getvalue()
+
+    return type("Figure", (import_extra("matplotlib.figure", "plot").Figure,), {"_repr_png_": as_png})
+
+
+def _geometric(pairs: float, p: float, distances: Array) -> Array:
+    return pairs * p * (1 - p) ** (distances - 1)
+
+
+def _draw_distances(axes: Any, result: Affinity, edges: Array) -> None:
+    assert result.pairs and result.geometric.p and result.chance.p and result.chance.pairs
+    observed, expected = np.zeros((2, len(edges) - 1))
+    for bar in result.bins:
+        slot = edges.searchsorted(abs(bar.low)) - 1
+        observed[slot] += bar.observed
+        expected[slot] += bar.expected
+    # Bins widen with distance, so heights are per word of distance.
+    heights = observed / np.diff(edges)
+    floor = heights[heights > 0].min() / 10
+    axes.stairs(np.maximum(heights, floor), edges, baseline=floor, fill=True, color=_BARS, label="observed")
+    x = np.geomspace(1, edges[-1], 300)
+    if (shape := result.gamma.shape) and (scale := result.gamma.scale):
+        density = np.exp((shape - 1) * np.log(x) - x / scale - shape * math.log(scale) - math.lgamma(shape))
+        axes.plot(x, result.pairs * density, color=_GAMMA, label=f"gamma (skew {result.gamma.skew:.2f})")
+    fitted = _geometric(result.pairs, result.geometric.p, x)
+    by_chance = _geometric(result.chance.pairs, result.chance.p, x)
+    axes.plot(x, fitted, "--", color=_GEOMETRIC, label="geometric")
+    axes.plot(x, by_chance, ":", color=_INK, label="chance")
+    if result.baseline == "document":
+        steps = np.maximum(expected / np.diff(edges), floor)
+        axes.stairs(steps, edges, baseline=None, linestyle="-.", color=_INK, label=baseline_name(result))
+    axes.set_ylim(floor, 3 * max(heights.max(), fitted[0], by_chance[0]))
+    axes.set(yscale="log", ylabel="pairs per word of distance")
+
+
+def _draw_ratios(axes: Any, result: Affinity, edges: Array) -> None:
+    point, cumulative = (
+        [ratio.point for ratio in result.ratios],
+        [ratio.cumulative for ratio in result.ratios],
+    )
+    axes.axhline(0, color=_INK, linewidth=0.8)
+    axes.stairs(point, edges, baseline=0, fill=True, color=_BARS, label="at this distance")
+    axes.plot(edges[1:] - 0.5, cumulative, "o-", markersize=3, color=_GEOMETRIC, label="up to this distance")
+    if result.reach:
+        axes.axvline(result.reach.distance + 0.5, color=_GAMMA, linestyle="--", linewidth=1, label="reach")
+    axes.set(xscale="log", xlim=(edges[0], edges[-1]), xlabel="distance in words")
+    axes.set_ylabel("ln(observed / expected)")
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.tick_params(axis="x", which="minor", labelbottom=False)
+
+
+def plot_affinity(result: Affinity, path: str | PathLike[str] | None = None) -> Any:
+    kind = None if path is None else Path(path).suffix[1:].lower()
+    if kind is not None and kind not in FORMATS:
+        raise UsageError(f"A plot's file name must end in .png, .svg or .pdf, not {str(path)!r}.")
+    figure = _figure_class()(figsize=(7, 6), dpi=110, layout="constrained")
+    names = (textwrap.shorten(printable(term), 36, placeholder="…") for term in (result.first, result.second))
+    title = "“{}” and “{}”: ".format(*names) + counted(result.pairs or 0, "pair")
+    figure.suptitle(title, parse_math=False, fontweight="bold")
+    if result.pairs:
+        upper, lower = figure.subplots(2, sharex=True, height_ratios=(3, 2))
+        edges = np.array([0, *(ratio.high for ratio in result.ratios)]) + 0.5
+        upper.set_title(textwrap.fill(verdict(result), 100), fontsize=9)
+        _draw_distances(upper, result, edges)
+        _draw_ratios(lower, result, edges)
+        for axes in (upper, lower):
+            axes.spines[["top", "right"]].set_visible(False)
+            axes.legend(fontsize=9, frameon=False)
+    else:
+        message = result.warnings[0] if result.pairs is None else verdict(result)
+        figure.text(0.5, 0.5, printable(message), ha="center", parse_math=False)
+    if path is not None:
+        try:
+            figure.savefig(path, format=kind, dpi=200)
+        except OSError as error:
+            raise WordkinError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
+    return figure

@@ -1,0 +1,1 @@
+"""Which words are used alike: contexts, weights, measures and neighbor search."""

@@ -1,0 +1,1 @@
+"""The search engines. They know sparse vectors and measures, and nothing of words."""

@@ -1,0 +1,69 @@
+"""Sparse rows, and the keys by which their neighbors are ranked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array, expand_ranges, offsets_of
+
+_LOW_HALF = np.uint64(0xFFFFFFFF)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Compressed sparse rows. Within a row the contexts ascend, which fixes the order of every sum."""
+
+    offsets: Array  # int64
+    contexts: Array  # uint32
+    weights: Array  # float32, positive
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, Array], name: str) -> "Rows":
+        return cls(offsets_of(arrays[f"{name}.lengths"]), arrays[f"{name}.contexts"], arrays[f"{name}.weights"])
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        """Lengths, not offsets, so that the arrays of consecutive blocks can simply be joined."""
+        lengths = np.diff(self.offsets).astype(np.uint32)
+        return {f"{name}.lengths": lengths, f"{name}.contexts": self.contexts, f"{name}.weights": self.weights}
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def span(self, start: int, stop: int) -> "Rows":
+        part = slice(self.offsets[start], self.offsets[stop])
+        return Rows(self.offsets[start : stop + 1] - part.start, self.contexts[part], self.weights[part])
+
+    def take(self, rows: Array) -> "Rows":
+        starts, stops = self.offsets[rows], self.offsets[rows + 1]
+        entries = expand_ranges(starts, stops)
+        return Rows(offsets_of(stops - starts), self.contexts[entries], self.weights[entries])
+
+    def where(self, kept: Array) -> "Rows":
+        entries = np.flatnonzero(kept)
+        return Rows(entries.searchsorted(self.offsets), self.contexts[entries], self.weights[entries])
+
+
+@dataclass(frozen=True)
+class Vectors:
+    rows: Rows
+    norms: Array  # float32, as the measure defines them
+    width: int  # contexts are below this
+    canonical: Rows | None = None
+
+    def __len__(self) -> int:
+        return len(self.norms)
+
+
+def ranking_keys(terms: Array, scores: Array) -> Array:
+    """Integers that are larger for a higher score, then for a lower term. Zero stands for no neighbor."""
+    keys = scores.astype(np.float32).view(np.uint32).astype(np.uint64) << np.uint64(32)
+    return np.where(scores > 0, keys | ~terms.astype(np.uint32), np.uint64(0))
+
+
+def best_of(keys: Array, count: int) -> tuple[Array, Array]:
+    """The terms and scores of each row's best keys, best first. Short rows end in -1 and 0."""
+    keys = np.sort(keys, axis=-1)[..., : -count - 1 : -1]
+    keys = np.pad(keys, [(0, 0)] * (keys.ndim - 1) + [(0, count - keys.shape[-1])])
+    scores = (keys >> np.uint64(32)).astype(np.uint32).view(np.float32)
+    return np.where(scores > 0, ~(keys & _LOW_HALF).astype(np.uint32).view(np.int32), np.int32(-1)), scores

@@ -1,0 +1,136 @@
+"""Weight functions: how much it says about a term that it was seen so often with a context."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wordkin.arrays import Array
+
+
+@dataclass(frozen=True)
+class Margins:
+    """Totals over all the terms of a thesaurus."""
+
+    context_counts: Array  # f(a)
+    context_terms: Array  # n(a)
+    relation_counts: Array  # f(*, r, *)
+    total: int
+    terms: int
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The contexts and counts of some terms, row by row. Each property has a value for every entry.
+
+    A phrase may have a context that no term has, so no margin is taken as less than the count itself.
+    """
+
+    offsets: Array
+    contexts: Array
+    counts: Array
+    margins: Margins
+    relation_of: Callable[[Array], Array]
+
+    @cached_property
+    def rows(self) -> Array:
+        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+
+    @cached_property
+    def f(self) -> Array:
+        return self.counts.astype(np.float64)
+
+    @cached_property
+    def f_term(self) -> Array:
+        running = np.append(0, np.cumsum(self.f))
+        return np.repeat(np.diff(running[self.offsets]), np.diff(self.offsets))
+
+    @cached_property
+    def f_context(self) -> Array:
+        return np.maximum(self.margins.context_counts.take(self.contexts), self.f)
+
+    @cached_property
+    def n_context(self) -> Array:
+        return np.maximum(self.margins.context_terms.take(self.contexts), 1.0)
+
+    @property
+    def total(self) -> float:
+        return float(max(self.margins.total, 1))
+
+    @cached_property
+    def expected(self) -> Array:
+        return self.f_term * self.f_context / self.total
+
+
+def _mi(e: Evidence) -> Array:
+    return np.log(e.f / e.expected)
+
+
+def _ttest(e: Evidence) -> Array:
+    return (e.f - e.expected) / np.sqrt(e.expected * e.total)
+
+
+def _lin98a(e: Evidence) -> Array:
+    relations = e.relation_of(e.contexts)
+    _, groups = np.unique(e.rows * len(e.margins.relation_counts) + relations, return_inverse=True)
+    f_term_relation = np.bincount(groups, e.f)[groups]
+    f_relation = np.maximum(e.margins.relation_counts[relations], e.f)
+    return np.log(e.f * f_relation / (f_term_relation * e.f_context))
+
+
+def _chi2(e: Evidence) -> Array:
+    spread = e.expected * (1 - e.f_term / e.total) * (1 - e.f_context / e.total)
+    return np.where(e.f > e.expected, (e.f - e.expected) ** 2 / spread, 0)
+
+
+def _llr(e: Evidence) -> Array:
+    excess = e.f - e.expected
+    cells = (
+        (e.f, excess),
+        (e.f_term - e.f, -excess),
+        (e.f_context - e.f, -excess),
+        (e.total - e.f_term - e.f_context + e.f, excess),
+    )
+    # log1p keeps the large fourth cell from cancelling to noise.
+    halves = (np.where(seen > 0, seen * np.log1p(extra / (seen - extra)), 0) for seen, extra in cells)
+    return np.where(excess > 0, 2 * sum(halves), 0)
+
+
+WEIGHTS: dict[str, Callable[[Evidence], Array]] = {
+    "identity": lambda e: np.ones_like(e.f),
+    "freq": lambda e: e.f,
+    "relfreq": lambda e: e.f / e.f_term,
+    "tfidf": lambda e: e.f / e.n_context,
+    "gref94": lambda e: np.log2(e.f + 1) / np.log2(e.n_context + 1),
+    "lin98a": _lin98a,
+    "lin98b": lambda e: -np.log(e.n_context / e.margins.terms),
+    "dice": lambda e: 2 * e.f / (e.f_term + e.f_context),
+    "mi": _mi,
+    "ttest": _ttest,
+    "milog": lambda e: _mi(e) * np.log2(e.f + 1),
+    "ttestlog": lambda e: _ttest(e) * np.log2(e.f + 1),
+    "chi2": _chi2,
+    "llr": _llr,
+}
+
+
+def weigh(weight: str, evidence: Evidence) -> Array:
+    """Negative and undefined weights become zero."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        weights = WEIGHTS[weight](evidence).astype(np.float32)
+    return np.where(np.isfinite(weights) & (weights > 0), weights, np.float32(0))
+
+
+def strongest(offsets: Array, weights: Array, most: int | None) -> Array:
+    """Flags each row's `most` largest positive weights. Among equals, the commoner context word stays."""
+    kept = weights > 0
+    if most:
+        for row in np.flatnonzero(np.diff(offsets) > most).tolist():
+            part = slice(offsets[row], offsets[row + 1])
+            values = weights[part]
+            least = np.partition(values, -most)[-most]
+            chosen = values > least
+            chosen[np.flatnonzero(values == least)[: most - np.count_nonzero(chosen)]] = True
+            kept[part] &= chosen
+    return kept
