@@ -15,7 +15,7 @@ _PASSAGES_AT_ONCE = 4096
 
 @dataclass(frozen=True)
 class Geometric:
-    p: float | None
+    p: float | None = None
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Gamma:
 class Chance:
     """What shuffled text would give."""
 
-    p: float | None
-    pairs: float | None
+    p: float | None = None
+    pairs: float | None = None
 
 
 def mean_distance(histogram: Histogram) -> float | None:

@@ -84,7 +84,7 @@ def merge(first: Occurrences, second: Occurrences) -> Marks:
 
 def _with_margin(scope: Scope, segments: range, queries: tuple[Query, Query]) -> range:
     """A phrase that starts just before a run of segments can swallow an occurrence inside it."""
-    longest = max((sum(slot.width for slot in slots) for q in queries for slots in q.phrases), default=1)
+    longest = max(query.width for query in queries)
     start = max(0, scope.index.bases.item(segments.start) - longest + 1)
     return range(int(scope.index.bases.searchsorted(start, "right")) - 1, segments.stop)
 

@@ -48,9 +48,9 @@ class Affinity(Result):
     frequencies: tuple[int, int]
     pairs: int | None = None
     mean_distance: float | None = None
-    geometric: Geometric = Geometric(None)
-    gamma: Gamma = Gamma()
-    chance: Chance = Chance(None, None)
+    geometric: Geometric = field(default_factory=Geometric)
+    gamma: Gamma = field(default_factory=Gamma)
+    chance: Chance = field(default_factory=Chance)
     baseline: str
     attracted: bool | None = None
     p_value: float | None = None

@@ -54,7 +54,7 @@ def verdict(result: "Affinity") -> str:
     assert result.p_value is not None
     p = "p < 0.001" if result.p_value < 0.001 else f"p = {result.p_value:.2g}"
     if not result.reach:
-        return f"No sign of attraction: close pairs are not clearly commoner than by {baseline_name(result)} ({p})."
+        return f"No sign of attraction: not clearly more close pairs than by {baseline_name(result)} ({p})."
     low, high = result.reach.interval
     return (
         f"Attracted: more pairs than by {baseline_name(result)} ({p}), out to about "

@@ -80,8 +80,7 @@ def find(
     """All occurrences, or those that lie in the chosen documents and start in a run of segments."""
     start, stop = (0, index.words) if segments is None else index.bases[[segments.start, segments.stop]]
     # An alternative that starts just before the range can swallow one inside it.
-    longest = max((sum(slot.width for slot in slots) for slots in query.phrases), default=1)
-    parts = [_phrase(index, slots, max(0, start - longest + 1), stop) for slots in query.phrases]
+    parts = [_phrase(index, slots, max(0, start - query.width + 1), stop) for slots in query.phrases]
     found = parts[0] if len(parts) == 1 else _union(parts)
     if segments is not None:
         found = found[slice(*found.starts.searchsorted([start, stop]))]

@@ -33,6 +33,11 @@ class Query:
     unknown_words: tuple[str, ...]
 
     @property
+    def width(self) -> int:
+        """The words in its longest reading."""
+        return max((sum(slot.width for slot in slots) for slots in self.phrases), default=1)
+
+    @property
     def terms(self) -> tuple[int, ...] | None:
         """For one plain word, its terms in the vocabulary of `unit`, commonest first. Otherwise None."""
         if len(self.phrases) == 1 and len(self.phrases[0]) == 1 and self.phrases[0][0].layer == self.unit:
