@@ -1,0 +1,1 @@
+"""Reviewed word pairs, and the files that other programs load them from."""

@@ -1,0 +1,51 @@
+"""What an export wrote, and what it left out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from wordkin.results import Result, Table, View, counted
+
+_EXAMPLES = 8
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: str
+    count: int
+    examples: tuple[str, ...]
+
+    def __str__(self) -> str:
+        more = ", ..." if self.count > len(self.examples) else "."
+        return f"Left out {counted(self.count, 'word')} ({self.reason}): {', '.join(self.examples)}{more}"
+
+
+def summarize(left_out: Mapping[str, list[str]]) -> tuple[LeftOut, ...]:
+    distinct = {reason: list(dict.fromkeys(words)) for reason, words in sorted(left_out.items())}
+    return tuple(
+        LeftOut(reason, len(words), tuple(word[:40] for word in words[:_EXAMPLES]))
+        for reason, words in distinct.items()
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Export(Result):
+    target: str
+    files: tuple[str, ...]
+    terms: int
+    pairs: int | None  # a matrix has none
+    unreviewed: int | None
+    review: str | None  # the file whose decisions were applied
+    left_out: tuple[LeftOut, ...]
+    warnings: tuple[str, ...]
+    provenance: Mapping[str, Any] = field(hash=False)
+
+    def _view(self) -> View:
+        content = "the contexts" if self.pairs is None else counted(self.pairs, "pair")
+        title = f"Wrote {content} of {counted(self.terms, 'term')} to {' and '.join(self.files)}."
+        applied = [f"Applied the decisions in {self.review}."] if self.review else []
+        return View(title, notes=[*applied, *map(str, self.left_out), *self.warnings])
+
+    def _records(self) -> Table:
+        rows = [(self.target, file, self.terms, self.pairs, self.unreviewed) for file in self.files]
+        return Table(("target", "file", "terms", "pairs", "unreviewed"), rows)
