@@ -49,6 +49,7 @@ class Collocates(Result):
     collocates: tuple[Collocate, ...]
     measure: str  # with its log base
     counting: str
+    warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
     _unit: str | None = None
 
@@ -62,7 +63,12 @@ class Collocates(Result):
             f"{self.term} ({self.frequency:,}): {len(rows):,} of {counted(self.total, 'collocate')} "
             f"seen at least {counted(least, 'time')}"
         )
-        notes = [f"Score: {self.measure}.", f"Count: {self.counting}.", *unit_note(self._unit)]
+        notes = [
+            f"Score: {self.measure}.",
+            f"Count: {self.counting}.",
+            *self.warnings,
+            *unit_note(self._unit),
+        ]
         return View(title, Table(names, rows), notes)
 
     def _records(self) -> Table:
@@ -183,6 +189,7 @@ def collocates(
         tuple(c for group in groups for c in _best(index, unit, group, len(found), measure, min_count, top)),
         MEASURES[measure].description,
         counting,
+        query.notes,
         index.provenance(**settings, pos=pos, where=scope.conditions, unit=unit),
         shown_unit(index, unit),
     )

@@ -26,6 +26,7 @@ class Concordance(Result):
     total: int
     offset: int
     lines: tuple[Line, ...]
+    warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
     _unit: str | None = None
 
@@ -39,7 +40,8 @@ class Concordance(Result):
             for line in self.lines
         ]
         columns = ("document", *["distance"] * paired, "left", "match", "right")
-        return View(title, Table(columns, rows), unit_note(self._unit), right_aligned=("left",))
+        notes = [*self.warnings, *unit_note(self._unit)]
+        return View(title, Table(columns, rows), notes, right_aligned=("left",))
 
     def _records(self) -> Table:
         rows = [
@@ -127,4 +129,5 @@ def concordance(
     )
     lines = _lines(index, hits, slice(offset, offset + top), width)
     near_text, shown = other.text if other else None, shown_unit(index, query.unit)
-    return Concordance(query.text, near_text, len(hits.matches), offset, lines, provenance, shown)
+    notes = query.notes + (other.notes if other else ())
+    return Concordance(query.text, near_text, len(hits.matches), offset, lines, notes, provenance, shown)

@@ -129,5 +129,5 @@ def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseli
         tail=tuple((b.low, b.high, b.observed) for b in bins if b.observed and abs(b.low) > EXACT_UP_TO),
         bins=bins if pairs else (),
         ratios=_ratios(limits, seen, due) if pairs else (),
-        warnings=tuple(_warnings(scope, pairs, mean, gamma.skew, close)),
+        warnings=(*first.notes, *second.notes, *_warnings(scope, pairs, mean, gamma.skew, close)),
     )

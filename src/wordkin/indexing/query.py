@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wordkin.arrays import Array, tally
 from wordkin.errors import UnknownTermError, UsageError, WordkinError
 from wordkin.indexing.index import Index
 from wordkin.indexing.words import normalize, split_terms
@@ -14,6 +15,7 @@ MAX_PHRASE_WORDS = 100
 MAX_ALTERNATIVES = 1000
 _BAR = re.compile(r"(?<!\\)\|")
 _LEMMA_SAMPLE = 200
+_STRAY_SHARE = 0.2  # a lemma under this share of the form that is spelled the same is not what was meant
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Query:
     unit: str
     phrases: tuple[tuple[Slot, ...], ...]  # any of these matches
     unknown_words: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # where a word is not read as it was typed
 
     @property
     def width(self) -> int:
@@ -51,36 +54,72 @@ def quote_term(text: str) -> str:
 
 
 def _lemma_of_form(index: Index, form: int) -> str:
-    segments, numbers = index.vocabulary("form").places(form)
-    local = index.segment(int(segments[0])).positions("form", numbers[0])[:_LEMMA_SAMPLE]
-    lemmas, counts = np.unique(index.terms_at(local + index.bases[segments[0]], "lemma"), return_counts=True)
+    """The commonest lemma among a form's first occurrences."""
+    sample = np.empty(0, np.int64)
+    for segment, number in zip(*index.vocabulary("form").places(form), strict=True):
+        local = index.segment(int(segment)).positions("form", number)[: _LEMMA_SAMPLE - len(sample)]
+        sample = np.append(sample, local + index.bases[segment])
+        if len(sample) == _LEMMA_SAMPLE:
+            break
+    lemmas, counts = tally(index.terms_at(sample, "lemma"))
     return index.vocabulary("lemma").label(lemmas[counts.argmax()])[0]
 
 
-def _readings(index: Index, word: str, unit: str, pos: str | None) -> tuple[str, list[Slot]]:
-    """The name of one normalized word, and the ways in which the corpus stores it."""
-    vocabulary, slots = index.vocabulary(unit), []
+@dataclass(frozen=True)
+class _Word:
+    name: str
+    slots: list[Slot]  # the ways in which the corpus stores it
+    note: str | None = None
+
+
+def _by_lemma(index: Index, word: str, pos: str | None, in_phrase: bool) -> tuple[str, Array, str | None]:
+    """Users type forms too, and taggers leave a few of most forms behind as lemmas ("dogs")."""
+    lemmas, forms = index.vocabulary("lemma"), index.vocabulary("form")
+    terms, spelled = lemmas.find(word, pos), forms.find(word)
+    count = int(lemmas.frequencies[terms].sum())
+    stray = len(spelled) and count < _STRAY_SHARE * forms.frequencies[spelled[0]]
+    if not len(spelled) or not (stray or in_phrase) or (usual := _lemma_of_form(index, spelled[0])) == word:
+        return word, terms, None
+    others = lemmas.find(usual, pos)
+    if in_phrase:  # the other words tell "rolling stones" from "roll stone"
+        return word if count else usual, np.append(terms, others), None
+    if pos is not None and (count or not len(others)):
+        note = f"{word!r} is taken as a lemma here, but is mostly a form of {usual!r}."
+        return word, terms, note if count and len(others) else None
+    note = f"{word!r} is read as its usual lemma, {usual!r}."
+    if count:
+        tag = lemmas.label(terms[0])[1]
+        note += f" The lemma {word!r} ({count:,}) is left out" + (f": ask with --pos {tag}." if tag else ".")
+    return usual, others, note
+
+
+def _read(index: Index, word: str, unit: str, pos: str | None = None, in_phrase: bool = False) -> _Word:
+    slots, note = [], None
     if index.has_lemmas:
         contractions = index.vocabulary("contraction")
         for term in contractions.find(word).tolist():
             slots.append(Slot("contraction", (term,), int(contractions.label(term)[1] or 1)))
-    terms = vocabulary.find(word, pos)
-    inflected = unit == "lemma" and not slots and not len(vocabulary.find(word))
-    if inflected and len(forms := index.vocabulary("form").find(word)):
-        word = _lemma_of_form(index, forms[0])
-        terms = vocabulary.find(word, pos)
-    return word, [Slot(unit, tuple(terms.tolist())), *slots] if len(terms) else slots
+    if unit == "lemma" and not slots:
+        word, terms, note = _by_lemma(index, word, pos, in_phrase)
+    else:
+        terms = index.vocabulary(unit).find(word, pos)
+    return _Word(word, [Slot(unit, tuple(terms.tolist())), *slots] if len(terms) else slots, note)
+
+
+def _is_stored(index: Index, word: str, unit: str) -> bool:
+    layers = (unit, "form", "contraction") if index.has_lemmas else (unit,)
+    return any(len(index.vocabulary(layer).find(word)) for layer in dict.fromkeys(layers))
 
 
 def _words(index: Index, text: str, unit: str) -> list[str]:
     whole = normalize(text, index.options)
-    if _readings(index, whole, unit, None)[1]:
+    if _is_stored(index, whole, unit):
         return [whole]
     words: list[str] = []
     for chunk in text.split() if index.has_lemmas else [text]:
         # A parser may have kept whole what the word pattern would split.
         whole = normalize(chunk, index.options)
-        words += [whole] if _readings(index, whole, unit, None)[1] else split_terms(chunk, index.options)
+        words += [whole] if _is_stored(index, whole, unit) else split_terms(chunk, index.options)
     return words
 
 
@@ -97,27 +136,28 @@ def parse_query(index: Index, text: str, unit: str | None = None, pos: str | Non
     if pos is not None and unit != "lemma":
         raise WordkinError("--pos needs lemmas with parts of speech: a parsed corpus, with --unit lemma.")
     text = text.encode(errors="replace").decode()
-    stored_whole = "|" in text and _readings(index, normalize(text, index.options), unit, None)[1]
+    stored_whole = "|" in text and _is_stored(index, normalize(text, index.options), unit)
     alternatives = [text] if stored_whole else [part.replace("\\|", "|") for part in _BAR.split(text)]
     if len(alternatives) > MAX_ALTERNATIVES:
         raise UsageError(f"A term may have at most {MAX_ALTERNATIVES:,} alternatives.")
-    names, phrases, unknown = [], list[tuple[Slot, ...]](), []
+    names, phrases, unknown, notes = [], list[tuple[Slot, ...]](), [], []
     for alternative in alternatives:
         words = _words(index, alternative, unit)
         if len(words) > MAX_PHRASE_WORDS:
             raise UsageError(f"A phrase may have at most {MAX_PHRASE_WORDS} words.")
         variants, named = list[tuple[Slot, ...]]([()] if words else []), []
         for number, word in enumerate(words, 1):
-            name, slots = _readings(index, word, unit, pos if number == len(words) else None)
-            variants = [(*variant, slot) for variant in variants for slot in slots]
+            read = _read(index, word, unit, pos if number == len(words) else None, len(words) > 1)
+            variants = [(*variant, slot) for variant in variants for slot in read.slots]
             if len(phrases) + len(variants) > MAX_ALTERNATIVES:
                 raise UsageError(f"A term may have at most {MAX_ALTERNATIVES:,} readings. Shorten it.")
-            named.append(quote_term(name))
-            unknown += [] if slots else [word]
+            named.append(quote_term(read.name))
+            unknown += [] if read.slots else [word]
+            notes += [read.note] if read.note else []
         phrases += variants
         names += [" ".join(named)] if named else []
     shown = "|".join(dict.fromkeys(names)) or text.strip()
-    return Query(shown, unit, tuple(dict.fromkeys(phrases)), tuple(dict.fromkeys(unknown)))
+    return Query(shown, unit, tuple(dict.fromkeys(phrases)), tuple(dict.fromkeys(unknown)), tuple(notes))
 
 
 def suggestions(index: Index, query: Query) -> list[str]:

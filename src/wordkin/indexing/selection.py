@@ -1,11 +1,11 @@
 """--where: conditions on metadata, and the documents that meet them."""
 
-import math
 import operator
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
 from functools import cached_property
 from typing import Any
 
@@ -38,7 +38,9 @@ class Condition:
 
 
 def condition_texts(where: Where) -> tuple[str, ...]:
-    texts = (where,) if isinstance(where, str) else tuple(where or ())
+    if where is None:
+        return ()
+    texts = tuple(where) if isinstance(where, Iterable) and not isinstance(where, str) else (where,)
     if len(texts) > MAX_CONDITIONS:
         raise UsageError(f"--where takes at most {MAX_CONDITIONS} conditions.")
     for text in texts:
@@ -61,12 +63,13 @@ def parse_condition(text: str) -> Condition:
     return Condition(field, match[0], value)
 
 
-def _number(text: str) -> float | None:
+def _number(text: str) -> Decimal | None:
+    """Not a float, in which long ids lose digits."""
     try:
-        number = float(text)
-    except ValueError:
+        number = Decimal(text)
+    except InvalidOperation:
         return None
-    return number if math.isfinite(number) else None
+    return number if number.is_finite() else None
 
 
 def _folded(text: str) -> str:
@@ -78,8 +81,7 @@ def _satisfies(value: str, condition: Condition) -> bool:
     compare = _ORDERINGS.get(condition.operator, operator.eq)
     number, wanted = _number(value), _number(condition.value)
     if number is not None and wanted is not None:
-        whole = value.isdecimal() and condition.value.isdecimal()  # long ids lose digits as floats
-        return compare(int(value), int(condition.value)) if whole else compare(number, wanted)
+        return compare(number, wanted)
     if _DATE.fullmatch(condition.value) and _DATE.match(value) and value[4:5] == "-":
         return compare(value[: len(condition.value)], condition.value)
     return wanted is None and compare(_folded(value), _folded(condition.value))
@@ -95,7 +97,7 @@ def _field_named(documents: Documents, name: str) -> str:
 
 
 def _meeting(documents: Documents, condition: Condition) -> Array:
-    if condition.field == "id" and "id" not in documents.fields:
+    if _folded(condition.field) == "id" and "id" not in map(_folded, documents.fields):
         values = [documents.id(number) for number in range(len(documents))]
         chosen = np.array([_satisfies(value, condition) for value in values], bool)
         chosen = ~chosen if condition.operator == "!=" else chosen

@@ -82,6 +82,7 @@ class Chooser:
         queries = {option: parse_query(index, option, self.unit) for option in checked_options(options)}
         query = parse_query(index, target, self.unit)
         require_occurrences(scope, query)
+        warnings += [note for parsed in (query, *queries.values()) for note in parsed.notes]
         present = [option for option, parsed in queries.items() if len(find(index, parsed))]
         warnings += [str(unknown_term_error(index, q)) for o, q in queries.items() if o not in present]
         alike = self._similarities(target, present)

@@ -69,6 +69,7 @@ def complete(index: Index, sentence: str, options: Iterable[str], *, unit: str |
     scores: dict[str, float | None] = dict.fromkeys(fillers)
     warnings = []
     for option, queries in fillers.items():
+        warnings += [note for query in queries for note in query.notes]
         if absent := [query for query in queries if not len(find(index, query))]:
             warnings.append(str(unknown_term_error(index, absent[0])))
             continue

@@ -104,7 +104,7 @@ def _is_header(row: Row) -> bool:
 def read_rows(source: Source, least_columns: int, what: str) -> list[Row]:
     """The rows of a file ("-" is standard input) or of an iterable. `what` names the columns, for messages.
 
-    Empty rows, empty cells at the end, comments that start with "# " and a row of column names are left out.
+    Empty rows and columns, comments that start with "# " and a row of column names are left out.
     """
     if isinstance(source, str | PathLike):
         label = "standard input" if source == STDIN else printable(source)
@@ -115,9 +115,9 @@ def read_rows(source: Source, least_columns: int, what: str) -> list[Row]:
     rows = rows[1:] if rows and _is_header(rows[0]) else rows
     if not rows:
         raise WordkinError(f"{label} has no rows. Each row needs: {what}.")
-    margin = min(row.index(next(filter(None, row))) for row in rows)  # a table that starts in column B
+    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})[:least_columns]
     for row in rows:
-        needed = row[margin : margin + least_columns]
+        needed = [row[column] for column in used if column < len(row)]
         if len(needed) < least_columns or not all(needed):
             advice = ' If it is a title, delete it or start it with "# ".' if row is rows[0] else ""
             raise WordkinError(
