@@ -27,10 +27,10 @@ class Segment:
     def terms(self, layer: str, positions: Array | slice) -> Array:
         return self.arrays[f"{layer}.terms"].take(self.arrays["piece.spellings"].take(self.pieces(positions)))
 
-    def translated(self, layer: str, numbers: Array) -> Array:
+    def translated(self, layer: str, numbers: Array, part: slice = slice(None)) -> Array:
         """For every word, the entry of `numbers` at its term."""
         by_piece = numbers[self.arrays[f"{layer}.terms"]][self.arrays["piece.spellings"]]
-        return by_piece[self.pieces(slice(None))]
+        return by_piece.take(self.pieces(part))
 
     def positions(self, layer: str, term: int) -> Array:
         offsets = self.arrays[f"{layer}.offsets"]

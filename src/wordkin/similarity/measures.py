@@ -28,8 +28,10 @@ class Measure:
         return np.sqrt(total) if self.divisor == LENGTHS else total
 
     def shares(self, first: Array, second: Array) -> Array:
-        """What each shared context adds to the overlap."""
-        return (np.minimum, np.multiply, np.add)[self.overlap](first, second)
+        """What each context of the second term adds to the overlap."""
+        if self.overlap == SUM:
+            return (first + second) * (first > 0)
+        return np.minimum(first, second) if self.overlap == MINIMUM else first * second
 
     def scores(self, overlaps: Array, first_norm: np.float32, second_norms: Array) -> Array:
         total = first_norm + second_norms

@@ -1,12 +1,13 @@
 """Weight functions: how much it says about a term that it was seen so often with a context."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, narrowed
+from wordkin.similarity.search.vectors import Rows
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,18 @@ class Margins:
     relation_counts: Array  # f(*, r, *)
     total: int
     terms: int
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, Array]) -> "Margins":
+        return cls(arrays["counts"], arrays["terms"], arrays["relation_counts"], *arrays["totals"].tolist())
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            "counts": narrowed(self.context_counts),
+            "terms": self.context_terms,
+            "relation_counts": self.relation_counts,
+            "totals": np.array([self.total, self.terms], np.int64),
+        }
 
 
 @dataclass(frozen=True)
@@ -134,3 +147,10 @@ def strongest(offsets: Array, weights: Array, most: int | None) -> Array:
             chosen[np.flatnonzero(values == least)[: most - np.count_nonzero(chosen)]] = True
             kept[part] &= chosen
     return kept
+
+
+def weighted_rows(evidence: Evidence, weight: str, most: int | None) -> Rows:
+    weights = weigh(weight, evidence)
+    return Rows(evidence.offsets, evidence.contexts, weights).where(
+        strongest(evidence.offsets, weights, most)
+    )

@@ -1,11 +1,14 @@
 """The container of every stored file: named arrays behind a small JSON header."""
 
+import math
 import mmap
 import os
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
@@ -20,6 +23,7 @@ PARTIAL_SUFFIX = ".partial"
 SCRATCH = "wordkin-scratch"
 _PREAMBLE = struct.Struct("<8sQ")
 _ALIGNMENT = 64
+_Layout = dict[str, tuple[np.dtype[Any], tuple[int, ...]]]
 
 
 class DamagedIndexError(WordkinError):
@@ -50,20 +54,43 @@ def partial_path(folder: Path) -> Path:
 
 def write_arrays(folder: Path, kind: str, arrays: Mapping[str, Array], scratch: bool = False) -> StoredFile:
     """Write a file that is named by its content, so that writing it twice does no harm."""
-    entries, body, offset = {}, list[bytes | memoryview](), 0
-    for key, array in arrays.items():
-        array = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-        entries[key] = [array.dtype.str, array.shape, offset]
-        body += [array.reshape(-1).view(np.uint8).data, _padding(array.nbytes)]
-        offset += array.nbytes + len(body[-1])
+    layout = {key: (array.dtype, array.shape or (1,)) for key, array in arrays.items()}
+    return _write(folder, kind, layout, lambda key: [arrays[key]], scratch)
+
+
+def concatenate_files(folder: Path, kind: str, parts: Sequence[StoredFile]) -> StoredFile:
+    """Join the arrays of the same name from several files, one part at a time."""
+    layout: _Layout = {}
+    for part in parts:
+        for key, array in Arrays(folder, part).items():
+            rows = layout[key][1][0] if key in layout else 0
+            layout[key] = array.dtype, (rows + len(array), *array.shape[1:])
+    return _write(folder, kind, layout, lambda key: (Arrays(folder, part)[key] for part in parts), False)
+
+
+def _write(
+    folder: Path, kind: str, layout: _Layout, chunks: Callable[[str], Iterable[Array]], scratch: bool
+) -> StoredFile:
+    entries, offset = dict[str, tuple[str, tuple[int, ...], int]](), 0
+    for key, (dtype, shape) in layout.items():
+        entries[key] = dtype.newbyteorder("<").str, shape, offset
+        offset += dtype.itemsize * math.prod(shape)
+        offset += len(_padding(offset))
     header = orjson.dumps(entries)
-    head = _PREAMBLE.pack(MAGIC, len(header)) + header
     digest = xxhash.xxh3_128()
     partial = partial_path(folder / SCRATCH)
     with partial.open("wb") as file:
-        for piece in (head, _padding(len(head)), *body):
+
+        def append(piece: bytes | memoryview) -> None:
             digest.update(piece)
             file.write(piece)
+
+        append(_PREAMBLE.pack(MAGIC, len(header)) + header)
+        for key, (little_endian, _, _) in entries.items():
+            append(_padding(file.tell()))
+            for chunk in chunks(key):
+                append(np.ascontiguousarray(chunk, little_endian).reshape(-1).view(np.uint8).data)
+        append(_padding(file.tell()))
         size = file.tell()
     name = f"{SCRATCH + '/' if scratch else ''}{kind}-{digest.hexdigest()}{SUFFIX}"
     stored = StoredFile(name, size, digest.hexdigest())
@@ -132,3 +159,19 @@ class Arrays(Mapping[str, Array]):
 
     def __len__(self) -> int:
         return len(self._entries)
+
+
+@lru_cache(maxsize=1 << 16)
+def _verify_state(folder: Path, stored: StoredFile, changed: int) -> None:
+    verify(folder, stored)
+
+
+def verify_once(folder: Path, stored: StoredFile) -> None:
+    """For a file that many tasks read: a process verifies it again only after a change."""
+    check_size(folder, stored)
+    _verify_state(folder, stored, (folder / stored.name).stat().st_ctime_ns)
+
+
+def open_verified(folder: Path, stored: StoredFile) -> Arrays:
+    verify_once(folder, stored)
+    return Arrays(folder, stored)

@@ -53,13 +53,26 @@ def make_tile(vectors: Vectors, number: int) -> dict[str, Array]:
 
 
 def join(
-    vectors: Vectors, terms: Array, queries: Rows, tile_at: Callable[[int], Tile], measure: Measure, count: int
+    vectors: Vectors,
+    terms: Array,
+    queries: Rows,
+    tile_at: Callable[[int], Tile],
+    measure: Measure,
+    count: int,
 ) -> tuple[Array, Array]:
     """The best `count` neighbors of `terms`, whose rows are `queries`."""
     contexts, entries, starts = _by_context(queries)
     slots = np.empty(len(entries), np.uint32)
-    slots[entries] = np.repeat(np.arange(len(contexts), dtype=np.uint32), np.diff(starts, append=len(entries)))
-    block = terms.astype(np.int64), queries.offsets.copy(), slots, queries.weights.copy(), vectors.norms[terms]
+    slots[entries] = np.repeat(
+        np.arange(len(contexts), dtype=np.uint32), np.diff(starts, append=len(entries))
+    )
+    block = (
+        terms.astype(np.int64),
+        queries.offsets.copy(),
+        slots,
+        queries.weights.copy(),
+        vectors.norms[terms],
+    )
     keys = np.zeros((len(terms), 2 * count + LANES), np.uint64)
     sizes = np.zeros(len(terms), np.int64)
     best = keys, sizes, np.zeros(len(terms), np.uint64)

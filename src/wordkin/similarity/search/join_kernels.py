@@ -25,11 +25,15 @@ def _reaching_signature(typing: Any, sums: Any, norms: Any, at: Any, base: Any, 
 
         def load(number: int) -> Any:
             data = context.make_array(signature.args[number])(context, builder, arguments[number]).data
-            return builder.load(builder.bitcast(builder.gep(data, [arguments[2]]), vector.as_pointer()), align=4)
+            return builder.load(
+                builder.bitcast(builder.gep(data, [arguments[2]]), vector.as_pointer()), align=4
+            )
 
         def repeat(value: Any) -> Any:
             first = builder.insert_element(ir.Constant(vector, None), value, ir.IntType(32)(0))
-            return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
+            return builder.shuffle_vector(
+                first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
+            )
 
         floor = builder.fadd(repeat(arguments[3]), builder.fmul(repeat(arguments[4]), load(1)))
         return builder.bitcast(builder.fcmp_ordered(">", load(0), floor), ir.IntType(LANES))
@@ -54,7 +58,9 @@ def _score(divisor: int, shared: np.float32, first: np.float32, second: np.float
     if divisor == LENGTHS:
         return shared / (first * second)
     total = first + second
-    return shared / (total - shared if divisor == UNION else total * float32(0.5) if divisor == MEAN else total)
+    return shared / (
+        total - shared if divisor == UNION else total * float32(0.5) if divisor == MEAN else total
+    )
 
 
 @inlined
@@ -63,7 +69,13 @@ def _bound(divisor: int, floor: np.float32, norm: np.float32) -> tuple[np.float3
     floor = floor * _SLACK
     if divisor == LENGTHS:
         return float32(0), floor * norm
-    slope = floor / (float32(1) + floor) if divisor == UNION else floor * float32(0.5) if divisor == MEAN else floor
+    slope = (
+        floor / (float32(1) + floor)
+        if divisor == UNION
+        else floor * float32(0.5)
+        if divisor == MEAN
+        else floor
+    )
     return slope * norm, slope
 
 
@@ -130,7 +142,9 @@ def join_tile(
         norm, floor = norms[query], floors[query]
         base, slope = _bound(divisor, np.uint32(floor >> uint64(32)).view(np.float32), norm)
         # An overlap of minima is at most the smaller norm, which rules out tiles of far rarer or commoner terms.
-        if overlap == MINIMUM and (norm <= base + slope * least_norm or most_norm <= base + slope * most_norm):
+        if overlap == MINIMUM and (
+            norm <= base + slope * least_norm or most_norm <= base + slope * most_norm
+        ):
             continue
         matched = 0
         for entry in range(offsets[query], offsets[query + 1]):

@@ -7,6 +7,7 @@ from wordkin.errors import UsageError, check_choice, check_range
 from wordkin.similarity.measures import MEASURES
 
 SEARCHES = ("auto", "exact", "naive", "sash")
+SASH_QUERIES = ("geometric", "uniform")
 MAX_NEIGHBORS = 10_000
 MAX_CANONICAL = 100_000
 MAX_CHILDREN = 1024
@@ -37,7 +38,7 @@ class SearchOptions:
     def check(self, measure: str) -> None:
         check_choice("--measure", measure, MEASURES)
         check_choice("--search", self.search, SEARCHES)
-        check_choice("--sash-query", self.sash_query, ("geometric", "uniform"))
+        check_choice("--sash-query", self.sash_query, SASH_QUERIES)
         check_range("--seed", self.seed, 0, 2**63 - 1)
         check_range("--sash-parents", self.sash_parents, 1, MAX_CHILDREN // 4)
         check_range("--sash-children", self.children, 1, MAX_CHILDREN)

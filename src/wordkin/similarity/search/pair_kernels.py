@@ -100,20 +100,23 @@ def _report(keys: Array, count: int, found: Array, row: int) -> None:
 
 @kernel
 def compare_listed(
-    matrix: Matrix, spread: Spread, measure: tuple[int, int], terms: Array, candidates: Array, found: Array
+    matrix: Matrix,
+    spread: Spread,
+    measure: tuple[int, int],
+    terms: Array,
+    candidates: tuple[Array, Array, Array],
+    found: Array,
 ) -> int:
-    """Each term against its row of `candidates`, up to the first -1, or against a single row for all."""
-    keys = np.empty(candidates.shape[1], np.uint64)
+    """Each term against its own stretch of a list of candidates."""
+    starts, stops, listed = candidates
+    keys = np.empty(np.max(stops - starts), np.uint64)
     comparisons = 0
     for row, term in enumerate(terms):
-        others = candidates[row % len(candidates)]
-        listed = len(others)
-        while listed and others[listed - 1] < 0:
-            listed -= 1
+        others = listed[starts[row] : stops[row]]
         _spread(matrix, spread, term, 1)
-        comparisons += _compare(matrix, spread, measure, term, others[:listed], 0xFFFFFFFF, keys)
+        comparisons += _compare(matrix, spread, measure, term, others, 0xFFFFFFFF, keys)
         _spread(matrix, spread, term, 0)
-        _report(keys[:listed], found.shape[1], found, row)
+        _report(keys[: len(others)], found.shape[1], found, row)
     return comparisons
 
 

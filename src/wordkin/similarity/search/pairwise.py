@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, read_only
 from wordkin.similarity.measures import LENGTHS, Measure
 from wordkin.similarity.search.pair_kernels import Matrix, Spread, compare_listed, sum_rows
 from wordkin.similarity.search.vectors import Rows, Vectors, best_of
+from wordkin.workers.pool import checkpoint
 
+_PAIRS_AT_ONCE = 1 << 23
 _SELF = np.uint64(np.float32(np.inf).view(np.uint32))
 
 
@@ -19,6 +22,11 @@ class Found:
     terms: Array
     scores: Array
     comparisons: int | None = None  # pairs compared in full; the join has no such count
+
+    @classmethod
+    def join(cls, parts: list["Found"]) -> "Found":
+        terms, scores = np.vstack([part.terms for part in parts]), np.vstack([part.scores for part in parts])
+        return cls(terms, scores, sum(part.comparisons or 0 for part in parts) or None)
 
 
 def row_norms(rows: Rows, measure: Measure) -> Array:
@@ -35,7 +43,11 @@ def comparing(vectors: Vectors, measure: Measure) -> tuple[Matrix, Spread, tuple
         read_only, (rows.offsets, rows.contexts, rows.weights, vectors.norms, *sets)
     )
     spread = np.zeros(vectors.width, np.float32), np.zeros(vectors.width, np.uint8)
-    return (offsets, contexts, weights, norms, set_offsets, set_contexts), spread, (measure.overlap, measure.divisor)
+    return (
+        (offsets, contexts, weights, norms, set_offsets, set_contexts),
+        spread,
+        (measure.overlap, measure.divisor),
+    )
 
 
 def without_selves(keys: Array, count: int, comparisons: int) -> Found:
@@ -43,12 +55,32 @@ def without_selves(keys: Array, count: int, comparisons: int) -> Found:
     return Found(*best_of(keys, count), comparisons)
 
 
-def rescore(vectors: Vectors, terms: Array, candidates: Array, measure: Measure, count: int) -> Found:
+def rescore(
+    vectors: Vectors, terms: Array, starts: Array, stops: Array, listed: Array, measure: Measure, count: int
+) -> Found:
+    """Compare each term in full with its own stretch of the `listed` terms."""
     keys = np.zeros((len(terms), count + 1), np.uint64)
-    listed = np.ascontiguousarray(candidates, np.int32)
-    comparisons = compare_listed(*comparing(vectors, measure), terms.astype(np.int32), listed, keys)
+    prepared, terms, comparisons = comparing(vectors, measure), terms.astype(np.int32), 0
+    starts, stops, listed = starts.astype(np.int64), stops.astype(np.int64), listed.astype(np.int32)
+    step = max(1, _PAIRS_AT_ONCE // max(1, int((stops - starts).max(initial=0))))
+    for part in (slice(first, first + step) for first in range(0, len(terms), step)):
+        checkpoint()
+        comparisons += compare_listed(*prepared, terms[part], (starts[part], stops[part], listed), keys[part])
     return without_selves(keys, count, comparisons)
 
 
 def naive(vectors: Vectors, terms: Array, measure: Measure, count: int) -> Found:
-    return rescore(vectors, terms, np.arange(len(vectors))[None], measure, count)
+    starts = np.zeros(len(terms), np.int64)
+    return rescore(vectors, terms, starts, starts + len(vectors), np.arange(len(vectors)), measure, count)
+
+
+def meeting(vectors: Vectors, canonical: Rows, terms: Array, measure: Measure, count: int) -> Found:
+    """The result of naive search with canonical contexts, from the lists of the terms that have each."""
+    flags = np.ones(len(canonical.contexts), bool)
+    sets = csr_array((flags, canonical.contexts, canonical.offsets), shape=(len(vectors), vectors.width))
+    holders, step, found = sets.T.tocsr(), max(1, _PAIRS_AT_ONCE // len(vectors)), []
+    for first in range(0, len(terms), step):
+        part = terms[first : first + step]
+        met = (sets[part] @ holders).sorted_indices()
+        found.append(rescore(vectors, part, met.indptr[:-1], met.indptr[1:], met.indices, measure, count))
+    return Found.join(found)

@@ -17,6 +17,7 @@ from wordkin.similarity.search.vectors import Vectors
 from wordkin.workers.pool import checkpoint, map_threads
 from wordkin.workers.progress import advance
 
+_WIDTH_PER_NEIGHBOR = 4
 _CHUNK_TERMS = 2048
 _CHUNK_KEYS = 1 << 20
 _LOWER_TERM_WINS = 0xFFFFFFFF
@@ -78,7 +79,9 @@ class _Builder:
         descend(*comparing(self.vectors, self.measure), terms, salts, root, children, widths, True, keys)
         keys = np.sort(keys, axis=1)[:, ::-1]
         parents = keys.astype(np.uint32) ^ salts[:, None].astype(np.uint32)
-        return np.where(keys > 0, parents.astype(np.int32), np.int32(-1)), (keys >> np.uint64(32)).astype(np.int64)
+        return np.where(keys > 0, parents.astype(np.int32), np.int32(-1)), (keys >> np.uint64(32)).astype(
+            np.int64
+        )
 
     def _chunks(self, terms: Array, width: int) -> list[Array]:
         size = max(1, min(_CHUNK_TERMS, _CHUNK_KEYS // width, -(-len(terms) // self.threads)))
@@ -87,7 +90,9 @@ class _Builder:
     def _connect(self, terms: Array, level: int, wanted: int) -> None:
         asked = []
         chunks = self._chunks(terms, wanted)
-        for answer in map_threads(lambda chunk: self._nearest_above(chunk, level, wanted), chunks, self.threads):
+        for answer in map_threads(
+            lambda chunk: self._nearest_above(chunk, level, wanted), chunks, self.threads
+        ):
             asked.append(answer)
             advance(len(answer[0]))
         parents, scores = (np.concatenate(column) for column in zip(*asked, strict=True))
@@ -112,14 +117,18 @@ class _Builder:
                 return self._nearest_above(chunk, level, width)[0]
 
             # These searches end at the level above, so they never see the edges that are being added.
-            for chunk, found in zip(chunks, map_threads(search, chunks, self.threads, 2 * self.threads), strict=True):
+            for chunk, found in zip(
+                chunks, map_threads(search, chunks, self.threads, 2 * self.threads), strict=True
+            ):
                 adopt(chunk, found, self.children, self.child_counts, self.homed)
 
     def build(self) -> Sash:
         for level, (start, stop) in enumerate(pairwise(self.borders[1:]), 1):
             terms, above = self.order[start:stop], start - self.borders[level - 1]
             # Rounding can make a level a little over twice the one above. Leave room for every orphan.
-            self._connect(terms, level, min(self.options.sash_parents, self.options.children * above // len(terms)))
+            self._connect(
+                terms, level, min(self.options.sash_parents, self.options.children * above // len(terms))
+            )
             began = time.perf_counter()
             self._place_orphans(terms, level)
             self.orphan_seconds += time.perf_counter() - began
@@ -132,7 +141,7 @@ def build_sash(vectors: Vectors, measure: Measure, options: SearchOptions, threa
 
 def query_widths(sash: Sash, options: SearchOptions, count: int) -> Array:
     sizes = np.diff(sash.borders)
-    width = max(count, options.sash_width or 0)
+    width = max(count, options.sash_width or _WIDTH_PER_NEIGHBOR * count)
     widths = np.full(len(sizes), width)
     if options.sash_query == "geometric":
         above_last = np.arange(len(sizes))[::-1]

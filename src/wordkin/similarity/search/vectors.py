@@ -1,12 +1,15 @@
 """Sparse rows, and the keys by which their neighbors are ranked."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, offsets_of
+from wordkin.arrays import Array, expand_ranges, offsets_of, run_starts
 
+_SAMPLE_TERMS = 500
 _LOW_HALF = np.uint64(0xFFFFFFFF)
 
 
@@ -20,12 +23,18 @@ class Rows:
 
     @classmethod
     def load(cls, arrays: Mapping[str, Array], name: str) -> "Rows":
-        return cls(offsets_of(arrays[f"{name}.lengths"]), arrays[f"{name}.contexts"], arrays[f"{name}.weights"])
+        return cls(
+            offsets_of(arrays[f"{name}.lengths"]), arrays[f"{name}.contexts"], arrays[f"{name}.weights"]
+        )
 
     def arrays(self, name: str) -> dict[str, Array]:
         """Lengths, not offsets, so that the arrays of consecutive blocks can simply be joined."""
         lengths = np.diff(self.offsets).astype(np.uint32)
-        return {f"{name}.lengths": lengths, f"{name}.contexts": self.contexts, f"{name}.weights": self.weights}
+        return {
+            f"{name}.lengths": lengths,
+            f"{name}.contexts": self.contexts,
+            f"{name}.weights": self.weights,
+        }
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -51,8 +60,19 @@ class Vectors:
     width: int  # contexts are below this
     canonical: Rows | None = None
 
+    @classmethod
+    def load(cls, arrays: Mapping[str, Array], width: int) -> "Vectors":
+        canonical = Rows.load(arrays, "canonical") if "canonical.lengths" in arrays else None
+        return cls(Rows.load(arrays, "rows"), arrays["norms"], width, canonical)
+
     def __len__(self) -> int:
         return len(self.norms)
+
+
+def blocks(sizes: Array, most: int) -> list[tuple[int, int]]:
+    """Cut a list into runs that each add up to about `most`. There is always one, even if it is empty."""
+    starts = run_starts(offsets_of(sizes)[:-1] // most).tolist()
+    return list(pairwise([*(starts or [0]), len(sizes)]))
 
 
 def ranking_keys(terms: Array, scores: Array) -> Array:
@@ -67,3 +87,17 @@ def best_of(keys: Array, count: int) -> tuple[Array, Array]:
     keys = np.pad(keys, [(0, 0)] * (keys.ndim - 1) + [(0, count - keys.shape[-1])])
     scores = (keys >> np.uint64(32)).astype(np.uint32).view(np.float32)
     return np.where(scores > 0, ~(keys & _LOW_HALF).astype(np.uint32).view(np.int32), np.int32(-1)), scores
+
+
+def sample_of(terms: int) -> Array:
+    """The terms on which recall is measured."""
+    return np.sort(np.random.default_rng(0).choice(terms, min(terms, _SAMPLE_TERMS), replace=False))
+
+
+def recall_of(found_scores: Array, exact_scores: Array) -> float | None:
+    """The share of the exact neighbors that were found. They are matched by score, so that any of a tie will do."""
+    hits = 0
+    for found, exact in zip(found_scores, exact_scores, strict=True):
+        hits += (Counter(found[found > 0].tolist()) & Counter(exact.tolist())).total()
+    wanted = np.count_nonzero(exact_scores)
+    return hits / int(wanted) if wanted else None

@@ -1,0 +1,145 @@
+"""`compare`: the contexts that two terms share, and those that set each apart."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from wordkin.arrays import Array, locate
+from wordkin.errors import check_range
+from wordkin.results import Cell, Result, Table, View, counted
+from wordkin.similarity.neighbors import rarity_warnings, require_present, scope_notes, tagged
+from wordkin.similarity.profiles import Profile, Similarity
+from wordkin.similarity.thesaurus import Thesaurus
+
+MAX_CONTEXTS = 100_000
+
+
+@dataclass(frozen=True)
+class ContextUse:
+    relation: str
+    word: str
+    pos: str | None
+    counts: tuple[int, int]
+    weights: tuple[float, float]
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Result):
+    first: str
+    second: str
+    first_pos: str | None
+    second_pos: str | None
+    frequencies: tuple[int, int]
+    score: float
+    parts: Similarity
+    shared_total: int
+    shared: tuple[ContextUse, ...]
+    first_only: tuple[ContextUse, ...]
+    second_only: tuple[ContextUse, ...]
+    warnings: tuple[str, ...]
+    provenance: Mapping[str, Any]
+    _notes: tuple[str, ...] = ()
+
+    def _explanation(self) -> list[str]:
+        parts, measure = self.parts, self.provenance["settings"]["measure"]
+        shared = f"They share {counted(self.shared_total, 'context')}: {measure} {parts.contexts:.3f}."
+        if parts.topic is None or parts.apart is None:
+            return [shared]
+        return [
+            shared,
+            f"Re-ranked by their topics (cosine {parts.topic:.2f}) and by standing two words apart "
+            f"{counted(parts.apart, 'time')} (ratio to chance {parts.apart_ratio:,.1f}).",
+        ]
+
+    def _view(self) -> View:
+        rows: list[Sequence[Cell]] = []
+        sections = ("shared", self.shared), (self.first, self.first_only), (self.second, self.second_only)
+        for section, uses in sections:
+            heading = "both" if uses is self.shared else section
+            for use in uses:
+                rows.append((heading, use.relation, use.word, *use.counts))
+                heading = ""
+        names = tagged(self.first, self.first_pos), tagged(self.second, self.second_pos)
+        title = (
+            f"{names[0]} ({self.frequencies[0]:,} occurrences) and {names[1]} ({self.frequencies[1]:,}): "
+            f"score {self.score:.3f}"
+        )
+        table = Table(("typical of", "relation", "word", self.first, self.second), rows)
+        return View(title, table, [*self._explanation(), *self._notes])
+
+    def _records(self) -> Table:
+        columns = (
+            "group",
+            "relation",
+            "word",
+            "pos",
+            "first_count",
+            "second_count",
+            "first_weight",
+            "second_weight",
+        )
+        groups = {"shared": self.shared, "first_only": self.first_only, "second_only": self.second_only}
+        rows = [
+            (group, use.relation, use.word, use.pos, *use.counts, *use.weights)
+            for group, uses in groups.items()
+            for use in uses
+        ]
+        return Table(columns, rows)
+
+
+def _uses(
+    profiles: tuple[Profile, Profile], contexts: Array, strengths: Array, top: int
+) -> tuple[ContextUse, ...]:
+    """The strongest contexts, grouped by relation."""
+    thesaurus = profiles[0].thesaurus
+    chosen = contexts[np.argsort(-strengths, kind="stable")[:top]].astype(np.int64)
+    chosen = chosen[np.argsort(thesaurus.contexts.relation_of(chosen), kind="stable")]
+    counts = [profile.counts_of(chosen).tolist() for profile in profiles]
+    weights = [np.append(p.vector.weights, 0)[locate(p.vector.contexts, chosen)].tolist() for p in profiles]
+    return tuple(
+        ContextUse(*label, (counts[0][at], counts[1][at]), (weights[0][at], weights[1][at]))
+        for at, label in enumerate(thesaurus.context_labels(chosen))
+    )
+
+
+def compare(
+    thesaurus: Thesaurus,
+    first: str,
+    second: str,
+    *,
+    top: int = 10,
+    pos: str | None = None,
+    second_pos: str | None = None,
+    unit: str | None = None,
+) -> Comparison:
+    """Unless `second_pos` is given, the second term is read in the first one's part of speech if it can be."""
+    check_range("--top", top, 1, MAX_CONTEXTS)
+    one = require_present(Profile.of(thesaurus, first, pos, unit))
+    other = Profile.of(thesaurus, second, second_pos or one.pos, unit)
+    if not second_pos and one.pos and other.row is None:
+        other = Profile.of(thesaurus, second, None, unit)
+    profiles = one, require_present(other)
+    shared, *weights = one.shared_with(other)
+    apart = [profile.vector.where(locate(shared, profile.vector.contexts) < 0) for profile in profiles]
+    similarity, notes = one.similarity(other), scope_notes(thesaurus)
+    if thesaurus.settings.contexts == "window":
+        notes.append("Relation -1 is the word just before the term, and +1 the word just after it.")
+    return Comparison(
+        one.query.text,
+        other.query.text,
+        one.pos,
+        other.pos,
+        (one.frequency, other.frequency),
+        similarity.score,
+        similarity,
+        len(shared),
+        _uses(profiles, shared, thesaurus.measure.shares(*weights), top),
+        _uses(profiles, apart[0].contexts, apart[0].weights, top),
+        _uses(profiles, apart[1].contexts, apart[1].weights, top),
+        (*thesaurus.warnings, *rarity_warnings(one), *rarity_warnings(other)),
+        MappingProxyType(thesaurus.provenance()),
+        tuple(notes),
+    )

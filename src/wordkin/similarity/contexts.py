@@ -1,0 +1,112 @@
+"""What a context is: a relation and a word, under one number. Words go by their rank in frequency."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array, joined, locate, tally
+from wordkin.indexing.index import Index
+from wordkin.indexing.occurrences import Occurrences
+
+# From positions to the ranks of the words there. An unranked word has a rank past every other.
+RanksAt = Callable[[Array], Array]
+UNRANKED = 2**31 - 1
+_OCCURRENCES_AT_ONCE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Windows:
+    """The words nearby in the sentence, among the commonest `words`."""
+
+    reach: int
+    words: int
+    by_offset: bool = True  # otherwise the window is a bag of words, with one relation
+
+    @property
+    def relations(self) -> int:
+        return 2 * self.reach if self.by_offset else 1
+
+    @property
+    def width(self) -> int:
+        return self.words * self.relations
+
+    def number(self, words: Array, offset: int) -> Array:
+        relation = offset + self.reach - (offset > 0) if self.by_offset else 0
+        return words.astype(np.int64) * self.relations + relation
+
+    def word_of(self, contexts: Array) -> Array:
+        return contexts // self.relations
+
+    def relation_of(self, contexts: Array) -> Array:
+        return contexts % self.relations
+
+    def relation_name(self, index: Index, relation: int) -> str:
+        return f"{relation - self.reach + (relation >= self.reach):+d}"
+
+    def count(self, index: Index, found: Occurrences, ranks_at: RanksAt) -> tuple[Array, Array]:
+        """The distinct contexts of some occurrences, ascending, and their counts."""
+        counts = np.zeros(self.width, np.int64)
+        for first in range(0, len(found), _OCCURRENCES_AT_ONCE):
+            part = found[first : first + _OCCURRENCES_AT_ONCE]
+            starts, stops = index.sentence_bounds(part.starts)[0], index.sentence_bounds(part.ends)[1]
+            for offset in (*range(-self.reach, 0), *range(1, self.reach + 1)):
+                positions = (part.starts if offset < 0 else part.ends) + offset
+                words = ranks_at(positions[(positions >= starts) & (positions < stops)])
+                np.add.at(counts, self.number(words[words < self.words], offset), 1)
+        contexts = np.flatnonzero(counts)
+        return contexts, counts[contexts]
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    """The words that grammatical relations lead to. Few of the combinations occur, so those are listed."""
+
+    words: int
+    relation_terms: Array  # by rank, the numbers in the index's vocabulary of relations
+    codes: Array  # ascending; a context is a place in this list
+
+    @property
+    def relations(self) -> int:
+        return len(self.relation_terms)
+
+    @property
+    def width(self) -> int:
+        return len(self.codes)
+
+    def word_of(self, contexts: Array) -> Array:
+        return self.codes[contexts] // self.relations
+
+    def relation_of(self, contexts: Array) -> Array:
+        return self.codes[contexts] % self.relations
+
+    def relation_name(self, index: Index, relation: int) -> str:
+        return index.vocabulary("relation").label(self.relation_terms[relation])[0]
+
+    def encode(self, index: Index, relations: Array, words: Array) -> Array:
+        """The code of each link, or -1 where its word is too rare or its relation is new."""
+        ranks = ranks_of(self.relation_terms, len(index.vocabulary("relation")))[relations]
+        known = (words < self.words) & (ranks != UNRANKED)
+        return np.where(known, words.astype(np.int64) * self.relations + ranks, -1)
+
+    def count(self, index: Index, found: Occurrences, ranks_at: RanksAt) -> tuple[Array, Array]:
+        """As `Windows.count`. A phrase has the links that lead out of it, from its last word."""
+        pieces = []
+        for first in range(0, len(found), _OCCURRENCES_AT_ONCE):
+            part = found[first : first + _OCCURRENCES_AT_ONCE]
+            sources, relations, targets = index.links_at(part.ends)
+            outside = (targets > sources) | (targets < part.starts[part.ends.searchsorted(sources)])
+            codes = self.encode(index, relations[outside], ranks_at(targets[outside]))
+            pieces.append(locate(self.codes, codes))
+        contexts = joined(pieces)
+        return tally(contexts[contexts >= 0])
+
+
+Contexts = Windows | Dependencies
+
+
+def ranks_of(ranking: Array, size: int) -> Array:
+    """The inverse of a ranking of some of the numbers below `size`."""
+    ranks = np.full(size, UNRANKED, np.int32)
+    ranks[ranking] = np.arange(len(ranking), dtype=np.int32)
+    return ranks

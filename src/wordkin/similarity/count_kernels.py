@@ -1,0 +1,96 @@
+"""The inner loops of context counting. Each term is counted in a dense table, which is then cleared."""
+
+import numpy as np
+from numba import uint32, uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from wordkin.arrays import Array
+from wordkin.compiling import kernel
+
+
+@kernel
+def group_positions(ranks: Array, wanted: Array, offsets: Array, positions: Array) -> None:
+    """Sort the wanted positions by rank. `offsets` comes as zeros, two more than there are terms."""
+    for position in range(len(ranks)):
+        if wanted[position]:
+            offsets[uint64(ranks[position] + 2)] += 1
+    for term in range(2, len(offsets)):
+        offsets[term] += offsets[term - 1]
+    for position in range(len(ranks)):
+        if wanted[position]:
+            slot = uint64(ranks[position] + 1)
+            positions[uint64(offsets[slot])] = position
+            offsets[slot] += 1
+
+
+@kernel
+def count_windows(
+    words: Array,
+    relations: Array,
+    offsets: Array,
+    positions: Array,
+    table: Array,
+    found: tuple[Array, Array, Array],
+) -> None:
+    """`words` are context numbers less their relation, and are padded so that no window leaves its sentence.
+
+    Padding and rare words fall into the table's last slots, which are never reported.
+    """
+    found_offsets, contexts, counts = found
+    reach = len(relations) // 2
+    unused = len(table) - np.max(relations) - 1
+    size = uint64(0)
+    for term in range(len(offsets) - 1):
+        first = size
+        table[unused:] = 1
+        for occurrence in range(offsets[term], offsets[term + 1]):
+            start = uint64(positions[uint64(occurrence)] - reach)
+            for step in range(len(relations)):
+                context = uint32(words[start + uint64(step + (step >= reach))] + relations[step])
+                seen = table[context]
+                table[context] = seen + 1
+                contexts[size] = context  # no branch on the data
+                size += uint64(seen == 0)
+        for entry in range(first, size):
+            counts[entry] = table[contexts[entry]]
+            table[contexts[entry]] = 0
+        found_offsets[term + 1] = size
+
+
+@kernel
+def add_rows(
+    borders: Array, contexts: Array, counts: Array, table: Array, found: tuple[Array, Array, Array]
+) -> None:
+    """Add up pieces of rows; piece p of row r starts at borders[p, r]. Contexts come out ascending."""
+    found_offsets, found_contexts, found_counts = found
+    one, six, low = uint64(1), uint64(6), uint64(63)
+    present = np.zeros(len(table) // 64 + 1, np.uint64)
+    groups = np.zeros(len(present) // 64 + 1, np.uint64)  # which words of `present` are not zero
+    size = uint64(0)
+    for row in range(borders.shape[1] - 1):
+        for piece in range(len(borders)):
+            for entry in range(uint64(borders[piece, row]), uint64(borders[piece, row + 1])):
+                context = uint64(contexts[entry])
+                table[context] += counts[entry]
+                present[context >> six] |= one << (context & low)
+                groups[context >> six >> six] |= one << (context >> six & low)
+        for group in range(len(groups)):
+            words, groups[group] = groups[group], 0
+            while words:
+                word = uint64(group) << six | trailing_zeros(words)
+                words &= words - one
+                bits, present[word] = present[word], 0
+                while bits:
+                    context = word << six | trailing_zeros(bits)
+                    bits &= bits - one
+                    found_contexts[size], found_counts[size] = context, table[context]
+                    table[context] = 0
+                    size += one
+        found_offsets[row + 1] = size
+
+
+@kernel
+def add_margins(contexts: Array, counts: Array, context_counts: Array, context_terms: Array) -> None:
+    for entry in range(len(contexts)):
+        context_counts[contexts[entry]] += counts[entry]
+        context_terms[contexts[entry]] += 1

@@ -1,0 +1,146 @@
+"""`similar`: the words that are used most like a term."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
+
+from wordkin.errors import check_range
+from wordkin.indexing.query import unknown_term_error
+from wordkin.results import Cell, Result, Table, View, counted
+from wordkin.similarity.profiles import Profile
+from wordkin.similarity.search.options import MAX_NEIGHBORS
+from wordkin.similarity.thesaurus import Thesaurus
+
+
+@dataclass(frozen=True)
+class Neighbor:
+    term: str
+    pos: str | None
+    score: float
+    frequency: int
+
+
+def tagged(term: str, pos: str | None) -> str:
+    return f"{term} ({pos})" if pos else term
+
+
+@dataclass(frozen=True, repr=False)
+class Similar(Result):
+    term: str
+    pos: str | None
+    status: str  # ok, rare or absent
+    frequency: int
+    neighbors: tuple[Neighbor, ...]
+    warnings: tuple[str, ...]
+    provenance: Mapping[str, Any]
+    _notes: tuple[str, ...] = ()
+
+    def _view(self) -> View:
+        if self.status == "absent":
+            return View(f"{self.term}: not in the corpus")
+        thin = ", which is thin evidence" if self.status == "rare" else ""
+        title = f"Used like {tagged(self.term, self.pos)} ({counted(self.frequency, 'occurrence')}{thin})"
+        has_pos = any(neighbor.pos for neighbor in self.neighbors)
+        columns = ["", "neighbor", *["pos"] * has_pos, "score", "frequency"]
+        rows: list[list[Cell]] = [
+            [rank, neighbor.term, *[neighbor.pos] * has_pos, neighbor.score, neighbor.frequency]
+            for rank, neighbor in enumerate(self.neighbors, 1)
+        ]
+        empty = [] if rows else ["No term shares a context with it."]
+        return View(title, Table(columns, rows), [*empty, *self._notes])
+
+    def _records(self) -> Table:
+        columns = ("term", "pos", "status", "rank", "neighbor", "neighbor_pos", "score", "frequency")
+        own = self.term, self.pos, self.status
+        rows: list[Sequence[Cell]] = [
+            (*own, rank, neighbor.term, neighbor.pos, neighbor.score, neighbor.frequency)
+            for rank, neighbor in enumerate(self.neighbors, 1)
+        ]
+        return Table(columns, rows or [(*own, None, None, None, None, None)])
+
+
+def require_present(profile: Profile) -> Profile:
+    if not profile.frequency:
+        raise unknown_term_error(profile.thesaurus.index, profile.query, profile.thesaurus.settings.where)
+    return profile
+
+
+def rarity_warnings(profile: Profile) -> list[str]:
+    if not profile.rare:
+        return []
+    return [
+        f"{profile.query.text!r} is rare: it occurs {counted(profile.frequency, 'time')}, under the cutoff of "
+        f"{profile.thesaurus.settings.min_count:,}. The evidence is thin."
+    ]
+
+
+def scope_notes(thesaurus: Thesaurus) -> list[str]:
+    notes = [f"Counted by {thesaurus.settings.unit}."] if thesaurus.index.has_lemmas else []
+    where = thesaurus.settings.where
+    return [*notes, f"In the documents with {', '.join(where)}."] if where else notes
+
+
+def _similar(profile: Profile, top: int) -> Similar:
+    thesaurus, text, warnings = profile.thesaurus, profile.query.text, list(profile.thesaurus.warnings)
+    provenance = MappingProxyType(thesaurus.provenance())
+    if not profile.frequency:
+        warnings.append(str(unknown_term_error(thesaurus.index, profile.query, thesaurus.settings.where)))
+        return Similar(text, profile.pos, "absent", 0, (), tuple(warnings), provenance)
+    rows, scores = profile.neighbors(top)
+    neighbors = tuple(
+        Neighbor(*thesaurus.label(row), score, thesaurus.frequencies.item(row))
+        for row, score in zip(rows.tolist(), scores.tolist(), strict=True)
+        if row >= 0
+    )
+    warnings += rarity_warnings(profile)
+    if top > len(neighbors) == thesaurus.settings.neighbors:
+        warnings.append(
+            f"This thesaurus stores {len(neighbors):,} neighbors. For more, build it with --neighbors."
+        )
+    notes = scope_notes(thesaurus)
+    if others := [
+        f"{thesaurus.label(row)[1]} ({thesaurus.frequencies[row]:,})" for row in profile.other_rows
+    ]:
+        notes.append(f"It also occurs as {', '.join(others)}: choose with --pos.")
+    status = "rare" if profile.rare else "ok"
+    return Similar(
+        text, profile.pos, status, profile.frequency, neighbors, tuple(warnings), provenance, tuple(notes)
+    )
+
+
+def similar(
+    thesaurus: Thesaurus, term: str, *, top: int = 20, pos: str | None = None, unit: str | None = None
+) -> Similar:
+    check_range("--top", top, 1, MAX_NEIGHBORS)
+    return _similar(require_present(Profile.of(thesaurus, term, pos, unit)), top)
+
+
+def similars(
+    thesaurus: Thesaurus,
+    terms: Iterable[str],
+    *,
+    top: int = 20,
+    pos: str | None = None,
+    unit: str | None = None,
+) -> Iterator[Similar]:
+    """An unknown term gets a result of its own, and the rest go on."""
+    check_range("--top", top, 1, MAX_NEIGHBORS)
+    return (_similar(Profile.of(thesaurus, term, pos, unit), top) for term in terms)
+
+
+def similarities(thesaurus: Thesaurus, target: str, options: Iterable[str]) -> list[float | None]:
+    """None where the corpus lacks either term. A lemma counts in the part of speech that scores best."""
+
+    def readings(text: str) -> list[Profile]:
+        profile = Profile.of(thesaurus, text)
+        others = [Profile.of_row(thesaurus, row) for row in profile.other_rows]
+        return [profile, *others] if profile.frequency else []
+
+    targets = readings(target)
+    return [
+        max(
+            (first.similarity(second).score for second in readings(option) for first in targets), default=None
+        )
+        for option in options
+    ]

@@ -1,0 +1,187 @@
+"""Any TERM as a thesaurus sees it: its stored row, or else a vector made now from its positions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wordkin.arrays import Array, locate
+from wordkin.errors import WordkinError
+from wordkin.indexing.index import UNITS
+from wordkin.indexing.occurrences import Occurrences, find
+from wordkin.indexing.query import Query, Slot, parse_query
+from wordkin.similarity import reranking
+from wordkin.similarity.contexts import Contexts, Windows
+from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
+from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.similarity.weights import Evidence, Margins, weighted_rows
+
+_SCAN_ENTRIES = 1 << 17
+
+
+@dataclass(frozen=True)
+class Profile:
+    thesaurus: Thesaurus
+    query: Query
+    row: int | None = None
+    pos: str | None = None
+    other_rows: tuple[int, ...] = ()  # the same lemma in other parts of speech
+
+    @classmethod
+    def of(
+        cls, thesaurus: Thesaurus, text: str, pos: str | None = None, unit: str | None = None
+    ) -> "Profile":
+        if unit is not None and thesaurus.index.unit(unit) != thesaurus.settings.unit:
+            raise WordkinError(
+                f"The thesaurus {thesaurus.name!r} counts by {thesaurus.settings.unit}. Build another with: "
+                f"wordkin thesaurus INDEX --unit {unit} --name {unit}, and ask with --name {unit}."
+            )
+        query = parse_query(thesaurus.index, text, thesaurus.settings.unit, pos)
+        if rows := thesaurus.rows_among(query.terms or ()):
+            return cls.of_row(thesaurus, rows[0], tuple(rows[1:]))
+        return cls(thesaurus, query, pos=pos.upper() if pos else None)
+
+    @classmethod
+    def of_row(cls, thesaurus: Thesaurus, row: int, other_rows: tuple[int, ...] = ()) -> "Profile":
+        (text, pos), unit = thesaurus.label(row), thesaurus.settings.unit
+        return cls(
+            thesaurus,
+            Query(text, unit, ((Slot(unit, (thesaurus.terms.word(row),)),),), ()),
+            row,
+            pos,
+            other_rows,
+        )
+
+    @cached_property
+    def occurrences(self) -> Occurrences:
+        if not self.query.phrases:
+            return Occurrences(np.empty(0, np.int64), np.empty(0, np.int64))
+        return find(self.thesaurus.index, self.query, self.thesaurus.selection)
+
+    @property
+    def frequency(self) -> int:
+        return len(self.occurrences) if self.row is None else self.thesaurus.frequencies.item(self.row)
+
+    @property
+    def rare(self) -> bool:
+        return self.frequency < self.thesaurus.settings.min_count
+
+    def _count(self, contexts: Contexts) -> tuple[Array, Array]:
+        return contexts.count(self.thesaurus.index, self.occurrences, self.thesaurus.ranks_at)
+
+    @cached_property
+    def _counted(self) -> tuple[Array, Array]:
+        return self._count(self.thesaurus.contexts)
+
+    def counts_of(self, contexts: Array) -> Array:
+        return np.append(self._counted[1], 0)[locate(self._counted[0], contexts)]
+
+    @cached_property
+    def vector(self) -> Rows:
+        thesaurus = self.thesaurus
+        if self.row is not None or not len(thesaurus):
+            return thesaurus.rows.span(self.row or 0, 0 if self.row is None else self.row + 1)
+        contexts, counts = self._counted
+        margins = Margins.load(thesaurus.arrays("margins"))
+        evidence = Evidence(
+            np.array([0, len(counts)]), contexts, counts, margins, thesaurus.contexts.relation_of
+        )
+        rows = weighted_rows(evidence, thesaurus.settings.weight, thesaurus.settings.strongest)
+        return Rows(rows.offsets, rows.contexts, thesaurus.measure.prepared(rows.weights))
+
+    @cached_property
+    def _topic(self) -> dict[str, Array]:
+        if self.row is not None:
+            return _topics(self.thesaurus, np.array([self.row]))
+        terms, space = self.thesaurus.terms, self.thesaurus.arrays("space")
+        words, counts = self._count(reranking.topic_windows(terms))
+        row = reranking.topic_rows(np.array([0, len(words)]), words, counts, reranking.topic_margins(terms))
+        projected = (space["basis"][row.contexts] * row.weights[:, None]).sum(axis=0, keepdims=True)
+        return reranking.topic_vectors(projected, space["center"])
+
+    def shared_with(self, other: "Profile") -> tuple[Array, Array, Array]:
+        """The shared contexts, and each side's weights."""
+        places = locate(other.vector.contexts, self.vector.contexts)
+        shared = places >= 0
+        return self.vector.contexts[shared], self.vector.weights[shared], other.vector.weights[places[shared]]
+
+    def _apart_from(self, other: "Profile") -> int:
+        total = 0
+        for earlier, later in ((self, other), (other, self)):
+            ends, starts = earlier.occurrences.ends, later.occurrences.starts
+            if len(ends) < len(starts):
+                ends = ends[locate(starts, ends + reranking.APART) >= 0]
+            else:
+                ends = starts[locate(ends, starts - reranking.APART) >= 0] - reranking.APART
+            total += np.count_nonzero(self.thesaurus.index.sentence_bounds(ends)[1] > ends + reranking.APART)
+        return int(total)
+
+    def similarity(self, other: "Profile") -> "Similarity":
+        thesaurus, measure = self.thesaurus, self.thesaurus.measure
+        shares = measure.shares(*self.shared_with(other)[1:])
+        overlap = np.cumsum(shares, dtype=np.float32)[-1:] if len(shares) else np.zeros(1, np.float32)
+        norms = measure.norm(self.vector.weights), np.array([measure.norm(other.vector.weights)])
+        score = measure.scores(overlap, *norms)
+        if not thesaurus.settings.rerank or not len(thesaurus):
+            return Similarity(score.item(), score.item())
+        cosine, apart = reranking.topic_cosines(self._topic, other._topic), self._apart_from(other)
+        frequencies = self.frequency, np.array([other.frequency])
+        ratio = reranking.attractions(np.array([apart]), *frequencies, thesaurus.terms.corpus_words)
+        final = reranking.reranked(score, cosine, ratio)
+        return Similarity(final.item(), score.item(), cosine.item(), apart, ratio.item())
+
+    def _scan(self) -> Array:
+        """The score of every term."""
+        vectors, measure = self.thesaurus.vectors, self.thesaurus.measure
+        spread, overlaps = np.zeros(vectors.width, np.float32), np.zeros(len(vectors), np.float32)
+        spread[self.vector.contexts] = self.vector.weights
+        for start, stop in blocks(np.diff(vectors.rows.offsets), _SCAN_ENTRIES):
+            rows = vectors.rows.span(start, stop)
+            if len(filled := np.flatnonzero(np.diff(rows.offsets))):
+                shares = measure.shares(spread.take(rows.contexts), rows.weights)
+                overlaps[start + filled] = np.add.reduceat(shares, rows.offsets[filled])
+        return measure.scores(overlaps, measure.norm(self.vector.weights), vectors.norms)
+
+    def rerank(self, rows: Array, scores: Array, count: int) -> tuple[Array, Array]:
+        """The best of some candidates, by the whole recipe."""
+        thesaurus, rows, scores = self.thesaurus, rows[rows >= 0], scores[rows >= 0]
+        if thesaurus.settings.rerank:
+            windows = Windows(reranking.APART, len(thesaurus))
+            contexts, counts = self._count(windows)
+            sides = [windows.number(rows, offset) for offset in (-reranking.APART, reranking.APART)]
+            apart = np.add(*(np.append(counts, 0)[locate(contexts, side)] for side in sides))
+            frequencies = self.frequency, thesaurus.frequencies[rows]
+            ratios = reranking.attractions(apart, *frequencies, thesaurus.terms.corpus_words)
+            scores = reranking.reranked(
+                scores, reranking.topic_cosines(self._topic, _topics(thesaurus, rows)), ratios
+            )
+        return best_of(ranking_keys(rows, scores), count)
+
+    def neighbors(self, count: int) -> tuple[Array, Array]:
+        """Rows and scores, best first. A short list ends in -1 and 0."""
+        thesaurus = self.thesaurus
+        if self.row is not None:
+            return thesaurus.neighbor_rows[self.row, :count], thesaurus.neighbor_scores[self.row, :count]
+        if not len(thesaurus):
+            return np.empty(0, np.int32), np.empty(0, np.float32)
+        scores = self._scan()
+        for phrase in self.query.phrases:  # "virtue" is no neighbor of "virtue|vertue"
+            if len(phrase) == 1 and phrase[0].layer in UNITS:
+                scores[thesaurus.rows_among(phrase[0].terms)] = 0
+        wanted = reranking.candidate_count(thesaurus.settings, max(count, thesaurus.settings.neighbors))
+        return self.rerank(*best_of(ranking_keys(np.arange(len(scores)), scores), wanted), count)
+
+
+@dataclass(frozen=True)
+class Similarity:
+    """A score, and what re-ranking made it from."""
+
+    score: float
+    contexts: float
+    topic: float | None = None
+    apart: int | None = None
+    apart_ratio: float | None = None
+
+
+def _topics(thesaurus: Thesaurus, rows: Array) -> dict[str, Array]:
+    return {key: values[rows] for key, values in thesaurus.arrays("topics").items()}

@@ -1,0 +1,79 @@
+"""The default recipe's second look at each term's best candidates. Builds and queries share it.
+
+Close contexts say whether two words fit the same slots. Two more signs favor those that also mean alike:
+a shared topic, read from a wide window, and standing two words apart, as in "big and large".
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.similarity.contexts import Windows
+from wordkin.similarity.search.vectors import Rows
+from wordkin.similarity.settings import Settings
+from wordkin.similarity.terms import Terms
+from wordkin.similarity.weights import Evidence, Margins, weighted_rows
+
+APART = 2
+_LEAST_CANDIDATES = 150
+_TOPIC_REACH = 5
+_TOPIC_WORDS = 50_000
+_TOPIC_STRONGEST = 1000
+_SMOOTHING = 0.75  # keeps rare context words from dominating
+_LEAST_COSINE = 0.01
+_TOPIC_POWER = 0.5
+_APART_POWER = 0.1
+_SCALE = 2**50
+
+
+def candidate_count(settings: Settings, neighbors: int) -> int:
+    return max(_LEAST_CANDIDATES, neighbors * 3 // 2) if settings.rerank else neighbors
+
+
+def topic_windows(terms: Terms) -> Windows:
+    return Windows(_TOPIC_REACH, min(len(terms), _TOPIC_WORDS), by_offset=False)
+
+
+def topic_margins(terms: Terms) -> Margins:
+    shares = terms.frequencies[: topic_windows(terms).words] ** _SMOOTHING
+    unused = np.empty(0, np.int64)
+    return Margins(shares / shares.sum() * _SCALE, unused, unused, _SCALE, len(terms))
+
+
+def topic_rows(offsets: Array, words: Array, counts: Array, margins: Margins) -> Rows:
+    return weighted_rows(Evidence(offsets, words, counts, margins, np.zeros_like), "milog", _TOPIC_STRONGEST)
+
+
+def unit_rows(matrix: Array) -> Array:
+    lengths = np.sqrt(np.square(matrix).sum(axis=1, keepdims=True))
+    return np.divide(matrix, lengths, out=np.zeros_like(matrix), where=lengths > 0)
+
+
+def topic_vectors(projected: Array, center: Array) -> dict[str, Array]:
+    """In whole numbers, so that a product is the same however it is summed."""
+    centered = unit_rows(unit_rows(projected) - center)
+    peaks = np.abs(centered).max(axis=1, keepdims=True, initial=1e-30)
+    topics = np.rint(centered * (127 / peaks)).astype(np.int8)
+    squares = np.square(topics, dtype=np.int32).sum(axis=1)
+    return {"topics": topics, "lengths": np.sqrt(np.maximum(squares, 1)).astype(np.float32)}
+
+
+def topic_cosines(first: Mapping[str, Array], second: Mapping[str, Array]) -> Array:
+    """Of one topic vector with each of several."""
+    products = second["topics"].astype(np.int32) @ first["topics"][0].astype(np.int32)
+    return cosines_of(products, first["lengths"][0], second["lengths"])
+
+
+def cosines_of(products: Array, first_lengths: Array, second_lengths: Array) -> Array:
+    return products.astype(np.float32) / (first_lengths * second_lengths)
+
+
+def attractions(apart: Array, first_frequencies: Array | int, second_frequencies: Array, words: int) -> Array:
+    """How many times as often as by chance two terms stand two words apart, in either order."""
+    expected = np.multiply(first_frequencies, second_frequencies, dtype=np.float64) * (2 / words)
+    return ((apart + 0.5) / (expected + 0.5)).astype(np.float32)
+
+
+def reranked(scores: Array, cosines: Array, ratios: Array) -> Array:
+    return scores * np.maximum(cosines, np.float32(_LEAST_COSINE)) ** _TOPIC_POWER * ratios**_APART_POWER

@@ -1,0 +1,142 @@
+"""A stored thesaurus, as queries read it. NumPy only."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.errors import UsageError, WordkinError
+from wordkin.indexing.index import Index
+from wordkin.indexing.query import parse_query
+from wordkin.indexing.selection import Selection, select
+from wordkin.similarity.contexts import Contexts
+from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.search.vectors import Rows, Vectors
+from wordkin.similarity.settings import Settings
+from wordkin.similarity.terms import Terms
+from wordkin.storage.files import Arrays
+from wordkin.storage.manifest import ThesaurusEntry
+
+DEFAULT_NAME = "default"
+_NAME = re.compile(r"\w[\w.+-]{0,63}")
+
+
+def check_name(name: str) -> None:
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
+        raise UsageError(f"--name cannot be {name!r}. Use up to 64 letters, digits and the marks _ . + -")
+
+
+def _entry(index: Index, name: str | None) -> tuple[str, ThesaurusEntry]:
+    thesauri = index.manifest.thesauri
+    if not thesauri:
+        raise WordkinError(f"{index.folder} has no thesaurus. Build one with: wordkin thesaurus INDEX")
+    if name is None:
+        name = next(iter(thesauri)) if len(thesauri) == 1 else DEFAULT_NAME
+    check_name(name)
+    if name not in thesauri:
+        raise WordkinError(
+            f"{index.folder} has no thesaurus {name!r}. Choose with --name: {', '.join(thesauri)}."
+        )
+    return name, thesauri[name]
+
+
+class Thesaurus:
+    """Without a name, the default one or the only one. An `entry` need not be committed yet."""
+
+    def __init__(self, index: Index, name: str | None = None, entry: ThesaurusEntry | None = None) -> None:
+        self.index = index
+        self.name, self.entry = (name or DEFAULT_NAME, entry) if entry else _entry(index, name)
+        self.settings = Settings.load(self.entry.settings)
+        self.measure = MEASURES[self.settings.measure]
+        self.stale = self.entry.corpus_hash != index.manifest.corpus_hash
+        self._opened: dict[str, Arrays] = {}
+        self.terms = Terms(self.arrays("terms"))
+        self.frequencies = self.terms.frequencies
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def arrays(self, kind: str) -> Arrays:
+        """A thesaurus without terms has no file but "terms"."""
+        if kind not in self._opened:
+            self._opened[kind] = Arrays(self.index.folder, self.entry.files[kind])
+        return self._opened[kind]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        warnings = []
+        if self.stale:
+            named = "" if self.name == DEFAULT_NAME else f" --name {self.name}"
+            warnings.append(
+                "This thesaurus is stale: documents were added after it was built. "
+                f"Refresh it with: wordkin thesaurus INDEX{named}"
+            )
+        if not len(self):
+            warnings.append(f"No word occurs {self.settings.min_count:,} times. Lower --min-count.")
+        return tuple(warnings)
+
+    def provenance(self) -> dict[str, Any]:
+        return self.index.provenance(name=self.name, **self.entry.settings) | {
+            "corpus": self.entry.corpus_hash
+        }
+
+    @cached_property
+    def selection(self) -> Selection | None:
+        return select(self.index.documents, self.settings.where)
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        return self.terms.contexts(self.settings)
+
+    @property
+    def width(self) -> int:
+        return self.contexts.width
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        if not len(self):
+            nothing = np.empty(0, np.float32)
+            return Vectors(Rows(np.zeros(1, np.int64), np.empty(0, np.uint32), nothing), nothing, self.width)
+        return Vectors.load(self.arrays("vectors"), self.width)
+
+    @property
+    def rows(self) -> Rows:
+        return self.vectors.rows
+
+    @property
+    def neighbor_rows(self) -> Array:
+        return self.arrays("neighbors")["rows"] if len(self) else np.empty((0, 1), np.int32)
+
+    @property
+    def neighbor_scores(self) -> Array:
+        return self.arrays("neighbors")["scores"] if len(self) else np.empty((0, 1), np.float32)
+
+    def label(self, rank: int) -> tuple[str, str | None]:
+        """The text of a term or a context word, and its part of speech if it has one."""
+        return self.index.vocabulary(self.settings.unit).label(self.terms.word(rank))
+
+    def rows_among(self, words: tuple[int, ...]) -> list[int]:
+        """Commonest first."""
+        return sorted(
+            rank for rank in self.terms.ranks(np.array(words, np.int64)).tolist() if rank < len(self)
+        )
+
+    def rows_of(self, text: str, pos: str | None = None) -> list[int]:
+        """The rows of a word, commonest first: a lemma may have several parts of speech."""
+        query = parse_query(self.index, text, self.settings.unit, pos)
+        return self.rows_among(query.terms or ())
+
+    def ranks_at(self, positions: Array) -> Array:
+        return self.terms.ranks(self.index.terms_at(positions, self.settings.unit))
+
+    def context_labels(self, contexts: Array) -> list[tuple[str, str, str | None]]:
+        """The relation, the word and its part of speech."""
+        contexts = np.asarray(contexts, np.int64)
+        relations, words = (
+            self.contexts.relation_of(contexts).tolist(),
+            self.contexts.word_of(contexts).tolist(),
+        )
+        names = {relation: self.contexts.relation_name(self.index, relation) for relation in set(relations)}
+        return [(names[relation], *self.label(word)) for relation, word in zip(relations, words, strict=True)]
