@@ -129,6 +129,12 @@ def test_proximity_and_its_reach(planted):
     assert (result.close.pairs, result.close.documents) == (40, 40)
 
 
+def test_terms_that_alternate_but_keep_apart_are_not_attracted(tmp_path):
+    result = affinity(make_index(tmp_path, [f"a {'x ' * 400} b {'x ' * 400}" * 40]), "a", "b")
+    assert result.pairs > 1.9 * result.chance.pairs
+    assert not result.attracted
+
+
 def test_topic_is_told_from_proximity(planted):
     result, strict = affinity(planted, "ship", "sea"), affinity(planted, "ship", "sea", baseline="document")
     assert (result.attracted, result.cause) == (True, "topic")

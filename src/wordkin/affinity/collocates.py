@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from wordkin.affinity.association import MEASURES, Contingency
-from wordkin.affinity.scope import Scope, shown_unit, unit_note
+from wordkin.affinity.scope import Scope, shown_unit, unit_note, where_clause
 from wordkin.affinity.windows import (
     DEFAULT_WINDOW,
     Span,
@@ -60,8 +60,8 @@ class Collocates(Result):
         rows = [[getattr(collocate, name) for name in names] for collocate in self.collocates]
         least = self.provenance["settings"]["min_count"]
         title = (
-            f"{self.term} ({self.frequency:,}): {len(rows):,} of {counted(self.total, 'collocate')} "
-            f"seen at least {counted(least, 'time')}"
+            f"{self.term} ({self.frequency:,}){where_clause(self.provenance)}: "
+            f"{len(rows):,} of {counted(self.total, 'collocate')} seen at least {counted(least, 'time')}"
         )
         notes = [
             f"Score: {self.measure}.",

@@ -6,7 +6,7 @@ from typing import Any
 
 from wordkin.affinity.hits import Distance, Hits, at_distance, in_relation, in_window, parse_distance
 from wordkin.affinity.lines import Line, paired_line, plain_line
-from wordkin.affinity.scope import Scope, shown_unit, unit_note
+from wordkin.affinity.scope import Scope, shown_unit, unit_note, where_clause
 from wordkin.affinity.windows import DEFAULT_WINDOW, Span, require_occurrences
 from wordkin.errors import UsageError, check_range
 from wordkin.indexing.index import Index
@@ -32,6 +32,7 @@ class Concordance(Result):
 
     def _view(self) -> View:
         subject = f"{self.term} near {self.near}" if self.near else self.term
+        subject += where_clause(self.provenance)
         title = f"{subject}: {len(self.lines):,} of {counted(self.total, 'line')}"
         title += f", from line {self.offset + 1:,}" if self.offset else ""
         paired = any(line.near for line in self.lines)

@@ -98,9 +98,12 @@ def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseli
         expected = pairs * sides[:, None] * models.geometric_up_to(1 / (mean or 1), limits)
     seen, due = compared.sum(axis=0), expected.sum(axis=0)
 
-    p_value = over_chance = evidence.p_value(seen, due, evidence.TESTED)
+    short = evidence.near_limits(chance_p)
+    p_value = over_chance = evidence.p_value(seen[short], due[short], evidence.TESTED)
     if baseline != "chance":
-        over_chance = evidence.p_value(observed.sum(axis=0), by_chance.sum(axis=0), evidence.TESTED)
+        over_chance = evidence.p_value(
+            observed.sum(axis=0)[short], by_chance.sum(axis=0)[short], evidence.TESTED
+        )
     attracted, cause = p_value <= ERROR_RATE, None
     if attracted or over_chance <= ERROR_RATE:
         nearness = evidence.p_value(inside.sum(axis=0), by_passage.sum(axis=0), evidence.TESTED_FOR_PROXIMITY)
@@ -123,7 +126,7 @@ def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseli
         attracted=attracted,
         p_value=p_value if pairs else None,
         cause=cause,
-        reach=evidence.reach(seen, due) if attracted else None,
+        reach=evidence.reach(seen[short], due[short]) if attracted else None,
         close=close,
         histogram=_exact(histogram),
         tail=tuple((b.low, b.high, b.observed) for b in bins if b.observed and abs(b.low) > EXACT_UP_TO),

@@ -21,6 +21,11 @@ class Reach:
     interval: tuple[int, int]
 
 
+def near_limits(chance_p: float) -> slice:
+    """The limits up to the mean distance by chance. A surplus past them is no attraction."""
+    return slice(max(1, int(LIMITS.searchsorted(1 / chance_p, "right"))) if chance_p else None)
+
+
 def p_value(observed: Array, expected: Array, tested: list[int]) -> float:
     """One-sided, from cumulative counts at LIMITS. Shuffled counts vary less than Poisson ones do, so
     this errs toward caution."""

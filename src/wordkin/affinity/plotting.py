@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from wordkin.affinity.result import Affinity
-from wordkin.affinity.wording import baseline_name, verdict
+from wordkin.affinity.wording import limits_of, passage_name, verdict
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, WordkinError, import_extra
 from wordkin.results import counted, printable
@@ -19,6 +19,9 @@ from wordkin.results import counted, printable
 FORMATS = ("png", "svg", "pdf")
 # Each curve also has its own dashes, so that a gray print can be read.
 _BARS, _GAMMA, _GEOMETRIC, _INK = "#b9cbe0", "#c4490c", "#1f5f99", "#222222"
+# One row above the axes, where it hides nothing.
+_LEGEND = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 5, "frameon": False}
+_LEGEND |= {"fontsize": 8.5, "columnspacing": 1, "handletextpad": 0.5, "borderaxespad": 0}
 
 
 @cache
@@ -57,7 +60,9 @@ def _draw_distances(axes: Any, result: Affinity, edges: Array) -> None:
     axes.plot(x, by_chance, ":", color=_INK, label="chance")
     if result.baseline == "document":
         steps = np.maximum(expected / np.diff(edges), floor)
-        axes.stairs(steps, edges, baseline=None, linestyle="-.", color=_INK, label=baseline_name(result))
+        axes.stairs(
+            steps, edges, baseline=None, linestyle="-.", color=_INK, label=f"by {passage_name(result)}"
+        )
     axes.set_ylim(floor, 3 * max(heights.max(), fitted[0], by_chance[0]))
     axes.set(yscale="log", ylabel="pairs per word of distance")
 
@@ -84,17 +89,19 @@ def plot_affinity(result: Affinity, path: str | PathLike[str] | None = None) -> 
         raise UsageError(f"A plot's file name must end in .png, .svg or .pdf, not {str(path)!r}.")
     figure = _figure_class()(figsize=(7, 6), dpi=110, layout="constrained")
     names = (textwrap.shorten(printable(term), 36, placeholder="…") for term in (result.first, result.second))
-    title = "“{}” and “{}”: ".format(*names) + counted(result.pairs or 0, "pair")
+    limits = textwrap.shorten(printable(limits_of(result)), 70, placeholder="…")
+    title = "“{}” and “{}” ".format(*names) + limits
+    title = textwrap.fill(f"{title.rstrip()}: {counted(result.pairs or 0, 'pair')}", 64)
     figure.suptitle(title, parse_math=False, fontweight="bold")
     if result.pairs:
         upper, lower = figure.subplots(2, sharex=True, height_ratios=(3, 2))
         edges = np.array([0, *(ratio.high for ratio in result.ratios)]) + 0.5
-        upper.set_title(textwrap.fill(verdict(result), 100), fontsize=9)
+        upper.set_title(textwrap.fill(verdict(result), 104), fontsize=8.5, pad=26)
         _draw_distances(upper, result, edges)
         _draw_ratios(lower, result, edges)
         for axes in (upper, lower):
             axes.spines[["top", "right"]].set_visible(False)
-            axes.legend(fontsize=9, frameon=False)
+            axes.legend(**_LEGEND)
     else:
         message = result.warnings[0] if result.pairs is None else verdict(result)
         figure.text(0.5, 0.5, printable(message), ha="center", parse_math=False)

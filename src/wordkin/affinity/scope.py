@@ -1,7 +1,9 @@
 """Which text a query reads, and which of its pairs count."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -58,6 +60,11 @@ class Scope:
 def document_bounds(index: Index, positions: Array) -> tuple[Array, Array]:
     numbers, starts = index.documents.containing(positions), index.documents.starts
     return starts[numbers].astype(np.int64, copy=False), starts[numbers + 1].astype(np.int64, copy=False)
+
+
+def where_clause(provenance: Mapping[str, Any]) -> str:
+    conditions = provenance["settings"]["where"]
+    return f" where {', '.join(conditions)}" if conditions else ""
 
 
 def unit_note(unit: str | None) -> list[str]:

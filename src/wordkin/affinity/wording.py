@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from wordkin.affinity.scope import unit_note
+from wordkin.affinity.scope import unit_note, where_clause
 from wordkin.results import Cell, Table, View, counted
 
 if TYPE_CHECKING:
@@ -20,6 +20,13 @@ def passage_name(result: "Affinity") -> str:
 def baseline_name(result: "Affinity") -> str:
     names = {"chance": "chance", "fitted": "the fitted geometric"}
     return names.get(result.baseline, f"shuffling each {passage_name(result)}")
+
+
+def limits_of(result: "Affinity") -> str:
+    """The options that narrow the pairs, to follow the terms in a title."""
+    settings = result.provenance["settings"]
+    within = "" if settings["within"] == "corpus" else f" in one {settings['within']}"
+    return " in that order" * settings["ordered"] + within + where_clause(result.provenance)
 
 
 def _bar(observed: float, expected: float, longest: float) -> str:
@@ -56,10 +63,9 @@ def verdict(result: "Affinity") -> str:
     if not result.reach:
         return f"No sign of attraction: not clearly more close pairs than by {baseline_name(result)} ({p})."
     low, high = result.reach.interval
-    return (
-        f"Attracted: more pairs than by {baseline_name(result)} ({p}), out to about "
-        f"{counted(result.reach.distance, 'word')}" + (f" ({low:,} to {high:,})." if low < high else ".")
-    )
+    extent = f"out to about {result.reach.distance:,} words" if result.reach.distance > 1 else "side by side"
+    interval = f" ({low:,} to {high:,})" if low < high else ""
+    return f"Attracted: more pairs than by {baseline_name(result)} ({p}), {extent}{interval}."
 
 
 def _notes(result: "Affinity") -> list[str]:
@@ -75,8 +81,9 @@ def _notes(result: "Affinity") -> list[str]:
         )
     if result.gamma.skew_interval:
         low, high = result.gamma.skew_interval
+        usual = "; independent terms give 2" * (result.provenance["settings"]["within"] == "corpus")
         notes.append(
-            f"Skew {result.gamma.skew:.2f} ({low:.2f} to {high:.2f}; independent terms give 2). "
+            f"Skew {result.gamma.skew:.2f} ({low:.2f} to {high:.2f}{usual}). "
             f"Mean distance {result.mean_distance:,.1f}."
         )
     return notes
@@ -87,10 +94,8 @@ def view_of(result: "Affinity") -> View:
     title = f"{result.first} ({first:,}) and {result.second} ({second:,})"
     if result.pairs is None:
         return View(title, notes=result.warnings)
-    if where := result.provenance["settings"]["where"]:
-        title += f" where {', '.join(where)}"
     return View(
-        f"{title}: {counted(result.pairs, 'pair')}",
+        f"{title}{limits_of(result)}: {counted(result.pairs, 'pair')}",
         _histogram(result) if result.pairs else None,
         [*_notes(result), *result.warnings, *unit_note(result._unit)],
         right_aligned=("distance", "expected"),
