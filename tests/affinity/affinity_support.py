@@ -4,7 +4,7 @@ import json
 import random
 from collections import Counter
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -13,7 +13,11 @@ from support import make_index, random_corpus, texts_of
 
 from wordkin.affinity import pairs as pair_finding
 from wordkin.indexing import occurrences
+from wordkin.indexing.index import Index
 from wordkin.reading.documents import Document
+from wordkin.similarity.building import build_thesaurus
+from wordkin.storage.writer import writing
+from wordkin.workers.pool import open_pool
 
 
 class Word(NamedTuple):
@@ -142,3 +146,11 @@ def parsed_index(folder, sentences, segment_words=None):
     folder.mkdir(exist_ok=True)
     (folder / "parsed.conllu").write_text("\n".join(blocks) + "\n", encoding="utf-8")
     return make_index(folder / "index", [folder / "parsed.conllu"], segment_words)
+
+
+def with_thesaurus(index, **options):
+    with open_pool(threads=1) as pool, writing(index.folder, "thesaurus") as writer:
+        entry = build_thesaurus(index, "default", options, pool)
+        manifest = replace(index.manifest, thesauri={"default": entry})
+        writer.commit(manifest)
+    return Index(index.folder, manifest)

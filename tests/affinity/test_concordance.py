@@ -3,7 +3,16 @@
 from collections import Counter
 
 import pytest
-from affinity.affinity_support import groups, pairs_of, parsed_index, spans_of, terms, where_of, words_of
+from affinity.affinity_support import (
+    groups,
+    pairs_of,
+    parsed_index,
+    spans_of,
+    terms,
+    where_of,
+    with_thesaurus,
+    words_of,
+)
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import make_index
@@ -14,6 +23,8 @@ from wordkin.affinity.concordance import concordance
 from wordkin.affinity.scope import WITHIN
 from wordkin.errors import UsageError, WordkinError
 from wordkin.reading.documents import Document
+from wordkin.similarity.comparison import compare
+from wordkin.similarity.thesaurus import Thesaurus
 
 cases = st.integers(0, 5)
 
@@ -79,14 +90,29 @@ def test_an_offset_counts_inside_the_sentence(corpora, case, term, offset):
         assert concordance(index, term, near=word, relation=f"{offset:+}", top=1).total == count
 
 
-def test_each_grammatical_collocate_has_its_lines(tmp_path):
+def parsed_pets(folder):
     sentences = [
         "Dogs/dog/NOUN/2/nsubj chase/chase/VERB/0/root dogs/dog/NOUN/2/obj "
         "and/and/CCONJ/5/cc cats/cat/NOUN/3/conj",
         "Dogs/dog/NOUN/2/nsubj bark/bark/VERB/0/root at/at/ADP/4/case bark/bark/NOUN/2/obl",
         "dog/dog/NOUN/2/nsubj bark/bark/NOUN/0/root",
     ]
-    index = parsed_index(tmp_path, sentences * 2, 4)
+    return parsed_index(folder, sentences * 2, 4)
+
+
+@pytest.mark.parametrize("contexts", ["window", "dependency"])
+def test_each_context_of_a_thesaurus_has_its_lines(tmp_path, contexts):
+    index = with_thesaurus(parsed_pets(tmp_path), preset="classic", contexts=contexts, min_count=1)
+    result = compare(Thesaurus(index), "dog", "cat", top=99)
+    uses = [*result.shared, *result.first_only, *result.second_only]
+    assert len(uses) >= 3
+    for use in uses:
+        options = {"near": use.word, "near_pos": use.pos, "relation": use.relation, "pos": "NOUN"}
+        assert tuple(concordance(index, term, **options).total for term in ("dog", "cat")) == use.counts
+
+
+def test_each_grammatical_collocate_has_its_lines(tmp_path):
+    index = parsed_pets(tmp_path)
     for term in ("dog", "chase", "bark"):
         found = collocates(index, term, by_relation=True, min_count=1).collocates
         assert len(found) >= 3

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wordkin.affinity.ratios import Distances
 from wordkin.affinity.scope import Scope, shown_unit
 from wordkin.affinity.windows import require_occurrences
-from wordkin.errors import UnknownTermError, check_choice
+from wordkin.errors import check_choice
 from wordkin.indexing.index import Index
 from wordkin.indexing.occurrences import find
 from wordkin.indexing.query import parse_query, unknown_term_error
@@ -17,13 +17,13 @@ from wordkin.tasks.answers import Answer, best_of, checked_options
 if TYPE_CHECKING:
     from wordkin.similarity.thesaurus import Thesaurus
 
-# The lower end skips fixed phrases, whose words are seldom synonyms.
-PAPER_RANGE, CLOSE_RANGE = (4, 750), (4, 50)
-AFFINITY_WEIGHT = 0.3
-LEAST_SIMILARITY = 1e-3
+# The lower ends skip fixed phrases, whose words are seldom synonyms.
+PAPER_RANGE, CLOSE_RANGE = (4, 750), (2, 20)
+AFFINITY_WEIGHT = 0.5
+LEAST_SIMILARITY = 1e-4
 
 METHODS = {
-    "auto": f"ln(similarity) + {AFFINITY_WEIGHT} × the log-likelihood ratio over distances 4 to 50",
+    "auto": f"ln(similarity) + {AFFINITY_WEIGHT} × the mean log-likelihood ratio over distances 2 to 20",
     "skew": "skew of the pair distances",
     "likelihood": "mean log-likelihood ratio over distances 4 to 750, natural log",
     "similarity": "similarity in the thesaurus",
@@ -72,10 +72,7 @@ class Chooser:
             return [None] * len(options)
         from wordkin.similarity.neighbors import similarities
 
-        try:
-            return similarities(self.thesaurus, target, options)
-        except UnknownTermError:
-            return [None] * len(options)
+        return similarities(self.thesaurus, target, options)
 
     def choose(self, target: str, options: Iterable[str]) -> Answer:
         index, scope, method, warnings = self.index, Scope(self.index), self.method, list(self.warnings)
