@@ -2,11 +2,12 @@
 
 import dataclasses
 import html
+import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from wordkin.errors import import_extra
 
@@ -15,6 +16,7 @@ Cell = str | int | float | None
 # Escape codes and direction overrides in corpus text must not act on a terminal.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_RESULTS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,7 @@ class Result:
 
     def to_pandas(self) -> Any:
         """The rows that `--format csv` prints, as a DataFrame."""
-        table = self._records()
-        return import_extra("pandas", "pandas").DataFrame(list(table.rows), columns=list(table.columns))
+        return _data_frame([self._records()])
 
     def _view(self) -> View:
         raise NotImplementedError
@@ -53,9 +54,7 @@ class Result:
         return self._view().table or Table((), ())
 
     def __repr__(self) -> str:
-        view = self._view()
-        lines = [printable(view.title), *_text_table(view), *map(printable, view.notes)]
-        return "\n".join(lines)
+        return "\n".join([result_text(self), *map(printable, warnings_of(self))])
 
     def _repr_html_(self) -> str:
         view = self._view()
@@ -67,9 +66,71 @@ class Result:
                 for row in view.table.rows
             )
             parts.append(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>")
-        parts += [f"<p>{html.escape(note)}</p>" for note in view.notes]
+        parts += [f"<p>{html.escape(note)}</p>" for note in (*_notes(self, view), *warnings_of(self))]
         # These classes keep notebooks from typesetting "$x$" in the corpus as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+Item = TypeVar("Item", bound=Result)
+
+
+class Batch(Sequence[Item]):
+    """The results of many queries, in the order asked."""
+
+    def __init__(self, results: Iterable[Item]) -> None:
+        self._results = tuple(results)
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Batch[Item]": ...
+    def __getitem__(self, index: int | slice) -> "Item | Batch[Item]":
+        return Batch(self._results[index]) if isinstance(index, slice) else self._results[index]
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Batch) and self._results == other._results
+
+    def to_pandas(self) -> Any:
+        """The rows of all the results, as one DataFrame."""
+        return _data_frame([result._records() for result in self._results])
+
+    def _left_out(self) -> list[str]:
+        rest = len(self) - _RESULTS_SHOWN
+        return [f"... and {rest:,} more. Loop over them, or call to_pandas()."] if rest > 0 else []
+
+    def __repr__(self) -> str:
+        return "\n\n".join([*map(repr, self._results[:_RESULTS_SHOWN]), *self._left_out()]) or "No results."
+
+    def _repr_html_(self) -> str:
+        shown = (result._repr_html_() for result in self._results[:_RESULTS_SHOWN])
+        return "".join([*shown, *self._left_out()]) or "No results."
+
+
+def _data_frame(tables: Sequence[Table]) -> Any:
+    rows, columns = [row for table in tables for row in table.rows], tables[0].columns if tables else ()
+    return import_extra("pandas", "pandas").DataFrame(rows, columns=list(columns))
+
+
+def warnings_of(result: Result) -> Sequence[str]:
+    return getattr(result, "warnings", ())
+
+
+def _notes(result: Result, view: View) -> list[str]:
+    return [note for note in view.notes if note not in warnings_of(result)]
+
+
+def result_text(result: Result) -> str:
+    """A result for the terminal, without its warnings."""
+    view = result._view()
+    return "\n".join([printable(view.title), *_text_table(view), *map(printable, _notes(result, view))])
+
+
+def json_line(result: Result) -> str:
+    text = json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False)
+    return _ACTIVE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def plain(value: Any) -> Any:

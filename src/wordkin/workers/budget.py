@@ -15,6 +15,10 @@ _SIZE = re.compile(r"\s*(\d{1,18}(?:\.\d{1,9})?)\s*([KMGT]?)(?:I?B)?\s*", re.IGN
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
+class ShortageError(WordkinError):
+    """Too little memory or disk for a job that is otherwise sound."""
+
+
 def format_size(size: float) -> str:
     for unit in ("bytes", "KB", "MB", "GB"):
         if size < 1024:
@@ -59,7 +63,7 @@ class Budget:
 
     def require(self, size: int, purpose: str) -> None:
         if BASE_MEMORY + size > self.memory:
-            raise WordkinError(
+            raise ShortageError(
                 f"--memory {format_size(self.memory)} is too little: {purpose} needs about "
                 f"{format_size(BASE_MEMORY + size)}. Raise --memory."
             )
@@ -76,7 +80,7 @@ class Budget:
 def require_disk(folder: Path, size: int, purpose: str) -> None:
     free = shutil.disk_usage(folder).free
     if size > free:
-        raise WordkinError(
+        raise ShortageError(
             f"Too little disk space at {folder}: {purpose} needs about {format_size(size)}, and "
             f"{format_size(free)} is free. Free some space, or put the index on another disk."
         )

@@ -70,7 +70,7 @@ class Cluster:
 
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         from distributed import KilledWorker
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         futures = [self.client.submit(_Call(function, task), pure=False) for task in tasks]
         try:

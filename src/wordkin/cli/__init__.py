@@ -1,0 +1,1 @@
+"""The command line: flags in, results printed. All else is the library's."""

@@ -1,0 +1,47 @@
+"""What `wordkin demo` shows."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import wordkin
+from wordkin.cli.printing import show, warn
+from wordkin.corpus.addresses import CREDIT
+from wordkin.corpus.front import DEMO_INDEX
+
+_WORDS = ("war", "taxes")
+_PAIR = ("liberty", "justice")
+_NEXT = (
+    ("compare", "war conflict", "why are they neighbors?"),
+    ("collocates", 'freedom --where "year>=1945"', "a word's company in one period"),
+    ("concordance", "liberty --near justice", "the lines behind the bars"),
+    ("serve", "", "all this in a browser"),
+)
+
+
+def _program() -> str:
+    """A virtual environment need not be on the PATH."""
+    script = Path(sys.executable).with_name("wordkin")
+    if shutil.which("wordkin") or not script.exists():
+        return "wordkin"
+    return shlex.quote(str(script.relative_to(Path.cwd()) if script.is_relative_to(Path.cwd()) else script))
+
+
+def tour(options: dict[str, Any]) -> None:
+    if not Path(options.get("out", DEMO_INDEX)).exists():
+        warn("Building the demo. The first build after installing also compiles code, for a minute or two.")
+    corpus, index = wordkin.demo(**options), shlex.quote(options.get("out", DEMO_INDEX))
+    program = _program()
+    print(f"{CREDIT}.")
+    show([corpus.report or corpus.info()])
+    print(f"\n$ {program} similar {index} {' '.join(_WORDS)} --top 6")
+    show(corpus.similar(_WORDS, top=6))
+    print(f"\n$ {program} affinity {index} {' '.join(_PAIR)}")
+    show([corpus.affinity(*_PAIR)])
+    steps = {f"{program} {command} {index} {rest}": purpose for command, rest, purpose in _NEXT}
+    steps[f"{program} build TEXTS --out my.wordkin"] = "your own files"
+    print("\nTry next:")
+    for step, purpose in steps.items():
+        print(f"  {step:<{max(map(len, steps))}}  # {purpose}")

@@ -1,0 +1,1 @@
+"""The front that users hold: a Corpus, and the functions that make one."""

@@ -1,0 +1,122 @@
+"""`check`: every file against its checksum, and then the files against each other."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.errors import WordkinError
+from wordkin.indexing.index import UNITS, Index
+from wordkin.results import Result, Table, View, counted
+from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.storage.files import DamagedIndexError, StoredFile, verify
+from wordkin.workers.budget import format_size
+
+_FILES_NAMED = 10
+
+
+@dataclass(frozen=True, repr=False)
+class Check(Result):
+    status: str  # always "ok": damage is an error
+    files: int
+    size: int
+    provenance: Mapping[str, Any] = field(hash=False)
+
+    def _view(self) -> View:
+        checked = f"{counted(self.files, 'file')} ({format_size(self.size)})"
+        return View(f"OK: {checked} match their checksums and agree with each other.")
+
+    def _records(self) -> Table:
+        return Table(("status", "files", "size"), [(self.status, self.files, self.size)])
+
+
+def _check_sums(index: Index, files: list[StoredFile]) -> None:
+    damaged: list[DamagedIndexError] = []
+    for stored in files:
+        try:
+            verify(index.folder, stored)
+        except DamagedIndexError as error:
+            damaged.append(error)
+        except OSError as error:
+            raise WordkinError(f"Cannot read {index.folder / stored.name}: {error.strerror}.") from error
+    if damaged:
+        (path, problem), *others = (error.args for error in damaged)
+        named = [f"{other.name} {why}" for other, why in others[: _FILES_NAMED - 1]]
+        rest = len(others) - len(named)
+        raise DamagedIndexError(path, "; ".join([problem, *named, *[f"and {rest:,} more"] * bool(rest)]))
+
+
+def _require(condition: object, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)
+
+
+@contextmanager
+def _blaming(index: Index, stored: StoredFile) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError) as error:
+        raise DamagedIndexError(index.folder / stored.name, f"is inconsistent ({error})") from error
+
+
+def _spans(offsets: Array, end: int) -> bool:
+    return bool(offsets[0] == 0 and offsets[-1] == end and (offsets[1:] >= offsets[:-1]).all())
+
+
+def _term_counts(index: Index, number: int, unit: str) -> Array:
+    """A segment's positions by term must say the same as its words in order."""
+    segment = index.segment(number)
+    offsets, positions = segment.arrays[f"{unit}.offsets"], segment.arrays[f"{unit}.positions"]
+    _require(_spans(offsets, segment.words), "its length is not the manifest's")
+    counts = np.diff(offsets).astype(np.int64)
+    expected = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+    _require(np.array_equal(segment.terms(unit, positions), expected), "its positions and words differ")
+    starts = segment.sentence_starts
+    _require((starts[1:] >= starts[:-1]).all() and (starts < segment.words).all(), "bad sentence borders")
+    return counts
+
+
+def _check_unit(index: Index, unit: str) -> None:
+    stored = index.manifest.vocabularies[unit]
+    with _blaming(index, stored):
+        vocabulary = index.vocabulary(unit)
+        frequencies = np.zeros(len(vocabulary), np.int64)
+        for number, entry in enumerate(index.manifest.segments):
+            with _blaming(index, entry.file):
+                counts = _term_counts(index, number, unit)
+            frequencies[vocabulary.of_segment(number)] += counts
+        _require(np.array_equal(frequencies, vocabulary.frequencies), "its counts are not the segments'")
+
+
+def _check_thesaurus(index: Index, name: str) -> None:
+    entry = index.manifest.thesauri[name]
+    with _blaming(index, entry.files["terms"]):
+        thesaurus = Thesaurus(index, name)
+        _require(len(thesaurus) == entry.facts["terms"], "its length is not the manifest's")
+    if not len(thesaurus):
+        return
+    with _blaming(index, entry.files["vectors"]):
+        rows = thesaurus.rows
+        whole = len(rows.offsets) == len(thesaurus) + 1 and _spans(rows.offsets, len(rows.contexts))
+        _require(whole and rows.contexts.max(initial=0) < thesaurus.width, "its rows do not fit the terms")
+    with _blaming(index, entry.files["neighbors"]):
+        neighbors = thesaurus.neighbor_rows
+        known = neighbors.min(initial=0) >= -1 and neighbors.max(initial=0) < len(thesaurus)
+        _require(len(neighbors) == len(thesaurus) and known, "its neighbors do not fit the terms")
+
+
+def check(index: Index) -> Check:
+    manifest = index.manifest
+    files = list(dict.fromkeys(manifest.files()))
+    _check_sums(index, files)
+    for unit in UNITS:
+        if unit in manifest.vocabularies:
+            _check_unit(index, unit)
+    with _blaming(index, manifest.documents):
+        _require(_spans(index.documents.starts, index.words), "its documents do not cover the words")
+    for name in manifest.thesauri:
+        _check_thesaurus(index, name)
+    return Check("ok", len(files), sum(stored.size for stored in files), index.provenance())

@@ -1,0 +1,74 @@
+"""Sorts the keywords of the building commands into their groups, and checks them before any work."""
+
+import dataclasses
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from itertools import chain, islice
+from typing import Any
+
+from wordkin.errors import UsageError, WordkinError
+from wordkin.indexing.words import WordOptions
+from wordkin.reading.discovery import find_files
+from wordkin.reading.formats import TOKENIZED_FORMATS
+from wordkin.reading.notes import Notes
+from wordkin.reading.options import DEFAULT_COLUMNS, ReadingOptions, column_positions
+from wordkin.similarity.settings import OPTIONS, check_parses
+from wordkin.workers.pool import Pool, open_pool
+
+READING = tuple(field.name for field in dataclasses.fields(ReadingOptions))
+WORDS = tuple(field.name for field in dataclasses.fields(WordOptions))
+RESOURCES = ("threads", "memory", "scheduler", "progress")
+KEYWORDS = {
+    "build": (*READING, *WORDS, "segment_words", "overwrite", "name", *OPTIONS, *RESOURCES),
+    "index": (*READING, *WORDS, "segment_words", "overwrite", *RESOURCES),
+    "add": (*READING, "segment_words", *RESOURCES),
+    "thesaurus": ("name", *OPTIONS, *RESOURCES),
+}
+_SWITCHES = ("strip_html", "skip_bad", "keep_case", "dehyphenate", "drop_repeated", "overwrite", "progress")
+
+
+def checked_keywords(command: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """None stands for an option's default."""
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in options:
+        if command == "add" and name in WORDS:
+            raise UsageError(f"add cannot change {name}: it keeps the word options of the index.")
+        if name not in KEYWORDS[command]:
+            raise UsageError(f"{command} has no option {name!r}. It takes: {', '.join(KEYWORDS[command])}.")
+        if name in _SWITCHES and not isinstance(given.get(name, False), bool):
+            raise UsageError(f"{name} must be True or False, not {given[name]!r}.")
+    return given
+
+
+def pick(options: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: options[name] for name in names if name in options}
+
+
+def pool_for(options: Mapping[str, Any]) -> AbstractContextManager[Pool]:
+    watched = bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
+    return open_pool(**{"progress": watched} | pick(options, RESOURCES))
+
+
+def check_annotation(sources: Any, reading: ReadingOptions, thesaurus: Mapping[str, Any]) -> Any:
+    """Refuse a thesaurus that needs lemmas or parses which the sources cannot have.
+
+    Returns the sources again, as looking at an iterator uses it up.
+    """
+    if thesaurus.get("contexts") != "dependency" and thesaurus.get("unit") != "lemma":
+        return sources
+    lone = isinstance(sources, str | bytes) or not isinstance(sources, Iterable)
+    rest = iter([sources] if lone else sources)
+    head = list(islice(rest, 1))
+    formats: set[str | None] = set()
+    if head and isinstance(head[0], str | os.PathLike):
+        head += rest
+        paths = [os.fsdecode(path) for path in head if isinstance(path, str | os.PathLike)]
+        formats = {file.format for file in find_files(paths, reading, Notes())} or {None}
+    if None not in formats:  # the format of a stream shows only in reading it
+        has_heads = "head" in column_positions(reading.columns or DEFAULT_COLUMNS)
+        check_parses(thesaurus, "conllu" in formats or ("vertical" in formats and has_heads))
+        if formats.isdisjoint(TOKENIZED_FORMATS):
+            raise WordkinError("--unit lemma needs lemmas. Index CoNLL-U or vertical text, or use --parse.")
+    return chain(head, rest)

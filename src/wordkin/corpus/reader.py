@@ -1,0 +1,100 @@
+"""Follows the committed state of an index folder while writers come and go."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from wordkin.errors import WordkinError
+from wordkin.indexing.index import Index
+from wordkin.storage.files import DamagedIndexError, verify
+from wordkin.storage.manifest import MANIFEST, read_manifest
+
+if TYPE_CHECKING:
+    from wordkin.similarity.thesaurus import Thesaurus
+
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+_Stamp = tuple[int, int, int] | None
+
+
+@dataclass(frozen=True)
+class State:
+    """One commit, with the thesauri opened so far."""
+
+    stamp: _Stamp
+    index: Index
+    _thesauri: "dict[str | None, Thesaurus]" = field(default_factory=dict)
+
+    def thesaurus(self, name: str | None) -> "Thesaurus":
+        from wordkin.similarity.thesaurus import Thesaurus
+
+        if name not in self._thesauri:
+            self._thesauri[name] = Thesaurus(self.index, name)
+        return self._thesauri[name]
+
+
+def _stamp(folder: Path) -> _Stamp:
+    try:
+        status = (folder / MANIFEST).stat()
+    except (OSError, ValueError):
+        return None  # reading the manifest then says why
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@contextmanager
+def _diagnosed(index: Index) -> Iterator[None]:
+    """Queries skip checksums to be quick. So when one fails oddly, look for the file that is to blame."""
+    try:
+        yield
+    except WordkinError:
+        raise
+    except Exception as error:
+        try:
+            for stored in index.manifest.files():
+                verify(index.folder, stored)
+        except OSError as unreadable:
+            raise WordkinError(f"Cannot read {unreadable.filename}: {unreadable.strerror}.") from error
+        raise
+
+
+class Reader:
+    """Safe to share between threads: a state is replaced whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._state = self._load()
+
+    def _load(self) -> State:
+        return State(_stamp(self.folder), Index(self.folder, read_manifest(self.folder)))
+
+    def reload(self) -> None:
+        self._state = self._load()
+
+    def current(self) -> State:
+        if self._state.stamp != _stamp(self.folder):
+            self.reload()
+        return self._state
+
+    def ask(self, question: Callable[[State], Answer]) -> Answer:
+        """Where a writer has swept a file away meanwhile, ask the new state."""
+        return next(self.ask_each([question], lambda state, _: iter([question(state)])))
+
+    def ask_each(
+        self, questions: list[Question], answer: Callable[[State, list[Question]], Iterator[Answer]]
+    ) -> Iterator[Answer]:
+        """As `ask`, for a batch whose answers are handed on as they come."""
+        answered = 0
+        while True:
+            state = self.current()
+            try:
+                with _diagnosed(state.index):
+                    for outcome in answer(state, questions[answered:]):
+                        answered += 1
+                        yield outcome
+                return
+            except DamagedIndexError:
+                self.reload()
+                if self._state.index.manifest == state.index.manifest:
+                    raise

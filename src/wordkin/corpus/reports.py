@@ -1,0 +1,197 @@
+"""What an index holds, and the closing report of a command that wrote to it."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any
+
+from wordkin.indexing.index import Index
+from wordkin.indexing.words import WordOptions
+from wordkin.reading.notes import Notes
+from wordkin.results import Cell, Result, Table, View, counted
+from wordkin.storage.files import check_size
+from wordkin.storage.manifest import FORMAT_VERSION, ThesaurusEntry
+from wordkin.workers.budget import format_size
+
+_FIELDS_SHOWN = 12
+
+
+def as_flags(settings: Mapping[str, Any]) -> str:
+    """Settings as they would be typed."""
+    import shlex
+
+    words = []
+    for name, value in settings.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            values = value if isinstance(value, list | tuple) else [value]
+            words += [f"--{flag} {shlex.quote(str(item))}" for item in values]
+    return " ".join(words)
+
+
+@dataclass(frozen=True)
+class ThesaurusInfo:
+    terms: int
+    contexts: int
+    search: str  # the one that ran, where the setting is auto
+    recall: float  # against exact search, measured on a sample
+    stale: bool
+    settings: Mapping[str, Any] = field(hash=False)
+
+    @classmethod
+    def of(cls, index: Index, entry: ThesaurusEntry) -> "ThesaurusInfo":
+        facts = (entry.facts[name] for name in ("terms", "contexts", "search", "recall"))
+        stale = entry.corpus_hash != index.manifest.corpus_hash
+        return cls(*facts, stale=stale, settings=MappingProxyType(dict(entry.settings)))  # type: ignore[misc]
+
+    def _summary(self, name: str) -> str:
+        return (
+            f"Thesaurus {name!r}{' (stale)' if self.stale else ''}: {counted(self.terms, 'term')}, "
+            f"{counted(self.contexts, self.settings['contexts'] + ' context')}, "
+            f"{self.search} search, recall {self.recall:.3g}."
+        )
+
+    def _warnings(self, name: str) -> list[str]:
+        if self.stale:
+            named = "" if name == "default" else f" --name {name}"
+            return [
+                f"Thesaurus {name!r} lacks the added documents. Refresh it: wordkin thesaurus INDEX{named}"
+            ]
+        if not self.terms:
+            least = counted(self.settings["min_count"], "time")
+            return [f"Thesaurus {name!r} is empty: no word occurs {least}. Lower --min-count."]
+        return []
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Info(Result):
+    format_version: int
+    documents: int
+    sentences: int
+    words: int
+    terms: int  # distinct forms
+    lemmas: int | None
+    punctuation: int | None  # counted only in input that came as tokens
+    parsed: bool
+    fields: tuple[str, ...]
+    segments: int
+    size: int  # in bytes, with the thesauri
+    thesauri: Mapping[str, ThesaurusInfo] = field(hash=False)
+    warnings: tuple[str, ...]
+    provenance: Mapping[str, Any] = field(hash=False)
+    _name: str = field(compare=False)
+
+    def _counts(self) -> str:
+        nouns = {"document": self.documents, "sentence": self.sentences, "word": self.words}
+        nouns |= {"distinct term": self.terms} | ({"lemma": self.lemmas} if self.lemmas else {})
+        return ", ".join(counted(count, noun) for noun, count in nouns.items())
+
+    def _metadata(self) -> list[str]:
+        rest = len(self.fields) - _FIELDS_SHOWN
+        names = ", ".join(self.fields[:_FIELDS_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")
+        return [f"Fields for --where: {names}."] if names else []
+
+    def _view(self) -> View:
+        usual = dataclasses.asdict(WordOptions())
+        chosen = {name: value for name, value in self.provenance["settings"].items() if value != usual[name]}
+        lines = [f"Word options: {as_flags(chosen)}"] if chosen else []
+        lines += self._metadata()
+        lines.append(
+            f"{format_size(self.size)} in all; {counted(self.segments, 'segment')}; "
+            f"format version {self.format_version}; corpus hash {self.provenance['corpus']}."
+        )
+        for name, thesaurus in self.thesauri.items():
+            lines += [thesaurus._summary(name), f"  {as_flags(thesaurus.settings)}"]
+        if not self.thesauri:
+            lines.append("No thesaurus yet. Build one with: wordkin thesaurus INDEX")
+        return View(f"{self._name}: {self._counts()}.", notes=lines)
+
+    def _records(self) -> Table:
+        """One row for each thesaurus."""
+        own = ("format_version", "documents", "sentences", "words", "terms", "lemmas", "segments", "size")
+        each = ("thesaurus", "thesaurus_terms", "search", "recall", "stale")
+        thesauri: list[Sequence[Cell]] = [
+            (name, info.terms, info.search, info.recall, info.stale) for name, info in self.thesauri.items()
+        ]
+        counts = [getattr(self, name) for name in own]
+        return Table((*own, *each), [(*counts, *row) for row in thesauri or [[None] * len(each)]])
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that was skipped or noticed while reading."""
+
+    reason: str
+    count: int
+    examples: tuple[str, ...]
+
+    def _line(self) -> str:
+        more = "; ..." if self.count > len(self.examples) else ""
+        examples = f" ({'; '.join(self.examples)}{more})" if self.examples else ""
+        return f"{self.reason[0].upper()}{self.reason[1:]}: {self.count:,}{examples}"
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Report(Info):
+    """The index as a command left it, and what that command read and built."""
+
+    added_documents: int
+    added_words: int
+    notes: tuple[Note, ...]
+    built: str | None  # the name of the thesaurus
+    seconds: float = field(compare=False)
+    _command: str
+
+    def _view(self) -> View:
+        took = f"in {self.seconds:,.1f} s"
+        lines = [] if self.built is None else [self.thesauri[self.built]._summary(self.built)]
+        if self._command == "thesaurus":
+            return View(f"Built a thesaurus in {self._name} {took}.", notes=lines)
+        if self._command == "add":
+            added = f"{counted(self.added_documents, 'document')} ({counted(self.added_words, 'word')})"
+            title, holds = f"Added {added} to {self._name} {took}.", f"It now holds {self._counts()}."
+        else:
+            title, holds = f"Built {self._name} ({format_size(self.size)}) {took}.", f"Read {self._counts()}."
+        return View(title, notes=[holds, *self._metadata(), *(note._line() for note in self.notes), *lines])
+
+
+def info_of(index: Index) -> Info:
+    manifest = index.manifest
+    for stored in manifest.files():
+        check_size(index.folder, stored)
+    thesauri = {name: ThesaurusInfo.of(index, entry) for name, entry in sorted(manifest.thesauri.items())}
+    return Info(
+        format_version=FORMAT_VERSION,
+        documents=len(index.documents),
+        sentences=manifest.sentences,
+        words=index.words,
+        terms=len(index.vocabulary("form")),
+        lemmas=len(index.vocabulary("lemma")) if index.has_lemmas else None,
+        punctuation=manifest.punctuation,
+        parsed=index.has_parses,
+        fields=tuple(index.documents.fields),
+        segments=len(manifest.segments),
+        size=sum(stored.size for stored in set(manifest.files())),
+        thesauri=MappingProxyType(thesauri),
+        warnings=tuple(warning for name, info in thesauri.items() for warning in info._warnings(name)),
+        provenance=index.provenance(),
+        _name=index.folder.name,
+    )
+
+
+def report_of(
+    command: str, index: Index, previous: Index | None, notes: Notes, built: str | None, seconds: float
+) -> Report:
+    info = info_of(index)
+    return Report(
+        **vars(info),
+        added_documents=info.documents - (len(previous.documents) if previous else 0),
+        added_words=info.words - (previous.words if previous else 0),
+        notes=tuple(Note(why, count, tuple(notes.examples[why])) for why, count in notes.counts.items()),
+        built=built,
+        seconds=seconds,
+        _command=command,
+    )
