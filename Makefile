@@ -1,0 +1,32 @@
+# Each target makes the virtual environment and installs what it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint develop
+
+demo: $(VENV)/.demo
+	$(BIN)/wordkin demo
+
+test: develop
+	$(BIN)/pytest
+
+lint: develop
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+develop: $(VENV)/.develop
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "wordkin needs Python 3.11 or later. Name one, as in: make demo PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.demo: EXTRAS := demo,plot,web
+$(VENV)/.develop: EXTRAS := dev
+$(VENV)/.demo $(VENV)/.develop: pyproject.toml | $(BIN)/pip
+	@echo "Installing wordkin[$(EXTRAS)] into $(VENV). This takes a few minutes the first time."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$(EXTRAS)]"
+	@$(BIN)/python -m compileall -q src
+	@touch $@
