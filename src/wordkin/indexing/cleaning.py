@@ -12,19 +12,25 @@ from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.table_kernels import hash_spans, intern_strings
 from wordkin.indexing.vocabulary import Vocabulary
 from wordkin.indexing.words import WordOptions, normalize
-from wordkin.reading.documents import PARAGRAPH_END, Passage
+from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import PADDING, SearchableStrings, Strings, eight_bytes, padded
 
 # Shorter paragraphs, such as headings and replies, repeat in any honest text.
 LEAST_REPEATED_BYTES = 80
-_BROKEN_WORD = regex.compile(r"(?<![\p{L}\p{M}])([\p{L}\p{M}]++)[-\u2010\u00ad] *+[\r\n] *+([\p{L}\p{M}]++)")
+_BROKEN_WORD = regex.compile(
+    r"(?<![\p{L}\p{M}])([\p{L}\p{M}]++)[-\u2010\u00ad][ \t]*+[\r\n][ \t]*+([\p{L}\p{M}]++)"
+)
 
 
 def long_paragraphs(text: Array) -> tuple[Array, Array, Array]:
     """The start, stop and hash of each paragraph of padded text that is long enough to count as a repeat."""
-    stops = np.append(np.flatnonzero(text == ord(PARAGRAPH_END)), len(text) - PADDING)
+    controls = np.flatnonzero(text <= ord(SOFT_BREAK))
+    stops = np.append(controls[text[controls] == ord(PARAGRAPH_END)], len(text) - PADDING)
+    if len(soft_breaks := controls[text[controls] == ord(SOFT_BREAK)]):
+        text = text.copy()
+        text[soft_breaks] = ord(" ")  # the same paragraph may be wrapped in another way
     starts = np.append(0, stops[:-1] + 1)
     starts += text[starts] == ord(DOCUMENT_BORDER)
     long = stops - starts >= LEAST_REPEATED_BYTES

@@ -129,7 +129,9 @@ def merge_documents(
     kept = np.flatnonzero(words)
     old_count = len(previous) if previous else 0
 
-    unchanged = np.isin(fingerprints, fingerprints[:old_count])
+    id_numbers = intern_strings(ids)[0]
+    versions = fingerprints + id_numbers.astype(np.uint64)
+    unchanged = np.isin(versions, versions[:old_count])
     _note(notes, "documents skipped as already indexed", ids, np.flatnonzero(indexed & unchanged))
     changed = (
         "documents skipped because their id is indexed with other text (rebuild the index to update them)"
@@ -139,7 +141,7 @@ def merge_documents(
     ids, words, fingerprints = ids.take(kept), words[kept], fingerprints[kept]
     copies = _later_copies(fingerprints)
     _note(notes, "duplicate documents kept", ids, copies[copies >= old_count])
-    copies = _later_copies(intern_strings(ids)[0])
+    copies = _later_copies(id_numbers[kept])
     copies = copies[(copies >= old_count) & (np.diff(ids.offsets)[copies] > 0)]
     _note(notes, "documents kept that share an id with an earlier one", ids, copies)
     extra, commonest = repeats(column("paragraphs"))

@@ -1,14 +1,21 @@
 """--parse: lemmas, tags and dependencies for raw text, from spaCy."""
 
+import multiprocessing
+import os
+import signal
+import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import closing
 from functools import cache
-from itertools import groupby
+from itertools import chain, islice
 from typing import Any
 
 from wordkin.errors import WordkinError, import_extra
 from wordkin.indexing.words import has_unspaced_script
 from wordkin.reading.documents import PARAGRAPH_END, Passage, Token
+from wordkin.storage.writer import ResumableError
 
 # The parser's memory grows with the length of what it is given.
 _MOST_CHARACTERS = 20_000
@@ -64,19 +71,61 @@ def _tokens(sentence: Any) -> list[Token]:
     return tokens
 
 
+def _parse(model_name: str, paragraphs: list[str]) -> list[list[list[Token]]]:
+    documents = load_model(model_name).pipe(paragraphs, batch_size=len(paragraphs))
+    return [[_tokens(sentence) for sentence in document.sents] for document in documents]
+
+
+def _follow_parent() -> None:
+    """A parser must not outlive a build that was killed: it would keep the index locked."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _parse_all(
+    model_name: str, paragraphs: Iterator[str], processes: int
+) -> Generator[list[list[Token]], None, None]:
+    """The sentences of each paragraph. spaCy's own processes hang when their input raises an error."""
+    batches = iter(lambda: list(islice(paragraphs, _BATCH_PARAGRAPHS)), [])
+    if processes == 1:
+        for batch in batches:
+            yield from _parse(model_name, batch)
+        return
+    pending: deque[Future[list[list[list[Token]]]]] = deque()
+    pool = ProcessPoolExecutor(processes, initializer=_follow_parent)
+    try:
+        for batch in batches:
+            pending.append(pool.submit(_parse, model_name, batch))
+            if len(pending) > 2 * processes:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    except BrokenExecutor as error:
+        raise ResumableError(
+            "A parsing process ended early, perhaps for lack of memory. Lower --threads, and run the command "
+            'again to resume. A script must call wordkin under `if __name__ == "__main__":`.'
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def parsed(passages: Iterable[Passage], model_name: str, processes: int) -> Iterator[Passage]:
     """One passage out for each passage in. The text is kept, for the progress bar."""
-    waiting: deque[Passage] = deque()
+    waiting: deque[tuple[Passage, int]] = deque()
 
-    def numbered_paragraphs() -> Iterator[tuple[str, int]]:
-        for number, passage in enumerate(passages):
-            waiting.append(passage)
-            for paragraph in list(_paragraphs(passage.text)) or [""]:
-                yield paragraph, number
+    def all_paragraphs() -> Iterator[str]:
+        for passage in passages:
+            paragraphs = list(_paragraphs(passage.text)) or [""]
+            waiting.append((passage, len(paragraphs)))
+            yield from paragraphs
 
-    documents = load_model(model_name).pipe(
-        numbered_paragraphs(), as_tuples=True, batch_size=_BATCH_PARAGRAPHS, n_process=processes
-    )
-    for _, group in groupby(documents, key=lambda pair: pair[1]):
-        sentences = [_tokens(sentence) for document, _ in group for sentence in document.sents]
-        yield waiting.popleft()._replace(sentences=sentences)
+    with closing(_parse_all(model_name, all_paragraphs(), processes)) as results:
+        for first in results:
+            passage, count = waiting.popleft()
+            yield passage._replace(sentences=list(chain(first, *islice(results, count - 1))))

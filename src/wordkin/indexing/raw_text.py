@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.arrays import Array, joined, offsets_of
+from wordkin.arrays import Array, distinct, joined, offsets_of
 from wordkin.errors import WordkinError
 from wordkin.indexing import scan_kernels
 from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.sentences import find_sentence_starts
 from wordkin.indexing.stream import Column, Stream
-from wordkin.indexing.table_kernels import intern_spans, intern_strings
-from wordkin.indexing.words import MAX_WORD_BYTES, WordOptions, normalize_all, word_spans
+from wordkin.indexing.table_kernels import intern_spans
+from wordkin.indexing.words import MAX_WORD_BYTES, WordOptions, normalize, word_spans
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
-from wordkin.storage.strings import PADDING, Strings
+from wordkin.storage.strings import PADDING, Strings, padded
 
 _BORDER = f"\n{DOCUMENT_BORDER}".encode()
 _classes_lock = threading.Lock()
@@ -75,6 +75,20 @@ def _column(text: Array, starts: Array, stops: Array) -> Column:
     return Column(ids, Strings.from_spans(text, starts[firsts], stops[firsts]))
 
 
+def _terms(spellings: Strings, options: WordOptions) -> Column:
+    """Most spellings are ASCII, and are normalized all at once through a table of bytes."""
+    table = np.zeros(256, np.uint8)
+    for code in range(0x80):
+        if len(normal := normalize(chr(code), options).encode()) == 1:
+            table[code] = normal[0]
+    text = table.take(spellings.text)
+    others = distinct(spellings.offsets.searchsorted(np.flatnonzero(text == 0), "right") - 1)
+    normalized = Strings.of(normalize(word, options) for word in spellings.take(others).tolist())
+    starts, stops = spellings.offsets[:-1].astype(np.uint32), spellings.offsets[1:].astype(np.uint32)
+    starts[others], stops[others] = normalized.offsets[:-1] + len(text), normalized.offsets[1:] + len(text)
+    return _column(padded(np.concatenate([text, normalized.text])), starts, stops)
+
+
 def text_stream(
     batch: TextBatch, options: WordOptions, by_line: bool, skip_bad: bool, notes: Notes
 ) -> Stream:
@@ -92,15 +106,13 @@ def text_stream(
     pieces, firsts = intern_spans(text, borders[:-1], borders[1:])
     spellings = _column(text, starts[firsts], stops[firsts])
     gaps = _column(text, stops[firsts], borders[firsts + 1])
-    spelled = spellings.values.tolist()
-    terms = Column(*intern_strings(Strings.of(normalize_all(spelled, options))))
     return Stream(
         pieces,
         spellings.ids,
         gaps,
         spellings.values,
-        {"form": terms},
-        find_sentence_starts(pieces, spellings.ids, gaps, spelled, options, by_line),
+        {"form": _terms(spellings.values, options)},
+        find_sentence_starts(pieces, spellings.ids, gaps, spellings.values, options, by_line),
         text[: borders[0]].tobytes(),
         np.diff(np.searchsorted(starts, offsets.astype(np.uint32)), append=len(starts)),
     )

@@ -57,6 +57,8 @@ class Parse:
             if head >= 0:
                 self._dependents[head, label].append(word)
         for (head, label), words in list(self._dependents.items()):
+            if not words:  # moved by an earlier step
+                continue
             if label == "particle":
                 self.lemmas[head] += " " + self.lemmas[words[0]]
             elif label == "pobj":

@@ -1,11 +1,14 @@
 """Where sentences end in raw text. The rules look at distinct gaps and spellings, not at every word."""
 
+from collections.abc import Callable
+
 import numpy as np
 import regex
 
 from wordkin.arrays import Array
 from wordkin.indexing.stream import Column
 from wordkin.indexing.words import WordOptions
+from wordkin.storage.strings import Strings
 
 # How a gap bears on the end of a sentence.
 _GOES_ON, _BARE_DOT, _BEFORE_CAPITAL, _UNLESS_ABBREVIATION, _ENDS = range(5)
@@ -18,6 +21,7 @@ _ABBREVIATIONS = {
     "es": "sr sra srta dr dra ud uds sta pág núm vol aprox",
     "it": "sig sigg dott prof avv ing on pag vol cfr",
 }
+_LONGEST_ABBREVIATION = max(len(word.encode()) for words in _ABBREVIATIONS.values() for word in words.split())
 _ORDINALS_WITH_DOT = frozenset({"de", "tr", "da", "no", "nb", "fi", "cs", "sk", "pl", "hu"})
 _OTHER_SCRIPTS_END = regex.compile(r"[\p{Sentence_Terminal}--[.!?]]", regex.V1)
 _END = regex.compile(r"(?<![.!?…])([.!?…]++)(['\"\p{Pe}\p{Pf}\p{Pi}]*+)\s")
@@ -47,7 +51,7 @@ def _is_abbreviation(spelling: str, language: str | None, known: frozenset[str])
 
 
 def find_sentence_starts(
-    pieces: Array, spelling_of: Array, gaps: Column, spellings: list[str], options: WordOptions, by_line: bool
+    pieces: Array, spelling_of: Array, gaps: Column, spellings: Strings, options: WordOptions, by_line: bool
 ) -> Array:
     """The positions of the words that open a sentence."""
     known = frozenset(_ABBREVIATIONS.get(options.language or "en", "").split())
@@ -56,23 +60,24 @@ def find_sentence_starts(
     def abbreviated(spelling: str) -> bool:
         return _is_abbreviation(spelling, options.language, known)
 
+    def holds(test: Callable[[str], bool], of_pieces: Array) -> Array:
+        numbers, slots = np.unique(spelling_of[of_pieces], return_inverse=True)
+        return np.array(list(map(test, spellings.take(numbers).tolist())), bool)[slots]
+
     dotted = np.flatnonzero(kinds == _UNLESS_ABBREVIATION)
-    kinds[dotted[[abbreviated(spellings[number]) for number in spelling_of[dotted].tolist()]]] = _GOES_ON
+    dotted = dotted[np.diff(spellings.offsets)[spelling_of[dotted]] <= _LONGEST_ABBREVIATION]
+    kinds[dotted[holds(abbreviated, dotted)]] = _GOES_ON
     if options.tokens != "words" and not by_line:  # the full stop may be inside the token
-        closing = [word[-1] in ".!?。" and not abbreviated(word[:-1]) for word in spellings]
+        closing = [word[-1] in ".!?。" and not abbreviated(word[:-1]) for word in spellings.tolist()]
         kinds[np.array(closing, bool)[spelling_of]] = _ENDS
 
     by_word = kinds[pieces[:-1]]
     ends = np.flatnonzero(by_word > _BARE_DOT)
     kind = by_word[ends]
-
-    def spelled_at(positions: Array) -> list[str]:
-        return [spellings[number] for number in spelling_of[pieces[positions]].tolist()]
-
     kept = np.ones(len(ends), bool)
     doubtful = kind == _BEFORE_CAPITAL
-    kept[doubtful] = [not word[0].islower() for word in spelled_at(ends[doubtful] + 1)]
+    kept[doubtful] = holds(lambda word: not word[0].islower(), pieces[ends[doubtful] + 1])
     # The last letter of "e.g." or "p.m."
     doubtful = (kind == _UNLESS_ABBREVIATION) & (ends > 0) & (by_word[ends - 1] == _BARE_DOT)
-    kept[doubtful] = [len(word) > 1 for word in spelled_at(ends[doubtful])]
+    kept[doubtful] = holds(lambda word: len(word) > 1, pieces[ends[doubtful]])
     return np.append(0, ends[kept] + 1)[: len(pieces)]

@@ -8,6 +8,15 @@ from wordkin.arrays import Array
 from wordkin.storage.strings import Strings
 
 
+def _renumbered(ids: Array, count: int) -> tuple[Array, Array]:
+    """The numbers below `count` that are in use, and the rank of each id among them. -1 stays."""
+    used = np.zeros(count + 1, bool)
+    used[ids] = True
+    ranks = np.cumsum(used, dtype=np.int32) - 1
+    ranks[-1] = -1
+    return np.flatnonzero(used[:-1]), ranks[ids]
+
+
 @dataclass(frozen=True)
 class Column:
     """A value for each item, by number. -1 stands for none."""
@@ -17,10 +26,8 @@ class Column:
 
     def take(self, items: Array | slice) -> "Column":
         """The chosen items, with only the values that they use, in the same order."""
-        ids = self.ids[items]
-        used = np.unique(ids[ids >= 0])
-        renumbered = np.where(ids >= 0, np.searchsorted(used, ids), -1)
-        return Column(renumbered.astype(np.int32), self.values.take(used))
+        used, ids = _renumbered(self.ids[items], len(self.values))
+        return Column(ids, self.values.take(used))
 
 
 @dataclass(frozen=True)
@@ -59,11 +66,11 @@ class Stream:
     def cut(self, start: int, stop: int) -> "Stream":
         if (start, stop) == (0, len(self)):
             return self
-        used_pieces, pieces = np.unique(self.pieces[start:stop], return_inverse=True)
-        used_spellings, spelling_of = np.unique(self.spelling_of[used_pieces], return_inverse=True)
+        used_pieces, pieces = _renumbered(self.pieces[start:stop], len(self.spelling_of))
+        used_spellings, spelling_of = _renumbered(self.spelling_of[used_pieces], len(self.spellings))
         first, last = np.searchsorted(self.sentence_starts, [start, stop])
         return Stream(
-            pieces.astype(np.int32),
+            pieces,
             spelling_of,
             self.gaps.take(used_pieces),
             self.spellings.take(used_spellings),

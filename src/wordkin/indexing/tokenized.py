@@ -39,6 +39,10 @@ def _term(options: WordOptions, form: str) -> str:
     return normalize(form, options) if any(map(str.isalnum, form)) else ""
 
 
+def _too_long(word: str) -> bool:
+    return len(word) > MAX_WORD_BYTES // 4 and len(word.encode()) > MAX_WORD_BYTES
+
+
 class TokenStreamBuilder:
     """Takes one passage at a time, because token objects are too large to keep for a whole segment."""
 
@@ -73,7 +77,7 @@ class TokenStreamBuilder:
     def _add_sentence(self, passage: Passage, tokens: Sequence[Token]) -> None:
         forms = ["" if token.tag == "PUNCT" else self._term(token.form) for token in tokens]
         for number, token in enumerate(tokens):
-            if len(token.form) > MAX_WORD_BYTES // 4 and len(token.form.encode()) > MAX_WORD_BYTES:
+            if _too_long(token.form) or _too_long(token.lemma or ""):
                 refuse_long_word(passage, self._skip_bad, self._notes)
                 forms[number] = ""
         lemmas = [self._term(token.lemma or "") or form for token, form in zip(tokens, forms, strict=True)]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from wordkin.errors import UsageError, WordkinError
 MAX_WORD_BYTES = 4096
 PATTERN_SECONDS = 30
 
-# Invisible characters that belong to no term: soft hyphen, joiners, direction marks, BOM, variation selectors.
+# In no term: the soft hyphen, joiners, direction marks, the byte-order mark, variation selectors.
 INVISIBLE = "\u00ad\u034f\u061c\u200d-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe00-\ufe0f\ufeff"
 SPACE = r"\s\p{Cc}\u200b"
 MARK = rf"[[\p{{M}}\uff9e\uff9f]--[{INVISIBLE}]]"
@@ -51,14 +51,19 @@ class WordOptions:
         """Refuse what cannot work, and reduce the language to its code."""
         if self.parse and self.tokens != "words":
             raise UsageError("--parse finds the words itself, so it cannot be combined with --tokens.")
-        word_pattern(self)
+        if not isinstance(self.tokens, str) or not self.tokens:
+            raise UsageError(
+                f"--tokens takes words, whitespace or a regular expression, not {self.tokens!r}."
+            )
+        if self.tokens not in ("words", "whitespace"):
+            word_pattern(self)
         if self.language is None:
             return self
-        match = _LANGUAGE_CODE.fullmatch(self.language)
+        match = _LANGUAGE_CODE.fullmatch(str(self.language))
         if not match:
             raise UsageError(f"--language takes a code such as en, fr or tr, not {self.language!r}.")
         code = (match[1] or match[2]).lower()
-        return WordOptions(**vars(self) | {"language": _THREE_LETTER_CODES.get(code, code)})
+        return replace(self, language=_THREE_LETTER_CODES.get(code, code))
 
     @property
     def elides(self) -> bool:
@@ -79,12 +84,6 @@ def normalize(word: str, options: WordOptions) -> str:
     return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
 
 
-def normalize_all(words: list[str], options: WordOptions) -> list[str]:
-    if options.keep_case or options.language in _DOTLESS_I_LANGUAGES:
-        return [normalize(word, options) for word in words]
-    return [word.lower() if word.isascii() and word.isalnum() else normalize(word, options) for word in words]
-
-
 @cache
 def word_pattern(options: WordOptions) -> Any:
     """The definition of a word. The scanning kernels are a faster way to the same spans."""
@@ -95,12 +94,13 @@ def word_pattern(options: WordOptions) -> Any:
     elif options.tokens == "words":
         apostrophe = rf"(?<={LETTER}|{MARK}){APOSTROPHE}(?={LETTER})"
         inner = rf"{JOINER}*+[{LETTER}{DIGIT}{MARK}]|(?<={DIGIT}){NUMBER_SEPARATOR}(?={DIGIT})"
-        rest = rf"(?:{inner})*+(?:{apostrophe})?" if options.elides else rf"(?:{inner}|{apostrophe})*+"
+        # With `?` in place of the empty branch, the regex package carries state over from the last match.
+        rest = rf"(?:{inner})*+(?:{apostrophe}|)" if options.elides else rf"(?:{inner}|{apostrophe})*+"
         pattern = rf"{UNSPACED}{MARK}*+|[{LETTER}{DIGIT}]{rest}"
     else:
         try:
             return regex.compile(options.tokens)
-        except (regex.error, TypeError, RecursionError) as error:
+        except (regex.error, RecursionError) as error:
             raise UsageError(f"--tokens takes words, whitespace or a regular expression: {error}.") from None
     return regex.compile(pattern, regex.V1)
 

@@ -76,18 +76,16 @@ def _files(records: Mapping[str, Any]) -> dict[str, StoredFile]:
 
 
 def _decode(content: dict[str, Any]) -> Manifest:
-    return Manifest(
-        **content
-        | {
-            "segments": tuple(SegmentEntry(_file(s["file"]), s["words"]) for s in content["segments"]),
-            "documents": _file(content["documents"]),
-            "vocabularies": _files(content["vocabularies"]),
-            "thesauri": {
-                name: ThesaurusEntry(**entry | {"files": _files(entry["files"])})
-                for name, entry in content["thesauri"].items()
-            },
-        }
-    )
+    decoded: dict[str, Any] = {
+        "segments": tuple(SegmentEntry(_file(s["file"]), s["words"]) for s in content["segments"]),
+        "documents": _file(content["documents"]),
+        "vocabularies": _files(content["vocabularies"]),
+        "thesauri": {
+            name: ThesaurusEntry(**entry | {"files": _files(entry["files"])})
+            for name, entry in content["thesauri"].items()
+        },
+    }
+    return Manifest(**content | decoded)
 
 
 def _explain_absence(folder: Path) -> str:

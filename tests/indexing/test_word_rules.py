@@ -1,0 +1,168 @@
+"""What a word and a sentence are, in the corpus and in queries."""
+
+import unicodedata
+
+import pytest
+from indexing.indexing_support import build, conllu
+from reading.reading_support import row, write
+
+from wordkin.errors import UsageError, WordkinError
+from wordkin.indexing.words import MAX_WORD_BYTES
+
+
+@pytest.mark.parametrize(
+    ("spellings", "options"),
+    [
+        (["I’m", "I'm", "iʼm"], {}),
+        (["été", unicodedata.normalize("NFD", "été"), "ÉTÉ"], {}),
+        (["한국", unicodedata.normalize("NFD", "한국")], {}),
+        (["ﬁnal", "final", "ＦＩＮＡＬ"], {}),
+        (["hy\u00adphen", "hyphen", "hy\u2060phen", "\ufeffhyphen", "hy\ufeffphen"], {}),
+        (["IŞIK", "ışık", "Işık"], {"language": "tr"}),
+        (["İYİ", "iyi", unicodedata.normalize("NFD", "İyi")], {"language": "TR-tr"}),
+        (["İstanbul", "istanbul"], {}),
+        (["ΟΔΟΣ", "οδος"], {}),
+        (["Été", unicodedata.normalize("NFD", "Été")], {"keep_case": True}),
+    ],
+)
+def test_spellings_of_one_term(tmp_path, spellings, options):
+    built = build(tmp_path, [" ".join(spellings)], **options)
+    assert len(built.postings()) == 1
+    assert all(built.find(spelling) == list(range(len(spellings))) for spelling in spellings)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("a\u00a0b\u202fc\u200bd\u3000e\u2028f", {}, "a b c d e f"),
+        ("हिन्दी भाषा, كَتَبَ الوَلَدُ", {}, "हिन्दी भाषा كَتَبَ الوَلَدُ"),
+        ("Maße Masse", {}, "maße masse"),
+        ("Apple apple", {"keep_case": True}, "Apple apple"),
+        ("don't 'tis dogs' rock'n'roll", {}, "don't tis dogs rock'n'roll"),
+        ("well-being old--too old—too _make_ *make*", {}, "well being old too old too make make"),
+        ("l'homme qu’il", {"language": "fr"}, "l' homme qu' il"),
+        ("3.5 1,000 v2 end.Next", {}, "3.5 1,000 v2 end next"),
+        ("東京タワーへ行く", {}, "東 京 タ ワ ー へ 行 く"),
+        ("東京 タワー 。", {"tokens": "whitespace"}, "東京 タワー"),
+        ("c++ usb-c 2.5mm -- c#", {"tokens": "whitespace"}, "c++ usb-c 2.5mm c#"),
+        ("C++, usb-c; (2.5mm).", {"tokens": r"\w+(?:[-.]\w+)*[+#]*"}, "c++ usb-c 2.5mm"),
+    ],
+)
+def test_the_words_of_a_text(tmp_path, text, options, words):
+    built = build(tmp_path, [text], **options)
+    assert built.words() == words.split()
+    assert built.spelled() == [text]
+    assert built.find(text) == [0]
+    for word in words.split():
+        assert built.find(word) == [at for at, other in enumerate(words.split()) if other == word]
+
+
+def test_a_word_that_was_split_is_found_as_a_phrase(tmp_path):
+    built = build(tmp_path, ["Her well-being, well being. 我们喜欢北京。"])
+    assert built.find("well-being") == [1, 3]
+    assert built.find("北京") == [9]
+    assert built.noted("script without spaces") == 6
+    assert not build(tmp_path, ["我们 喜欢 北京"], tokens="whitespace").notes.counts
+
+
+def test_no_phrase_crosses_a_document_border(tmp_path):
+    built = build(tmp_path, ["x a", "b y"])
+    assert (built.find("a b"), built.find("x a"), built.find("b y")) == ([], [0], [2])
+
+
+@pytest.mark.parametrize(
+    ("marked", "options"),
+    [
+        ("Mr. Smith paid 3.5 dollars.", {}),
+        ("It rained. |We left! |Did you? |Yes.", {}),
+        ("J. R. Hartley met Prof. Lee and É. Roux, e.g. at 5 p.m. today.", {}),
+        ("So did I. |Then he left in 1905. |It was over.", {}),
+        ('"Stop!" she said. |"Why?" |Nobody knew... or cared… |The end.', {}),
+        ('"Stop!" élise said. |"Why?" |Élise knew.', {}),
+        ("a heading\n|and a paragraph", {}),
+        ("no capitals. |still two", {}),
+        ("see example.com or 3.5.", {}),
+        ("Am 3. Mai kam Hr. Roth. |Es war 1905. |Er blieb.", {"language": "de"}),
+        ("यह घर है। |वह पेड़ है।", {}),
+        ("下雨了。|我们走！|好", {}),
+        ("Mr. Lee uses c++. |He left.", {"tokens": "whitespace"}),
+        ("One. Still one.\n|Two", {"lines": "sentences"}),
+    ],
+)
+def test_where_sentences_end(tmp_path, marked, options):
+    whole = build(tmp_path / "whole", [marked.replace("|", "")], **options)
+    assert whole.sentences() == build(tmp_path / "apart", marked.split("|"), **options).documents()
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_wrapped_prose_ends_a_sentence_only_at_a_blank_line(tmp_path, end):
+    source = write(tmp_path / "a.txt", "\ufeffthe civil\nwar began\n\n\ufeffand ended".replace("\n", end))
+    built = build(tmp_path / "index", [source])
+    assert built.sentences() == ["the civil war began", "and ended"]
+    assert built.find("civil war") == [1]
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.xml"])
+def test_markup_splits_no_word_and_a_block_ends_a_sentence(tmp_path, name):
+    body = "<body><p>The <hi>e</hi>nd.</p><p>Next</p></body>"
+    page = f"<TEI><text>{body}</text></TEI>" if name == "a.xml" else body.replace("hi>", "b>")
+    assert build(tmp_path / "index", [write(tmp_path / name, page)]).sentences() == ["the end", "next"]
+
+
+def test_tokenized_input_keeps_its_words(tmp_path):
+    french = row(1, "Va", "aller", "VERB") + "2-3\tau\t_\t_\t_\t_\t_\t_\t_\t_\n" + row(2, "à", "à", "ADP")
+    french += row(3, "le", "le", "DET") + "3.1\tvoir\t_\t_\t_\t_\t_\t_\t_\t_\n" + row(4, "26 000")
+    french += row(5, "Rues", misc="SpaceAfter=No") + row(6, ".", ".", "PUNCT")
+    built = build(tmp_path / "index", [write(tmp_path / "a.conllu", french)])
+    assert built.words() == ["va", "à", "le", "26 000", "rues"]
+    assert built.words("lemma") == ["aller", "à", "le", "26 000", "rues"]
+    assert built.spelled() == ["Va au 26 000 Rues."]
+    assert built.index.manifest.punctuation == 1
+    for unit in ("form", "lemma"):
+        assert (built.find("au", unit), built.find("26\u00a0000", unit)) == ([1], [3])
+
+
+def test_vertical_text_gives_lemmas_with_word_classes(tmp_path):
+    rows = (
+        "<doc>\n<s>\nCats\tNNS\tcat\n<\tSYM\t<\nR&amp;D\tNP\t-\n<g/>\n,\t,\t,\ncat\tNN\tcat\n</s>\n</doc>\n"
+    )
+    built = build(tmp_path / "index", [write(tmp_path / "a.vrt", rows)])
+    assert built.postings("lemma") == {"cat\tNOUN": [0, 2], "r&d\tPROPN": [1]}
+    assert built.spelled() == ["Cats < R&D, cat"]
+    assert not built.index.has_parses
+
+
+@pytest.mark.parametrize("kind", ["text", "form", "lemma"])
+def test_a_word_past_the_limit_is_refused_or_skipped(tmp_path, kind):
+    def source(word):
+        token = f"{word}//X/0/root" if kind == "form" else f"b/{word}/X/0/root"
+        if kind == "text":
+            return write(tmp_path / "a.txt", f"a {word} c")
+        return write(tmp_path / "a.conllu", conllu(f"a//X/2/dep {token} c//X/2/dep"))
+
+    longest = "é" * (MAX_WORD_BYTES // 2)
+    assert build(tmp_path / "fits", [source(longest)]).find(longest) == [1]
+    with pytest.raises(WordkinError, match=r"a\.(txt|conllu).*4,096 bytes.*--skip-bad"):
+        build(tmp_path / "index", [source(longest + "x")])
+    assert not (tmp_path / "index").exists()
+    built = build(tmp_path / "index", [source(longest + "x")], skip_bad=True)
+    assert (built.words(), built.noted("4,096 bytes")) == (["a", "c"], 1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"tokens": "(unclosed"},
+        {"tokens": ""},
+        {"tokens": 3},
+        {"language": "english please"},
+        {"language": 3},
+        {"parse": "en_core_web_sm", "tokens": "whitespace"},
+        {"segment_words": 0},
+        {"segment_words": 2**24 + 1},
+    ],
+)
+def test_word_options_that_cannot_work_are_refused(tmp_path, options):
+    with pytest.raises(UsageError, match="--"):
+        build(tmp_path / "index", ["a b"], **options)
+    assert not (tmp_path / "index").exists()
