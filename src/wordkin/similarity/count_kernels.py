@@ -1,11 +1,13 @@
 """The inner loops of context counting. Each term is counted in a dense table, which is then cleared."""
 
 import numpy as np
-from numba import uint32, uint64
+from numba import uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
 from wordkin.compiling import kernel
+
+_BATCH = 256
 
 
 @kernel
@@ -34,25 +36,34 @@ def count_windows(
 ) -> None:
     """`words` are context numbers less their relation, and are padded so that no window leaves its sentence.
 
-    Padding and rare words fall into the table's last slots, which are never reported.
+    Padding and rare words fall into the table's last slots, which are never reported. Reading, counting and
+    listing are separate passes: a load waits for any earlier store whose address is not yet known.
     """
     found_offsets, contexts, counts = found
-    reach = len(relations) // 2
+    span, reach = len(relations), len(relations) // 2
     unused = len(table) - np.max(relations) - 1
+    batch, repeats = np.empty(_BATCH * span, np.uint32), np.empty(_BATCH * span, np.uint32)
+    steps = np.arange(span) + (np.arange(span) >= reach) - reach
     size = uint64(0)
     for term in range(len(offsets) - 1):
         first = size
         table[unused:] = 1
-        for occurrence in range(offsets[term], offsets[term + 1]):
-            start = uint64(positions[uint64(occurrence)] - reach)
-            for step in range(len(relations)):
-                context = uint32(words[start + uint64(step + (step >= reach))] + relations[step])
-                seen = table[context]
-                table[context] = seen + 1
-                contexts[size] = context  # no branch on the data
-                size += uint64(seen == 0)
+        for start in range(offsets[term], offsets[term + 1], _BATCH):
+            occurrences = min(_BATCH, offsets[term + 1] - start)
+            for step in range(span):
+                shift, relation, base = steps[step], relations[step], step * occurrences
+                for at in range(occurrences):
+                    batch[uint64(base + at)] = words[uint64(positions[uint64(start + at)] + shift)] + relation
+            for at in range(occurrences * span):
+                context = batch[at]
+                repeats[at] = table[context]
+                table[context] += 1
+            for at in range(occurrences * span):
+                contexts[size] = batch[at]  # no branch on the data
+                size += uint64(repeats[at] == 0)
         for entry in range(first, size):
             counts[entry] = table[contexts[entry]]
+        for entry in range(first, size):
             table[contexts[entry]] = 0
         found_offsets[term + 1] = size
 

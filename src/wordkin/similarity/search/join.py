@@ -10,12 +10,14 @@ import numpy as np
 
 from wordkin.arrays import Array, read_only, run_starts
 from wordkin.similarity.measures import Measure
-from wordkin.similarity.search.join_kernels import LANES, join_tile, match_lists
+from wordkin.similarity.search.instructions import LANES
+from wordkin.similarity.search.join_kernels import join_tile, match_lists
 from wordkin.similarity.search.vectors import Rows, Vectors, best_of
 from wordkin.workers.pool import checkpoint
 
 TILE_TERMS = 4096
 _DENSE_SHARE = 8  # a list is dense if it holds one in this many of the tile's terms
+_SKEW = 16  # keeps dense rows from falling on the same sets of the cache
 
 Tile = Mapping[str, Array]
 
@@ -27,6 +29,12 @@ def _by_context(rows: Rows) -> tuple[Array, Array, Array]:
     contexts = (keys >> np.uint64(32)).astype(np.uint32)
     starts = run_starts(contexts)
     return contexts[starts], keys.astype(np.uint32), starts
+
+
+def _aligned_zeros(rows: int, columns: int) -> Array:
+    """On a cache line, as the arrays of a mapped file are."""
+    room = np.zeros(rows * columns + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: rows * columns].reshape(rows, columns)
 
 
 def tile_count(vectors: Vectors) -> int:
@@ -43,8 +51,8 @@ def make_tile(vectors: Vectors, number: int) -> dict[str, Array]:
     lengths = np.diff(starts, append=len(entries))
     lists = (starts << 32 | lengths).astype(np.uint64)
     long = np.flatnonzero(lengths * _DENSE_SHARE >= width)
-    lists[long] = np.arange(1, len(long) + 1, dtype=np.uint64) << np.uint64(32)
-    dense = np.zeros((len(long), width), np.float32)
+    dense = _aligned_zeros(len(long), width + _SKEW)
+    lists[long] = np.arange(len(long)) * dense.shape[1] + 1 << 32
     for row, start, stop in zip(dense, starts[long], starts[long] + lengths[long], strict=True):
         row[members[start:stop]] = weights[start:stop]
     norms = np.pad(vectors.norms[first : first + len(rows)], (0, width - len(rows)))

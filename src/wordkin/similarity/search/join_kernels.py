@@ -1,47 +1,19 @@
 """The inner loops of the inverted join: one block of queries against one tile of terms."""
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import float32, types, uint64
+from numba import float32, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 
 from wordkin.arrays import Array
 from wordkin.compiling import inlined, kernel
+from wordkin.similarity.search.instructions import LANES, add_dense, prefetch, reaching
 
 MINIMUM, PRODUCT, SUM = range(3)
 UNION, TOTAL, MEAN, LENGTHS = range(4)
-LANES = 64  # tiles are padded to a multiple of this
+_AHEAD = np.uint64(6)  # lists between asking for one and adding it
 _SLACK = np.float32(0.9999)  # so that rounding in a bound never hides a neighbor
-
-
-def _reaching_signature(typing: Any, sums: Any, norms: Any, at: Any, base: Any, slope: Any) -> Any:
-    """Bit i is set where sums[at + i] > base + slope * norms[at + i]. LLVM does not find this by itself."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(ir.FloatType(), LANES)
-
-        def load(number: int) -> Any:
-            data = context.make_array(signature.args[number])(context, builder, arguments[number]).data
-            return builder.load(
-                builder.bitcast(builder.gep(data, [arguments[2]]), vector.as_pointer()), align=4
-            )
-
-        def repeat(value: Any) -> Any:
-            first = builder.insert_element(ir.Constant(vector, None), value, ir.IntType(32)(0))
-            return builder.shuffle_vector(
-                first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
-            )
-
-        floor = builder.fadd(repeat(arguments[3]), builder.fmul(repeat(arguments[4]), load(1)))
-        return builder.bitcast(builder.fcmp_ordered(">", load(0), floor), ir.IntType(LANES))
-
-    return types.uint64(sums, norms, types.int64, types.float32, types.float32), generate
-
-
-_reaching = intrinsic(_reaching_signature)
+_ONE, _HALF, _LOW = np.uint64(1), np.uint64(32), np.uint64(0xFFFFFFFF)
+TileArrays = tuple[Array, Array, Array, Array]  # the lists' members and weights, dense rows, norms
 
 
 @inlined
@@ -107,18 +79,54 @@ def match_lists(contexts: Array, tile_contexts: Array, tile_lists: Array, lists:
     """For each of the queries' contexts, where its list lies in the tile. Both are sorted."""
     lists[:] = 0
     ours = theirs = uint64(0)
-    while ours < len(contexts) and theirs < len(tile_contexts):
+    while ours < uint64(len(contexts)) and theirs < uint64(len(tile_contexts)):
         context, other = contexts[ours], tile_contexts[theirs]
         lists[ours] = tile_lists[theirs] * uint64(context == other)
         ours += uint64(context <= other)
         theirs += uint64(context >= other)
 
 
+@inlined
+def _add_lists(overlap: int, sums: Array, found: Array, weights: Array, count: int, tile: TileArrays) -> None:
+    """In context order, dense or not, so that scores do not depend on how terms are tiled."""
+    members, member_weights, dense, _ = tile
+    step = uint64(0)
+    while step < uint64(count):
+        start, length = found[step] >> _HALF, found[step] & _LOW
+        if length:
+            weight, coming = weights[step], found[step + _AHEAD] >> _HALF
+            prefetch(members, coming)
+            prefetch(member_weights, coming)
+            prefetch(members, coming + 32)
+            prefetch(member_weights, coming + 16)
+            prefetch(member_weights, coming + 32)
+            for entry in range(start, start + length):
+                sums[members[entry]] += _share(overlap, weight, member_weights[entry])
+            step += _ONE
+            continue
+        a, b, c, d = step, step + _ONE, step + uint64(2), step + uint64(3)
+        rows = (
+            start - _ONE,
+            (found[b] >> _HALF) - _ONE,
+            (found[c] >> _HALF) - _ONE,
+            (found[d] >> _HALF) - _ONE,
+        )
+        if found[b] & _LOW:
+            add_dense(overlap, sums, dense, (rows[0],), (weights[a],))
+            step = b
+        elif (found[c] | found[d]) & _LOW:
+            add_dense(overlap, sums, dense, (rows[0], rows[1]), (weights[a], weights[b]))
+            step = c
+        else:
+            add_dense(overlap, sums, dense, rows, (weights[a], weights[b], weights[c], weights[d]))
+            step = d + _ONE
+
+
 @kernel
 def join_tile(
     queries: tuple[Array, Array, Array, Array, Array],
     lists: Array,
-    tile: tuple[Array, Array, Array, Array],
+    tile: TileArrays,
     first_term: int,
     overlap: int,
     divisor: int,
@@ -127,66 +135,59 @@ def join_tile(
 ) -> None:
     """Add the tile's terms to each query's best keys.
 
-    A list is its start (high half) and length (low half), or with length 0, a dense row counted from 1.
-    Every sum runs in context order, dense or not, so scores do not depend on how terms are tiled.
+    A list is its start (high half) and length (low half). With length 0 it is dense, and starts count from 1.
     """
     terms, offsets, slots, weights, norms = queries
-    members, member_weights, dense, tile_norms = tile
+    tile_norms = tile[3]
     keys, sizes, floors = best
-    width = dense.shape[1]
-    sums = np.zeros(width, np.float32)
-    longest = np.max(offsets[1:] - offsets[:-1]) + 2
+    width = len(tile_norms)
+    sums = np.zeros(width + LANES, np.float32)
+    sums = sums[-np.int64(sums.ctypes.data) % 64 // 4 :][:width]  # on a cache line
+    longest = np.max(offsets[1:] - offsets[:-1]) + 8
     found, found_weights = np.zeros(longest, np.uint64), np.zeros(longest, np.float32)
     least_norm, most_norm = np.min(np.where(tile_norms > 0, tile_norms, np.inf)), np.max(tile_norms)
     for query in range(len(terms)):
         norm, floor = norms[query], floors[query]
-        base, slope = _bound(divisor, np.uint32(floor >> uint64(32)).view(np.float32), norm)
-        # An overlap of minima is at most the smaller norm, which rules out tiles of far rarer or commoner terms.
+        base, slope = _bound(divisor, np.uint32(floor >> _HALF).view(np.float32), norm)
+        # An overlap of minima is at most the smaller norm, which rules out far rarer or commoner tiles.
         if overlap == MINIMUM and (
             norm <= base + slope * least_norm or most_norm <= base + slope * most_norm
         ):
             continue
-        matched = 0
-        for entry in range(offsets[query], offsets[query + 1]):
-            found[uint64(matched)] = lists[slots[uint64(entry)]]
-            found_weights[uint64(matched)] = weights[uint64(entry)]
-            matched += found[uint64(matched)] != 0
-        found[matched] = 1  # not a dense row
-        step = 0
-        while step < matched:
-            start, length = found[step] >> uint64(32), found[step] & uint64(0xFFFFFFFF)
-            weight = found_weights[step]
-            step += 1
-            if length:
-                for entry in range(start, start + length):
-                    sums[members[entry]] += _share(overlap, weight, member_weights[entry])
-            elif found[step] & uint64(0xFFFFFFFF):
-                row = start - uint64(1)
-                for term in range(width):
-                    sums[term] += _share(overlap, weight, dense[row, term])
-            else:  # two dense rows in one pass
-                row, next_row = start - uint64(1), (found[step] >> uint64(32)) - uint64(1)
-                next_weight = found_weights[step]
-                step += 1
-                for term in range(width):
-                    partial = sums[term] + _share(overlap, weight, dense[row, term])
-                    sums[term] = partial + _share(overlap, next_weight, dense[next_row, term])
+        first, entries, matched = (
+            uint64(offsets[query]),
+            uint64(offsets[query + 1] - offsets[query]),
+            uint64(0),
+        )
+        for entry in range(entries):
+            found[entry] = lists[slots[first + entry]]
+        for entry in range(entries):
+            listed = found[entry]
+            found[matched], found_weights[matched] = listed, weights[first + entry]
+            matched += uint64(listed != 0)
         if not matched:
             continue
+        found[matched] = 1  # ends any run of dense rows
+        if overlap == MINIMUM:  # a copy of the loops for each, so that none holds a branch
+            _add_lists(MINIMUM, sums, found, found_weights, matched, tile)
+        elif overlap == PRODUCT:
+            _add_lists(PRODUCT, sums, found, found_weights, matched, tile)
+        else:
+            _add_lists(SUM, sums, found, found_weights, matched, tile)
         if 0 <= terms[query] - first_term < width:
             sums[terms[query] - first_term] = 0
         size = sizes[query]
         for at in range(0, width, LANES):
-            reaching = _reaching(sums, tile_norms, at, base, slope)
-            while reaching:
-                member = uint64(at) + trailing_zeros(reaching)
-                reaching &= reaching - uint64(1)
+            passing = reaching(sums, tile_norms, at, base, slope)
+            while passing:
+                member = uint64(at) + trailing_zeros(passing)
+                passing &= passing - _ONE
                 score = np.float32(_score(divisor, sums[member], norm, tile_norms[member]))
-                key = uint64(score.view(np.uint32)) << uint64(32) | uint64(0xFFFFFFFF - first_term) - member
+                key = uint64(score.view(np.uint32)) << _HALF | uint64(0xFFFFFFFF - first_term) - member
                 keys[query, uint64(size)] = key
                 size += key > floor
             if size > keys.shape[1] - LANES:
                 floor, size = _keep_best(keys, query, size, count), count
-                base, slope = _bound(divisor, np.uint32(floor >> uint64(32)).view(np.float32), norm)
+                base, slope = _bound(divisor, np.uint32(floor >> _HALF).view(np.float32), norm)
         sizes[query], floors[query] = size, floor
         sums[:] = 0
