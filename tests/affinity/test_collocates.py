@@ -37,15 +37,15 @@ from wordkin.errors import UsageError, WordkinError
     st.integers(0, 6),
     groups,
     st.sampled_from(list(MEASURES)),
-    st.booleans(),
+    st.sampled_from([{"_POSITIONS_AT_ONCE": 7}, {"_SORTING_COST": 0.001}, {"_SORTING_COST": 1000}]),
 )
-def test_counts_equal_a_plain_scan(corpora, case, term, left, right, group, measure, in_blocks):
+def test_counts_equal_a_plain_scan(corpora, case, term, left, right, group, measure, path):
     corpus, index = corpora[case]
     words = words_of(corpus, group)
     assume((left or right) and spans_of(words, term))
     near, own = window_positions(words, term, left, right)
     frequencies = Counter(word.text for position, word in enumerate(words) if position not in own)
-    with patch.object(counting, "_POSITIONS_AT_ONCE", 7 if in_blocks else 10**6):
+    with patch.multiple(counting, **path):
         result = collocates(
             index, term, left=left, right=right, min_count=1, top=99, measure=measure, where=where_of(group)
         )

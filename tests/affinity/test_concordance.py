@@ -35,7 +35,9 @@ def test_lines_are_the_text_around_each_occurrence(corpora, case, term, width):
     words = words_of(corpus)
     assume(spans := spans_of(words, term))
     result = concordance(index, term, top=999, width=width)
-    assert result.total == len(spans)
+    page = concordance(index, term, top=2, offset=width, width=width)
+    assert result.total == page.total == len(spans)
+    assert page.lines == result.lines[width : width + 2]
     for line, (start, end) in zip(result.lines, spans, strict=True):
         home = words[start].document
         parts = words[max(0, start - width) : start], words[start : end + 1], words[end + 1 : end + 1 + width]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -27,6 +28,7 @@ from wordkin.results import Result, Table, View, counted
 
 MAX_TOP = 1_000_000
 _POSITIONS_AT_ONCE = 1 << 22
+_SORTING_COST = 16  # sorting one position costs as much as scanning this many entries of a table
 # Counting every term in the chosen documents reads them all, so each index remembers its last count.
 _last_count: WeakKeyDictionary[Index, tuple[object, Array]] = WeakKeyDictionary()
 
@@ -90,13 +92,14 @@ def _frequencies(scope: Scope, unit: str) -> Array:
 
 def _window_counts(index: Index, found: Occurrences, span: Span, unit: str) -> tuple[Array, Array]:
     starts, stops = window_ranges(index, found, span)
-    if (stops - starts).sum() <= _POSITIONS_AT_ONCE:
+    size, ends = len(index.vocabulary(unit)), np.cumsum(stops - starts)
+    if ends[-1] < min(_POSITIONS_AT_ONCE, size // _SORTING_COST):
         return tally(index.terms_at(expand_ranges(starts, stops), unit))
-    counts = np.zeros(len(index.vocabulary(unit)), np.int64)
-    cuts = run_starts(np.cumsum(stops - starts) // _POSITIONS_AT_ONCE)[1:]
-    for block in zip(np.split(starts, cuts), np.split(stops, cuts), strict=True):
-        counts += np.bincount(index.terms_at(expand_ranges(*block), unit), minlength=len(counts))
-    return np.flatnonzero(counts), counts[counts > 0]
+    cuts = run_starts(ends // _POSITIONS_AT_ONCE)[1:]
+    blocks = map(expand_ranges, np.split(starts, cuts), np.split(stops, cuts))
+    counts = reduce(np.add, (np.bincount(index.terms_at(block, unit), minlength=size) for block in blocks))
+    terms = np.flatnonzero(counts > 0)
+    return terms, counts[terms]
 
 
 @dataclass(frozen=True)
@@ -111,6 +114,8 @@ class _Candidates:
 def _in_windows(scope: Scope, found: Occurrences, span: Span, unit: str) -> list[_Candidates]:
     terms, counts = _window_counts(scope.index, found, span, unit)
     frequencies = _frequencies(scope, unit)[terms].astype(np.int64)
+    if found.starts is found.ends:  # every occurrence of such a word is the term, so none is in a window
+        return [_Candidates(None, terms, counts, frequencies, scope.words - len(found))]
     own_terms, own_counts = tally(scope.index.terms_at(own_positions(found), unit))
     slots = locate(terms, own_terms)
     frequencies[slots[slots >= 0]] -= own_counts[slots >= 0]

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wordkin.affinity.hits import Distance, Hits, at_distance, in_relation, in_window, parse_distance
+from wordkin.affinity.hits import Distance, Hits, at_distance, in_relation, in_window, leading, parse_distance
 from wordkin.affinity.lines import Line, paired_line, plain_line
 from wordkin.affinity.scope import Scope, shown_unit, unit_note, where_clause
-from wordkin.affinity.windows import DEFAULT_WINDOW, Span, require_occurrences
+from wordkin.affinity.windows import DEFAULT_WINDOW, Span
 from wordkin.errors import UsageError, check_range
 from wordkin.indexing.index import Index
 from wordkin.indexing.occurrences import Occurrences
@@ -109,10 +109,11 @@ def concordance(
     _check_combination(scope, near, near_pos, bounds, span, relation)
     query = parse_query(index, term, unit, pos)
     other = None if near is None else parse_query(index, near, unit, near_pos)
+    total = None
     if relation is not None:
         hits = in_relation(scope, query, other, relation)
     elif other is None:
-        hits = Hits(require_occurrences(scope, query))
+        hits, total = leading(scope, query, offset + top)
     else:
         hits = in_window(scope, query, other, span) if span else at_distance(scope, query, other, bounds)
     provenance = index.provenance(
@@ -131,4 +132,6 @@ def concordance(
     lines = _lines(index, hits, slice(offset, offset + top), width)
     near_text, shown = other.text if other else None, shown_unit(index, query.unit)
     notes = query.notes + (other.notes if other else ())
-    return Concordance(query.text, near_text, len(hits.matches), offset, lines, notes, provenance, shown)
+    return Concordance(
+        query.text, near_text, total or len(hits.matches), offset, lines, notes, provenance, shown
+    )

@@ -46,6 +46,18 @@ def parse_distance(distance: Distance) -> tuple[int, int]:
     )
 
 
+def leading(scope: Scope, term: Query, count: int) -> tuple[Hits, int]:
+    """At least the first `count` occurrences, and the total. A word's total needs no list of them all."""
+    total = None if scope.selection else known_frequency(scope.index, term)
+    if not total:
+        found = require_occurrences(scope, term)
+        return Hits(found), len(found)
+    segments, stop = len(scope.index.manifest.segments), 1
+    while len(found := find(scope.index, term, None, range(stop))) < count and stop < segments:
+        stop = min(4 * stop, segments)
+    return Hits(found), total
+
+
 def at_distance(scope: Scope, term: Query, near: Query, bounds: tuple[int, int] | None) -> Hits:
     """The pairs that affinity counts: those in a range in corpus order, or else all, closest first."""
     found = scan(scope, term, near)

@@ -55,7 +55,6 @@ class Scan:
 class Pairs:
     earlier: Array  # the number of each pair's earlier mark; the later one follows it
     distances: Array  # negative where the second term comes first
-    inside: Array  # whether both lie in one passage
 
 
 def merge(first: Occurrences, second: Occurrences) -> Marks:
@@ -69,7 +68,7 @@ def merge(first: Occurrences, second: Occurrences) -> Marks:
         return spans << 2 | label
 
     merged = np.concatenate([keys(first, FIRST), keys(second, SECOND)])
-    merged.sort()
+    merged.sort(kind="stable")  # which merges the two ascending runs in one pass
     spans, labels = merged >> 2, merged.astype(np.uint8) & BOTH
     if (twins := spans[1:] == spans[:-1]).any():
         labels[:-1][twins] = BOTH
@@ -119,7 +118,7 @@ def scan(scope: Scope, first: Query, second: Query, segments: range | None = Non
     marks = merge(rare, other) if common else merge(other, rare)
     if segments is not None:
         marks = marks[int(marks.starts.searchsorted(start)) :]
-    _, *alone, both = np.bincount(marks.labels, minlength=4).tolist()
+    *alone, both = (int(np.count_nonzero(marks.labels == label)) for label in (FIRST, SECOND, BOTH))
     if sample and scope.selection is None and segments is None:
         alone[common] += known[common] - len(other)
     elif sample:
@@ -127,12 +126,15 @@ def scan(scope: Scope, first: Query, second: Query, segments: range | None = Non
     return Scan(marks, sample, (alone[0] + both, alone[1] + both, both))
 
 
+def in_one_passage(scope: Scope, marks: Marks, earlier: Array) -> Array:
+    return marks.ends[earlier + 1] < scope.passages(marks.starts[earlier])[1]
+
+
 def pair_up(scope: Scope, marks: Marks) -> Pairs:
     """Successive marks of different terms. Marks that overlap are no pair."""
     earlier = np.flatnonzero(marks.labels[:-1] | marks.labels[1:] == BOTH)
-    forward = (marks.labels[earlier] & FIRST > 0) & (marks.labels[earlier + 1] & SECOND > 0)
-    lasts, firsts = marks.ends[earlier], marks.starts[earlier + 1]
-    inside = marks.ends[earlier + 1] < scope.passages(marks.starts[earlier])[1]
+    forward = (marks.labels[earlier] & FIRST & marks.labels[1:][earlier] >> 1).view(bool)
+    lasts, firsts = marks.ends[earlier], marks.starts[1:][earlier]
     if scope.selection:
         lasts, firsts = scope.selection.joined(lasts), scope.selection.joined(firsts)
     gaps = firsts - lasts
@@ -140,5 +142,5 @@ def pair_up(scope: Scope, marks: Marks) -> Pairs:
     if scope.ordered:
         kept &= forward
     if scope.within != "corpus":
-        kept &= inside
-    return Pairs(earlier[kept], np.where(forward, gaps, -gaps)[kept], inside[kept])
+        kept &= in_one_passage(scope, marks, earlier)
+    return Pairs(earlier[kept], np.where(forward, gaps, -gaps)[kept])

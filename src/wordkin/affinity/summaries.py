@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.affinity.pairs import BOTH, FIRST, SECOND, Marks, Pairs, Scan, pair_up, scan
+from wordkin.affinity.pairs import BOTH, FIRST, SECOND, Marks, Pairs, Scan, in_one_passage, pair_up, scan
 from wordkin.affinity.scope import Scope
 from wordkin.arrays import Array, distinct, joined, offsets_of, run_starts, tally
 from wordkin.indexing.query import Query
@@ -96,7 +96,7 @@ def _histograms(scope: Scope, marks: Marks, pairs: Pairs) -> tuple[Histogram, Hi
     documents = scope.index.documents.containing(close)
     return (
         Histogram(*tally(pairs.distances.copy())),
-        Histogram(*tally(pairs.distances[pairs.inside])),
+        Histogram(*tally(pairs.distances[in_one_passage(scope, marks, pairs.earlier)])),
         documents[run_starts(documents)],
     )
 
@@ -132,7 +132,7 @@ def combine(scope: Scope, runs: list[Summary]) -> Summary:
     # Each run gave two edges. Only the last of one run and the first of the next are neighbors.
     pairs = pair_up(scope, edges)
     across = pairs.earlier % 2 == 1
-    bridges = Pairs(pairs.earlier[across], pairs.distances[across], pairs.inside[across])
+    bridges = Pairs(pairs.earlier[across], pairs.distances[across])
     histogram, inside, documents = _histograms(scope, edges, bridges)
     shared = _summed(np.concatenate([run.open_passages for run in runs], axis=1), 2)
     first, second, both = (sum(run.counts[place] for run in runs) for place in range(3))

@@ -25,7 +25,8 @@ class Occurrences:
         return len(self.starts)
 
     def __getitem__(self, chosen: Array | slice) -> "Occurrences":
-        return Occurrences(self.starts[chosen], self.ends[chosen])
+        starts = self.starts[chosen]  # single words share one array, and callers rely on that for speed
+        return Occurrences(starts, starts if self.starts is self.ends else self.ends[chosen])
 
 
 def _slot_frequency(index: Index, slot: Slot) -> int:
@@ -35,14 +36,18 @@ def _slot_frequency(index: Index, slot: Slot) -> int:
 
 def _slot_positions(index: Index, slot: Slot, start: int, stop: int) -> Array:
     """The positions of a slot's terms in the segments that touch a range."""
-    first, last = index.bases.searchsorted([start, stop - 1], "right") - 1
-    pieces = []
+    first, last = index.bases.searchsorted((start, stop - 1), "right").tolist()
+    pieces, owners = [], []
     for term in slot.terms:
         segments, numbers = index.vocabulary(slot.layer).places(term)
         for segment, number in zip(segments.tolist(), numbers.tolist(), strict=True):
-            if first <= segment <= last:
-                pieces.append(index.segment(segment).positions(slot.layer, number) + index.bases[segment])
-    return joined(pieces) if len(slot.terms) == 1 else np.sort(joined(pieces))
+            if first - 1 <= segment < last:
+                # A view would keep the segment's file open.
+                pieces.append(index.segment(segment).positions(slot.layer, number).copy())
+                owners.append(segment)
+    positions = index.bases.take(owners).repeat([len(piece) for piece in pieces])
+    positions += np.concatenate(pieces) if pieces else 0
+    return positions if len(slot.terms) == 1 else np.sort(positions, kind="stable")
 
 
 def _phrase(index: Index, slots: tuple[Slot, ...], start: int, stop: int) -> Occurrences:

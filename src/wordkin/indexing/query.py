@@ -113,7 +113,8 @@ def _is_stored(index: Index, word: str, unit: str) -> bool:
 
 def _words(index: Index, text: str, unit: str) -> list[str]:
     whole = normalize(text, index.options)
-    if _is_stored(index, whole, unit):
+    unsplittable = whole.isascii() and whole.isalnum() and index.options.tokens == "words"
+    if unsplittable or _is_stored(index, whole, unit):
         return [whole]
     words: list[str] = []
     for chunk in text.split() if index.has_lemmas else [text]:
