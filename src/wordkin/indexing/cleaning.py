@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import regex
 
-from wordkin.arrays import Array, joined, locate, offsets_of, tally
+from wordkin.arrays import Array, joined, locate, offsets_of, read_only, tally
 from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.table_kernels import hash_spans, intern_strings
@@ -35,7 +35,7 @@ def long_paragraphs(text: Array) -> tuple[Array, Array, Array]:
     starts += text[starts] == ord(DOCUMENT_BORDER)
     long = stops - starts >= LEAST_REPEATED_BYTES
     starts, stops, hashes = starts[long], stops[long], np.empty(long.sum(), np.uint64)
-    hash_spans(eight_bytes(text), starts, stops, hashes)
+    hash_spans(read_only(eight_bytes(text)), starts, stops, hashes)
     return starts, stops, hashes
 
 

@@ -12,11 +12,11 @@ from wordkin.indexing import scan_kernels
 from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.sentences import find_sentence_starts
 from wordkin.indexing.stream import Column, Stream
-from wordkin.indexing.table_kernels import intern_spans
+from wordkin.indexing.table_kernels import copy_spans, intern_spans
 from wordkin.indexing.words import MAX_WORD_BYTES, WordOptions, normalize, word_spans
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
-from wordkin.storage.strings import PADDING, Strings, padded
+from wordkin.storage.strings import PADDING, Strings, eight_bytes, padded
 
 _BORDER = f"\n{DOCUMENT_BORDER}".encode()
 _classes_lock = threading.Lock()
@@ -54,7 +54,7 @@ def _scan_spans(text: Array, options: WordOptions) -> tuple[Array, Array]:
     # A word takes two bytes at least, with what parts it from the next. Untouched pages cost nothing.
     starts, stops = np.empty(size // 2 + 1, np.uint32), np.empty(size // 2 + 1, np.uint32)
     if options.tokens == "words":
-        count = scan_kernels.scan_words(text, size, classes, options.elides, starts, stops)
+        count = scan_kernels.scan_words(text, eight_bytes(text), size, classes, options.elides, starts, stops)
     else:
         count = scan_kernels.scan_pieces(text, size, classes, starts, stops)
     return starts[:count], stops[:count]
@@ -70,9 +70,9 @@ def refuse_long_word(passage: Passage, skip_bad: bool, notes: Notes) -> None:
     notes.add(f"words of over {MAX_WORD_BYTES:,} bytes skipped", where)
 
 
-def _column(text: Array, starts: Array, stops: Array) -> Column:
-    ids, firsts = intern_spans(text, starts, stops)
-    return Column(ids, Strings.from_spans(text, starts[firsts], stops[firsts]))
+def _column(text: Array, starts: Array, stops: Array, expected: int) -> Column:
+    ids, firsts = intern_spans(text, starts, stops, expected)
+    return Column(ids, copy_spans(text, starts[firsts], stops[firsts]))
 
 
 def _terms(spellings: Strings, options: WordOptions) -> Column:
@@ -86,7 +86,7 @@ def _terms(spellings: Strings, options: WordOptions) -> Column:
     normalized = Strings.of(normalize(word, options) for word in spellings.take(others).tolist())
     starts, stops = spellings.offsets[:-1].astype(np.uint32), spellings.offsets[1:].astype(np.uint32)
     starts[others], stops[others] = normalized.offsets[:-1] + len(text), normalized.offsets[1:] + len(text)
-    return _column(padded(np.concatenate([text, normalized.text])), starts, stops)
+    return _column(padded(np.concatenate([text, normalized.text])), starts, stops, len(starts))
 
 
 def text_stream(
@@ -103,9 +103,9 @@ def text_stream(
         starts, stops = np.delete(starts, too_long), np.delete(stops, too_long)
 
     borders = np.append(starts, np.uint32(len(text) - PADDING))
-    pieces, firsts = intern_spans(text, borders[:-1], borders[1:])
-    spellings = _column(text, starts[firsts], stops[firsts])
-    gaps = _column(text, stops[firsts], borders[firsts + 1])
+    pieces, firsts = intern_spans(text, borders[:-1], borders[1:], len(starts) // 8, stops)
+    spellings = _column(text, starts[firsts], stops[firsts], len(firsts))
+    gaps = _column(text, stops[firsts], borders[firsts + 1], len(firsts) // 16)
     return Stream(
         pieces,
         spellings.ids,

@@ -4,13 +4,15 @@ from functools import cache
 
 import numpy as np
 import regex
-from numba import uint32, uint64
+from numba import int64, uint32, uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
 from wordkin.compiling import inlined, kernel
 from wordkin.indexing import words
 
 OTHER, SPACE, LETTER, DIGIT, MARK, UNSPACED, JOINER, APOSTROPHE, SEPARATOR = range(9)
+_EACH_BYTE = np.uint64(0x0101010101010101)
 _ASSIGNED_PLANES = (range(0x40000), range(0xE0000, 0xE1000))
 
 
@@ -49,13 +51,32 @@ def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
     return classes[code], at + width
 
 
+@inlined
+def _ascii_letters(chunk: np.uint64) -> int:
+    """How many of eight bytes are ASCII letters, before the first that is not."""
+    small = chunk & _EACH_BYTE * uint64(0x7F) | _EACH_BYTE * uint64(0x20)
+    # Each sum sets the top bit of a byte: the first from "a" on, and the second past "z".
+    letters = (small + _EACH_BYTE * uint64(0x80 - 0x61)) & ~(small + _EACH_BYTE * uint64(0x80 - 0x7B)) & ~chunk
+    return int64(trailing_zeros(~letters & _EACH_BYTE * uint64(0x80))) >> 3
+
+
 @kernel
-def scan_words(text: Array, size: int, classes: Array, elides: bool, starts: Array, stops: Array) -> int:
+def scan_words(
+    text: Array, chunks: Array, size: int, classes: Array, elides: bool, starts: Array, stops: Array
+) -> int:
     """Fill in the spans and return their number. Zeros pad the text past `size`."""
     count = at = 0
     while at < size:
+        # Most words are a few ASCII letters and a space. Counting them in a loop would mispredict its end.
+        letters = _ascii_letters(chunks[uint64(at)])
+        letters += _ascii_letters(chunks[uint64(at + 8)]) & -(letters >> 3)
+        if (letters > 0) & (text[uint64(at + letters)] == 0x20):
+            starts[uint64(count)], stops[uint64(count)] = at, at + letters
+            count += 1
+            at += letters + 1
+            continue
         start = at
-        last, at = _character(text, at, classes)
+        last, at = (LETTER, at + letters) if letters else _character(text, at, classes)
         if last == UNSPACED:
             while True:
                 kind, after = _character(text, at, classes)
@@ -64,9 +85,6 @@ def scan_words(text: Array, size: int, classes: Array, elides: bool, starts: Arr
                 at = after
         elif last in (LETTER, DIGIT):
             while True:
-                while uint32((text[uint64(at)] | 0x20) - 0x61) < 26:  # ASCII letters are most of the work
-                    at += 1
-                    last = LETTER
                 if text[uint64(at)] == 0x20:
                     break
                 kind, after = _character(text, at, classes)

@@ -7,7 +7,7 @@ import numpy as np
 from wordkin.arrays import Array, narrowed
 from wordkin.indexing.segment import PIECE_BYTES
 from wordkin.indexing.stream import Stream
-from wordkin.indexing.table_kernels import group_items
+from wordkin.indexing.table_kernels import group_items, look_up
 from wordkin.storage.files import StoredFile, write_arrays
 
 
@@ -32,7 +32,8 @@ def write_segment(folder: Path, stream: Stream) -> tuple[StoredFile, StoredFile]
     }
     terms: dict[str, Array] = {}
     for name, layer in stream.layers.items():
-        offsets, positions = group_items(layer.ids[stream.spelling_of][stream.pieces], len(layer.values))
+        by_word = look_up(layer.ids[stream.spelling_of], stream.pieces)
+        offsets, positions = group_items(by_word, len(layer.values))
         arrays |= {f"{name}.terms": layer.ids, f"{name}.offsets": offsets, f"{name}.positions": positions}
         terms |= layer.values.arrays(name) | {f"{name}.counts": np.diff(offsets)}
     if links := stream.links:

@@ -7,6 +7,7 @@ import regex
 
 from wordkin.arrays import Array
 from wordkin.indexing.stream import Column
+from wordkin.indexing.table_kernels import look_up
 from wordkin.indexing.words import WordOptions
 from wordkin.storage.strings import Strings
 
@@ -71,7 +72,7 @@ def find_sentence_starts(
         closing = [word[-1] in ".!?。" and not abbreviated(word[:-1]) for word in spellings.tolist()]
         kinds[np.array(closing, bool)[spelling_of]] = _ENDS
 
-    by_word = kinds[pieces[:-1]]
+    by_word = look_up(kinds, pieces[:-1])
     ends = np.flatnonzero(by_word > _BARE_DOT)
     kind = by_word[ends]
     kept = np.ones(len(ends), bool)

@@ -1,15 +1,37 @@
 """Hashing, interning and grouping: the loops that turn spans into numbered tables."""
 
-import numpy as np
-from numba import uint64
+from typing import Any
 
-from wordkin.arrays import Array
+import numpy as np
+from llvmlite import ir
+from numba import int64, types, uint64
+from numba.extending import intrinsic
+
+from wordkin.arrays import Array, offsets_of, read_only
 from wordkin.compiling import inlined, kernel
 from wordkin.storage.strings import Strings, eight_bytes, padded
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
-_BATCH = 256
+_BATCH = 128
+# The columns of a key. Its shape is the span's length, with the place of its split in the upper half.
+_HEAD, _NECK, _SHAPE, _SPAN = range(4)
+
+
+def _prefetch_signature(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
+        builder.call(function, [address, flag(0), flag(3), flag(1)])
+
+    return types.void(array, index), generate
+
+
+# Starts to load an item of a contiguous array, counted as if it were flat, without waiting for it.
+_prefetch = intrinsic(_prefetch_signature)
 
 
 @inlined
@@ -29,58 +51,74 @@ def _hash(chunks: Array, start: int, stop: int) -> np.uint64:
     # Most spans fit in sixteen bytes: taking those without a branch avoids a misprediction per word.
     state = _mix(uint64(stop - start) * _MULTIPLIER, _chunk(chunks, start, stop))
     state = _mix(state, _chunk(chunks, start + 8, stop))
-    for at in range(start + 16, stop, 8):
+    at = start + 16
+    while at < stop:
         state = _mix(state, _chunk(chunks, at, stop))
+        at += 8
     return state * _MULTIPLIER
 
 
 @kernel
 def hash_spans(chunks: Array, starts: Array, stops: Array, hashes: Array) -> None:
     for span in range(len(starts)):
-        hashes[span] = _hash(chunks, np.int64(starts[span]), np.int64(stops[span]))
+        hashes[span] = _hash(chunks, int64(starts[span]), int64(stops[span]))
 
 
 @kernel
 def _intern(
-    chunks: Array, starts: Array, stops: Array, done: int, known: int, table: Array, keys: Array, ids: Array
+    chunks: Array,
+    starts: Array,
+    splits: Array,
+    stops: Array,
+    done: int,
+    known: int,
+    table: Array,
+    keys: Array,
+    ids: Array,
 ) -> tuple[int, int]:
-    """Number the spans from `done` on, until `keys` is full. A key is two chunks, a length and a span."""
+    """Number the spans from `done` on, until `keys` is full."""
     mask = uint64(len(table) - 1)
-    slots = np.empty(_BATCH, np.uint64)
+    heads, necks = np.empty(_BATCH, np.uint64), np.empty(_BATCH, np.uint64)
+    shapes, slots = np.empty(_BATCH, np.uint64), np.empty(_BATCH, np.uint64)
     for number in range(known):
-        span = keys[number, 2] >> uint64(32)
-        slot = _hash(chunks, np.int64(starts[span]), np.int64(stops[span])) >> uint64(32) & mask
+        span = keys[number, _SPAN]
+        slot = _hash(chunks, int64(starts[span]), int64(stops[span])) >> uint64(32) & mask
         while table[slot] >= 0:
             slot = slot + uint64(1) & mask
         table[slot] = number
     while done < len(starts) and known + _BATCH <= len(keys):
         batch = min(_BATCH, len(starts) - done)
-        # Touch the table and the keys in loops without branches, so that their cache misses overlap.
+        # Three passes over a batch, so that the cache misses of the table, and then of the keys, overlap.
         for step in range(batch):
             span = uint64(done + step)
-            slots[step] = _hash(chunks, np.int64(starts[span]), np.int64(stops[span])) >> uint64(32) & mask
+            start, stop = int64(starts[span]), int64(stops[span])
+            heads[step], necks[step] = _chunk(chunks, start, stop), _chunk(chunks, start + 8, stop)
+            shapes[step] = (int64(splits[span]) - start) << 32 | stop - start
+            slots[step] = _hash(chunks, start, stop) >> uint64(32) & mask
+            _prefetch(table, slots[step])
         for step in range(batch):
-            ids[uint64(done + step)] = keys[uint64(max(table[slots[step]], 0)), 2]
+            _prefetch(keys, 4 * int64(table[slots[step]]))
         for step in range(batch):
-            span = uint64(done + step)
-            start, stop, slot = np.int64(starts[span]), np.int64(stops[span]), slots[step]
-            first, second = _chunk(chunks, start, stop), _chunk(chunks, start + 8, stop)
+            span, slot, shape = uint64(done + step), slots[step], shapes[step]
             while True:
                 number = table[slot]
                 if number < 0:
                     number = table[slot] = known
-                    keys[known, 0], keys[known, 1] = first, second
-                    keys[known, 2] = span << uint64(32) | uint64(stop - start)
+                    row = uint64(known)
+                    keys[row, _HEAD], keys[row, _NECK] = heads[step], necks[step]
+                    keys[row, _SHAPE], keys[row, _SPAN] = shape, span
                     known += 1
                     break
                 row = uint64(number)
-                length = keys[row, 2] & uint64(0xFFFFFFFF)
-                if (keys[row, 0] == first) & (keys[row, 1] == second) & (length == uint64(stop - start)):
-                    same = True
+                unlike = keys[row, _HEAD] ^ heads[step] | keys[row, _NECK] ^ necks[step]
+                if not unlike | keys[row, _SHAPE] ^ shape:
+                    if shape & uint64(0xFFFFFFFF) <= uint64(16):
+                        break
+                    start, stop = int64(starts[span]), int64(stops[span])
+                    shift = int64(starts[keys[row, _SPAN]]) - start
                     for at in range(start + 16, stop, 8):
-                        shift = np.int64(starts[keys[row, 2] >> uint64(32)]) - start
-                        same &= _chunk(chunks, at, stop) == _chunk(chunks, at + shift, stop + shift)
-                    if same:
+                        unlike |= _chunk(chunks, at, stop) ^ _chunk(chunks, at + shift, stop + shift)
+                    if not unlike:
                         break
                 slot = slot + uint64(1) & mask
             ids[span] = number
@@ -88,33 +126,68 @@ def _intern(
     return done, known
 
 
-def intern_spans(text: Array, starts: Array, stops: Array) -> tuple[Array, Array]:
-    """Number equal spans of padded text by first appearance. Returns the numbers, and each one's first span."""
+def intern_spans(
+    text: Array, starts: Array, stops: Array, expected: int, splits: Array | None = None
+) -> tuple[Array, Array]:
+    """Number equal spans of padded text by first appearance. Returns the numbers, and the first span of each.
+
+    `expected` is a guess at how many differ. Spans that are split at different places count as different.
+    """
     ids = np.empty(len(starts), np.int32)
-    keys = np.zeros((max(2 * _BATCH, 1 << (len(starts) // 16).bit_length()), 3), np.uint64)
+    chunks, splits = read_only(eight_bytes(text)), stops if splits is None else splits
+    keys = np.empty((1 << (expected + _BATCH).bit_length(), 4), np.uint64)
     done = known = 0
     while True:
         table = np.full(2 * len(keys), -1, np.int32)
-        done, known = _intern(eight_bytes(text), starts, stops, done, known, table, keys, ids)
+        done, known = _intern(chunks, starts, splits, stops, done, known, table, keys, ids)
         if done == len(starts):
-            return ids, (keys[:known, 2] >> 32).astype(np.int64)
-        keys = np.concatenate([keys, np.zeros((3 * len(keys), 3), np.uint64)])
+            return ids, keys[:known, _SPAN].astype(np.int64)
+        keys, full = np.empty((2 * len(keys), 4), np.uint64), keys
+        keys[:known] = full[:known]
 
 
-def intern_strings(strings: Strings) -> tuple[Array, Strings]:
+@kernel
+def _copy_spans(text: Array, starts: Array, offsets: Array, copies: Array) -> None:
+    for span in range(len(starts)):
+        shift = starts[span] - offsets[span]
+        for at in range(offsets[span], offsets[span + 1]):
+            copies[uint64(at)] = text[uint64(at + shift)]
+
+
+def copy_spans(text: Array, starts: Array, stops: Array) -> Strings:
+    """`Strings.from_spans`, without its sixteen bytes of indexes for each byte of text."""
+    offsets = offsets_of(stops - starts)
+    copies = np.empty(offsets[-1], np.uint8)
+    _copy_spans(read_only(text), starts.astype(np.int64), offsets, copies)
+    return Strings(copies, offsets)
+
+
+def intern_strings(strings: Strings, expected: int | None = None) -> tuple[Array, Strings]:
     offsets = strings.offsets.astype(np.uint32 if len(strings.text) < 2**32 else np.int64)
-    ids, firsts = intern_spans(padded(strings.text), offsets[:-1], offsets[1:])
-    return ids, strings.take(firsts)
+    starts, stops = offsets[:-1], offsets[1:]
+    ids, firsts = intern_spans(padded(strings.text), starts, stops, expected or len(strings))
+    return ids, copy_spans(strings.text, starts[firsts], stops[firsts])
+
+
+@kernel
+def look_up(values: Array, ids: Array) -> Array:
+    """`values[ids]` for ids that are in range and not negative. NumPy would widen them first."""
+    found = np.empty(len(ids), values.dtype)
+    for item in range(len(ids)):
+        found[item] = values[uint64(ids[item])]
+    return found
 
 
 @kernel
 def _group(groups: Array, offsets: Array, members: Array) -> None:
-    for group in groups:
-        if group >= 0:
-            offsets[uint64(group + 2)] += 1
+    for item in range(len(groups)):
+        if groups[item] >= 0:
+            offsets[uint64(groups[item] + 2)] += 1
     for group in range(2, len(offsets)):
         offsets[group] += offsets[group - 1]
     for item in range(len(groups)):
+        if item + 32 < len(groups):
+            _prefetch(members, int64(offsets[uint64(groups[uint64(item + 32)] + 1)]))
         if groups[item] >= 0:
             cursor = uint64(groups[item] + 1)
             members[uint64(offsets[cursor])] = item

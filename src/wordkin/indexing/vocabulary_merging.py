@@ -34,7 +34,7 @@ def merge_vocabulary(
         waiting += len(table)
         # A group as large as the vocabulary keeps both time and memory in step with the corpus.
         if waiting >= max(len(terms), _LEAST_GROUP) or number == len(term_files):
-            ids, terms = intern_strings(Strings.concatenate([terms, *group]))
+            ids, terms = intern_strings(Strings.concatenate([terms, *group]), len(terms) + waiting // 2)
             segment_terms.append(ids[len(frequencies) :].copy())
             frequencies = np.pad(frequencies, (0, len(terms) - len(frequencies)))
             np.add.at(frequencies, segment_terms[-1], joined(counts))

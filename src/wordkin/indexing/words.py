@@ -94,8 +94,7 @@ def word_pattern(options: WordOptions) -> Any:
     elif options.tokens == "words":
         apostrophe = rf"(?<={LETTER}|{MARK}){APOSTROPHE}(?={LETTER})"
         inner = rf"{JOINER}*+[{LETTER}{DIGIT}{MARK}]|(?<={DIGIT}){NUMBER_SEPARATOR}(?={DIGIT})"
-        # With `?` in place of the empty branch, the regex package carries state over from the last match.
-        rest = rf"(?:{inner})*+(?:{apostrophe}|)" if options.elides else rf"(?:{inner}|{apostrophe})*+"
+        rest = rf"(?:{inner})*+(?:{apostrophe})?" if options.elides else rf"(?:{inner}|{apostrophe})*+"
         pattern = rf"{UNSPACED}{MARK}*+|[{LETTER}{DIGIT}]{rest}"
     else:
         try:
