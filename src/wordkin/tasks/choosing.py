@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wordkin.affinity.ratios import Distances
 from wordkin.affinity.scope import Scope, shown_unit
 from wordkin.affinity.windows import require_occurrences
-from wordkin.errors import check_choice
+from wordkin.errors import WordkinError, check_choice
 from wordkin.indexing.index import Index
 from wordkin.indexing.occurrences import find
 from wordkin.indexing.query import parse_query, unknown_term_error
@@ -18,25 +18,21 @@ if TYPE_CHECKING:
     from wordkin.similarity.thesaurus import Thesaurus
 
 # The lower ends skip fixed phrases, whose words are seldom synonyms.
-PAPER_RANGE, CLOSE_RANGE = (4, 750), (2, 20)
-AFFINITY_WEIGHT = 0.5
-LEAST_SIMILARITY = 1e-4
+_PAPER_RANGE, _AUTO_RANGE = (4, 750), (2, 20)
+_AFFINITY_WEIGHT = 0.5
+_LEAST_SIMILARITY = 1e-4
 
 METHODS = {
-    "auto": f"ln(similarity) + {AFFINITY_WEIGHT} × the mean log-likelihood ratio over distances 2 to 20",
+    "auto": f"ln(similarity) + {_AFFINITY_WEIGHT} × the mean log-likelihood ratio over distances 2 to 20",
     "skew": "skew of the pair distances",
     "likelihood": "mean log-likelihood ratio over distances 4 to 750, natural log",
     "similarity": "similarity in the thesaurus",
 }
 
 
-def _by_affinity(method: str, distances: Distances) -> float | None:
-    return distances.skew() if method == "skew" else distances.mean_ratio(*PAPER_RANGE)
-
-
 def _combined(similarity: float | None, distances: Distances) -> float:
-    closeness = AFFINITY_WEIGHT * distances.mean_ratio(*CLOSE_RANGE)
-    return math.log(max(similarity or 0, LEAST_SIMILARITY)) + closeness
+    closeness = _AFFINITY_WEIGHT * distances.mean_ratio(*_AUTO_RANGE)
+    return math.log(max(similarity or 0, _LEAST_SIMILARITY)) + closeness
 
 
 @dataclass(frozen=True)
@@ -55,47 +51,53 @@ class Chooser:
         if method in ("skew", "likelihood"):
             return cls(index, method, index.unit(unit))
         if method == "auto" and name is None and not index.manifest.thesauri:
-            warning = "The index has no thesaurus, so affinity alone decides. Build one: wordkin thesaurus"
+            warning = "The index has no thesaurus, so affinity alone decides. Run: wordkin thesaurus INDEX"
             return cls(index, "likelihood", index.unit(unit), warnings=(warning,))
         from wordkin.similarity.thesaurus import Thesaurus
 
         thesaurus = Thesaurus(index, name)
-        counted = index.unit(thesaurus.settings.unit if unit is None else unit)
-        return cls(index, method, counted, thesaurus, tuple(thesaurus.warnings))
+        if unit is not None and index.unit(unit) != thesaurus.settings.unit:
+            raise WordkinError(
+                f"The thesaurus {thesaurus.name!r} counts by {thesaurus.settings.unit}. "
+                "Choose another with --name, or use --method likelihood."
+            )
+        return cls(index, method, thesaurus.settings.unit, thesaurus, thesaurus.warnings)
 
     def provenance(self) -> dict[str, object]:
         thesaurus = self.thesaurus.provenance()["settings"] if self.thesaurus is not None else {}
         return self.index.provenance(**thesaurus | {"method": self.method, "unit": self.unit})
 
-    def _similarities(self, target: str, options: list[str]) -> list[float | None]:
-        if self.thesaurus is None:
-            return [None] * len(options)
-        from wordkin.similarity.neighbors import similarities
+    def _distances(self, target: str, option: str) -> Distances:
+        queries = (parse_query(self.index, term, self.unit) for term in (target, option))
+        return Distances.of(Scope(self.index), *queries)
 
-        return similarities(self.thesaurus, target, options)
+    def _scores(self, target: str, options: list[str]) -> tuple[str, dict[str, float | None]]:
+        """The method that could be used, and the scores of options that the corpus has."""
+        if self.method == "skew":
+            return "skew", {option: self._distances(target, option).skew() for option in options}
+        if self.thesaurus is not None:
+            from wordkin.similarity.neighbors import similarities
+
+            alike = dict(zip(options, similarities(self.thesaurus, target, options), strict=True))
+            if self.method == "similarity":
+                return "similarity", alike
+            if any(alike.values()) or not options:
+                return "auto", {o: _combined(alike[o], self._distances(target, o)) for o in options}
+        return "likelihood", {o: self._distances(target, o).mean_ratio(*_PAPER_RANGE) for o in options}
 
     def choose(self, target: str, options: Iterable[str]) -> Answer:
-        index, scope, method, warnings = self.index, Scope(self.index), self.method, list(self.warnings)
+        index, query = self.index, parse_query(self.index, target, self.unit)
         queries = {option: parse_query(index, option, self.unit) for option in checked_options(options)}
-        query = parse_query(index, target, self.unit)
-        require_occurrences(scope, query)
-        warnings += [note for parsed in (query, *queries.values()) for note in parsed.notes]
+        require_occurrences(Scope(index), query)
         present = [option for option, parsed in queries.items() if len(find(index, parsed))]
-        warnings += [str(unknown_term_error(index, q)) for o, q in queries.items() if o not in present]
-        alike = self._similarities(target, present)
-        if self.thesaurus is not None and present and not any(alike):
-            warnings.append(f"The thesaurus relates {query.text!r} to no option.")
-            if method == "auto":
-                method, warnings[-1] = "likelihood", f"{warnings[-1]} Affinity alone decides."
-        scores: dict[str, float | None] = dict.fromkeys(queries)
-        for option, similarity in zip(present, alike, strict=True):
-            if method == "similarity":
-                scores[option] = similarity
-                continue
-            distances = Distances.of(scope, query, queries[option])
-            auto = method == "auto"
-            scores[option] = _combined(similarity, distances) if auto else _by_affinity(method, distances)
-        unit = shown_unit(index, self.unit)
+        method, found = self._scores(target, present)
+        warnings = [*self.warnings, *(note for parsed in (query, *queries.values()) for note in parsed.notes)]
+        warnings += [
+            str(unknown_term_error(index, q)) for option, q in queries.items() if option not in found
+        ]
+        if method != self.method:
+            warnings.append(f"The thesaurus relates {query.text!r} to no option. Affinity alone decides.")
+        scores, unit = {option: found.get(option) for option in queries}, shown_unit(index, self.unit)
         return Answer(
             query.text, best_of(scores), scores, METHODS[method], tuple(warnings), self.provenance(), unit
         )
