@@ -16,9 +16,14 @@ from wordkin.exporting.review_sheet import Pair
 from wordkin.exporting.targets import TARGETS, prepare
 from wordkin.similarity.thesaurus import Thesaurus
 
-__all__ = ["Export", "download", "export"]
-
 _DOWNLOAD_NAME = "synonyms"
+
+
+@dataclasses.dataclass(frozen=True)
+class Download:
+    name: str  # tells of unreviewed pairs
+    content: bytes
+    notes: tuple[str, ...]
 
 
 def _paths(out: Path, suffixes: tuple[str, ...], index: Path, inputs: list[Path]) -> list[Path]:
@@ -75,10 +80,8 @@ def export(
     )
 
 
-def download(
-    thesaurus: Thesaurus, to: str, choice: Choice, decisions: Mapping[Pair, str]
-) -> tuple[str, bytes]:
-    """A file's name, which tells of unreviewed pairs, and its content. Two files come as one archive."""
+def download(thesaurus: Thesaurus, to: str, choice: Choice, decisions: Mapping[Pair, str]) -> Download:
+    """Two files come as one archive."""
     report, write = prepare(thesaurus, to, choice, decisions)
     files = {suffix: io.BytesIO() for suffix in TARGETS[to].suffixes}
     write(*files.values())
@@ -90,4 +93,5 @@ def download(
                 archive.writestr(zipfile.ZipInfo(stem + suffix), file.getvalue(), zipfile.ZIP_DEFLATED)
         files = {".zip": packed}
     ((suffix, file),) = files.items()
-    return stem + suffix, file.getvalue()
+    view = dataclasses.replace(report, files=(stem + suffix,))._view()
+    return Download(stem + suffix, file.getvalue(), (view.title, *view.notes, *report.warnings))

@@ -1,4 +1,4 @@
-"""The text of a review file. A change touches one row, so notes, comments and order stay as users left them."""
+"""The text of a review file. A change touches one row, so notes, comments and order are kept."""
 
 import csv
 import io

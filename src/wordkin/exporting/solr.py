@@ -11,9 +11,9 @@ from wordkin.results import counted
 
 # What Lucene's English analyzer erases. One erased term makes Lucene refuse the whole file.
 ENGLISH_STOP_WORDS = (
-    "a", "an", "and", "are", "as", "at", "be", "but", "by", "for", "if", "in", "into", "is", "it", "no", "not",
-    "of", "on", "or", "such", "that", "the", "their", "then", "there", "these", "they", "this", "to", "was",
-    "will", "with",
+    "a", "an", "and", "are", "as", "at", "be", "but", "by", "for", "if", "in", "into", "is", "it", "no",
+    "not", "of", "on", "or", "such", "that", "the", "their", "then", "there", "these", "they", "this", "to",
+    "was", "will", "with",
 )  # fmt: skip
 _SYNTAX = re.compile(r"[\\,]|=(?=>)|^#")
 _TOKEN = regex.compile(r"(?:\w|(?<=\p{L})['.](?=\p{L}))+")

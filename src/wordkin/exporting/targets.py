@@ -87,7 +87,7 @@ def prepare(
         )
     if to == "elasticsearch" and pairs.terms > elasticsearch.MAX_RULES:
         warnings.append(
-            f"Elasticsearch takes {elasticsearch.MAX_RULES:,} rules in one set, and this has {pairs.terms:,}. "
+            f"Elasticsearch takes {elasticsearch.MAX_RULES:,} rules a set; this has {pairs.terms:,}. "
             "Export fewer terms, or load a solr file through synonyms_path."
         )
     report = dataclasses.replace(
