@@ -57,8 +57,8 @@ class Collocates(Result):
 
     def _view(self) -> View:
         optional = [name for name in ("relation", "pos") if any(getattr(c, name) for c in self.collocates)]
-        names = [name for name in ("relation", "term", "pos") if name == "term" or name in optional]
-        names += ["count", "frequency", "score"]
+        shown = (name for name in ("relation", "term", "pos") if name == "term" or name in optional)
+        names: list[str] = [*shown, "count", "frequency", "score"]
         rows = [[getattr(collocate, name) for name in names] for collocate in self.collocates]
         least = self.provenance["settings"]["min_count"]
         title = (

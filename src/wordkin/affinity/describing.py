@@ -112,7 +112,7 @@ def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseli
 
     # The document baseline says nothing about pairs across a border, so a bar expects those as it finds them.
     bins = _bins(limits, observed, expected + (observed - compared), 1 + bool(chance_pairs[1]))
-    close_pairs = int(observed[:, min(LIMITS.searchsorted(CLOSE), len(limits) - 1)].sum())
+    close_pairs = int(observed[:, min(int(LIMITS.searchsorted(CLOSE)), len(limits) - 1)].sum())
     close = Close(CLOSE, close_pairs, len(summary.close_documents))
     return Affinity(
         **heading(scope, first, second, baseline),

@@ -15,7 +15,7 @@ MAX_PHRASE_WORDS = 100
 MAX_ALTERNATIVES = 1000
 _BAR = re.compile(r"(?<!\\)\|")
 _LEMMA_SAMPLE = 200
-_STRAY_SHARE = 0.2  # a lemma under this share of the form that is spelled the same is not what was meant
+_STRAY_SHARE = 0.5  # a lemma under this share of the form that is spelled the same is not its usual one
 
 
 @dataclass(frozen=True)
