@@ -128,6 +128,8 @@ class Queries:
                 from wordkin.workers.pool import open_pool
 
                 options["pool"] = stack.enter_context(open_pool(scheduler=scheduler))
+                index = self._reader.current().index
+                options["pool"].require_visible([index.folder / index.manifest.documents.name])
             yield from self._reader.ask_each(
                 listed, lambda state, rest: affinities(state.index, rest, **options)
             )

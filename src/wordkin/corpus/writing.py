@@ -2,7 +2,8 @@
 
 import dataclasses
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +40,18 @@ def _indexed(
 def _with_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: Pool) -> Index:
     from wordkin.similarity.building import build_thesaurus
 
-    pool.require_visible([index.folder])
     entry = build_thesaurus(index, name, pick(options, OPTIONS), pool)
     thesauri = index.manifest.thesauri | {name: entry}
     return Index(index.folder, dataclasses.replace(index.manifest, thesauri=thesauri))
+
+
+@contextmanager
+def _job(command: str, folder: Path, options: Mapping[str, Any]) -> Iterator[tuple[Pool, Writer]]:
+    """The budget and the cluster are checked before the folder is touched."""
+    creating, overwrite = command in ("build", "index"), options.get("overwrite", False)
+    with pool_for(options) as pool, writing(folder, command, creating, overwrite) as writer:
+        pool.require_shared(folder)
+        yield pool, writer
 
 
 def _committed(writer: Writer) -> Index:
@@ -59,8 +68,7 @@ def create(command: str, sources: Sources, folder: Path, options: Mapping[str, A
         check_name(name)
         check_options(pick(options, OPTIONS))
         sources = sources if words.parse else check_annotation(sources, reading, options)
-    overwrite = options.get("overwrite", False)
-    with pool_for(options) as pool, writing(folder, command, create=True, overwrite=overwrite) as writer:
+    with _job(command, folder, options) as (pool, writer):
         index = _indexed(folder, None, sources, options, pool, notes)
         try:
             index = index if name is None else _with_thesaurus(index, name, options, pool)
@@ -73,7 +81,7 @@ def create(command: str, sources: Sources, folder: Path, options: Mapping[str, A
 
 def add(folder: Path, sources: Sources, options: Mapping[str, Any]) -> Report:
     started, notes, options = time.monotonic(), Notes(), checked_keywords("add", options)
-    with pool_for(options) as pool, writing(folder, "add") as writer:
+    with _job("add", folder, options) as (pool, writer):
         previous = _committed(writer)
         index = _indexed(folder, previous, sources, options, pool, notes)
         writer.commit(index.manifest)
@@ -83,7 +91,7 @@ def add(folder: Path, sources: Sources, options: Mapping[str, Any]) -> Report:
 def thesaurus(folder: Path, options: Mapping[str, Any]) -> Report:
     started, options = time.monotonic(), checked_keywords("thesaurus", options)
     check_options(pick(options, OPTIONS))
-    with pool_for(options) as pool, writing(folder, "thesaurus") as writer:
+    with _job("thesaurus", folder, options) as (pool, writer):
         previous = _committed(writer)
         names = list(previous.manifest.thesauri)
         # A bare refresh means the thesaurus that a bare query reads.

@@ -1,5 +1,6 @@
 """Runs partition tasks on a Dask cluster whose workers share the client's file system."""
 
+import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wordkin.errors import UsageError, WordkinError, import_extra
+from wordkin.storage.files import SCRATCH, partial_path
 from wordkin.storage.writer import ResumableError
 from wordkin.version import __version__
 
@@ -16,73 +18,25 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 5
-NO_WORKERS_SECONDS = 60
+NO_WORKERS_SECONDS = 60  # time for a lost worker to be restarted
 
 
-def _worker_version() -> str:
+def _version() -> str:
     import wordkin.version
 
     return wordkin.version.__version__
 
 
 def _unseen(paths: list[str]) -> list[str]:
-    return [path for path in paths if not Path(path).exists()][:1]
+    return [path for path in paths if not os.access(path, os.R_OK)][:1]
 
 
-def _on_worker(version: str, function: Callable[[Task], Result], task: Task) -> Result:
-    # A worker may join after the first check.
-    if _worker_version() != version:
-        raise ResumableError(f"A worker has wordkin {_worker_version()}, not {version}. Install the same.")
-    return function(task)
-
-
-@dataclass(frozen=True)
-class Cluster:
-    client: Any
-
-    def require_same_version(self) -> None:
-        for worker, version in self.client.run(_worker_version, on_error="return").items():
-            if version != __version__:
-                found = f"wordkin {version}" if isinstance(version, str) else "no usable wordkin"
-                raise ResumableError(
-                    f"The Dask worker at {worker} has {found}, and this is wordkin {__version__}. "
-                    "Install the same version on every machine."
-                )
-
-    def require_visible(self, paths: list[str]) -> None:
-        for worker, unseen in self.client.run(_unseen, paths).items():
-            if unseen:
-                raise ResumableError(
-                    f"The Dask worker at {worker} cannot see {unseen[0]}. The sources and the index must be "
-                    "on a file system that every worker mounts at the same path."
-                )
-
-    def _result(self, future: Any) -> Any:
-        staffed = time.monotonic()
-        while not future.done():
-            with suppress(TimeoutError):
-                future.exception(timeout=CONNECT_SECONDS)
-            if future.done() or self.client.nthreads():
-                staffed = time.monotonic()
-            elif time.monotonic() - staffed > NO_WORKERS_SECONDS:
-                raise ConnectionError("no worker is left")
-        return future.result()
-
-    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        from distributed import KilledWorker
-        from distributed.comm.core import CommClosedError
-
-        futures = [self.client.submit(_Call(function, task), pure=False) for task in tasks]
-        try:
-            for future in futures:
-                yield self._result(future)
-        except (KilledWorker, CancelledError, CommClosedError, ConnectionError) as error:
-            raise ResumableError(
-                f"The Dask cluster failed ({error}). Run the same command again to resume."
-            ) from error
-        finally:
-            with suppress(Exception):
-                self.client.cancel(futures)
+def _other_version(machine: str, version: object) -> ResumableError:
+    found = f"wordkin {version}" if isinstance(version, str) else "no usable wordkin"
+    return ResumableError(
+        f"{machine} has {found}, and this is wordkin {__version__}. "
+        "Install the same version on every machine."
+    )
 
 
 @dataclass(frozen=True)
@@ -94,32 +48,138 @@ class _Call:
     version: str = __version__
 
     def __call__(self) -> Any:
-        return _on_worker(self.version, self.function, self.task)
+        # A worker may join after the first check.
+        if _version() != self.version:
+            raise ResumableError(
+                f"A Dask worker has wordkin {_version()}, not {self.version}. Install the same version on it."
+            )
+        return self.function(self.task)
+
+
+@contextmanager
+def _failures_explained() -> Iterator[None]:
+    from distributed import KilledWorker
+    from distributed.comm.core import CommClosedError
+
+    try:
+        yield
+    except KilledWorker as error:
+        raise ResumableError(
+            "Several Dask workers died on the same part, perhaps for lack of memory. Lower --memory, "
+            "and run the command again to resume."
+        ) from error
+    except (CancelledError, CommClosedError, ConnectionError) as error:
+        raise ResumableError(
+            "The Dask cluster lost its scheduler or all its workers. "
+            "Start them, and run the same command again to resume."
+        ) from error
+
+
+@dataclass(frozen=True)
+class Cluster:
+    client: Any
+
+    def require_same_version(self) -> None:
+        try:
+            self.client.run_on_scheduler(_version)  # it unpickles the tasks
+        except ImportError:
+            raise _other_version("The Dask scheduler", None) from None
+        for worker, version in self.client.run(_version, on_error="return").items():
+            if version != __version__ and not isinstance(version, OSError):  # as from one that just died
+                raise _other_version(f"The Dask worker at {worker}", version)
+
+    def require_visible(self, paths: list[str], shown: Path | None = None) -> None:
+        with _failures_explained():
+            replies = self.client.run(_unseen, paths, on_error="ignore")
+        for worker, unseen in replies.items():
+            if unseen:
+                raise ResumableError(
+                    f"The Dask worker at {worker} cannot see {shown or unseen[0]}. The sources and the index "
+                    "must be on a file system that every worker mounts at the same path."
+                )
+
+    def require_shared(self, folder: Path) -> None:
+        """A worker's own copy of a folder, at the same path, would swallow what it writes."""
+        probe = partial_path(folder / SCRATCH)
+        probe.touch()
+        try:
+            self.require_visible([str(probe)], folder)
+        finally:
+            probe.unlink()
+
+    def _has_workers(self) -> bool:
+        try:
+            return bool(self.client.nthreads())
+        except (OSError, RuntimeError, AttributeError) as error:  # the last two from a client that gave up
+            raise ConnectionError from error
+
+    def _result(self, future: Any) -> Any:
+        staffed = time.monotonic()
+        while True:
+            try:
+                return future.result(timeout=CONNECT_SECONDS)
+            except TimeoutError:
+                if future.status == "error":
+                    return future.result()
+            if self._has_workers():
+                staffed = time.monotonic()
+            elif time.monotonic() - staffed > NO_WORKERS_SECONDS:
+                raise ConnectionError
+
+    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        futures = []
+        try:
+            with _failures_explained():
+                for task in tasks:
+                    if self.client.status != "running":
+                        raise ConnectionError
+                    futures.append(self.client.submit(_Call(function, task), pure=False))
+                for future in futures:
+                    yield self._result(future)
+        finally:
+            # Dask drops a task, finished or not, once no client holds its future.
+            for future in futures:
+                future.release()
+
+
+def _client_at(address: object) -> Any:
+    from distributed import Client
+    from distributed.comm.addressing import get_address_host_port
+
+    try:
+        _, port = get_address_host_port(address)  # type: ignore[arg-type]
+    except (ValueError, TypeError, NotImplementedError):
+        port = 0
+    if not 0 < port < 1 << 16:
+        raise UsageError(
+            f"--scheduler cannot be {address!r}. Give an address such as tcp://host:8786, or a Dask client."
+        )
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise WordkinError(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and pass the "
+            "address that it prints."
+        ) from error
 
 
 @contextmanager
 def connect(scheduler: Any) -> Iterator[Cluster]:
-    distributed = import_extra("distributed", "cluster")
-    if isinstance(scheduler, distributed.Client):
-        client = scheduler
-    elif not isinstance(scheduler, str) or not scheduler:
-        raise UsageError("--scheduler takes an address such as tcp://host:8786, or in Python a Dask client.")
-    else:
-        try:
-            client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise WordkinError(
-                f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`, and pass the "
-                "address that it prints."
-            ) from error
+    """A client that the caller made stays open."""
+    given = isinstance(scheduler, import_extra("distributed", "cluster").Client)
+    client = scheduler if given else _client_at(scheduler)
     try:
+        if client.status != "running":
+            raise UsageError("This Dask client is closed. Make a new one, or pass the scheduler's address.")
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
             raise WordkinError("The Dask scheduler has no workers. Start some: dask worker ADDRESS") from None
         cluster = Cluster(client)
-        cluster.require_same_version()
+        with _failures_explained():
+            cluster.require_same_version()
         yield cluster
     finally:
-        if client is not scheduler:
-            client.close()
+        if not given:
+            with suppress(OSError):
+                client.close()

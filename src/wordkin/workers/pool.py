@@ -107,6 +107,11 @@ class Pool:
         if self.cluster:
             self.cluster.require_visible(sorted(set(map(str, paths))))
 
+    def require_shared(self, folder: Path) -> None:
+        """For an index that is open for writing."""
+        if self.cluster:
+            self.cluster.require_shared(folder)
+
 
 @contextmanager
 def open_pool(

@@ -1,0 +1,87 @@
+import shutil
+import threading
+
+import pytest
+from front_support import records, same_index, write_records
+
+import wordkin
+from wordkin import Document, WordkinError
+from wordkin.errors import UsageError
+from wordkin.workers.budget import parse_size
+from wordkin.workers.pool import checkpoint, map_threads
+
+
+@pytest.fixture
+def source(tmp_path):
+    return write_records(tmp_path / "texts.jsonl", records())
+
+
+def free_disk(monkeypatch, size):
+    usage = shutil.disk_usage(".")._replace(free=size)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+
+
+@pytest.mark.parametrize(
+    ("typed", "size"),
+    [("2G", 2 << 30), ("2 gb", 2 << 30), ("1.5GiB", 3 << 29), ("800m", 800 << 20), (1 << 30, 1 << 30)],
+)
+def test_sizes_as_people_type_them(typed, size):
+    assert parse_size(typed) == size
+
+
+@pytest.mark.parametrize("typed", ["", "lots", "-1G", "2X", "1,5G", True])
+def test_what_is_no_size_is_a_wrong_call(typed):
+    with pytest.raises(UsageError, match="800M or 4G"):
+        parse_size(typed)
+
+
+def test_too_little_memory_is_reported_before_anything_is_read(tmp_path):
+    documents = iter([Document("unread")])
+    with pytest.raises(WordkinError, match="--memory 100 MB is too little"):
+        wordkin.build(documents, tmp_path / "index", memory="100M")
+    assert next(documents).text == "unread"
+    assert not (tmp_path / "index").exists()
+
+
+def test_too_little_disk_is_reported_before_indexing(source, tmp_path, monkeypatch):
+    free_disk(monkeypatch, 1000)
+    with pytest.raises(WordkinError, match=r"Too little disk space.*indexing needs about"):
+        wordkin.build(source, tmp_path / "index")
+    assert not (tmp_path / "index").exists()
+
+
+def test_a_shortage_that_only_the_vocabulary_shows_keeps_the_indexed_parts(source, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        free_disk(patch, 4 * source.stat().st_size)
+        with pytest.raises(WordkinError, match=r"thesaurus needs about.*parts are kept"):
+            wordkin.build(source, tmp_path / "index")
+    with pytest.raises(WordkinError, match="unfinished build"):
+        wordkin.open(tmp_path / "index")
+    report = wordkin.build(source, tmp_path / "index").report
+    assert any("resumed" in note.reason for note in report.notes)
+
+
+def test_memory_and_threads_change_no_result(source, tmp_path):
+    wordkin.build(source, tmp_path / "tight", memory="500M", threads=1)
+    wordkin.build(source, tmp_path / "roomy", threads=3)
+    assert same_index(tmp_path / "tight", tmp_path / "roomy")
+
+
+def test_an_error_in_one_task_stops_the_others():
+    running, outcome = threading.Event(), []
+
+    def task(number):
+        if number == 0:
+            running.wait(60)
+            raise KeyError
+        running.set()
+        try:
+            for _ in range(6000):
+                checkpoint()
+                threading.Event().wait(0.01)
+        except InterruptedError:
+            outcome.append("stopped")
+
+    with pytest.raises(KeyError):
+        list(map_threads(task, range(2), threads=2))
+    assert outcome == ["stopped"]
