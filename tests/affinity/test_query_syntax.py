@@ -145,3 +145,22 @@ def test_a_stray_lemma_can_still_be_asked_for(parsed):
     assert [concordance(parsed, phrase).total for phrase in ("hot dogs", "dogs bark")] == [1, 9]
     with pytest.raises(UnknownTermError, match="only as: NOUN"):
         concordance(parsed, "dog", pos="VERB")
+
+
+def test_a_contraction_is_found_unless_the_form_is_commoner(tmp_path):
+    def row(number, form, lemma="_"):
+        return f"{number}\t{form}\t{lemma}\tX" + "\t_" * 6 + "\n"
+
+    des, slip = row("1-2", "des") + row(1, "de") + row(2, "les", "le"), row("1-2", "dogs")
+    sentences = [
+        des,
+        des,
+        row(1, "des", "un"),
+        slip + row(1, "dog") + row(2, "s"),
+        *[row(1, "dogs", "dog")] * 3,
+    ]
+    (tmp_path / "mixed.conllu").write_text("\n".join(sentences) + "\n")
+    index = make_index(tmp_path / "index", [tmp_path / "mixed.conllu"])
+    assert [line.match for line in concordance(index, "des").lines] == ["des"] * 2
+    assert concordance(index, "des", unit="form").total == 3
+    assert (concordance(index, "dogs").term, concordance(index, "dogs").total) == ("dog", 4)

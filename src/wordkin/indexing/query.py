@@ -65,6 +65,11 @@ def _lemma_of_form(index: Index, form: int) -> str:
     return index.vocabulary("lemma").label(lemmas[counts.argmax()])[0]
 
 
+def _count(index: Index, layer: str, word: str) -> int:
+    vocabulary = index.vocabulary(layer)
+    return int(vocabulary.frequencies[vocabulary.find(word)].sum())
+
+
 @dataclass(frozen=True)
 class _Word:
     name: str
@@ -99,8 +104,10 @@ def _read(index: Index, word: str, unit: str, pos: str | None = None, in_phrase:
         contractions = index.vocabulary("contraction")
         for term in contractions.find(word).tolist():
             slots.append(Slot("contraction", (term,), int(contractions.label(term)[1] or 1)))
-    if unit == "lemma" and not slots:
-        word, terms, note = _by_lemma(index, word, pos, in_phrase)
+    # French "des" is mostly a contraction, but "dogs" is one only as a slip for "dog's".
+    if unit == "lemma" and (not slots or _count(index, "contraction", word) < _count(index, "form", word)):
+        typed, (word, terms, note) = word, _by_lemma(index, word, pos, in_phrase)
+        slots = slots if word == typed or in_phrase else []
     else:
         terms = index.vocabulary(unit).find(word, pos)
     return _Word(word, [Slot(unit, tuple(terms.tolist())), *slots] if len(terms) else slots, note)
