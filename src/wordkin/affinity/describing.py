@@ -122,6 +122,7 @@ def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseli
         mean_distance=mean,
         geometric=models.Geometric(1 / mean if mean else None),
         gamma=gamma,
+        skew=gamma.skew,
         chance=models.Chance(chance_p, float(chance_pairs.sum())),
         attracted=attracted,
         p_value=p_value if pairs else None,

@@ -50,6 +50,7 @@ class Affinity(Result):
     mean_distance: float | None = None
     geometric: Geometric = field(default_factory=Geometric)
     gamma: Gamma = field(default_factory=Gamma)
+    skew: float | None = None  # the gamma fit's
     chance: Chance = field(default_factory=Chance)
     baseline: str
     attracted: bool | None = None
