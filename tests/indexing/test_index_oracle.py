@@ -117,6 +117,16 @@ def test_the_scanner_finds_what_the_pattern_finds(options):
         assert scanned(text, options) == split_terms(text, options), repr(text[:100])
 
 
+def test_the_same_bytes_may_be_a_word_with_its_gap_or_a_longer_word():
+    assert scanned("l'中l'a", WordOptions(language="fr")) == ["l", "中", "l'", "a"]
+
+
+@pytest.mark.parametrize("length", [1, 7, 8, 9, 15, 16, 17, 40])
+def test_any_ascii_character_after_a_run_of_letters(length):
+    text = "".join(f"{('azAZ' * 10)[:length]}{chr(code)} " for code in range(256))
+    assert scanned(text, WordOptions()) == split_terms(text, WordOptions())
+
+
 @given(st.text(), st.sampled_from(OPTIONS))
 def test_the_scanner_agrees_on_any_text(text, options):
     assert scanned(text, options) == split_terms(text, options)
