@@ -36,7 +36,8 @@ class Pairs:
         """Each term, its part of speech, and its neighbors."""
         labels, terms, neighbors = self.words.labels, self.table["term"], self.table["neighbor"]
         for start, stop in pairwise([*np.flatnonzero(self.ranks == 1).tolist(), len(terms)]):
-            yield *labels[terms[start]], [labels[row][0] for row in neighbors[start:stop].tolist()]
+            text, pos = labels[terms.item(start)]
+            yield text, pos, [labels[row][0] for row in neighbors[start:stop].tolist()]
 
 
 def _keys(first: Array, second: Array) -> Array:
@@ -73,7 +74,7 @@ def _unreviewed(
 
 def _accepted(thesaurus: Thesaurus, words: Words, chosen: Array, accepted: list[Pair]) -> Array:
     """Under each part of speech in which the thesaurus has the pair, or else under the commonest."""
-    records = []
+    records: list[tuple[object, ...]] = []
     for term, neighbor in accepted:
         rows, others = words.rows_by_text[term], words.rows_by_text[neighbor]
         stored = [

@@ -44,7 +44,7 @@ class Export(Result):
         content = "the contexts" if self.pairs is None else counted(self.pairs, "pair")
         title = f"Wrote {content} of {counted(self.terms, 'term')} to {' and '.join(self.files)}."
         applied = [f"Applied the decisions in {self.review}."] if self.review else []
-        return View(title, notes=[*applied, *map(str, self.left_out), *self.warnings])
+        return View(title, notes=[*applied, *map(str, self.left_out)])
 
     def _records(self) -> Table:
         rows = [(self.target, file, self.terms, self.pairs, self.unreviewed) for file in self.files]

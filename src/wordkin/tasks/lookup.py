@@ -86,13 +86,13 @@ def metadata_at(index: Index, positions: list[int]) -> list[dict[str, str]]:
     ]
 
 
-def alternatives(query: Query) -> list[str]:
-    return _BAR.split(query.text)
+def alternatives(query_text: str) -> list[str]:
+    return _BAR.split(query_text)
 
 
-def headword(query: Query) -> str | None:
+def headword(query_text: str) -> str | None:
     """The text under which a query's synonyms are reviewed. Alternatives have none."""
-    return query.text.replace("\\|", "|") if len(alternatives(query)) == 1 else None
+    return query_text.replace("\\|", "|") if len(alternatives(query_text)) == 1 else None
 
 
 def positions_read(index: Index, query: Query) -> int:

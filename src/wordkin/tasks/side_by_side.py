@@ -46,7 +46,7 @@ def _middles(index: Index, earlier: Occurrences, later: Occurrences, unit: str) 
 
 
 def _pattern(earlier: Query, middle: str, later: Query, count: int) -> Pattern:
-    phrases = product(alternatives(earlier), [quote_term(middle)], alternatives(later))
+    phrases = product(alternatives(earlier.text), [quote_term(middle)], alternatives(later.text))
     query = "|".join(" ".join(filter(None, words)) for words in phrases)
     return Pattern((earlier.text, middle, later.text), count, query)
 

@@ -46,7 +46,7 @@ class Answers:
     def index(self) -> Index:
         return self.state.index
 
-    @property
+    @cached_property
     def thesaurus(self) -> Thesaurus | None:
         return self.state.thesaurus(self.name) if self.index.manifest.thesauri else None
 
@@ -100,7 +100,7 @@ class Answers:
         thesaurus, (decisions, problem) = self.thesaurus, self._decisions()
         # A thesaurus of some documents may lack a word that the corpus has.
         alike = None if thesaurus is None else next(similars(thesaurus, [asked.term], top=asked.top, pos=pos))
-        headword = lookup.headword(self.query(asked.term))
+        headword = lookup.headword(nearby.term)
         decided = [decisions.get((headword or "", n.term)) for n in alike.neighbors] if alike else []
         return {
             "term": nearby.term,
@@ -122,7 +122,7 @@ class Answers:
         result = compare(self.state.thesaurus(self.name), **asked.model_dump(exclude={"format"}))
         if asked.format == "csv":
             return result
-        term, neighbor = (lookup.headword(self.query(text)) for text in (asked.first, asked.second))
+        term, neighbor = (lookup.headword(self.query(text).text) for text in (asked.first, asked.second))
         decisions, problem = self._decisions()
         decision = decisions.get((term or "", neighbor or ""))
         review = {"term": term, "neighbor": neighbor, "decision": decision, "error": problem}

@@ -46,7 +46,7 @@ def _check_review(corpus: Corpus, path: Path) -> None:
 def running(
     corpus: Corpus, port: int, host: str, review: Path, name: str | None
 ) -> Iterator[tuple[str, threading.Thread]]:
-    """Serve from a thread, which also works under a notebook's event loop. Yields the address and the thread."""
+    """Serve from a thread, which also works under a notebook's event loop."""
     import_extra("fastapi", "web")
     uvicorn = import_extra("uvicorn", "web")
     from wordkin.web.app import create_app

@@ -3,7 +3,7 @@
 import { view } from "./api.js";
 import { counted, fill, h, note, number, rounded, word } from "./dom.js";
 
-const FARTHEST = 5000;
+const FARTHEST = 1000;
 const FEW_PAIRS = 5;
 const MAJOR_TICKS = [1, 10, 100, 1000];
 
@@ -53,7 +53,7 @@ export function chart({ first, second, bins }) {
   return h(
     "figure.chart", null,
     h("div.plot", null, rules, both && side(-1), side(1)),
-    h("div.axis", null, both && caption("before"), h("span", null, "distance in words"), caption("after")),
+    h("div.axis", null, both && caption("before"), h("span.unit", null, "distance in words"), caption("after")),
     readout,
   );
 }

@@ -8,8 +8,15 @@ function walk(step) {
   rows[place < 0 ? 0 : place + step]?.querySelector("a").focus();
 }
 
+let lastDecided;
+
 function press(key) {
-  const row = document.activeElement.closest("[data-row]");
+  let row = document.activeElement.closest("[data-row]");
+  // A decision moves on to the next row, so the one to undo is the row before.
+  if (key === "u" && row?.querySelector('[data-decision=""]') && lastDecided?.isConnected) {
+    row = lastDecided;
+    row.querySelector("a").focus();
+  }
   const selector = `[data-key="${key}"]`;
   const target =
     row?.querySelector(selector) ??
@@ -17,7 +24,10 @@ function press(key) {
   if (!target) return;
   // Unlike a click, a key never withdraws a decision: u does that.
   if (target.getAttribute("aria-pressed") !== "true") target.click();
-  if (row && "ar".includes(key)) walk(1);
+  if (row && "ar".includes(key)) {
+    lastDecided = row;
+    walk(1);
+  }
 }
 
 function onKey(event) {

@@ -15,11 +15,17 @@ function collocatesSection({ term, pos, collocates: result }, top, where) {
     const near = { near: quoted(collocate.term), near_pos: collocate.pos, relation: collocate.relation, window };
     return h("a", { href: view("/lines", { term, pos, ...near }) }, word(collocate.term));
   };
-  const score = (value) => number(Number(value.toFixed(value < 100 ? 1 : 0))).replace(/^(-?\d\d?)$/, "$1.0");
+  const score = (value) => (value < 100 && measure !== "count" ? value.toFixed(1) : number(Math.round(value)));
+  const meter = ({ score }) => h("span.meter", { "--share": Math.max(0, score / result.collocates[0].score) });
   const row = (collocate) =>
-    h("tr", null, h("td", null, link(collocate)), h("td", null, number(collocate.count)), h("td", null, score(collocate.score)));
+    h(
+      "tr", null,
+      h("td", null, link(collocate)),
+      h("td", null, !by_relation && meter(collocate), h("span.figure", null, score(collocate.score))),
+      h("td", null, number(collocate.count)),
+    );
   const relation = (name) =>
-    table([h("code", null, name), "Lines", "Score"], result.collocates.filter((c) => c.relation === name).map(row));
+    table([h("code", null, name), "Score", "Lines"], result.collocates.filter((c) => c.relation === name).map(row));
   const relations = [...new Set(result.collocates.map((collocate) => collocate.relation))];
   const onchange = (event) => go(here({ measure: event.target.value }));
   return h(
@@ -33,7 +39,7 @@ function collocatesSection({ term, pos, collocates: result }, top, where) {
       ? note("No word occurs twice near it. Its lines show all that there is.")
       : by_relation
         ? h("div.relations", null, relations.slice(0, top > FEW ? undefined : FEW_RELATIONS).map(relation))
-        : table(["Collocate", "Lines", "Score"], result.collocates.map(row)),
+        : table(["Collocate", "Score", "Lines"], result.collocates.map(row)),
     relations.length > 0 && note(`Counts ${result.counting}. Score: ${result.measure}.`),
   );
 }

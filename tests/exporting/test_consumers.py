@@ -1,0 +1,144 @@
+"""The programs that the exports are for read them."""
+
+import csv
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet
+import pytest
+import scipy.sparse
+from exporting.export_support import AWKWARD, ERASED, interchangeable, parsed
+
+import wordkin
+
+HERE = Path(__file__).parent
+TOP = 50
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return interchangeable(tmp_path_factory.mktemp("awkward") / "index", AWKWARD + ERASED)
+
+
+def pairs_among(words):
+    return {(term, neighbor) for term in words for neighbor in words if term != neighbor}
+
+
+def output_of(*command, given=""):
+    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stderr
+    return [line.split("\t") for line in done.stdout.splitlines()]
+
+
+def test_lucene_loads_solr_and_elasticsearch_rules(corpus, tmp_path):
+    jars = [
+        *Path("/usr/share/java").glob("lucene-core-8*"),
+        *Path("/usr/share/java").glob("lucene-analyzers-common-8*"),
+    ]
+    if len(jars) < 2 or not shutil.which("javac"):
+        pytest.skip("needs a JDK and Debian's liblucene8-java")
+    (tmp_path / "review.tsv").write_text("c++\tsee plus plus\taccept\nc++\tking of kings\taccept\n")
+    options = {"terms": AWKWARD + ERASED, "top": TOP, "review": tmp_path / "review.tsv"}
+    report = corpus.export("solr", tmp_path / "solr", **options)
+    corpus.export("solr", tmp_path / "unstopped", stop_list=[], **options)
+    corpus.export("elasticsearch", tmp_path / "body.json", **options)
+    rules = json.loads((tmp_path / "body.json").read_bytes())["synonyms_set"]
+    assert len({rule["id"] for rule in rules}) == len(AWKWARD)
+    (tmp_path / "elastic").write_text("\n".join(rule["synonyms"] for rule in rules), encoding="utf-8")
+
+    files = [tmp_path / name for name in ("solr", "elastic", "unstopped")]
+    rows = output_of("java", "-cp", ":".join(map(str, jars)), HERE / "ReadSynonyms.java", *files)
+    expected = pairs_among(AWKWARD) | {(term, term) for term in AWKWARD} | {("c++", "see plus plus")}
+    for name in ("solr", "elastic"):
+        assert {tuple(row[2:]) for row in rows if row[:2] == [name, "WhitespaceAnalyzer"]} == expected
+    # Only the file that was told to keep its stop words is refused, which shows that a refusal is seen.
+    assert [row[:2] for row in rows if row[2] == "REFUSED"] == [["unstopped", "EnglishAnalyzer"]]
+    assert {word for left in report.left_out for word in left.examples} == {*ERASED, "king of kings"}
+
+
+@pytest.fixture(scope="module")
+def look_up(tmp_path_factory):
+    if not shutil.which("g++") or not Path("/usr/include/mythes.hxx").exists():
+        pytest.skip("needs g++ and Debian's libmythes-dev")
+    program = tmp_path_factory.mktemp("mythes") / "read"
+    output_of("g++", HERE / "read_mythes.cpp", "-o", program, "-lmythes-1.2")
+
+    def look_up(report, words):
+        encoding, *rows = output_of(program, *reversed(report.files), given="\n".join(words))
+        assert encoding == ["UTF-8"]
+        return rows
+
+    return look_up
+
+
+def test_libmythes_finds_every_headword(corpus, look_up, tmp_path):
+    report = corpus.export("mythes", tmp_path / "th_en.dat", terms=AWKWARD + ERASED, top=TOP)
+    assert [Path(file).name for file in report.files] == ["th_en.dat", "th_en.idx"]
+    found = {
+        (word, synonym) for word, _, *synonyms in look_up(report, AWKWARD + ERASED) for synonym in synonyms
+    }
+    assert found == pairs_among(set(AWKWARD + ERASED) - {"pipe|d", "w" * 190})
+    assert [left.count for left in report.left_out] == [1, 1]
+
+
+def test_libmythes_has_a_meaning_for_each_part_of_speech(look_up, tmp_path):
+    report = parsed(tmp_path / "index").export("mythes", tmp_path / "th")
+    assert look_up(report, ["light"]) == [
+        ["light", "(adj) slim", "slim"],
+        ["light", "(noun) lamp", "lamp", "torch"],
+    ]
+
+
+def test_libmythes_reads_an_entry_longer_than_its_line_buffer(corpus, look_up, tmp_path):
+    synonyms = [f"{number:0170}" for number in range(200)]
+    (tmp_path / "review.tsv").write_text("".join(f"long\t{word}\taccept\n" for word in synonyms))
+    report = corpus.export(
+        "mythes", tmp_path / "th", review=tmp_path / "review.tsv", accepted_only=True, top=200
+    )
+    assert [word for row in look_up(report, ["long"]) for word in row[2:]] == synonyms
+
+
+def test_csv_keeps_accents_and_disarms_formulas(corpus, tmp_path):
+    corpus.export("csv", tmp_path / "pairs.csv", terms=AWKWARD, top=TOP)
+    assert (tmp_path / "pairs.csv").read_bytes().startswith(b"\xef\xbb\xbfterm,")
+    with (tmp_path / "pairs.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["term"] for row in rows} == {f"'{word}" if word[0] in "=-@" else word for word in AWKWARD}
+    assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row.values())
+
+
+def test_parquet_has_the_exact_text_and_scores(corpus, tmp_path):
+    corpus.export("parquet", tmp_path / "pairs.parquet", terms="=sum(1)", top=TOP)
+    rows = pyarrow.parquet.read_table(tmp_path / "pairs.parquet").to_pylist()
+    neighbors = corpus.similar("=sum(1)", top=TOP).neighbors
+    assert [(r["term"], r["neighbor"], r["score"], r["decision"]) for r in rows] == [
+        ("=sum(1)", neighbor.term, neighbor.score, None) for neighbor in neighbors
+    ]
+
+
+def test_scipy_loads_the_matrix_with_the_weights_that_compare_shows(corpus, tmp_path):
+    corpus.export("npz", tmp_path / "matrix.npz", terms=["été", "c++"])
+    matrix, labels = (
+        scipy.sparse.load_npz(tmp_path / "matrix.npz").toarray(),
+        np.load(tmp_path / "matrix.npz"),
+    )
+    contexts = list(zip(labels["context_relations"].tolist(), labels["context_words"].tolist(), strict=True))
+    shared = corpus.compare(*labels["terms"].tolist()).shared
+    assert matrix.shape == (2, 6)
+    assert dict(zip(contexts, map(tuple, matrix.T.tolist()), strict=True)) == {
+        (use.relation, use.word): use.weights for use in shared
+    }
+
+
+def test_the_whole_matrix_gives_the_thesaurus_back(corpus, tmp_path):
+    corpus.export("npz", tmp_path / "matrix.npz")
+    terms = np.load(tmp_path / "matrix.npz")["terms"].tolist()
+    _, scores = wordkin.nearest_neighbors(
+        scipy.sparse.load_npz(tmp_path / "matrix.npz"), k=2, measure="jaccard"
+    )
+    assert scores[terms.index("left0")].tolist() == [
+        n.score for n in corpus.similar("left0", top=2).neighbors
+    ]
