@@ -34,9 +34,14 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
     return [(row[0], row[1]) for row in read_rows(path, 2, "two words")]
 
 
+def one_word(term: str) -> str:
+    """A ligature can normalize to several words, and a modifier letter to punctuation."""
+    return term.replace(" ", "_") if any(map(str.isalnum, term)) else f"0{term}"
+
+
 def reindexed(index: Index, tokens: Array, out: Path, segment_words: int | None = None) -> Index:
     """An index of a stream of the corpus's words, in documents of the same lengths."""
-    words = np.array(speed.spellings(index), object)
+    words = np.array([one_word(term) for term in speed.spellings(index)], object)
 
     def documents() -> Iterator[wordkin.Document]:
         for start, stop in pairwise(index.documents.starts.tolist()):

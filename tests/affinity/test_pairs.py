@@ -1,6 +1,8 @@
 """Pairs against a plain scan, however the corpus is cut and whichever way the terms are searched."""
 
+import pickle
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from affinity.affinity_support import (
@@ -63,6 +65,18 @@ def test_runs_of_segments_combine_to_the_whole(corpora, case, first, second, cho
     with searching(sampled):
         runs = [summarize(scope, *queries, range(*cut)) for cut in pairwise(cuts)]
     assert describe(scope, *queries, combine(scope, runs), "document") == whole
+
+
+def test_a_batch_shared_among_workers_equals_a_local_one(corpora):
+    def shipped(function, tasks):
+        return (pickle.loads(pickle.dumps(function(pickle.loads(pickle.dumps(task))))) for task in tasks)
+
+    pool = SimpleNamespace(cluster=True, require_visible=list, map=shipped)
+    index, pairs = corpora[2][1], [("w0", "w1 w0"), ("w2", "absent"), ("w3", "w3")]
+    for options in ({}, {"within": "sentence", "where": "group=a"}):
+        assert list(affinities(index, pairs, pool=pool, **options)) == list(
+            affinities(index, pairs, **options)
+        )
 
 
 @pytest.fixture(scope="module")
