@@ -53,6 +53,10 @@ class Result:
         """Data for programs. The columns are the same for every result of one call."""
         return self._view().table or Table((), ())
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A read-only view of a mapping cannot be pickled, so it travels as a dict."""
+        return {name: dict(v) if isinstance(v, Mapping) else v for name, v in vars(self).items()}
+
     def __repr__(self) -> str:
         return "\n".join([result_text(self), *map(printable, warnings_of(self))])
 

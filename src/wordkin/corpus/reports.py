@@ -1,5 +1,6 @@
 """What an index holds, and the closing report of a command that wrote to it."""
 
+import copy
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -43,9 +44,9 @@ class ThesaurusInfo:
 
     @classmethod
     def of(cls, index: Index, entry: ThesaurusEntry) -> "ThesaurusInfo":
-        facts = (entry.facts[name] for name in ("terms", "contexts", "search", "recall"))
+        facts = {name: entry.facts[name] for name in ("terms", "contexts", "search", "recall")}
         stale = entry.corpus_hash != index.manifest.corpus_hash
-        return cls(*facts, stale=stale, settings=MappingProxyType(dict(entry.settings)))  # type: ignore[misc]
+        return cls(**facts, stale=stale, settings=copy.deepcopy(entry.settings))
 
     def _summary(self, name: str) -> str:
         return (

@@ -1,0 +1,142 @@
+"""A damaged index gets a message that names the file."""
+
+import dataclasses
+import json
+import random
+import shutil
+
+import numpy as np
+import pytest
+from front_support import records
+
+import wordkin
+from wordkin import Document, WordkinError
+from wordkin.errors import UnknownTermError
+from wordkin.storage.files import Arrays, write_arrays
+from wordkin.storage.manifest import read_manifest
+from wordkin.storage.writer import writing
+
+QUERIES = (
+    lambda corpus: corpus.similar("cat"),
+    lambda corpus: corpus.similar("we drank"),
+    lambda corpus: corpus.compare("cat", "dog"),
+    lambda corpus: corpus.affinity("salt", "pepper"),
+    lambda corpus: corpus.collocates("tea"),
+    lambda corpus: corpus.concordance("tea"),
+)
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    documents = [Document(row["text"]) for row in records(6)]
+    return wordkin.build(documents, tmp_path_factory.mktemp("sound") / "index", segment_words=800)
+
+
+@pytest.fixture
+def folder(sound, tmp_path):
+    return shutil.copytree(sound.path, tmp_path / "index")
+
+
+def each_file_damaged(folder, damage):
+    for path in [*sorted(folder.glob("*.wk")), folder / "manifest.json"]:
+        content = path.read_bytes()
+        damage(path, content)
+        yield path
+        path.write_bytes(content)
+
+
+def flip_a_bit(path, content):
+    at = content.rindex(b"1") if path.suffix == ".json" else len(content) // 2
+    path.write_bytes(content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :])
+
+
+def truncate(path, content):
+    path.write_bytes(content[:-8])
+
+
+def delete(path, content):
+    path.unlink()
+
+
+@pytest.mark.parametrize("damage", [flip_a_bit, truncate, delete])
+def test_check_names_any_damaged_file(folder, damage):
+    for path in each_file_damaged(folder, damage):
+        with pytest.raises(WordkinError, match=path.name):
+            wordkin.open(folder).check()
+    assert wordkin.open(folder).check().files == len(list(folder.glob("*.wk")))
+
+
+def test_check_names_all_damaged_files_at_once(folder):
+    segments = sorted(folder.glob("segment-*"))
+    for path in segments:
+        flip_a_bit(path, path.read_bytes())
+    with pytest.raises(WordkinError) as error:
+        wordkin.open(folder).check()
+    assert len(segments) > 1 and all(path.name in str(error.value) for path in segments)
+
+
+@pytest.mark.parametrize("damage", [truncate, delete])
+def test_a_short_or_missing_file_gives_the_right_answer_or_its_name(sound, folder, damage):
+    answers = [query(sound) for query in QUERIES]
+    for path in each_file_damaged(folder, damage):
+        with pytest.raises(WordkinError, match=path.name):
+            wordkin.open(folder).info()
+        for query, answer in zip(QUERIES, answers, strict=True):
+            try:
+                assert query(wordkin.open(folder)) == answer
+            except WordkinError as error:
+                assert path.name in str(error)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("start", [0, 0.02, 0.5])
+def test_a_query_that_trips_over_garbage_names_the_file(folder, start):
+    def scramble(path, content):
+        kept = int(len(content) * start)
+        path.write_bytes(content[:kept] + random.Random(0).randbytes(len(content) - kept))
+
+    named = 0
+    for path in each_file_damaged(folder, scramble):
+        for query in QUERIES:
+            try:
+                repr(query(wordkin.open(folder)))
+            except UnknownTermError:
+                pass  # garbage that still parses can hide a word, and only `check` finds that
+            except WordkinError as error:
+                assert path.name in str(error)
+                named += 1
+    assert named >= len(QUERIES)
+
+
+def test_a_newer_format_asks_for_an_upgrade(folder):
+    (folder / "manifest.json").write_text(json.dumps({"format_version": 99, "anything": "else"}))
+    with pytest.raises(WordkinError, match=r"manifest\.json has format version 99.*Upgrade"):
+        wordkin.open(folder)
+
+
+def rewritten(folder, stored, key, change):
+    arrays = dict(Arrays(folder, stored))
+    return write_arrays(folder, stored.name.partition("-")[0], arrays | {key: change(arrays[key])})
+
+
+@pytest.mark.parametrize("kind", ["segment", "vocabulary", "documents", "neighbors"])
+def test_check_finds_files_that_disagree_though_their_checksums_hold(folder, kind):
+    manifest = read_manifest(folder)
+    with writing(folder, "test") as writer:
+        if kind == "segment":
+            first, *rest = manifest.segments
+            bad = rewritten(folder, first.file, "form.positions", np.flip)
+            changes = {"segments": (dataclasses.replace(first, file=bad), *rest)}
+        elif kind == "vocabulary":
+            bad = rewritten(folder, manifest.vocabularies["form"], "frequencies", lambda counts: counts + 1)
+            changes = {"vocabularies": {"form": bad}}
+        elif kind == "documents":
+            bad = rewritten(folder, manifest.documents, "starts", lambda starts: starts // 2)
+            changes = {"documents": bad}
+        else:
+            files = manifest.thesauri["default"].files
+            bad = files["neighbors"] = rewritten(folder, files["neighbors"], "rows", lambda rows: rows + 2)
+            changes = {}
+        writer.commit(dataclasses.replace(manifest, **changes))
+    with pytest.raises(WordkinError, match=f"{bad.name} is inconsistent"):
+        wordkin.open(folder).check()
