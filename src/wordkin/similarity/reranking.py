@@ -18,13 +18,11 @@ from wordkin.similarity.weights import Evidence, Margins, weighted_rows
 APART = 2
 _LEAST_CANDIDATES = 150
 _TOPIC_REACH = 5
-_TOPIC_WORDS = 50_000
-_TOPIC_STRONGEST = 1000
-_SMOOTHING = 0.75  # keeps rare context words from dominating
+_TOPIC_WORDS = 30_000
+_TOPIC_STRONGEST = 500
 _LEAST_COSINE = 0.01
-_TOPIC_POWER = 0.5
+_TOPIC_POWER = 0.75
 _APART_POWER = 0.1
-_SCALE = 2**50
 
 
 def candidate_count(settings: Settings, neighbors: int) -> int:
@@ -36,13 +34,14 @@ def topic_windows(terms: Terms) -> Windows:
 
 
 def topic_margins(terms: Terms) -> Margins:
-    shares = terms.frequencies[: topic_windows(terms).words] ** _SMOOTHING
+    """Word frequencies stand in for the counts in windows, so one pass over those is enough."""
+    counts = terms.frequencies[: topic_windows(terms).words] * (2 * _TOPIC_REACH)
     unused = np.empty(0, np.int64)
-    return Margins(shares / shares.sum() * _SCALE, unused, unused, _SCALE, len(terms))
+    return Margins(counts, unused, unused, int(counts.sum()), len(terms))
 
 
 def topic_rows(offsets: Array, words: Array, counts: Array, margins: Margins) -> Rows:
-    return weighted_rows(Evidence(offsets, words, counts, margins, np.zeros_like), "milog", _TOPIC_STRONGEST)
+    return weighted_rows(Evidence(offsets, words, counts, margins, np.zeros_like), "smilog", _TOPIC_STRONGEST)
 
 
 def unit_rows(matrix: Array) -> Array:

@@ -41,8 +41,8 @@ OPTIONS = {
     "where": Option(list, 'use only documents that meet a condition, such as "year>=1900"'),
     "min_count": Option(int, "least frequency of a term (default: 5)"),
     "context_min_count": Option(int, "least frequency of a context's word (default: as --min-count)"),
-    "weight": Option(str, "how contexts are weighted (default: milog)", tuple(WEIGHTS)),
-    "strongest": Option(int, "contexts kept for each term, or 0 for all (default: 1000)"),
+    "weight": Option(str, "how contexts are weighted (default: smilog)", tuple(WEIGHTS)),
+    "strongest": Option(int, "contexts kept for each term, or 0 for all (default: 400)"),
     "measure": Option(str, "how two terms are compared (default: jaccard)", tuple(MEASURES)),
     "rerank": Option(bool, "re-rank neighbors by shared topic and by affinity (default: on)"),
     "neighbors": Option(int, "neighbors stored for each term (default: 100)"),
@@ -66,8 +66,8 @@ class Settings(SearchOptions):
     where: tuple[str, ...] = ()
     min_count: int = 5
     context_min_count: int = 5
-    weight: str = "milog"
-    strongest: int = 1000
+    weight: str = "smilog"
+    strongest: int = 400
     measure: str = "jaccard"
     rerank: bool = True
     neighbors: int = 100

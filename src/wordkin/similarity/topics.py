@@ -19,9 +19,9 @@ from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.pool import map_threads
 
-DIMENSIONS = 320
-FITTED_TERMS = 30_000
-_ROUNDS = 2
+DIMENSIONS = 384
+FITTED_TERMS = 10_000
+_ROUNDS = 1
 _STRIP = 64  # columns at a pass, so that the dense side stays in the cache
 _ROWS_AT_ONCE = 8192
 

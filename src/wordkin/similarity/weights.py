@@ -9,6 +9,9 @@ import numpy as np
 from wordkin.arrays import Array, narrowed
 from wordkin.similarity.search.vectors import Rows
 
+_SMOOTHING = 0.75
+_LEAST_EVIDENCE = 2  # of G²: by Akaike's criterion, what one more parameter must gain
+
 
 @dataclass(frozen=True)
 class Margins:
@@ -23,6 +26,12 @@ class Margins:
     @classmethod
     def load(cls, arrays: Mapping[str, Array]) -> "Margins":
         return cls(arrays["counts"], arrays["terms"], arrays["relation_counts"], *arrays["totals"].tolist())
+
+    @cached_property
+    def smoothed_shares(self) -> Array:
+        """p(a), flattened so that rare contexts do not dominate (Levy, Goldberg and Dagan 2015)."""
+        powers = np.maximum(self.context_counts, 1) ** _SMOOTHING
+        return powers / (powers[self.context_counts > 0].sum() or 1)
 
     def arrays(self) -> dict[str, Array]:
         return {
@@ -110,6 +119,12 @@ def _llr(e: Evidence) -> Array:
     return np.where(excess > 0, 2 * sum(halves), 0)
 
 
+def _smilog(e: Evidence) -> Array:
+    """Smoothed `milog`, where chance does not explain the count. One "the" before a word says nothing."""
+    evident = (e.f > e.expected) & (2 * (e.f * _mi(e) - e.f + e.expected) > _LEAST_EVIDENCE)
+    return np.log(e.f / (e.f_term * e.margins.smoothed_shares.take(e.contexts))) * np.log2(e.f + 1) * evident
+
+
 WEIGHTS: dict[str, Callable[[Evidence], Array]] = {
     "identity": lambda e: np.ones_like(e.f),
     "freq": lambda e: e.f,
@@ -122,6 +137,7 @@ WEIGHTS: dict[str, Callable[[Evidence], Array]] = {
     "mi": _mi,
     "ttest": _ttest,
     "milog": lambda e: _mi(e) * np.log2(e.f + 1),
+    "smilog": _smilog,
     "ttestlog": lambda e: _ttest(e) * np.log2(e.f + 1),
     "chi2": _chi2,
     "llr": _llr,
