@@ -53,9 +53,8 @@ def index(options: argparse.Namespace, work: Path) -> None:
     _show("the large corpus", big_cost, big)
     words, terms = words_in(big), len(Index(big, read_manifest(big)).vocabulary("form"))
     print(f"{words:,} words, {terms:,} terms, {size_of(big) / words:.2f} bytes a word")
-    print(
-        f"{words / words_in(small):.1f} times the words in {big_cost.wall / small_cost.wall:.1f} times the time"
-    )
+    slower = big_cost.wall / small_cost.wall
+    print(f"{words / words_in(small):.1f} times the words in {slower:.1f} times the time")
 
 
 def thesaurus(options: argparse.Namespace, work: Path) -> None:

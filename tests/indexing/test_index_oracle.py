@@ -23,7 +23,10 @@ from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import Strings
 
-AWKWARD = "aIbZ19 \n\t'’.,-_\"!?\x00\x7f\u00a0\u00ad\u0301\u200b\u200c\u200d\ufeffİıßΣſﬁ²½ⅧʼКक्िعَ中あーﾞก😀𠀀𝐀\u2028\u0085"
+AWKWARD = (
+    "aIbZ19 \n\t'’.,-_\"!?\x00\x7f\u00a0\u00ad\u0301\u200b\u200c\u200d\ufeff"
+    "İıßΣſﬁ²½ⅧʼКक्िعَ中あーﾞก😀𠀀𝐀\u2028\u0085"
+)
 
 
 def spell(corpus, seed):
