@@ -57,7 +57,7 @@ def test_each_method_follows_its_definition_and_finds_the_synonym(corpus, index,
             "skew": affinity(index, "big", option).gamma.skew,
             "likelihood": mean_ratio(corpus, option, 4, 750),
             "similarity": similarity,
-            "auto": math.log(max(similarity, 1e-4)) + 0.5 * mean_ratio(corpus, option, 2, 20),
+            "auto": math.log(similarity + 0.003) + 0.4 * mean_ratio(corpus, option, 2, 20),
         }[method]
 
     answer = strict_json(choose(index, "Big", OPTIONS, method=method))

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 # The lower ends skip fixed phrases, whose words are seldom synonyms.
 _PAPER_RANGE, _AUTO_RANGE = (4, 750), (2, 20)
-_AFFINITY_WEIGHT = 0.5
-_LEAST_SIMILARITY = 1e-4
+_AFFINITY_WEIGHT = 0.4
+_NOISE = 0.003  # differences between similarities under this say little
 
 METHODS = {
-    "auto": f"ln(similarity) + {_AFFINITY_WEIGHT} × the mean log-likelihood ratio over distances 2 to 20",
+    "auto": f"ln(similarity + {_NOISE}) + {_AFFINITY_WEIGHT} × mean log-likelihood ratio over distances 2 to 20",
     "skew": "skew of the pair distances",
     "likelihood": "mean log-likelihood ratio over distances 4 to 750, natural log",
     "similarity": "similarity in the thesaurus",
@@ -32,7 +32,7 @@ METHODS = {
 
 def _combined(similarity: float | None, distances: Distances) -> float:
     closeness = _AFFINITY_WEIGHT * distances.mean_ratio(*_AUTO_RANGE)
-    return math.log(max(similarity or 0, _LEAST_SIMILARITY)) + closeness
+    return math.log((similarity or 0) + _NOISE) + closeness
 
 
 @dataclass(frozen=True)
