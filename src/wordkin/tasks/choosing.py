@@ -23,7 +23,7 @@ _AFFINITY_WEIGHT = 0.4
 _NOISE = 0.003  # differences between similarities under this say little
 
 METHODS = {
-    "auto": f"ln(similarity + {_NOISE}) + {_AFFINITY_WEIGHT} × mean log-likelihood ratio over distances 2 to 20",
+    "auto": f"ln(similarity + {_NOISE}) + {_AFFINITY_WEIGHT} × mean log-likelihood ratio at distances 2-20",
     "skew": "skew of the pair distances",
     "likelihood": "mean log-likelihood ratio over distances 4 to 750, natural log",
     "similarity": "similarity in the thesaurus",
