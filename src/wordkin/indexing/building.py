@@ -24,7 +24,8 @@ from wordkin.reading.planning import Sources, plan_parts
 from wordkin.storage.files import StoredFile, verify
 from wordkin.storage.manifest import Manifest, SegmentEntry
 from wordkin.storage.receipts import Receipt
-from wordkin.workers.budget import require_disk
+from wordkin.storage.writer import ResumableError
+from wordkin.workers.budget import ShortageError, require_disk
 from wordkin.workers.pool import Pool, map_threads
 from wordkin.workers.progress import advance, progress_bar
 
@@ -32,6 +33,7 @@ DEFAULT_SEGMENT_WORDS = 1 << 23
 _USUAL_PART_BYTES = 32 << 20
 _LEAST_PART_BYTES = 4 << 20
 _MEMORY_PER_TEXT_BYTE = 10
+_MEMORY_PER_LOG_BYTE = 4
 _DISK_PER_TEXT_BYTE = 2
 _PARSED_LAYERS = ("form", "lemma", "contraction", "relation")
 
@@ -142,12 +144,19 @@ def _merged(
     layers = _PARSED_LAYERS if parsed else ("form",)
 
     def merge_layer(layer: str) -> StoredFile:
-        return merge_vocabulary(folder, layer, previous.vocabulary(layer) if previous else None, term_files)
+        known = previous.vocabulary(layer) if previous else None
+        return merge_vocabulary(folder, layer, known, term_files, pool.budget)
 
     logs = [receipt.files["log"] for receipt in receipts]
     jobs = [partial(merge_layer, layer) for layer in layers]
     jobs.append(partial(merge_documents, folder, previous.documents if previous else None, logs, notes))
-    *vocabularies, documents = map_threads(lambda job: job(), jobs, min(pool.budget.threads, 2))
+    need = _MEMORY_PER_LOG_BYTE * (sum(log.size for log in logs) + (old.documents.size if old else 0))
+    threads = min(pool.budget.threads, 2) if 8 * need < pool.budget.memory else 1
+    try:
+        pool.budget.require(need, "the table of so many documents")
+        *vocabularies, documents = map_threads(lambda job: job(), jobs, threads)
+    except ShortageError as error:
+        raise ResumableError(f"{error} The indexed parts are kept for the next run.") from error
 
     def total(fact: str) -> int:
         return (getattr(old, fact, 0) or 0) + sum(receipt.facts[fact] or 0 for receipt in receipts)

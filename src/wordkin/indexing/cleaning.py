@@ -19,8 +19,9 @@ from wordkin.storage.strings import PADDING, SearchableStrings, Strings, eight_b
 
 # Shorter paragraphs, such as headings and replies, repeat in any honest text.
 LEAST_REPEATED_BYTES = 80
+# Starting at the hyphen and looking back is many times as fast as trying every word.
 _BROKEN_WORD = regex.compile(
-    r"(?<![\p{L}\p{M}])([\p{L}\p{M}]++)[-\u2010\u00ad][ \t]*+[\r\n][ \t]*+([\p{L}\p{M}]++)"
+    r"[-\u2010\u00ad](?=[ \t]*+[\r\n])(?<=([\p{L}\p{M}]++).)[ \t]*+[\r\n][ \t]*+([\p{L}\p{M}]++)"
 )
 
 
@@ -90,7 +91,7 @@ def cleaned(
         if not len(words.equal_to(normalize(whole, options))):
             return match[0]
         notes.add("words joined across a line end", whole)
-        return whole
+        return match[2]
 
     for passage in passages:
         text = without_repeats(passage) if options.drop_repeated else passage.text

@@ -58,7 +58,8 @@ class DocumentLog:
                 cell = field.replace(CELL_SEPARATOR, "") + CELL_SEPARATOR + value
                 self._row_cells.append(self._cells.setdefault(cell, len(self._cells)))
             if not indexed:
-                yield passage
+                # A batch of short records would hold more metadata than text.
+                yield Passage(passage.id, (), passage.text, passage.sentences, passage.continues)
 
     def record_batch(self, passage_words: Array, paragraphs: Array, paragraph_passages: Array) -> None:
         self._words.append(passage_words)

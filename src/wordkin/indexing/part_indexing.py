@@ -30,7 +30,7 @@ from wordkin.workers.pool import checkpoint, map_threads
 from wordkin.workers.progress import advance
 
 # What a passage and a token count for, in bytes of text, against the size of a batch.
-_PASSAGE_BYTES, _TOKEN_BYTES = 8, 24
+_PASSAGE_BYTES, _TOKEN_BYTES = 40, 24
 
 
 @dataclass(frozen=True)

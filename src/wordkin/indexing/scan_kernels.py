@@ -56,7 +56,9 @@ def _ascii_letters(chunk: np.uint64) -> int:
     """How many of eight bytes are ASCII letters, before the first that is not."""
     small = chunk & _EACH_BYTE * uint64(0x7F) | _EACH_BYTE * uint64(0x20)
     # Each sum sets the top bit of a byte: the first from "a" on, and the second past "z".
-    letters = (small + _EACH_BYTE * uint64(0x80 - 0x61)) & ~(small + _EACH_BYTE * uint64(0x80 - 0x7B)) & ~chunk
+    letters = (
+        (small + _EACH_BYTE * uint64(0x80 - 0x61)) & ~(small + _EACH_BYTE * uint64(0x80 - 0x7B)) & ~chunk
+    )
     return int64(trailing_zeros(~letters & _EACH_BYTE * uint64(0x80))) >> 3
 
 

@@ -10,12 +10,15 @@ from wordkin.indexing.table_kernels import group_items, intern_strings
 from wordkin.indexing.vocabulary import Vocabulary
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
+from wordkin.workers.budget import Budget
 
 _LEAST_GROUP = 2_000_000
+# Measured: sorting the terms takes the most. A place is one term in one segment.
+_MEMORY_PER_TERM, _MEMORY_PER_TERM_BYTE, _MEMORY_PER_PLACE = 120, 4, 12
 
 
 def merge_vocabulary(
-    folder: Path, layer: str, previous: Vocabulary | None, term_files: Sequence[StoredFile]
+    folder: Path, layer: str, previous: Vocabulary | None, term_files: Sequence[StoredFile], budget: Budget
 ) -> StoredFile:
     terms = previous.keys.strings if previous else Strings.of([])
     frequencies = previous.frequencies if previous else np.zeros(0, np.int64)
@@ -39,6 +42,10 @@ def merge_vocabulary(
             frequencies = np.pad(frequencies, (0, len(terms) - len(frequencies)))
             np.add.at(frequencies, segment_terms[-1], joined(counts))
             group, counts, waiting = [], [], 0
+            need = _MEMORY_PER_TERM * len(terms) + _MEMORY_PER_TERM_BYTE * len(terms.text)
+            budget.require(
+                need + _MEMORY_PER_PLACE * sum(sizes), f"a vocabulary of {len(terms):,} terms or more"
+            )
     all_terms = joined(segment_terms, np.int32)
     place_offsets, places = group_items(all_terms, len(terms))
     merged = {

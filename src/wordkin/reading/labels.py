@@ -56,5 +56,5 @@ def labeled(
 def _override(weaker: Metadata, stronger: Metadata | None) -> Metadata:
     if not stronger:
         return weaker
-    fields = {field for field, _ in stronger}
-    return [*stronger, *(pair for pair in weaker if pair[0] not in fields)]
+    fields = dict(stronger)
+    return [*stronger, *[pair for pair in weaker if pair[0] not in fields]]
