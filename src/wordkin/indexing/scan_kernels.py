@@ -1,10 +1,11 @@
 """Finds word spans in UTF-8. The character classes come from `words`, through a table."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import regex
-from numba import int64, uint32, uint64
+from numba import uint32, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
@@ -12,6 +13,7 @@ from wordkin.compiling import inlined, kernel
 from wordkin.indexing import words
 
 OTHER, SPACE, LETTER, DIGIT, MARK, UNSPACED, JOINER, APOSTROPHE, SEPARATOR = range(9)
+_trailing_zeros: Any = trailing_zeros
 _EACH_BYTE = np.uint64(0x0101010101010101)
 _ASSIGNED_PLANES = (range(0x40000), range(0xE0000, 0xE1000))
 
@@ -52,14 +54,14 @@ def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
 
 
 @inlined
-def _ascii_letters(chunk: np.uint64) -> int:
+def _ascii_letters(chunk: np.uint64) -> Any:
     """How many of eight bytes are ASCII letters, before the first that is not."""
     small = chunk & _EACH_BYTE * uint64(0x7F) | _EACH_BYTE * uint64(0x20)
     # Each sum sets the top bit of a byte: the first from "a" on, and the second past "z".
     letters = (
         (small + _EACH_BYTE * uint64(0x80 - 0x61)) & ~(small + _EACH_BYTE * uint64(0x80 - 0x7B)) & ~chunk
     )
-    return int64(trailing_zeros(~letters & _EACH_BYTE * uint64(0x80))) >> 3
+    return np.int64(_trailing_zeros(~letters & _EACH_BYTE * uint64(0x80))) >> 3
 
 
 @kernel

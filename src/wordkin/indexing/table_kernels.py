@@ -31,7 +31,7 @@ def _prefetch_signature(_: Any, array: Any, index: Any) -> Any:
 
 
 # Starts to load an item of a contiguous array, counted as if it were flat, without waiting for it.
-_prefetch = intrinsic(_prefetch_signature)
+_prefetch: Any = intrinsic(_prefetch_signature)
 
 
 @inlined
