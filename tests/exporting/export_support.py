@@ -6,17 +6,17 @@ import wordkin
 from wordkin import Document
 
 AWKWARD = [
-    "a,b", "x=>y", "back\\slash", "end\\", "#hash", "c++", "pipe|d", "=sum(1)", "-minus", "@at", '"quoted"',
+    "x,y", "x=>y", "back\\slash", "end\\", "#hash", "c++", "pipe|d", "=sum(1)", "-minus", "@home", '"quoted"',
     "été", "日本語", "שלום", "zoë", "ends=", "<b>bold", "'=marked", "w" * 190,
 ]  # fmt: skip
+PLAIN = {"weight": "ttest", "min_count": 1, "rerank": False, "threads": 1}
 ERASED = ["the", "it's", "a-list", "→", "..."]
 
 
-def interchangeable(folder, words, **options):
+def interchangeable(folder, words):
     """A corpus in which every one of the words is a neighbor of every other."""
     text = "\n\n".join(f"left{n} {word} right{n}" for word in words for n in range(3))
-    settings = {"tokens": r"\S+", "min_count": 2, "window": 1, "rerank": False, "threads": 1}
-    return wordkin.build([Document(text)], folder, **settings | options)
+    return wordkin.build([Document(text)], folder, tokens=r"\S+", window=1, **PLAIN)
 
 
 def zipfian(folder, seed):
@@ -27,7 +27,7 @@ def zipfian(folder, seed):
 
 
 def parsed(folder):
-    """ "light" is both a noun and an adjective."""
+    """One word is both a noun and an adjective."""
     rows = []
     for noun in ("light", "lamp", "light", "lamp", "torch"):
         rows += [
@@ -43,4 +43,4 @@ def parsed(folder):
         ]
     source = folder.with_suffix(".conllu")
     source.write_text("\n".join(rows) + "\n")
-    return wordkin.build([source], folder, min_count=1, rerank=False, threads=1)
+    return wordkin.build([source], folder, **PLAIN)

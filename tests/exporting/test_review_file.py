@@ -32,7 +32,7 @@ def review(index, tmp_path):
         "été\tsummer\taccept\rhot\tcold\treject",
         "\ufeffTerm;Neighbour;Decision\r\nÉté; summer ;YES\r\n;;\r\nhot;cold;No\r\n",
         'sep=,\n"term","neighbor","decision"\n"e\u0301te\u0301","summer",TRUE\n"hot","cold",FALSE\n',
-        'My review\t\t\n\n\tdecision\tnote\tneighbor\tterm\n\ta\t"two\nlines"\tsummer\tété\n\tr\t\tcold\thot\n',
+        'Mine\t\n\n\tdecision\tnote\tneighbor\tterm\n\ta\t"two\nlines"\tsummer\tété\n\tr\t\tcold\thot\n',
         '# "mine\nterm\tneighbor\tdecision\nété\tsummer\taccept\nbig\tlarge\n'
         "\ufeffterm\tneighbor\tdecision\nhot\tcold\treject\nhot\tcold\treject\n",
     ],

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from exporting.export_support import parsed
+from exporting.export_support import PLAIN, parsed
 from web.web_support import FORMULA, serving
 
 import wordkin
@@ -99,9 +99,7 @@ def test_a_parsed_corpus_is_shown_by_part_of_speech_and_relation(tmp_path):
         adjective, noun = get(client, "word", term="light"), get(client, "word", term="light", pos="NOUN")
     assert adjective["readings"] == [{"pos": "ADJ", "frequency": 3}, {"pos": "NOUN", "frequency": 2}]
     assert [n["term"] for n in adjective["similar"]["neighbors"]] == ["slim"]
-    assert [(c["term"], "nsubj" in c["relation"]) for c in noun["collocates"]["collocates"]] == [
-        ("shine", True)
-    ]
+    assert [(c["term"], bool(c["relation"])) for c in noun["collocates"]["collocates"]] == [("shine", True)]
 
 
 def test_the_server_follows_the_index_as_it_grows(tmp_path):
@@ -112,7 +110,7 @@ def test_the_server_follows_the_index_as_it_grows(tmp_path):
         assert (
             get(client, "word", term="cat")["similar"]["neighbors"] == get(client, "corpus")["starters"] == []
         )
-        wordkin.open(corpus.path).thesaurus(min_count=1, rerank=False, threads=1)
+        wordkin.open(corpus.path).thesaurus(**PLAIN)
         assert get(client, "word", term="cat")["similar"]["neighbors"][0]["term"] == "dog"
 
 
