@@ -121,4 +121,5 @@ def test_ctrl_c_commits_nothing_and_the_next_run_resumes(cli, tmp_path, stage):
 def test_help_and_version():
     assert run_process("--version").stdout == f"wordkin {wordkin.__version__}\n"
     assert "similar" in run_process("--help").stdout
+    assert "--by-relation" in run_process("help", "collocates").stdout
     assert run_process().returncode == 2

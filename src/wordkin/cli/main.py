@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -57,6 +58,8 @@ def _dispatch(words: Sequence[str]) -> int:
     if not words:
         print(overview(), file=sys.stderr)
         return WRONG_CALL
+    if words[0] == "help" and words[1:]:
+        words = [words[1], "--help"]
     name = words[0]
     if name in ("-h", "--help", "help", "--version"):
         print(f"wordkin {__version__}" if name == "--version" else overview())
@@ -95,4 +98,6 @@ def main(words: Sequence[str]) -> int:
 def run() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a further Ctrl-C, while threads end, prints nothing
+    sys.exit(status)

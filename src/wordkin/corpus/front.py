@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wordkin.corpus.queries import Queries
-from wordkin.corpus.reader import Reader
+from wordkin.corpus.reader import Reader, replayable
 from wordkin.errors import UsageError
 from wordkin.storage.manifest import MANIFEST
 
@@ -110,8 +110,8 @@ class Corpus(Queries):
 
         kinds = {"synonyms": synonyms, "ratings": ratings, "choices": choices, "blanks": blanks}
         options: dict[str, Any] = {"recall": recall, "method": method, "pos": pos}
-        options |= {"unit": unit, "name": name, "threads": threads}
-        return self._reader.ask(lambda state: evaluate(state, {**kinds, **options}))
+        options |= replayable(kinds) | {"unit": unit, "name": name, "threads": threads}
+        return self._reader.ask(lambda state: evaluate(state, options))
 
     def export(
         self,
@@ -131,8 +131,8 @@ class Corpus(Queries):
         """Write a thesaurus for Solr, Elasticsearch or MyThes, or as CSV, Parquet or npz."""
         from wordkin.exporting.export import export
 
-        options: dict[str, Any] = {"terms": terms, "top": top, "min_score": min_score, "mutual": mutual}
-        options |= {"review": review, "stop_list": stop_list, "accepted_only": accepted_only, "pos": pos}
+        options = replayable({"terms": terms, "stop_list": stop_list, "top": top, "min_score": min_score})
+        options |= {"review": review, "mutual": mutual, "accepted_only": accepted_only, "pos": pos}
         return self._reader.ask(lambda state: export(state.thesaurus(name), to, out, **options))
 
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from os import PathLike
 from typing import TYPE_CHECKING, Any, overload
 
-from wordkin.corpus.reader import Reader
+from wordkin.corpus.reader import Reader, replayable
 from wordkin.errors import UsageError
 from wordkin.results import Batch
 
@@ -101,7 +101,7 @@ class Queries:
         from wordkin.affinity.attraction import affinity
 
         options: dict[str, Any] = {"ordered": ordered, "within": within, "baseline": baseline}
-        options |= {"where": where, "unit": unit}
+        options |= replayable({"where": where, "unit": unit})
         if second is None and not isinstance(first, str):
             return Batch(self._each_affinity(first, plot, scheduler, **options))
         if second is None or not isinstance(first, str):
@@ -154,7 +154,7 @@ class Queries:
 
         options: dict[str, Any] = {"window": window, "left": left, "right": right, "by_relation": by_relation}
         options |= {"measure": measure, "min_count": min_count, "top": top}
-        options |= {"pos": pos, "where": where, "unit": unit}
+        options |= replayable({"pos": pos, "where": where, "unit": unit})
         return self._reader.ask(lambda state: collocates(state.index, term, **options))
 
     def concordance(
@@ -183,7 +183,7 @@ class Queries:
         options: dict[str, Any] = {"near": near, "near_pos": near_pos, "distance": distance}
         options |= {"window": window, "left": left, "right": right, "relation": relation}
         options |= {"ordered": ordered, "within": within, "top": top, "offset": offset, "width": width}
-        options |= {"pos": pos, "where": where, "unit": unit}
+        options |= replayable({"pos": pos, "where": where, "unit": unit})
         return self._reader.ask(lambda state: concordance(state.index, term, **options))
 
     def choose(

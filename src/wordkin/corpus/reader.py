@@ -1,10 +1,10 @@
 """Follows the committed state of an index folder while writers come and go."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordkin.errors import WordkinError
 from wordkin.indexing.index import Index
@@ -57,6 +57,11 @@ def _diagnosed(index: Index) -> Iterator[None]:
         except OSError as unreadable:
             raise WordkinError(f"Cannot read {unreadable.filename}: {unreadable.strerror}.") from error
         raise
+
+
+def replayable(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A question may be asked twice, and would find an iterator empty the second time."""
+    return {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
 
 
 class Reader:

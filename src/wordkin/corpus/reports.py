@@ -52,7 +52,7 @@ class ThesaurusInfo:
         return (
             f"Thesaurus {name!r}{' (stale)' if self.stale else ''}: {counted(self.terms, 'term')}, "
             f"{counted(self.contexts, self.settings['contexts'] + ' context')}, "
-            f"{self.search} search, recall {self.recall:.3g}."
+            f"{self.search} search, recall {self.recall:.1%}."
         )
 
     def _warnings(self, name: str) -> list[str]:
@@ -87,6 +87,7 @@ class Info(Result):
 
     def _counts(self) -> str:
         nouns = {"document": self.documents, "sentence": self.sentences, "word": self.words}
+        nouns |= {"punctuation mark": self.punctuation} if self.punctuation else {}
         nouns |= {"distinct term": self.terms} | ({"lemma": self.lemmas} if self.lemmas else {})
         return ", ".join(counted(count, noun) for noun, count in nouns.items())
 
@@ -149,7 +150,8 @@ class Report(Info):
     def _view(self) -> View:
         took = f"in {self.seconds:,.1f} s"
         lines = [] if self.built is None else [self.thesauri[self.built]._summary(self.built)]
-        if self._command == "thesaurus":
+        if self._command == "thesaurus" and self.built:
+            lines.append(f"  {as_flags(self.thesauri[self.built].settings)}")
             return View(f"Built a thesaurus in {self._name} {took}.", notes=lines)
         if self._command == "add":
             added = f"{counted(self.added_documents, 'document')} ({counted(self.added_words, 'word')})"

@@ -1,10 +1,24 @@
 """Progress bars on standard error."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 _advance: ContextVar[Callable[[int], object] | None] = ContextVar("advance", default=None)
+
+
+def _compiling_shown(show: Callable[[str], object]) -> AbstractContextManager[object]:
+    """On the first run a bar stands still for a long time, so say why."""
+    from numba.core import event
+
+    class Compiling(event.Listener):
+        def on_start(self, _: object) -> None:
+            show("compiling, on first use only")
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    return event.install_listener("numba:compile", Compiling())
 
 
 @contextmanager
@@ -14,7 +28,8 @@ def progress_bar(label: str, total: int, unit: str, shown: bool) -> Iterator[Non
         return
     from tqdm import tqdm
 
-    with tqdm(desc=label, total=total or None, unit=unit, unit_scale=unit == "B", leave=False) as bar:
+    bar = tqdm(desc=label, total=total or None, unit=unit, unit_scale=unit == "B", leave=False)
+    with bar, _compiling_shown(bar.set_postfix_str):
         token = _advance.set(bar.update)
         try:
             yield
