@@ -3,7 +3,7 @@
 import { conditions, csv, get, go, here, parameters, quoted, view } from "./api.js";
 import { chart } from "./chart.js";
 import { decisionButtons, settled } from "./deciding.js";
-import { counted, csvLink, direction, h, heading, note, number, pending, select, table, tag, warnings, word } from "./dom.js";
+import { counted, csvLink, direction, h, heading, note, number, pending, relationName, select, table, tag, warnings, word } from "./dom.js";
 import { HINT, sideBySide } from "./evidence.js";
 
 const BASELINES = { chance: "Against chance", document: "Against shuffled documents" };
@@ -11,7 +11,7 @@ const [FEW, MANY] = [12, 60];
 
 // A window context is shown as a frame: the dash stands for the word, and each dot for any other.
 function contextLabel({ relation, word: text }) {
-  if (!/^[+-]\d+$/.test(relation)) return [h("code", null, relation), " ", word(text)];
+  if (!/^[+-]\d+$/.test(relation)) return [relationName(relation), " ", word(text)];
   const offset = Number(relation);
   const gap = h("span.slot", null, " · ".repeat(Math.abs(offset) - 1) || " ");
   const parts = [h("span.slot", null, "—"), gap, word(text)];

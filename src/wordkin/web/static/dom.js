@@ -25,6 +25,7 @@ export const rounded = (value) => number(value >= 100 ? Math.round(value) : Numb
 // Isolated, so that right-to-left words do not reorder the text around them.
 export const word = (text) => h("bdi.word", null, text);
 export const tag = (pos) => (pos ? h("span.tag", null, pos.toLowerCase()) : null);
+export const relationName = (name) => h("span.relation", null, name.replaceAll("_", " "));
 export const note = (...text) => h("p.note", null, text);
 export const warnings = (texts) => texts.filter(Boolean).map((text) => h("p.warning", null, text));
 export const csvLink = (href, label = "CSV") => h("a.quiet", { href, download: true }, label);
@@ -43,8 +44,13 @@ export function select(attributes, options, chosen) {
   return h("select", attributes, Object.entries(options).map(option));
 }
 
-const RIGHT_TO_LEFT = /^\P{L}*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
-export const direction = (text) => (RIGHT_TO_LEFT.test(text) ? "rtl" : "ltr");
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+// By most of the letters, so that a Latin name does not turn an Arabic line around.
+export function direction(text) {
+  const letters = text.match(/\p{L}/gu) ?? [];
+  return 2 * letters.filter((letter) => RIGHT_TO_LEFT.test(letter)).length > letters.length ? "rtl" : "ltr";
+}
 
 export function loading(what) {
   const patience = h("span.patience", null, " Very common words take a few seconds.");

@@ -2,7 +2,7 @@
 
 import { conditions, csv, get, parameters, view } from "./api.js";
 import { span } from "./chart.js";
-import { counted, csvLink, direction, h, heading, note, number, word } from "./dom.js";
+import { counted, csvLink, direction, h, heading, note, number, relationName, word } from "./dom.js";
 import { currentOffset, pager } from "./paging.js";
 
 const KEYS = ["term", "pos", "near", "near_pos", "distance", "window", "relation"];
@@ -13,7 +13,7 @@ function how({ distance, left, relation }) {
   if (distance) return span(...distance);
   if (left) return `within ${counted(left, "word")} of`;
   if (/^[+-]\d+$/.test(relation)) return span(Number(relation), Number(relation));
-  return relation ? [h("code", null, relation), " with"] : "near";
+  return relation ? ["in the relation “", relationName(relation), "” with"] : "near";
 }
 
 function lineItem(line, metadata, dir) {
@@ -38,14 +38,15 @@ export async function linesView() {
   const offset = currentOffset();
   const { term, near, total, lines, metadata, provenance } = await get("concordance", { ...asked, offset, top: PAGE });
   const name = (text, pos, side) => h(`a.${side}`, { href: view("/word", { term: text, pos }) }, word(text));
-  const dir = direction(/\p{L}/u.test(term) ? term : lines.map((line) => line.right).join());
+  const dir = direction(lines.map((line) => line.left + line.match + line.right).join());
+  const link = h("span.and", null, " ", how(provenance.settings), " ");
   const range = lines.length ? `${number(offset + 1)}–${number(offset + lines.length)} of ` : "";
   const capped = total > MOST_CSV_ROWS;
   const download = csv("concordance", { ...asked, top: MOST_CSV_ROWS, offset: capped ? offset : null });
   const content = [
     h(
       "header.title", null,
-      h("h1", null, near && [name(near, asked.near_pos, "second"), h("span.and", null, " ", how(provenance.settings), " ")], name(term, asked.pos, "first")),
+      h("h1", null, near && [name(near, asked.near_pos, "second"), link], name(term, asked.pos, "first")),
     ),
     h(
       "section", null,

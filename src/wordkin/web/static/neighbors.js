@@ -9,7 +9,7 @@ import { readable } from "./filters.js";
 const KEYS = [["j", ""], ["k", "move"], ["a", "accept"], ["r", "reject"], ["u", "undo"], ["↵", "compare"]];
 
 function evidencePanel(first) {
-  const panel = h("div.evidence", null, note("Move to a neighbor to see whether the two stand side by side, as opposites and siblings do."));
+  const panel = h("div.evidence", null, note("Opposites and siblings are used alike too, but they often stand side by side. Move to a neighbor to see whether these do."));
   let wanted;
   async function showFor(second) {
     if (second === wanted) return;

@@ -2,7 +2,7 @@
 
 import { conditions, csv, get, go, here, parameters, quoted, view } from "./api.js";
 import { settled } from "./deciding.js";
-import { counted, csvLink, h, heading, note, number, select, table, tag, word } from "./dom.js";
+import { counted, csvLink, h, heading, note, number, relationName, select, table, tag, word } from "./dom.js";
 import { neighborsSection } from "./neighbors.js";
 
 const MEASURES = { logdice: "logDice", llr: "Log-likelihood", mi: "Mutual information", tscore: "t-score", logratio: "Log ratio", count: "Count" };
@@ -25,7 +25,7 @@ function collocatesSection({ term, pos, collocates: result }, top, where) {
       h("td", null, number(collocate.count)),
     );
   const relation = (name) =>
-    table([h("code", null, name), "Score", "Lines"], result.collocates.filter((c) => c.relation === name).map(row));
+    table([relationName(name), "Score", "Lines"], result.collocates.filter((c) => c.relation === name).map(row));
   const relations = [...new Set(result.collocates.map((collocate) => collocate.relation))];
   const onchange = (event) => go(here({ measure: event.target.value }));
   return h(
