@@ -6,8 +6,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
 from wordkin.compiling import kernel
+from wordkin.similarity.instructions import prefetch
 
-_BATCH = 256
+_BATCH = 64
+_AHEAD = 64
 
 
 @kernel
@@ -50,6 +52,9 @@ def count_windows(
         table[unused:] = 1
         for start in range(offsets[term], offsets[term + 1], _BATCH):
             occurrences = min(_BATCH, offsets[term + 1] - start)
+            for at in range(start + _AHEAD, min(start + occurrences + _AHEAD, len(positions))):
+                prefetch(words, positions[uint64(at)] - reach)
+                prefetch(words, positions[uint64(at)] + reach)
             for step in range(span):
                 shift, relation, base = steps[step], relations[step], step * occurrences
                 for at in range(occurrences):

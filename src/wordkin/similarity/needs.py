@@ -73,7 +73,7 @@ class Needs:
         )
         if settings.rerank:
             dense = 4 * DIMENSIONS * 2 * (topic_windows(terms).width + min(len(terms), FITTED_TERMS))
-            sparse = _PER_FITTED_ENTRY * self._entries(5, 500, FITTED_TERMS)
+            sparse = _PER_FITTED_ENTRY * self._entries(5, 1000, FITTED_TERMS)
             self.budget.require(self._shared + dense + sparse, "re-ranking (which --no-rerank leaves out)")
         per_word = 2 * settings.window if settings.contexts == "window" else 2
         # About half of the contexts in a stretch are repeats. Vectors lie on disk three times, inverted or not.

@@ -14,7 +14,7 @@ from wordkin.similarity import reranking
 from wordkin.similarity.contexts import Contexts, Windows
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.similarity.weights import Evidence, Margins, weighted_rows
+from wordkin.similarity.weights import WEIGHTS, Evidence, Margins, weighted_rows
 
 _SCAN_ENTRIES = 1 << 17
 
@@ -86,7 +86,7 @@ class Profile:
         evidence = Evidence(
             np.array([0, len(counts)]), contexts, counts, margins, thesaurus.contexts.relation_of
         )
-        rows = weighted_rows(evidence, thesaurus.settings.weight, thesaurus.settings.strongest)
+        rows = weighted_rows(evidence, WEIGHTS[thesaurus.settings.weight], thesaurus.settings.strongest)
         return Rows(rows.offsets, rows.contexts, thesaurus.measure.prepared(rows.weights))
 
     @cached_property
@@ -96,7 +96,8 @@ class Profile:
         terms, space = self.thesaurus.terms, self.thesaurus.arrays("space")
         words, counts = self._count(reranking.topic_windows(terms))
         row = reranking.topic_rows(np.array([0, len(words)]), words, counts, reranking.topic_margins(terms))
-        projected = (space["basis"][row.contexts] * row.weights[:, None]).sum(axis=0, keepdims=True)
+        weights = row.weights * space["scales"][row.contexts]
+        projected = (space["basis"][row.contexts] * weights[:, None]).sum(axis=0, keepdims=True)
         return reranking.topic_vectors(projected, space["center"])
 
     def shared_with(self, other: "Profile") -> tuple[Array, Array, Array]:

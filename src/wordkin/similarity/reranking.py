@@ -13,13 +13,14 @@ from wordkin.similarity.contexts import Windows
 from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
-from wordkin.similarity.weights import Evidence, Margins, weighted_rows
+from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weighted_rows
 
 APART = 2
 _LEAST_CANDIDATES = 150
 _TOPIC_REACH = 5
 _TOPIC_WORDS = 30_000
-_TOPIC_STRONGEST = 500
+_TOPIC_STRONGEST = 1000
+_HEAD_START = 0.01  # lets topic and affinity order the pairs that share next to no context
 _LEAST_COSINE = 0.01
 _TOPIC_POWER = 0.75
 _APART_POWER = 0.1
@@ -41,7 +42,9 @@ def topic_margins(terms: Terms) -> Margins:
 
 
 def topic_rows(offsets: Array, words: Array, counts: Array, margins: Margins) -> Rows:
-    return weighted_rows(Evidence(offsets, words, counts, margins, np.zeros_like), "smilog", _TOPIC_STRONGEST)
+    return weighted_rows(
+        Evidence(offsets, words, counts, margins, np.zeros_like), smoothed_milog, _TOPIC_STRONGEST
+    )
 
 
 def unit_rows(matrix: Array) -> Array:
@@ -49,11 +52,15 @@ def unit_rows(matrix: Array) -> Array:
     return np.divide(matrix, lengths, out=np.zeros_like(matrix), where=lengths > 0)
 
 
+def in_bytes(matrix: Array) -> tuple[Array, Array]:
+    """Whole numbers up to 127, and each row's scale. A quarter of the size is several times the speed."""
+    scales = np.abs(matrix).max(axis=1, initial=1e-30) / np.float32(127)
+    return np.rint(matrix / scales[:, None]).astype(np.int8), scales
+
+
 def topic_vectors(projected: Array, center: Array) -> dict[str, Array]:
     """In whole numbers, so that a product is the same however it is summed."""
-    centered = unit_rows(unit_rows(projected) - center)
-    peaks = np.abs(centered).max(axis=1, keepdims=True, initial=1e-30)
-    topics = np.rint(centered * (127 / peaks)).astype(np.int8)
+    topics, _ = in_bytes(unit_rows(projected) - center)
     squares = np.square(topics, dtype=np.int32).sum(axis=1)
     return {"topics": topics, "lengths": np.sqrt(np.maximum(squares, 1)).astype(np.float32)}
 
@@ -75,4 +82,5 @@ def attractions(apart: Array, first_frequencies: Array | int, second_frequencies
 
 
 def reranked(scores: Array, cosines: Array, ratios: Array) -> Array:
-    return scores * np.maximum(cosines, np.float32(_LEAST_COSINE)) ** _TOPIC_POWER * ratios**_APART_POWER
+    topic = np.maximum(cosines, np.float32(_LEAST_COSINE)) ** _TOPIC_POWER
+    return (scores + np.float32(_HEAD_START)) * topic * ratios**_APART_POWER

@@ -74,7 +74,8 @@ def _rerank(folder: Path, files: RerankFiles, rows: range, found: Found, count: 
     cosines = cosines_of(products, topics["lengths"][own], topics["lengths"][candidates])
     frequencies = terms.frequencies[own], terms.frequencies[candidates]
     ratios = attractions(_apart(folder, files, rows, candidates), *frequencies, terms.corpus_words)
-    return Found(*best_of(ranking_keys(candidates, reranked(found.scores, cosines, ratios)), count))
+    scores = reranked(found.scores, cosines, ratios) * (candidates >= 0)
+    return Found(*best_of(ranking_keys(candidates, scores), count))
 
 
 def search_block(folder: Path, task: tuple[SearchFiles, RerankFiles | None, range]) -> Receipt:

@@ -1,31 +1,40 @@
 """The inner loops of the topic space and of re-ranking."""
 
 import numpy as np
-from numba import int32, uint64
+from numba import float32, int32, uint64
 
 from wordkin.arrays import Array
 from wordkin.compiling import kernel
+from wordkin.similarity.instructions import prefetch
+
+_LINE = 64  # bytes in a cache line
 
 
 @kernel
-def multiply(offsets: Array, contexts: Array, weights: Array, dense: Array, product: Array) -> None:
-    """Add sparse rows times `dense` to `product`, four entries at a pass."""
-    for row in range(len(offsets) - 1):
-        entry, stop = offsets[row], offsets[row + 1]
+def multiply(
+    sparse: tuple[Array, Array, Array], dense: Array, scales: Array, first_row: int, product: Array
+) -> None:
+    """Add sparse rows times a matrix of bytes with a scale for each row, four entries at a pass."""
+    offsets, contexts, weights = sparse
+    for row in range(len(product)):
+        entry, stop = offsets[first_row + row], offsets[first_row + row + 1]
         while entry + 4 <= stop:
+            for coming in range(entry + 4, min(entry + 8, len(contexts))):
+                for column in range(0, dense.shape[1], _LINE):
+                    prefetch(dense, contexts[coming] * dense.shape[1] + column)
             a, b, c, d = contexts[entry], contexts[entry + 1], contexts[entry + 2], contexts[entry + 3]
-            wa, wb, wc, wd = weights[entry], weights[entry + 1], weights[entry + 2], weights[entry + 3]
+            wa, wb = weights[entry] * scales[a], weights[entry + 1] * scales[b]
+            wc, wd = weights[entry + 2] * scales[c], weights[entry + 3] * scales[d]
             for column in range(dense.shape[1]):
-                pairs = (
-                    wa * dense[a, column] + wb * dense[b, column],
-                    wc * dense[c, column] + wd * dense[d, column],
-                )
-                product[row, column] += pairs[0] + pairs[1]
+                first = wa * float32(dense[a, column]) + wb * float32(dense[b, column])
+                second = wc * float32(dense[c, column]) + wd * float32(dense[d, column])
+                product[row, column] += first + second
             entry += 4
         for last in range(entry, stop):
-            context, weight = contexts[last], weights[last]
+            context = contexts[last]
+            weight = weights[last] * scales[context]
             for column in range(dense.shape[1]):
-                product[row, column] += weight * dense[context, column]
+                product[row, column] += weight * float32(dense[context, column])
 
 
 @kernel
@@ -33,6 +42,9 @@ def topic_products(topics: Array, first_row: int, candidates: Array, products: A
     for row in range(len(candidates)):
         term = uint64(first_row + row)
         for slot in range(candidates.shape[1]):
+            coming = candidates[row, min(slot + 3, candidates.shape[1] - 1)]
+            for column in range(0, topics.shape[1], _LINE):
+                prefetch(topics, coming * topics.shape[1] + column)
             other, total = uint64(max(candidates[row, slot], 0)), int32(0)
             for column in range(topics.shape[1]):
                 total = int32(total + int32(topics[term, column]) * int32(topics[other, column]))

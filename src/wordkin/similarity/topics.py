@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from wordkin.arrays import Array, read_only
 from wordkin.similarity.counting import Block, collect
-from wordkin.similarity.reranking import topic_margins, topic_rows, topic_vectors, unit_rows
-from wordkin.similarity.search.vectors import Rows
+from wordkin.similarity.reranking import in_bytes, topic_margins, topic_rows, topic_vectors, unit_rows
+from wordkin.similarity.search.vectors import Rows, blocks
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_kernels import multiply
 from wordkin.similarity.weighing import CHUNK_ENTRIES, join_arrays
@@ -19,11 +19,10 @@ from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.pool import map_threads
 
-DIMENSIONS = 384
+DIMENSIONS = 512
 FITTED_TERMS = 10_000
-_ROUNDS = 1
-_STRIP = 64  # columns at a pass, so that the dense side stays in the cache
-_ROWS_AT_ONCE = 8192
+_ENTRIES_AT_ONCE = 1 << 18
+_ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -41,17 +40,14 @@ def weigh_topics(folder: Path, task: TopicBlock) -> Receipt:
     return Receipt({"rows": write_arrays(folder, "wide", join_arrays(parts), scratch=True)})
 
 
-def _times(rows: Rows, dense: Array, threads: int = 1) -> Array:
-    product = np.empty((len(rows), dense.shape[1]), np.float32)
-    sparse = [read_only(values) for values in (rows.offsets, rows.contexts, rows.weights)]
+def _times(rows: Rows, dense: tuple[Array, Array], threads: int = 1) -> Array:
+    product = np.zeros((len(rows), dense[0].shape[1]), np.float32)
+    sparse = read_only(rows.offsets), read_only(rows.contexts), read_only(rows.weights)
 
-    def fill(first: int) -> None:
-        strip = np.array(dense[:, first : first + _STRIP], np.float32, order="C")
-        part = np.zeros((len(rows), strip.shape[1]), np.float32)
-        multiply(sparse[0], sparse[1], sparse[2], strip, part)
-        product[:, first : first + _STRIP] = part
+    def fill(span: tuple[int, int]) -> None:
+        multiply(sparse, read_only(dense[0]), read_only(dense[1]), span[0], product[slice(*span)])
 
-    list(map_threads(fill, range(0, dense.shape[1], _STRIP), threads))
+    list(map_threads(fill, blocks(np.diff(rows.offsets), _ENTRIES_AT_ONCE), threads))
     return product
 
 
@@ -67,9 +63,9 @@ def _orthonormal(matrix: Array) -> Array:
     return matrix @ (vectors / values).astype(np.float32)
 
 
-def _fitted_rows(folder: Path, blocks: Sequence[StoredFile]) -> Rows:
+def _fitted_rows(folder: Path, wide: Sequence[StoredFile]) -> Rows:
     parts, wanted = [], FITTED_TERMS
-    for stored in blocks:
+    for stored in wide:
         if wanted:
             rows = Rows.load(open_verified(folder, stored), "rows")
             rows = rows.span(0, min(wanted, len(rows)))
@@ -80,9 +76,9 @@ def _fitted_rows(folder: Path, blocks: Sequence[StoredFile]) -> Rows:
     return Rows.load(join_arrays(parts), "rows")
 
 
-def fit_space(folder: Path, blocks: Sequence[StoredFile], width: int, threads: int) -> dict[str, Array]:
-    """By subspace iteration. The basis is scaled so that a row lands on U times the root of Σ."""
-    rows = _fitted_rows(folder, blocks)
+def fit_space(folder: Path, wide: Sequence[StoredFile], width: int, threads: int) -> dict[str, Array]:
+    """By one round of subspace iteration. The basis is scaled so that a row lands on U times the root of Σ."""
+    rows = _fitted_rows(folder, wide)
     flipped = csr_array(
         (rows.weights, rows.contexts.view(np.int32), rows.offsets.astype(np.int32)), (len(rows), width)
     ).tocsc()
@@ -90,19 +86,21 @@ def fit_space(folder: Path, blocks: Sequence[StoredFile], width: int, threads: i
     del flipped
     # The sums of a threaded BLAS depend on its number of threads.
     with threadpool_limits(1, "blas"):
-        start = np.random.default_rng(0).standard_normal((len(rows), min(DIMENSIONS, len(rows))), np.float32)
-        basis = _times(columns, start, threads)
-        for _ in range(_ROUNDS):
-            basis = _times(columns, _orthonormal(_times(rows, basis, threads)), threads)
+        shape = len(rows), min(DIMENSIONS, len(rows))
+        basis = _times(
+            columns, in_bytes(np.random.default_rng(0).standard_normal(shape, np.float32)), threads
+        )
+        basis = _times(columns, in_bytes(_orthonormal(_times(rows, in_bytes(basis), threads))), threads)
         values, vectors = _axes(basis)
-        basis = basis @ (vectors / values**1.5).astype(np.float32)
-    basis = (basis / np.abs(basis).max(initial=1e-30)).astype(np.float16)
-    center = unit_rows(_times(rows, basis, threads)).sum(axis=0) / max(len(rows), 1)
-    return {"basis": basis, "center": center}
+        whole, scales = in_bytes(basis @ (vectors / values**1.5).astype(np.float32))
+    center = unit_rows(_times(rows, (whole, scales), threads)).sum(axis=0) / max(len(rows), 1)
+    return {"basis": whole, "scales": scales, "center": center}
 
 
 def project_block(folder: Path, files: tuple[StoredFile, StoredFile]) -> Receipt:
     rows, space = Rows.load(open_verified(folder, files[0]), "rows"), open_verified(folder, files[1])
-    spans = [(start, min(start + _ROWS_AT_ONCE, len(rows))) for start in range(0, len(rows), _ROWS_AT_ONCE)]
-    parts = [topic_vectors(_times(rows.span(*span), space["basis"]), space["center"]) for span in spans]
+    parts = [
+        topic_vectors(_times(rows.span(*span), (space["basis"], space["scales"])), space["center"])
+        for span in blocks(np.ones(len(rows), np.int64), _ROWS_AT_ONCE)
+    ]
     return Receipt({"topics": write_arrays(folder, "topics", join_arrays(parts), scratch=True)})

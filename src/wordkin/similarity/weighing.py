@@ -16,7 +16,7 @@ from wordkin.similarity.search.pairwise import row_norms
 from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
-from wordkin.similarity.weights import Evidence, Margins, strongest, weigh, weighted_rows
+from wordkin.similarity.weights import WEIGHTS, Evidence, Margins, strongest, weigh, weighted_rows
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 
@@ -37,7 +37,7 @@ def _canonical(evidence: Evidence, size: int, relations: Sequence[int] | None) -
     eligible = evidence.n_context <= CANONICAL_MOST_TERMS
     if relations is not None:
         eligible &= np.isin(evidence.relation_of(evidence.contexts), relations)
-    weights = weigh("ttestlog", evidence) * eligible
+    weights = weigh(WEIGHTS["ttestlog"], evidence) * eligible
     return Rows(evidence.offsets, evidence.contexts, weights).where(
         strongest(evidence.offsets, weights, size)
     )
@@ -62,7 +62,7 @@ def weigh_block(folder: Path, task: Weighing) -> Receipt:
     margins, parts = Margins.load(open_verified(folder, task.margins)), []
     for chunk in Counts.load(open_verified(folder, task.counts)).chunks(CHUNK_ENTRIES):
         evidence = Evidence(chunk.offsets, chunk.contexts, chunk.counts, margins, contexts.relation_of)
-        rows = weighted_rows(evidence, settings.weight, settings.strongest)
+        rows = weighted_rows(evidence, WEIGHTS[settings.weight], settings.strongest)
         rows = Rows(rows.offsets, rows.contexts, measure.prepared(rows.weights))
         parts.append(rows.arrays("rows") | {"norms": row_norms(rows, measure)})
         if settings.canonical:

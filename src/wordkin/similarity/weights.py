@@ -119,13 +119,18 @@ def _llr(e: Evidence) -> Array:
     return np.where(excess > 0, 2 * sum(halves), 0)
 
 
+def smoothed_milog(e: Evidence) -> Array:
+    return np.log(e.f / (e.f_term * e.margins.smoothed_shares.take(e.contexts))) * np.log2(e.f + 1)
+
+
 def _smilog(e: Evidence) -> Array:
-    """Smoothed `milog`, where chance does not explain the count. One "the" before a word says nothing."""
-    evident = (e.f > e.expected) & (2 * (e.f * _mi(e) - e.f + e.expected) > _LEAST_EVIDENCE)
-    return np.log(e.f / (e.f_term * e.margins.smoothed_shares.take(e.contexts))) * np.log2(e.f + 1) * evident
+    """Only where chance does not explain the count: one "the" before a word says nothing about it."""
+    excess = e.f - e.expected
+    return smoothed_milog(e) * ((excess > 0) & (2 * (e.f * _mi(e) - excess) > _LEAST_EVIDENCE))
 
 
-WEIGHTS: dict[str, Callable[[Evidence], Array]] = {
+Weight = Callable[[Evidence], Array]
+WEIGHTS: dict[str, Weight] = {
     "identity": lambda e: np.ones_like(e.f),
     "freq": lambda e: e.f,
     "relfreq": lambda e: e.f / e.f_term,
@@ -144,10 +149,10 @@ WEIGHTS: dict[str, Callable[[Evidence], Array]] = {
 }
 
 
-def weigh(weight: str, evidence: Evidence) -> Array:
+def weigh(weight: Weight, evidence: Evidence) -> Array:
     """Negative and undefined weights become zero."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        weights = WEIGHTS[weight](evidence).astype(np.float32)
+        weights = weight(evidence).astype(np.float32)
     return np.where(np.isfinite(weights) & (weights > 0), weights, np.float32(0))
 
 
@@ -165,7 +170,7 @@ def strongest(offsets: Array, weights: Array, most: int | None) -> Array:
     return kept
 
 
-def weighted_rows(evidence: Evidence, weight: str, most: int | None) -> Rows:
+def weighted_rows(evidence: Evidence, weight: Weight, most: int | None) -> Rows:
     weights = weigh(weight, evidence)
     return Rows(evidence.offsets, evidence.contexts, weights).where(
         strongest(evidence.offsets, weights, most)

@@ -6,7 +6,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
 from wordkin.compiling import inlined, kernel
-from wordkin.similarity.search.instructions import LANES, add_dense, prefetch, reaching
+from wordkin.similarity.instructions import LANES, add_dense, prefetch, reaching
 
 MINIMUM, PRODUCT, SUM = range(3)
 UNION, TOTAL, MEAN, LENGTHS = range(4)
