@@ -76,9 +76,11 @@ class Job:
         process = _start(self.command, self.folder)
         time.sleep(share * self.seconds)
         process.kill()
-        if process.wait() == 0:
+        ended, state = process.wait() == 0, _state(self.folder)
+        # Run times vary. This keeps most kills, but not all, ahead of the commit.
+        self.seconds *= 1.04 if state == self.before else 0.8
+        if ended:
             return None
-        state = _state(self.folder)
         if state not in (self.before, self.after):
             raise SystemExit(f"LOST: a killed {self.name} left neither the old index nor the new.")
         self.run_again()
@@ -106,7 +108,7 @@ def main() -> None:
         jobs = [Job(name, new, start, work / "index") for name in names]
         while outcomes.total() < options.kills:
             job = jobs[outcomes.total() % len(jobs)]
-            if outcome := job.kill(generator.uniform(0, 1.1)):
+            if outcome := job.kill(generator.random()):
                 outcomes[job.name, outcome] += 1
     for (name, outcome), count in sorted(outcomes.items()):
         print(f"{count:>5}  {name}, killed {outcome}")

@@ -33,7 +33,7 @@ def _require_same(first: Path, second: Path) -> None:
         for manifest in map(read_manifest, (first, second))
     ]
     if results[0] != results[1]:
-        raise SystemExit("The results DIFFER.")
+        raise SystemExit(f"The results DIFFER: {results}")
     print("The results are identical.")
 
 
