@@ -16,7 +16,7 @@ from wordkin.similarity.needs import Needs
 from wordkin.similarity.recall import measure_recall
 from wordkin.similarity.reranking import APART, candidate_count, topic_windows
 from wordkin.similarity.search.join import tile_count
-from wordkin.similarity.search.methods import needs_tiles, query_blocks
+from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks
 from wordkin.similarity.search.sash import build_sash
 from wordkin.similarity.searching import RerankFiles, SearchFiles, search_block, write_tile
 from wordkin.similarity.settings import Settings, given, settings_for
@@ -43,6 +43,7 @@ class _Build:
         self.terms = Terms.of(index, settings)
         self.needs = Needs(self.terms, settings, pool.budget)
         self.needs.check(self.folder)
+        self.facts = {"terms": len(self.terms), "contexts": 0, "entries": 0, "search": "exact", "recall": 1.0}
         self.files = {"terms": write_arrays(self.folder, "terms", self.terms.arrays)}
 
     def _stage(
@@ -98,8 +99,7 @@ class _Build:
             rank for rank, name in enumerate(names) if name.removesuffix("_of") in _CANONICAL_RELATIONS
         )
 
-    def _weigh(self, contexts: Contexts, counts: list[StoredFile]) -> int:
-        """Returns the number of contexts that occur."""
+    def _weigh(self, contexts: Contexts, counts: list[StoredFile]) -> None:
         margins = margins_of(self.folder, counts, contexts, len(self.terms))
         self.files["margins"] = write_arrays(self.folder, "margins", margins.arrays())
         shared = (
@@ -111,7 +111,8 @@ class _Build:
         self._keep(
             "vectors", self._stage("Weighing", weigh_block, [Weighing(part, *shared) for part in counts])
         )
-        return int(np.count_nonzero(margins.context_terms))
+        self.facts["contexts"] = int(np.count_nonzero(margins.context_terms))
+        self.facts["entries"] = len(Arrays(self.folder, self.files["vectors"])["rows.weights"])
 
     def _place_in_topics(self) -> None:
         windows = topic_windows(self.terms)
@@ -142,18 +143,31 @@ class _Build:
             files = dataclasses.replace(files, tiles=tuple(tiles))
         return files
 
-    def run(self) -> dict[str, Any]:
-        """Fills `files`, and returns the facts."""
+    def _search(self, files: SearchFiles, reranking: RerankFiles | None) -> None:
+        blocks = query_blocks(len(self.terms), candidate_count(self.settings, self.settings.neighbors))
+        self._keep(
+            "neighbors", self._stage("Searching", search_block, [(files, reranking, b) for b in blocks])
+        )
+
+    def _entry(self, **facts: Any) -> ThesaurusEntry:
+        """The facts given replace the earlier ones."""
+        self.facts |= facts
+        return ThesaurusEntry(
+            self.settings.to_dict(), self.index.manifest.corpus_hash, self.facts, self.files
+        )
+
+    def _recall(self) -> float | None:
+        return measure_recall(Thesaurus(self.index, entry=self._entry()), self.needs.threads)[0]
+
+    def run(self) -> ThesaurusEntry:
         settings = self.settings
-        facts = {"terms": len(self.terms), "contexts": 0, "entries": 0, "search": "exact", "recall": 1.0}
         if not len(self.terms):
-            return facts
+            return self._entry()
         if settings.contexts == "dependency":
             self._list_dependencies()
         contexts, reranking = self.terms.contexts(settings), None
         counts = self._collect(contexts)
-        facts["contexts"] = self._weigh(contexts, [stored for _, _, stored in counts])
-        facts["entries"] = len(Arrays(self.folder, self.files["vectors"])["rows.weights"])
+        self._weigh(contexts, [stored for _, _, stored in counts])
         if settings.rerank:
             if (
                 isinstance(contexts, Windows)
@@ -165,23 +179,22 @@ class _Build:
                 counts = self._collect(near := Windows(APART, len(self.terms)))
             self._place_in_topics()
             reranking = RerankFiles(self.files["terms"], self.files["topics"], near, counts)
-        search = self._prepare_search(contexts.width)
-        blocks = query_blocks(len(self.terms), candidate_count(settings, settings.neighbors))
-        self._keep(
-            "neighbors", self._stage("Searching", search_block, [(search, reranking, b) for b in blocks])
+        files = self._prepare_search(contexts.width)
+        if band := files.open(self.folder).automatic_band(candidate_count(settings, settings.neighbors)):
+            self._search(dataclasses.replace(files, band=band), reranking)
+            if (recall := self._recall() or 0) >= LEAST_RECALL:
+                return self._entry(search="banded", recall=recall)
+        self._search(files, reranking)
+        search = "exact" if settings.search == "auto" else settings.search
+        return self._entry(
+            search=search, recall=self._recall() if search == "sash" or settings.canonical else 1.0
         )
-        return facts | {"search": "exact" if settings.search == "auto" else settings.search}
 
 
 def build_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: Pool) -> ThesaurusEntry:
     """Without options, a thesaurus that exists is refreshed with its stored settings."""
     check_name(name)
     existing = index.manifest.thesauri.get(name)
-    settings = (
-        Settings.load(existing.settings) if existing and not given(options) else settings_for(index, options)
-    )
-    build = _Build(index, settings, pool)
-    entry = ThesaurusEntry(settings.to_dict(), index.manifest.corpus_hash, build.run(), build.files)
-    if len(build.terms) and (settings.canonical or entry.facts["search"] not in ("exact", "naive")):
-        entry.facts["recall"] = measure_recall(Thesaurus(index, name, entry), build.needs.threads)[0]
-    return entry
+    if existing and not given(options):
+        return _Build(index, Settings.load(existing.settings), pool).run()
+    return _Build(index, settings_for(index, options), pool).run()

@@ -10,7 +10,7 @@ import numpy as np
 from wordkin.arrays import Array, locate
 from wordkin.errors import check_range
 from wordkin.results import Cell, Result, Table, View, counted
-from wordkin.similarity.neighbors import rarity_warnings, require_present, scope_notes, tagged
+from wordkin.similarity.neighbors import require_present, scope_notes, tagged, term_warnings
 from wordkin.similarity.profiles import Profile, Similarity
 from wordkin.similarity.thesaurus import Thesaurus
 
@@ -115,7 +115,7 @@ def compare(
     second_pos: str | None = None,
     unit: str | None = None,
 ) -> Comparison:
-    """Unless `second_pos` is given, the second term is read in the first one's part of speech if it can be."""
+    """Without `second_pos`, the second term is read in the first one's part of speech if it can be."""
     check_range("--top", top, 1, MAX_CONTEXTS)
     one = require_present(Profile.of(thesaurus, first, pos, unit))
     other = Profile.of(thesaurus, second, second_pos or one.pos, unit)
@@ -139,7 +139,7 @@ def compare(
         _uses(profiles, shared, thesaurus.measure.shares(*weights), top),
         _uses(profiles, apart[0].contexts, apart[0].weights, top),
         _uses(profiles, apart[1].contexts, apart[1].weights, top),
-        (*thesaurus.warnings, *rarity_warnings(one), *rarity_warnings(other)),
+        (*thesaurus.warnings, *term_warnings(one), *term_warnings(other)),
         MappingProxyType(thesaurus.provenance()),
         tuple(notes),
     )

@@ -2,11 +2,10 @@
 
 import numpy as np
 from numba import uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
 from wordkin.compiling import kernel
-from wordkin.similarity.instructions import prefetch
+from wordkin.similarity.instructions import lowest_bit, prefetch
 
 _BATCH = 64
 _AHEAD = 64
@@ -93,11 +92,11 @@ def add_rows(
         for group in range(len(groups)):
             words, groups[group] = groups[group], 0
             while words:
-                word = uint64(group) << six | trailing_zeros(words)
+                word = uint64(group) << six | lowest_bit(words)
                 words &= words - one
                 bits, present[word] = present[word], 0
                 while bits:
-                    context = word << six | trailing_zeros(bits)
+                    context = word << six | lowest_bit(bits)
                     bits &= bits - one
                     found_contexts[size], found_counts[size] = context, table[context]
                     table[context] = 0

@@ -17,6 +17,7 @@ from wordkin.storage.receipts import Receipt
 from wordkin.workers.pool import checkpoint
 
 _PIECES_AT_ONCE = 64
+_NARROW_WORDS = 2**32 // 32  # below this, counts fit 32 bits, though a word may be counted many times
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ def plan_blocks(
     for stored in stretches:
         arrays = Arrays(folder, stored)
         sizes[arrays["terms"]] += np.diff(arrays["offsets"])
-    count_type = "u4" if words < 2**32 // 16 else "i8"  # a bag of words counts a word several times
+    count_type = "u4" if words < _NARROW_WORDS else "i8"
     spans = blocks(sizes, most_entries)
     return [Block(tuple(stretches), *span, contexts.width, most_entries, count_type) for span in spans]
 

@@ -8,6 +8,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
 from wordkin.similarity.measures import MINIMUM, PRODUCT
@@ -84,6 +85,8 @@ def _prefetch_code(typing: Any, array: Any, at: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-reaching = intrinsic(_reaching_code)
-add_dense = intrinsic(_add_dense_code)
-prefetch = intrinsic(_prefetch_code)
+# The compiler supplies the first argument of each, which the type checker cannot know.
+reaching: Any = intrinsic(_reaching_code)
+add_dense: Any = intrinsic(_add_dense_code)
+prefetch: Any = intrinsic(_prefetch_code)
+lowest_bit: Any = trailing_zeros

@@ -1,5 +1,6 @@
 """The search engines on a sparse matrix of the user's own."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,11 @@ from wordkin.arrays import Array
 from wordkin.errors import UsageError, check_range
 from wordkin.similarity.measures import MEASURES, Measure
 from wordkin.similarity.search.join import make_tile, tile_count
-from wordkin.similarity.search.methods import Search, needs_tiles, query_blocks
+from wordkin.similarity.search.methods import LEAST_RECALL, Search, needs_tiles, query_blocks
 from wordkin.similarity.search.options import CANONICAL_MOST_TERMS, MAX_NEIGHBORS, SearchOptions
 from wordkin.similarity.search.pairwise import row_norms
 from wordkin.similarity.search.sash import build_sash
-from wordkin.similarity.search.vectors import Rows, Vectors
+from wordkin.similarity.search.vectors import Rows, Vectors, recall_of, sample_of
 from wordkin.similarity.weights import strongest
 from wordkin.workers.budget import thread_count
 from wordkin.workers.pool import map_threads
@@ -91,6 +92,12 @@ def nearest_neighbors(
     tiles = list(map_threads(lambda number: make_tile(vectors, number), numbers, threads))
     sash = build_sash(vectors, MEASURES[measure], options, threads) if search == "sash" else None
     engine = Search(vectors, MEASURES[measure], options, tiles.__getitem__, sash)
+    engine = dataclasses.replace(engine, band=engine.automatic_band(k))
+    if engine.band:
+        sample = sample_of(len(vectors))
+        exact = dataclasses.replace(engine, band=None)
+        if (recall_of(engine.run(sample, k).scores, exact.run(sample, k).scores) or 0) < LEAST_RECALL:
+            engine = exact
 
     def fill(block: range) -> None:
         found = engine.run(np.array(block), k)

@@ -1,4 +1,4 @@
-"""Similarity measures. Each is a sum over shared contexts plus one number per term, so one join serves all."""
+"""Similarity measures. Each is a sum over shared contexts plus a number per term, so one join serves all."""
 
 from dataclasses import dataclass
 

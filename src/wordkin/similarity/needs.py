@@ -76,7 +76,7 @@ class Needs:
             sparse = _PER_FITTED_ENTRY * self._entries(5, 1000, FITTED_TERMS)
             self.budget.require(self._shared + dense + sparse, "re-ranking (which --no-rerank leaves out)")
         per_word = 2 * settings.window if settings.contexts == "window" else 2
-        # About half of the contexts in a stretch are repeats. Vectors lie on disk three times, inverted or not.
+        # Half of the contexts in a stretch are repeats. Vectors lie on disk in parts, whole and inverted.
         counts = 4 * terms.corpus_words * (per_word * 3 // 2 + 10 * settings.rerank)
         vectors = 3 * 6 * self._entries(per_word, settings.strongest or self._width)
         neighbors = 2 * 8 * len(terms) * min(settings.neighbors, len(terms))

@@ -66,13 +66,12 @@ def require_present(profile: Profile) -> Profile:
     return profile
 
 
-def rarity_warnings(profile: Profile) -> list[str]:
-    if not profile.rare:
-        return []
-    return [
-        f"{profile.query.text!r} is rare: it occurs {counted(profile.frequency, 'time')}, under the cutoff of "
-        f"{profile.thesaurus.settings.min_count:,}. The evidence is thin."
-    ]
+def term_warnings(profile: Profile) -> list[str]:
+    rarity = (
+        f"{profile.query.text!r} is rare: it occurs {counted(profile.frequency, 'time')}, under the cutoff "
+        f"of {profile.thesaurus.settings.min_count:,}. The evidence is thin."
+    )
+    return [*profile.query.notes, *[rarity] * profile.rare]
 
 
 def scope_notes(thesaurus: Thesaurus) -> list[str]:
@@ -93,7 +92,7 @@ def _similar(profile: Profile, top: int) -> Similar:
         for row, score in zip(rows.tolist(), scores.tolist(), strict=True)
         if row >= 0
     )
-    warnings += rarity_warnings(profile)
+    warnings += term_warnings(profile)
     if top > len(neighbors) == thesaurus.settings.neighbors:
         warnings.append(
             f"This thesaurus stores {len(neighbors):,} neighbors. For more, build it with --neighbors."

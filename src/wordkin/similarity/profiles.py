@@ -1,6 +1,6 @@
 """Any TERM as a thesaurus sees it: its stored row, or else a vector made now from its positions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,19 +38,15 @@ class Profile:
             )
         query = parse_query(thesaurus.index, text, thesaurus.settings.unit, pos)
         if rows := thesaurus.rows_among(query.terms or ()):
-            return cls.of_row(thesaurus, rows[0], tuple(rows[1:]))
+            stored = cls.of_row(thesaurus, rows[0])
+            return replace(stored, query=replace(stored.query, notes=query.notes), other_rows=tuple(rows[1:]))
         return cls(thesaurus, query, pos=pos.upper() if pos else None)
 
     @classmethod
-    def of_row(cls, thesaurus: Thesaurus, row: int, other_rows: tuple[int, ...] = ()) -> "Profile":
+    def of_row(cls, thesaurus: Thesaurus, row: int) -> "Profile":
         (text, pos), unit = thesaurus.label(row), thesaurus.settings.unit
-        return cls(
-            thesaurus,
-            Query(text, unit, ((Slot(unit, (thesaurus.terms.word(row),)),),), ()),
-            row,
-            pos,
-            other_rows,
-        )
+        slot = Slot(unit, (thesaurus.terms.word(row),))
+        return cls(thesaurus, Query(text, unit, ((slot,),), ()), row, pos)
 
     @cached_property
     def occurrences(self) -> Occurrences:
@@ -114,8 +110,9 @@ class Profile:
                 ends = ends[locate(starts, ends + reranking.APART) >= 0]
             else:
                 ends = starts[locate(ends, starts - reranking.APART) >= 0] - reranking.APART
-            total += np.count_nonzero(self.thesaurus.index.sentence_bounds(ends)[1] > ends + reranking.APART)
-        return int(total)
+            stops = self.thesaurus.index.sentence_bounds(ends)[1]
+            total += int(np.count_nonzero(stops > ends + reranking.APART))
+        return total
 
     def similarity(self, other: "Profile") -> "Similarity":
         thesaurus, measure = self.thesaurus, self.thesaurus.measure

@@ -4,6 +4,7 @@ import dataclasses
 
 import numpy as np
 
+from wordkin.arrays import Array
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.reranking import candidate_count
 from wordkin.similarity.search.join import join, make_tile
@@ -22,14 +23,12 @@ def measure_recall(thesaurus: Thesaurus, threads: int) -> tuple[float | None, in
     verify_once(thesaurus.index.folder, thesaurus.entry.files["vectors"])
     vectors, sample = dataclasses.replace(thesaurus.vectors, canonical=None), sample_of(len(thesaurus))
     count = candidate_count(thesaurus.settings, thesaurus.settings.neighbors)
-    queries = vectors.rows.take(sample)
-    rows, scores = join(
-        vectors, sample, queries, lambda tile: make_tile(vectors, tile), thesaurus.measure, count
-    )
+    exact = join(vectors, sample, lambda tile: make_tile(vectors, tile), thesaurus.measure, count)
     stored = thesaurus.neighbor_scores[sample, :_DEPTH]
 
-    def exact_scores(at: int) -> np.ndarray:
-        return Profile.of_row(thesaurus, sample.item(at)).rerank(rows[at], scores[at], stored.shape[1])[1]
+    def exact_scores(at: int) -> Array:
+        profile = Profile.of_row(thesaurus, sample.item(at))
+        return profile.rerank(exact.terms[at], exact.scores[at], stored.shape[1])[1]
 
     return recall_of(stored, np.array(list(map_threads(exact_scores, range(len(sample)), threads)))), len(
         sample

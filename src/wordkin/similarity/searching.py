@@ -10,11 +10,10 @@ from wordkin.similarity.contexts import Windows
 from wordkin.similarity.counting import Counts
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.reranking import APART, attractions, candidate_count, cosines_of, reranked
-from wordkin.similarity.search.join import make_tile
+from wordkin.similarity.search.join import Band, make_tile
 from wordkin.similarity.search.methods import Search
-from wordkin.similarity.search.pairwise import Found
 from wordkin.similarity.search.sash import Sash
-from wordkin.similarity.search.vectors import Vectors, best_of, ranking_keys
+from wordkin.similarity.search.vectors import Found, Vectors, best_of, ranking_keys
 from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_kernels import counts_apart, topic_products
@@ -29,6 +28,7 @@ class SearchFiles:
     settings: Settings
     tiles: tuple[StoredFile, ...] = ()
     sash: StoredFile | None = None
+    band: Band | None = None
 
     def open(self, folder: Path) -> Search:
         return Search(
@@ -36,7 +36,8 @@ class SearchFiles:
             MEASURES[self.settings.measure],
             self.settings,
             lambda number: open_verified(folder, self.tiles[number]),
-            self.sash and Sash.load(open_verified(folder, self.sash)),
+            Sash.load(open_verified(folder, self.sash)) if self.sash else None,
+            self.band,
         )
 
 

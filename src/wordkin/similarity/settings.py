@@ -101,7 +101,7 @@ def check_options(options: Mapping[str, Any]) -> Settings:
     implied |= PRESETS[options.get("preset", "default")]
     if sash_options := [name for name in options if name.startswith("sash_")]:
         implied["search"] = "sash"
-    settings = Settings(**implied | options | {"where": condition_texts(options.get("where"))})
+    settings = Settings.load(implied | options | {"where": condition_texts(options.get("where"))})
     check_range("--window", settings.window, 1, MAX_WINDOW)
     check_range("--min-count", settings.min_count, 1, 2**62)
     check_range("--context-min-count", settings.context_min_count, 1, 2**62)

@@ -77,7 +77,7 @@ def _fitted_rows(folder: Path, wide: Sequence[StoredFile]) -> Rows:
 
 
 def fit_space(folder: Path, wide: Sequence[StoredFile], width: int, threads: int) -> dict[str, Array]:
-    """By one round of subspace iteration. The basis is scaled so that a row lands on U times the root of Σ."""
+    """By one round of subspace iteration. The basis takes a row to U times the root of Σ."""
     rows = _fitted_rows(folder, wide)
     flipped = csr_array(
         (rows.weights, rows.contexts.view(np.int32), rows.offsets.astype(np.int32)), (len(rows), width)

@@ -1,5 +1,6 @@
 """The container of every stored file: named arrays behind a small JSON header."""
 
+import io
 import math
 import mmap
 import os
@@ -101,6 +102,10 @@ def _write(
     return stored
 
 
+def _wrong_size(folder: Path, stored: StoredFile, size: int) -> DamagedIndexError:
+    return DamagedIndexError(folder / stored.name, f"has {size:,} bytes instead of {stored.size:,}")
+
+
 def check_size(folder: Path, stored: StoredFile) -> None:
     path = folder / stored.name
     try:
@@ -108,7 +113,7 @@ def check_size(folder: Path, stored: StoredFile) -> None:
     except FileNotFoundError:
         raise DamagedIndexError(path, "is missing") from None
     if size != stored.size:
-        raise DamagedIndexError(path, f"has {size:,} bytes instead of {stored.size:,}")
+        raise _wrong_size(folder, stored, size)
 
 
 def verify(folder: Path, stored: StoredFile) -> None:
@@ -134,9 +139,15 @@ class Arrays(Mapping[str, Array]):
     """The read-only arrays of one mapped file. It holds a descriptor while any of them is alive."""
 
     def __init__(self, folder: Path, stored: StoredFile) -> None:
-        check_size(folder, stored)
-        with (folder / stored.name).open("rb") as file:
-            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        try:
+            # Without pathlib and a buffer, since a query may open a thousand files.
+            with io.FileIO(f"{folder}{os.sep}{stored.name}") as file:
+                self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except (FileNotFoundError, ValueError):  # gone or empty
+            check_size(folder, stored)
+            raise
+        if len(self._map) != stored.size:
+            raise _wrong_size(folder, stored, len(self._map))
         magic, length = _PREAMBLE.unpack_from(self._map)
         end = _PREAMBLE.size + length
         if magic != MAGIC or end > stored.size:

@@ -12,7 +12,7 @@ from wordkin.arrays import Array, read_only, run_starts
 from wordkin.similarity.instructions import LANES
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.search.join_kernels import join_tile, match_lists
-from wordkin.similarity.search.vectors import Rows, Vectors, best_of
+from wordkin.similarity.search.vectors import Found, Rows, Vectors, best_of
 from wordkin.workers.pool import checkpoint
 
 TILE_TERMS = 4096
@@ -20,6 +20,7 @@ _DENSE_SHARE = 8  # a list is dense if it holds one in this many of the tile's t
 _SKEW = 16  # keeps dense rows from falling on the same sets of the cache
 
 Tile = Mapping[str, Array]
+Band = tuple[float, float]  # the least and the greatest ratio of a tile's typical norm to the query's
 
 
 def _by_context(rows: Rows) -> tuple[Array, Array, Array]:
@@ -60,38 +61,42 @@ def make_tile(vectors: Vectors, number: int) -> dict[str, Array]:
     return {key: read_only(values) for key, values in (tile | {"norms": norms}).items()}
 
 
+def typical_norms(vectors: Vectors) -> Array:
+    """The median norm of each tile."""
+    starts = range(0, len(vectors), TILE_TERMS)
+    return np.array([np.median(vectors.norms[start : start + TILE_TERMS]) for start in starts], np.float64)
+
+
 def join(
     vectors: Vectors,
     terms: Array,
-    queries: Rows,
     tile_at: Callable[[int], Tile],
     measure: Measure,
     count: int,
-) -> tuple[Array, Array]:
-    """The best `count` neighbors of `terms`, whose rows are `queries`."""
+    band: Band | None = None,
+) -> Found:
+    """The best `count` neighbors of `terms`. With a band, each looks only in its own tile and those in it."""
+    queries, norms = vectors.rows.take(terms), vectors.norms[terms]
     contexts, entries, starts = _by_context(queries)
-    slots = np.empty(len(entries), np.uint32)
-    slots[entries] = np.repeat(
-        np.arange(len(contexts), dtype=np.uint32), np.diff(starts, append=len(entries))
-    )
-    block = (
-        terms.astype(np.int64),
-        queries.offsets.copy(),
-        slots,
-        queries.weights.copy(),
-        vectors.norms[terms],
-    )
+    slots, lengths = np.empty(len(entries), np.uint32), np.diff(starts, append=len(entries))
+    slots[entries] = np.repeat(np.arange(len(contexts), dtype=np.uint32), lengths)
+    block = terms.astype(np.int64), queries.offsets, slots, queries.weights, norms
     keys = np.zeros((len(terms), 2 * count + LANES), np.uint64)
     sizes = np.zeros(len(terms), np.int64)
     best = keys, sizes, np.zeros(len(terms), np.uint64)
-    lists = np.empty(len(contexts), np.uint64)
+    lists, looking = np.empty(len(contexts), np.uint64), np.arange(len(terms))
+    homes, typical = terms // TILE_TERMS, typical_norms(vectors)
     # Terms of like frequency make the best neighbors, and an early high floor saves work later.
-    home = int(terms[len(terms) // 2]) // TILE_TERMS
-    for number in sorted(range(tile_count(vectors)), key=lambda number: abs(number - home)):
+    for number in sorted(range(len(typical)), key=lambda number: abs(number - homes[len(homes) // 2])):
         checkpoint()
-        tile = tile_at(number)
-        match_lists(contexts, tile["contexts"], tile["lists"], lists)
-        parts = tile["members"], tile["weights"], tile["dense"], tile["norms"]
-        join_tile(block, lists, parts, number * TILE_TERMS, measure.overlap, measure.divisor, count, best)
+        if band:
+            within = (band[0] * norms <= typical[number]) & (typical[number] <= band[1] * norms)
+            looking = np.flatnonzero(within | (homes == number))
+        if len(looking):
+            tile = tile_at(number)
+            match_lists(contexts, tile["contexts"], tile["lists"], lists)
+            parts = tile["members"], tile["weights"], tile["dense"], tile["norms"]
+            formula = measure.overlap, measure.divisor
+            join_tile(block, looking, lists, parts, number * TILE_TERMS, formula, count, best)
     keys[np.arange(keys.shape[1]) >= sizes[:, None]] = 0
-    return best_of(keys, count)
+    return Found(*best_of(keys, count))

@@ -2,11 +2,10 @@
 
 import numpy as np
 from numba import float32, uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
 from wordkin.compiling import inlined, kernel
-from wordkin.similarity.instructions import LANES, add_dense, prefetch, reaching
+from wordkin.similarity.instructions import LANES, add_dense, lowest_bit, prefetch, reaching
 
 MINIMUM, PRODUCT, SUM = range(3)
 UNION, TOTAL, MEAN, LENGTHS = range(4)
@@ -54,7 +53,7 @@ def _bound(divisor: int, floor: np.float32, norm: np.float32) -> tuple[np.float3
 @inlined
 def _keep_best(keys: Array, query: int, size: int, count: int) -> np.uint64:
     """Move the `count` largest of a row's distinct keys to its front, and return the least of those."""
-    low, high = 0, size - 1
+    low, high = np.int64(0), np.int64(size - 1)
     while low < high:
         middle = (low + high) // 2
         pivot = keys[query, middle]
@@ -87,11 +86,13 @@ def match_lists(contexts: Array, tile_contexts: Array, tile_lists: Array, lists:
 
 
 @inlined
-def _add_lists(overlap: int, sums: Array, found: Array, weights: Array, count: int, tile: TileArrays) -> None:
+def _add_lists(
+    overlap: int, sums: Array, found: Array, weights: Array, count: np.uint64, tile: TileArrays
+) -> None:
     """In context order, dense or not, so that scores do not depend on how terms are tiled."""
     members, member_weights, dense, _ = tile
     step = uint64(0)
-    while step < uint64(count):
+    while step < count:
         start, length = found[step] >> _HALF, found[step] & _LOW
         if length:
             weight, coming = weights[step], found[step + _AHEAD] >> _HALF
@@ -125,20 +126,20 @@ def _add_lists(overlap: int, sums: Array, found: Array, weights: Array, count: i
 @kernel
 def join_tile(
     queries: tuple[Array, Array, Array, Array, Array],
+    looking: Array,
     lists: Array,
     tile: TileArrays,
     first_term: int,
-    overlap: int,
-    divisor: int,
+    formula: tuple[int, int],
     count: int,
     best: tuple[Array, Array, Array],
 ) -> None:
-    """Add the tile's terms to each query's best keys.
+    """Add the tile's terms to the best keys of each query that is `looking`.
 
     A list is its start (high half) and length (low half). With length 0 it is dense, and starts count from 1.
     """
     terms, offsets, slots, weights, norms = queries
-    tile_norms = tile[3]
+    (overlap, divisor), tile_norms = formula, tile[3]
     keys, sizes, floors = best
     width = len(tile_norms)
     sums = np.zeros(width + LANES, np.float32)
@@ -146,7 +147,7 @@ def join_tile(
     longest = np.max(offsets[1:] - offsets[:-1]) + 8
     found, found_weights = np.zeros(longest, np.uint64), np.zeros(longest, np.float32)
     least_norm, most_norm = np.min(np.where(tile_norms > 0, tile_norms, np.inf)), np.max(tile_norms)
-    for query in range(len(terms)):
+    for query in looking:
         norm, floor = norms[query], floors[query]
         base, slope = _bound(divisor, np.uint32(floor >> _HALF).view(np.float32), norm)
         # An overlap of minima is at most the smaller norm, which rules out far rarer or commoner tiles.
@@ -180,7 +181,7 @@ def join_tile(
         for at in range(0, width, LANES):
             passing = reaching(sums, tile_norms, at, base, slope)
             while passing:
-                member = uint64(at) + trailing_zeros(passing)
+                member = uint64(at) + lowest_bit(passing)
                 passing &= passing - _ONE
                 score = np.float32(_score(divisor, sums[member], norm, tile_norms[member]))
                 key = uint64(score.view(np.uint32)) << _HALF | uint64(0xFFFFFFFF - first_term) - member

@@ -3,15 +3,30 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from wordkin.arrays import Array
 from wordkin.similarity.measures import Measure
-from wordkin.similarity.search.join import Tile, join
+from wordkin.similarity.search import join as tiles
+from wordkin.similarity.search.join import Band, Tile, join
 from wordkin.similarity.search.options import SearchOptions
-from wordkin.similarity.search.pairwise import Found, meeting, naive
+from wordkin.similarity.search.pairwise import meeting, naive
 from wordkin.similarity.search.sash import Sash, search_sash
-from wordkin.similarity.search.vectors import Vectors
+from wordkin.similarity.search.vectors import Found, Vectors, sample_of
 
 BLOCK_TERMS = 2048
+CHEAP_ADDITIONS = 10**11  # about two minutes of one core
+LEAST_RECALL = 0.95
+_MISSED = 0.02
+_ENTRIES_AT_ONCE = 1 << 22
+
+
+def _additions(vectors: Vectors) -> float:
+    """The work of the exact join. It looks at the sums of many pairs with one instruction."""
+    lengths, contexts = np.zeros(vectors.width), vectors.rows.contexts
+    for start in range(0, len(contexts), _ENTRIES_AT_ONCE):
+        lengths += np.bincount(contexts[start : start + _ENTRIES_AT_ONCE], minlength=vectors.width)
+    return np.square(lengths).sum() + len(vectors) ** 2 / 4
 
 
 def needs_tiles(options: SearchOptions) -> bool:
@@ -30,6 +45,7 @@ class Search:
     options: SearchOptions
     tile_at: Callable[[int], Tile]
     sash: Sash | None = None
+    band: Band | None = None
 
     def run(self, terms: Array, count: int) -> Found:
         vectors, measure = self.vectors, self.measure
@@ -39,4 +55,21 @@ class Search:
             return naive(vectors, terms, measure, count)
         if vectors.canonical:
             return meeting(vectors, vectors.canonical, terms, measure, count)
-        return Found(*join(vectors, terms, vectors.rows.take(terms), self.tile_at, measure, count))
+        return join(vectors, terms, self.tile_at, measure, count, self.band)
+
+    def automatic_band(self, count: int) -> Band | None:
+        """None where exact search is cheap. Otherwise a band with nearly all of a sample's neighbors."""
+        vectors = self.vectors
+        if self.options.search != "auto" or vectors.canonical or _additions(vectors) <= CHEAP_ADDITIONS:
+            return None
+        sample = sample_of(len(vectors), seed=1)  # not the one on which recall is measured
+        found = join(vectors, sample, self.tile_at, self.measure, count).terms
+        queries, _ = np.nonzero(found >= 0)
+        ratios = (
+            tiles.typical_norms(vectors)[found[found >= 0] // tiles.TILE_TERMS]
+            / vectors.norms[sample[queries]]
+        )
+        if not len(ratios):
+            return None
+        least, greatest = np.quantile(ratios, [_MISSED / 2, 1 - _MISSED / 2]).tolist()
+        return least, greatest

@@ -1,32 +1,16 @@
 """Naive search: every term against every other. It is the papers' baseline and the tests' oracle."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, read_only
 from wordkin.similarity.measures import LENGTHS, Measure
 from wordkin.similarity.search.pair_kernels import Matrix, Spread, compare_listed, sum_rows
-from wordkin.similarity.search.vectors import Rows, Vectors, best_of
+from wordkin.similarity.search.vectors import Found, Rows, Vectors, best_of
 from wordkin.workers.pool import checkpoint
 
 _PAIRS_AT_ONCE = 1 << 23
 _SELF = np.uint64(np.float32(np.inf).view(np.uint32))
-
-
-@dataclass(frozen=True)
-class Found:
-    """A row for each query, best first. Short rows end in -1 and 0."""
-
-    terms: Array
-    scores: Array
-    comparisons: int | None = None  # pairs compared in full; the join has no such count
-
-    @classmethod
-    def join(cls, parts: list["Found"]) -> "Found":
-        terms, scores = np.vstack([part.terms for part in parts]), np.vstack([part.scores for part in parts])
-        return cls(terms, scores, sum(part.comparisons or 0 for part in parts) or None)
 
 
 def row_norms(rows: Rows, measure: Measure) -> Array:

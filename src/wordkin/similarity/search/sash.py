@@ -12,8 +12,8 @@ from wordkin.arrays import Array, read_only, run_starts
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.pair_kernels import adopt, descend
-from wordkin.similarity.search.pairwise import Found, comparing, without_selves
-from wordkin.similarity.search.vectors import Vectors
+from wordkin.similarity.search.pairwise import comparing, without_selves
+from wordkin.similarity.search.vectors import Found, Vectors
 from wordkin.workers.pool import checkpoint, map_threads
 from wordkin.workers.progress import advance
 

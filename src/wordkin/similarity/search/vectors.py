@@ -69,6 +69,20 @@ class Vectors:
         return len(self.norms)
 
 
+@dataclass(frozen=True)
+class Found:
+    """A row for each query, best first. Short rows end in -1 and 0."""
+
+    terms: Array
+    scores: Array
+    comparisons: int | None = None  # pairs compared in full; the join has no such count
+
+    @classmethod
+    def join(cls, parts: list["Found"]) -> "Found":
+        terms, scores = np.vstack([part.terms for part in parts]), np.vstack([part.scores for part in parts])
+        return cls(terms, scores, sum(part.comparisons or 0 for part in parts) or None)
+
+
 def blocks(sizes: Array, most: int) -> list[tuple[int, int]]:
     """Cut a list into runs that each add up to about `most`. There is always one, even if it is empty."""
     starts = run_starts(offsets_of(sizes)[:-1] // most).tolist()
@@ -89,13 +103,13 @@ def best_of(keys: Array, count: int) -> tuple[Array, Array]:
     return np.where(scores > 0, ~(keys & _LOW_HALF).astype(np.uint32).view(np.int32), np.int32(-1)), scores
 
 
-def sample_of(terms: int) -> Array:
-    """The terms on which recall is measured."""
-    return np.sort(np.random.default_rng(0).choice(terms, min(terms, _SAMPLE_TERMS), replace=False))
+def sample_of(terms: int, seed: int = 0) -> Array:
+    """Some terms to stand for all."""
+    return np.sort(np.random.default_rng(seed).choice(terms, min(terms, _SAMPLE_TERMS), replace=False))
 
 
 def recall_of(found_scores: Array, exact_scores: Array) -> float | None:
-    """The share of the exact neighbors that were found. They are matched by score, so that any of a tie will do."""
+    """The share of the exact neighbors found. They are matched by score, so that any of a tie will do."""
     hits = 0
     for found, exact in zip(found_scores, exact_scores, strict=True):
         hits += (Counter(found[found > 0].tolist()) & Counter(exact.tolist())).total()

@@ -1,0 +1,141 @@
+"""The default recipe: re-ranking, the topic space, and the agreement of builds with queries."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+from similarity.thesaurus_oracle import Weigher, similarity, window_counts
+
+import wordkin
+from wordkin.similarity import needs, topics
+from wordkin.similarity.profiles import Profile
+from wordkin.similarity.search import join, methods
+from wordkin.similarity.search.vectors import Rows
+from wordkin.storage.files import SCRATCH, write_arrays
+
+
+def test_neighbors_belong_to_the_same_class(classes):
+    hits = [
+        neighbor.term.startswith(f"c{kind}w")
+        for kind in range(30)
+        for neighbor in classes.similar(f"c{kind}w1", top=5).neighbors
+    ]
+    assert len(hits) > 100 and np.mean(hits) > 0.9
+
+
+def test_a_score_is_made_of_the_parts_that_compare_reports(classes, class_sentences):
+    counts, frequencies = window_counts(class_sentences, 2, 5, 5)
+    weigher, seen_apart = Weigher(counts), 0
+    for neighbor in classes.similar("c4w0", top=100).neighbors[::7]:
+        result, other = classes.compare("c4w0", neighbor.term), neighbor.term
+        jaccard = similarity("jaccard", *(weigher.vector("smilog", counts[term]) for term in ("c4w0", other)))
+        apart = counts["c4w0"]["-2", other] + counts["c4w0"]["+2", other]
+        ratio = (apart + 0.5) / (2 * frequencies["c4w0"] * frequencies[other] / frequencies.total() + 0.5)
+        expected = (jaccard + 0.01) * max(result.parts.topic, 0.01) ** 0.75 * ratio**0.1
+        assert result.score == neighbor.score == pytest.approx(expected, rel=1e-4)
+        assert result.parts.apart == apart
+        seen_apart += apart
+    assert seen_apart
+
+
+def test_a_vector_made_at_query_time_finds_the_stored_neighbors(classes):
+    thesaurus = classes._thesaurus()
+    for row in (0, 50, len(thesaurus) - 1):
+        stored = Profile.of_row(thesaurus, row)
+        fresh = dataclasses.replace(stored, row=None).neighbors(10)
+        assert fresh[0].tolist() == stored.neighbors(10)[0].tolist()
+        assert fresh[1] == pytest.approx(stored.neighbors(10)[1], rel=1e-3)
+
+
+def test_the_stored_files_do_not_depend_on_how_work_is_cut(classes, class_documents, tmp_path, monkeypatch):
+    monkeypatch.setattr(needs, "_MOST_STRETCH_WORDS", 700)
+    monkeypatch.setattr(needs, "_MOST_BLOCK_ENTRIES", 20_000)
+    monkeypatch.setattr(methods, "BLOCK_TERMS", 77)
+    again = wordkin.build(class_documents, tmp_path / "index", threads=1, segment_words=5000)
+    ours, theirs = again._thesaurus().entry.files, classes._thesaurus().entry.files
+    assert ours.keys() == theirs.keys()
+    assert all(ours[kind] == theirs[kind] for kind in ours.keys() - {"terms"})
+
+
+def test_the_topic_space_agrees_with_a_full_svd(tmp_path, monkeypatch):
+    generator = np.random.default_rng(0)
+    matrix = (generator.random((80, 6)) ** 4 @ generator.random((6, 50)) ** 4).astype(np.float32)
+    rows = Rows(np.arange(81) * 50, np.tile(np.arange(50, dtype=np.uint32), 80), matrix.ravel())
+    (tmp_path / SCRATCH).mkdir()
+    monkeypatch.setattr(topics, "DIMENSIONS", 20)
+    space = topics.fit_space(tmp_path, [write_arrays(tmp_path, "wide", rows.arrays("rows"))], 50, 2)
+    unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
+    left, values, _ = np.linalg.svd(unit, full_matrices=False)
+
+    def cosines(points):
+        points = points / np.linalg.norm(points, axis=1, keepdims=True)
+        return points @ points.T
+
+    placed = matrix @ (space["basis"] * space["scales"][:, None])
+    assert cosines(placed) == pytest.approx(cosines(left * np.sqrt(values)), abs=0.05)
+
+
+@pytest.mark.parametrize(("missed", "search"), [(0.02, "banded"), (0.8, "exact")])
+def test_auto_reports_its_search_and_recall(class_documents, tmp_path, monkeypatch, missed, search):
+    monkeypatch.setattr(join, "TILE_TERMS", 16)
+    monkeypatch.setattr(methods, "CHEAP_ADDITIONS", 0)
+    monkeypatch.setattr(methods, "_MISSED", missed)
+    corpus = wordkin.build(class_documents, tmp_path / "index")
+    facts = corpus._thesaurus().entry.facts
+    assert facts["search"] == search
+    assert 0.95 <= facts["recall"] == corpus.evaluate(recall=True).recall
+    assert (facts["recall"] == 1) == (search == "exact")
+
+
+def test_recall_is_the_share_of_exact_neighbors_found(classes, class_documents, tmp_path):
+    options = {"search": "sash", "sash_parents": 1, "sash_width": 1}
+    rough = wordkin.build(class_documents, tmp_path / "index", **options)
+    pairs = zip(classes._thesaurus().neighbor_rows, rough._thesaurus().neighbor_rows, strict=True)
+    found = np.concatenate([np.isin(exact[exact >= 0], approximate) for exact, approximate in pairs])
+    assert rough.evaluate(recall=True).recall == pytest.approx(found.mean(), abs=0.02)
+    assert found.mean() < 0.95
+    assert "sash" in rough._thesaurus().entry.files
+
+
+@pytest.mark.parametrize("text", ["a", "a b", "a a a a a a", "a b a b a b\nc\nc", "a\nb\nc"])
+@pytest.mark.parametrize(
+    "options", [{}, {"min_count": 1}, {"min_count": 1, "search": "sash", "canonical": 2}]
+)
+def test_tiny_corpora(tmp_path, text, options):
+    corpus = wordkin.build([wordkin.Document(text)], tmp_path / "index", **options)
+    assert "a" not in [neighbor.term for neighbor in corpus.similar("a").neighbors]
+    assert np.isfinite(corpus.compare("a", "a|b").score)
+    assert corpus.evaluate(recall=True).recall in (None, 1)
+
+
+def test_rare_absent_and_lonely_terms(tmp_path):
+    text = "the cat sat down\nthe dog sat down\n" * 5 + "the cub sat down\n" * 3 + "alone\n" * 5
+    corpus = wordkin.build([wordkin.Document(text)], tmp_path / "index")
+    cub = corpus.similar("cub")
+    assert (cub.status, cub.frequency) == ("rare", 3)
+    assert {neighbor.term for neighbor in cub.neighbors} == {"cat", "dog"}
+    assert "3 times, under the cutoff of 5" in cub.warnings[0]
+    assert (corpus.similar("alone").status, corpus.similar("alone").neighbors) == ("ok", ())
+    assert [result.status for result in corpus.similar(["cow", "cat"])] == ["absent", "ok"]
+    with pytest.raises(wordkin.WordkinError, match="Close spellings: cat"):
+        corpus.similar("catt")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"search": "sash", "measure": "dice"}, "nearest to itself"),
+        ({"sash_children": 2}, "too small"),
+        ({"sash_order": "fold"}, "fold:1500"),
+        ({"search": "exact", "sash_parents": 8}, "goes with --search sash"),
+        ({"contexts": "dependency"}, "need parses"),
+        ({"window": 51}, "from 1 to 50"),
+        ({"neighbors": 10_001}, "from 1 to 10,000"),
+        ({"name": "../x"}, "--name cannot"),
+    ],
+)
+def test_settings_that_cannot_work_change_nothing(classes, options, cause):
+    before = sorted(classes.path.iterdir())
+    with pytest.raises(wordkin.WordkinError, match=cause):
+        classes.thesaurus(**options)
+    assert sorted(classes.path.iterdir()) == before
