@@ -2,7 +2,12 @@
 
 import importlib.util
 import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 from indexing.indexing_support import add, build
 from reading.reading_support import write
@@ -60,13 +65,32 @@ def test_a_long_paragraph_is_parsed_in_pieces(tmp_path, monkeypatch):
 
 @needs_model
 def test_a_bad_record_stops_the_parsing_processes(tmp_path):
-    psutil = pytest.importorskip("psutil")
     before = set(psutil.Process().children())
     source = write(tmp_path / "a.jsonl", '{"text": "Dogs bark."}\n' * 600 + "{broken\n")
     with pytest.raises(WordkinError, match="line 601"):
         build(tmp_path / "index", [source], parse=MODEL, threads=2)
     started = [child for child in psutil.Process().children() if child not in before]
     assert not [child for child in started if "resource_tracker" not in " ".join(child.cmdline())]
+
+
+@needs_model
+def test_parsing_processes_do_not_outlive_a_killed_build(tmp_path):
+    source = write(tmp_path / "a.jsonl", '{"text": "Dogs bark at night."}\n' * 200_000)
+    script = f"import sys, wordkin; wordkin.index([sys.argv[1]], sys.argv[2], parse={MODEL!r}, threads=2)"
+    with subprocess.Popen([sys.executable, "-c", script, source, tmp_path / "index"]) as writer:
+        while len(parsers := psutil.Process(writer.pid).children()) < 2:
+            assert writer.poll() is None
+            time.sleep(0.05)
+        writer.kill()
+
+    def running(parser):
+        with suppress(psutil.NoSuchProcess):
+            return parser.status() != psutil.STATUS_ZOMBIE
+
+    deadline = time.monotonic() + 30
+    while any(map(running, parsers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def test_a_model_that_cannot_parse_is_refused_before_any_work(tmp_path):

@@ -7,6 +7,7 @@ from indexing.indexing_support import build, conllu
 from reading.reading_support import row, write
 
 from wordkin.errors import UsageError, WordkinError
+from wordkin.indexing import words as word_rules
 from wordkin.indexing.words import MAX_WORD_BYTES
 
 
@@ -155,6 +156,7 @@ def test_a_word_past_the_limit_is_refused_or_skipped(tmp_path, kind):
         {"tokens": "(unclosed"},
         {"tokens": ""},
         {"tokens": 3},
+        {"tokens": r"(?r)\w+"},
         {"language": "english please"},
         {"language": 3},
         {"parse": "en_core_web_sm", "tokens": "whitespace"},
@@ -166,3 +168,9 @@ def test_word_options_that_cannot_work_are_refused(tmp_path, options):
     with pytest.raises(UsageError, match="--"):
         build(tmp_path / "index", ["a b"], **options)
     assert not (tmp_path / "index").exists()
+
+
+def test_a_pattern_that_runs_away_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(word_rules, "PATTERN_SECONDS", 0.05)
+    with pytest.raises(WordkinError, match="Simplify"):
+        build(tmp_path / "index", ["a" * 80 + "!b"], tokens=r"(a|aa)+\1b")

@@ -14,6 +14,7 @@ from wordkin.storage.manifest import MANIFEST, read_manifest
 
 COMMANDS = ["build", "rebuild", "add", "thesaurus"]
 _SMALL = {"threads": 1, "segment_words": 150}
+_WEIGHT = {"weight": "ttest"}  # the default finds few neighbors in random text
 
 
 def write_corpus(path, seed):
@@ -25,7 +26,7 @@ def write_corpus(path, seed):
 class Jobs:
     def __init__(self, folder):
         self.first, self.second = (write_corpus(folder / f"{seed}.jsonl", seed) for seed in (1, 2))
-        self.start = wordkin.build([self.first], folder / "start", **_SMALL).path
+        self.start = wordkin.build([self.first], folder / "start", **_SMALL, **_WEIGHT).path
 
     def prepare(self, command, folder):
         if command != "build":
@@ -36,9 +37,9 @@ class Jobs:
         if command == "add":
             wordkin.open(folder).add([self.second], **_SMALL)
         elif command == "thesaurus":
-            wordkin.open(folder).thesaurus(window=1, threads=1)
+            wordkin.open(folder).thesaurus(window=1, threads=1, **_WEIGHT)
         else:
-            wordkin.build([self.second], folder, overwrite=True, **_SMALL)
+            wordkin.build([self.second], folder, overwrite=True, **_SMALL, **_WEIGHT)
 
 
 def committed(folder):

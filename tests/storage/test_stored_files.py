@@ -42,7 +42,9 @@ def test_arrays_come_back_as_written(tmp_path):
 
 
 TEXTS = st.builds(
-    str.__add__, st.sampled_from(["", "a" * 6, "a" * 7, "a" * 14]), st.text("ab\0é", max_size=3)
+    str.__add__,
+    st.sampled_from(["", "a" * 6, "a" * 7, "a" * 14, "a" * 55, "b" * 99]),
+    st.text("ab\0é", max_size=3),
 )
 
 

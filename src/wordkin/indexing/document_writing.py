@@ -11,7 +11,7 @@ import xxhash
 from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
 from wordkin.indexing.cleaning import repeats
 from wordkin.indexing.documents import CELL_SEPARATOR, Documents
-from wordkin.indexing.table_kernels import intern_strings
+from wordkin.indexing.table_kernels import copy_spans, intern_strings
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
@@ -105,6 +105,11 @@ def _note(notes: Notes, reason: str, ids: Strings, chosen: Array) -> None:
     notes.add(reason, *filter(None, ids.take(chosen[:3]).tolist()), count=len(chosen))
 
 
+def _taken(strings: Strings, chosen: Array) -> Strings:
+    """Metadata can be as large as the text, too large for `Strings.take`."""
+    return copy_spans(strings.text, strings.offsets[chosen], strings.offsets[chosen + 1])
+
+
 def _later_copies(values: Array) -> Array:
     order = np.argsort(values, kind="stable")
     return np.sort(order[1:][values[order[1:]] == values[order[:-1]]])
@@ -124,7 +129,7 @@ def merge_documents(
     row_ids = Strings.concatenate([Strings.load(log, "ids") for log in logs])
     flags = column("flags")
     openers = np.flatnonzero(flags & _CONTINUES == 0)
-    ids, indexed = row_ids.take(openers), flags[openers] & _ALREADY_INDEXED > 0
+    ids, indexed = _taken(row_ids, openers), flags[openers] & _ALREADY_INDEXED > 0
     words = np.add.reduceat(column("words"), openers)
     fingerprints = np.add.reduceat(column("fingerprints"), openers)
     kept = np.flatnonzero(words)
@@ -139,7 +144,7 @@ def merge_documents(
     )
     _note(notes, changed, ids, np.flatnonzero(indexed & ~unchanged))
     _note(notes, "documents without words skipped", ids, np.flatnonzero(~indexed & (words == 0)))
-    ids, words, fingerprints = ids.take(kept), words[kept], fingerprints[kept]
+    ids, words, fingerprints = _taken(ids, kept), words[kept], fingerprints[kept]
     copies = _later_copies(fingerprints)
     _note(notes, "duplicate documents kept", ids, copies[copies >= old_count])
     copies = _later_copies(id_numbers[kept])
@@ -157,11 +162,12 @@ def merge_documents(
     cell_ids, cells = intern_strings(Strings.concatenate(tables))
     document_cells = cell_ids[column("row_cells", offsets_of([len(table) for table in tables]))]
     used, document_cells = np.unique(document_cells[expand_ranges(starts, stops)], return_inverse=True)
+    cells = _taken(cells, used)
     arrays = {
         "starts": offsets_of(words),
         "fingerprints": fingerprints,
         **SearchableStrings.of(ids).arrays("ids"),
-        **SearchableStrings.of(cells.take(used)).arrays("cells"),
+        **SearchableStrings.of(cells).arrays("cells"),
         "cell_offsets": offsets_of(stops - starts),
         "document_cells": narrowed(document_cells),
     }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array, distinct, joined, offsets_of
-from wordkin.errors import WordkinError
+from wordkin.errors import UsageError, WordkinError
 from wordkin.indexing import scan_kernels
 from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.sentences import find_sentence_starts
@@ -44,6 +44,8 @@ def _match_spans(passages: Sequence[Passage], offsets: Array, options: WordOptio
         first_bytes = np.flatnonzero(np.frombuffer(passage.text + b" ", np.uint8) & 0xC0 != 0x80)
         spans.append(first_bytes[characters] + offset)
     borders = joined(spans, np.uint32)
+    if (borders[1:] < borders[:-1]).any():
+        raise UsageError("The matches of --tokens must run from left to right and not overlap. Change it.")
     return borders[::2].copy(), borders[1::2].copy()
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
 
 PADDING = 16  # bytes after the text, so that eight can be loaded at once from anywhere in it
+_DEEPEST_ROUND = 56  # strings that agree this far may agree for megabytes, and are compared whole
 
 
 def padded(text: bytes | Array) -> Array:
@@ -70,7 +71,7 @@ class Strings:
         starts, lengths = self.offsets[:-1].astype(np.int64), np.diff(self.offsets).astype(np.int64)
         order = np.arange(len(self))
         slots, groups, depth = order.copy(), np.zeros(len(self), np.int64), 0
-        while len(slots):
+        while len(slots) and depth < _DEEPEST_ROUND:
             members = order[slots]
             left = np.minimum(lengths[members] - depth, 8).astype(np.uint64)
             spare = 64 - 8 * np.minimum(left, 7)
@@ -82,6 +83,7 @@ class Strings:
             unsettled = np.append(tied, False) | np.append(False, tied)
             slots, groups = slots[unsettled], np.cumsum(np.append(True, ~tied))[unsettled]
             depth += 7
+        order[slots] = sorted(order[slots].tolist(), key=self.encoded)
         return order
 
 
