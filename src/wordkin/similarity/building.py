@@ -35,7 +35,7 @@ Task = TypeVar("Task")
 _CANONICAL_RELATIONS = ("subject", "object", "indirect_object")
 
 
-class _Build:
+class Build:
     def __init__(self, index: Index, settings: Settings, pool: Pool) -> None:
         self.index, self.folder, self.settings, self.pool = index, index.folder, settings, pool
         for stored in (index.manifest.documents, *index.manifest.vocabularies.values()):
@@ -159,27 +159,33 @@ class _Build:
     def _recall(self) -> float | None:
         return measure_recall(Thesaurus(self.index, entry=self._entry()), self.needs.threads)[0]
 
+    def _prepare(self) -> RerankFiles | None:
+        """All but the search."""
+        if self.settings.contexts == "dependency":
+            self._list_dependencies()
+        contexts = self.terms.contexts(self.settings)
+        counts = self._collect(contexts)
+        self._weigh(contexts, [stored for _, _, stored in counts])
+        if not self.settings.rerank:
+            return None
+        if isinstance(contexts, Windows) and contexts.reach >= APART and contexts.words >= len(self.terms):
+            near = contexts
+        else:
+            counts = self._collect(near := Windows(APART, len(self.terms)))
+        self._place_in_topics()
+        return RerankFiles(self.files["terms"], self.files["topics"], near, counts)
+
+    def unsearched(self) -> Thesaurus:
+        """The vectors without neighbors, on which searches can be compared."""
+        self._prepare()
+        return Thesaurus(self.index, entry=self._entry())
+
     def run(self) -> ThesaurusEntry:
         settings = self.settings
         if not len(self.terms):
             return self._entry()
-        if settings.contexts == "dependency":
-            self._list_dependencies()
-        contexts, reranking = self.terms.contexts(settings), None
-        counts = self._collect(contexts)
-        self._weigh(contexts, [stored for _, _, stored in counts])
-        if settings.rerank:
-            if (
-                isinstance(contexts, Windows)
-                and contexts.reach >= APART
-                and contexts.words >= len(self.terms)
-            ):
-                near = contexts
-            else:
-                counts = self._collect(near := Windows(APART, len(self.terms)))
-            self._place_in_topics()
-            reranking = RerankFiles(self.files["terms"], self.files["topics"], near, counts)
-        files = self._prepare_search(contexts.width)
+        reranking = self._prepare()
+        files = self._prepare_search(self.terms.contexts(settings).width)
         if band := files.open(self.folder).automatic_band(candidate_count(settings, settings.neighbors)):
             self._search(dataclasses.replace(files, band=band), reranking)
             if (recall := self._recall() or 0) >= LEAST_RECALL:
@@ -196,5 +202,5 @@ def build_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: P
     check_name(name)
     existing = index.manifest.thesauri.get(name)
     if existing and not given(options):
-        return _Build(index, Settings.load(existing.settings), pool).run()
-    return _Build(index, settings_for(index, options), pool).run()
+        return Build(index, Settings.load(existing.settings), pool).run()
+    return Build(index, settings_for(index, options), pool).run()
