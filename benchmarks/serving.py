@@ -39,9 +39,9 @@ def server(index: Path) -> Iterator[int]:
                 process.terminate()
 
 
-def page_of(word: str) -> str:
+def page_of(word: str, top: int = 20) -> str:
     """The one request that the page makes to show a word: its frequency, neighbors and collocates."""
-    return f"/api/word?{urlencode({'term': word, 'top': 20})}"
+    return f"/api/word?{urlencode({'term': word, 'top': top})}"
 
 
 def ask(port: int, paths: list[str]) -> list[float]:
@@ -72,8 +72,9 @@ def asking_for(port: int, word: str, seconds: list[float]) -> Iterator[None]:
     done = threading.Event()
 
     def keep_asking() -> None:
-        while not done.is_set():
-            seconds.extend(ask(port, [page_of(word)]))
+        for top in range(20, 200):  # never the same page, which the server would remember
+            if not done.is_set():
+                seconds.extend(ask(port, [page_of(word, top)]))
 
     with ThreadPoolExecutor(1) as pool:
         client = pool.submit(keep_asking)
@@ -94,13 +95,14 @@ def main() -> None:
     options = parser.parse_args()
     lines = options.synonyms.read_text(encoding="utf-8").splitlines()
     pages = [page_of(line.split("\t")[0]) for line in lines if line.strip()]
-    trivial, cold, beside, common = ([] for _ in range(4))
+    trivial, cold, again, beside, common = ([] for _ in range(5))
     for seed in range(options.rounds):
         random.Random(seed).shuffle(pages)
         with server(options.index) as port:
             ask(port, ["/", "/api/corpus", TRIVIAL])  # as a browser does on opening the page
             trivial += crowd(port, [TRIVIAL] * len(pages), options.clients)
             cold += crowd(port, pages, options.clients)
+            again += crowd(port, pages, options.clients)
         with server(options.index) as port:
             ask(port, ["/", "/api/corpus"])
             with asking_for(port, options.common, common):
@@ -111,7 +113,8 @@ def main() -> None:
     rows = {
         "trivial route": trivial,
         "a word's page, first time": cold,
-        f"the same, beside {options.common!r}": beside,
+        "a word's page, second time": again,
+        f"first time, beside {options.common!r}": beside,
         f"the page of {options.common!r}": common,
     }
     for name, seconds in rows.items():

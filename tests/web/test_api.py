@@ -12,7 +12,7 @@ from exporting.export_support import PLAIN, parsed
 from web.web_support import FORMULA, serving
 
 import wordkin
-from wordkin.web import answers, lanes
+from wordkin.web import answers, app, lanes, parameters
 
 
 def get(client, route, **parameters):
@@ -112,20 +112,23 @@ def test_the_server_follows_the_index_as_it_grows(tmp_path):
         )
         wordkin.open(corpus.path).thesaurus(**PLAIN)
         assert get(client, "word", term="cat")["similar"]["neighbors"][0]["term"] == "dog"
+        wordkin.open(corpus.path).add([wordkin.Document("another cat")], threads=1)
+        page = get(client, "word", term="cat")
+        assert page["frequency"] == 2 and "stale" in page["similar"]["warnings"][0]
 
 
-def test_words_are_answered_while_queries_for_a_common_one_wait(client, monkeypatch):
-    started, released, collocates = threading.Event(), threading.Event(), answers.collocates
+def test_words_are_answered_while_queries_for_a_common_one_wait(small_corpus, review, monkeypatch):
+    started, released, word = threading.Event(), threading.Event(), answers.Answers.word
 
-    def held(index, term, **options):
-        if term == "very":
+    def held(self, asked):
+        if asked.term == "very":
             started.set()
             assert released.wait(30)
-        return collocates(index, term, **options)
+        return word(self, asked)
 
-    monkeypatch.setattr(answers, "collocates", held)
+    monkeypatch.setitem(app._QUERIES, "word", (parameters.Word, held))
     monkeypatch.setattr(lanes, "_HEAVY_POSITIONS", 300)
-    with ThreadPoolExecutor(6) as pool:
+    with serving(small_corpus, review) as client, ThreadPoolExecutor(6) as pool:
         common = [pool.submit(get, client, "word", term="very") for _ in range(6)]
         assert started.wait(30)
         assert get(client, "word", term="hot")["frequency"] == get(client, "concordance", term="hot")["total"]

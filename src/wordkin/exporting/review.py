@@ -27,7 +27,7 @@ class Review:
     """A file that does not exist yet holds no decision. Edits by hand show at the next look."""
 
     def __init__(self, path: Path, index: Index) -> None:
-        self.path, self.options = path, index.options
+        self.path = path
         self._normalize = partial(normalize, options=index.options)
         self._seen: tuple[object, Mapping[Pair, str]] = None, {}
 

@@ -1,9 +1,10 @@
 """Gathers the library's results into what each route returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from wordkin.affinity.attraction import affinity
@@ -15,8 +16,8 @@ from wordkin.exporting.export import Download, download
 from wordkin.exporting.options import Choice
 from wordkin.exporting.review import Review
 from wordkin.exporting.review_sheet import ACCEPT, Pair
-from wordkin.indexing.index import Index
 from wordkin.indexing.query import Query, parse_query, suggestions
+from wordkin.indexing.resident import ResidentIndex
 from wordkin.results import Result
 from wordkin.similarity.comparison import compare
 from wordkin.similarity.neighbors import similar, similars
@@ -27,6 +28,7 @@ from wordkin.web import parameters
 
 Json = dict[str, Any]
 _STARTERS = 8
+_WORDS_REMEMBERED = 512
 _PAGE_TO_RELATION = 3  # a page's worth of collocates is spread over several relations
 
 
@@ -34,17 +36,18 @@ def _fields(result: Result) -> Json:
     return {name: value for name, value in vars(result).items() if not name.startswith("_")}
 
 
-@dataclass(frozen=True)
 class Answers:
-    """For one request, from one state of the index. An index without a thesaurus answers the rest."""
+    """From one state of the index. An index without a thesaurus answers the rest."""
 
-    state: State
-    name: str | None
-    review: Review
+    def __init__(self, state: State, name: str | None, review: Path) -> None:
+        self.state, self.name, self.index = state, name, ResidentIndex(state.index)
+        self.review = Review(review, state.index)
+        # Readers keep coming back to a word, and its collocates are most of its page's cost.
+        self._collocates = lru_cache(_WORDS_REMEMBERED)(partial(collocates, self.index))
 
-    @property
-    def index(self) -> Index:
-        return self.state.index
+    def warm_up(self) -> None:
+        with suppress(WordkinError):  # the request that meets the same problem reports it
+            self.index.load(self.unit)
 
     @cached_property
     def thesaurus(self) -> Thesaurus | None:
@@ -87,14 +90,13 @@ class Answers:
         readings = lookup.readings(self.index, asked.term, self.unit)
         pos = asked.pos or (readings[0].pos if readings else None)
         by_relation = self.index.has_parses
-        nearby = collocates(
-            self.index,
+        nearby = self._collocates(
             asked.term,
             measure=asked.measure,
             top=max(1, asked.top // _PAGE_TO_RELATION) if by_relation else asked.top,
             by_relation=by_relation,
             pos=pos,
-            where=asked.where,
+            where=tuple(asked.where),
             unit=self.unit,
         )
         thesaurus, (decisions, problem) = self.thesaurus, self._decisions()

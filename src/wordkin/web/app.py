@@ -1,5 +1,6 @@
 """The routes."""
 
+import threading
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
@@ -11,7 +12,6 @@ from starlette.exceptions import HTTPException
 
 from wordkin.corpus.reader import Reader, State
 from wordkin.errors import UnknownTermError, WordkinError
-from wordkin.exporting.review import Review
 from wordkin.version import __version__
 from wordkin.web import parameters
 from wordkin.web.answers import Answers
@@ -37,13 +37,16 @@ _QUERIES: dict[str, tuple[type[parameters.Parameters], Callable[..., object]]] =
 
 class _Service:
     def __init__(self, reader: Reader, review: Path, name: str | None) -> None:
-        self.reader, self.name, self.lanes = reader, name, Lanes()
-        self.review = Review(review, reader.current().index)
+        self.reader, self.lanes = reader, Lanes()
+        self._latest = Answers(reader.current(), name, review)
+        self._latest.warm_up()
 
     def _answers(self, state: State) -> Answers:
-        if self.review.options != state.index.options:  # rebuilt with other word options
-            self.review = Review(self.review.path, state.index)
-        return Answers(state, self.name, self.review)
+        answers = self._latest
+        if answers.state is not state:
+            answers = self._latest = Answers(state, answers.name, answers.review.path)
+            threading.Thread(target=answers.warm_up, daemon=True).start()
+        return answers
 
     def _lane(self, asked: object, terms: list[str]) -> Lane:
         if isinstance(asked, parameters.Export):
