@@ -62,9 +62,9 @@ def readings(index: Index, term: str, unit: str) -> list[Reading]:
 
 
 def starters(thesaurus: Thesaurus, count: int) -> list[str]:
-    """Common words whose nearest neighbor is especially near."""
+    """Common words. The longest are the likeliest to carry meaning, in any language."""
     rows = [row for row in _STARTER_RANKS if row < len(thesaurus)] or range(min(len(thesaurus), count))
-    texts = (thesaurus.label(row)[0] for row in sorted(rows, key=lambda r: -thesaurus.neighbor_scores[r, 0]))
+    texts = sorted((thesaurus.label(row)[0] for row in rows), key=len, reverse=True)
     return list(dict.fromkeys(text for text in texts if not any(map(str.isdigit, text))))[:count]
 
 

@@ -9,18 +9,19 @@ const KEYS = ["term", "pos", "near", "near_pos", "distance", "window", "relation
 const PAGE = 25;
 const MOST_CSV_ROWS = 10000;
 
-function how({ distance, left, relation }) {
-  if (distance) return span(...distance);
-  if (left) return `within ${counted(left, "word")} of`;
-  if (/^[+-]\d+$/.test(relation)) return span(Number(relation), Number(relation));
-  return relation ? ["in the relation “", relationName(relation), "” with"] : "near";
+function title(term, near, { distance, left, relation }) {
+  const joined = (first, how, second) => [first, h("span.and", null, " ", how, " "), second];
+  if (/^[+-]\d+$/.test(relation)) return joined(near, span(Number(relation), Number(relation)), term);
+  if (relation) return joined(term, ["→ ", relationName(relation), " →"], near);
+  if (distance) return joined(near, span(...distance), term);
+  return near ? joined(near, left ? `within ${counted(left, "word")} of` : "near", term) : term;
 }
 
 function lineItem(line, metadata, dir) {
   const marked = line.near && [line.near[0], h("mark", null, line.near[1]), line.near[2]];
   const fields = Object.entries(metadata).map(([field, value]) => `${field}: ${value}`);
   const elsewhere = line.near_document && `The other word is in ${line.near_document}`;
-  const title = [line.document, ...fields, elsewhere].filter(Boolean).join("\n");
+  const details = [line.document, ...fields, elsewhere].filter(Boolean).join("\n");
   return h(
     "li", null,
     h(
@@ -29,7 +30,7 @@ function lineItem(line, metadata, dir) {
       h("strong.match", null, line.match),
       h("span.right", null, line.distance > 0 ? marked : line.right),
     ),
-    h("div.source", { title }, [line.document, ...Object.values(metadata)].map((text) => h("bdi", null, text))),
+    h("div.source", { title: details }, [line.document, ...Object.values(metadata)].map((text) => h("bdi", null, text))),
   );
 }
 
@@ -39,14 +40,13 @@ export async function linesView() {
   const { term, near, total, lines, metadata, provenance } = await get("concordance", { ...asked, offset, top: PAGE });
   const name = (text, pos, side) => h(`a.${side}`, { href: view("/word", { term: text, pos }) }, word(text));
   const dir = direction(lines.map((line) => line.left + line.match + line.right).join());
-  const link = h("span.and", null, " ", how(provenance.settings), " ");
   const range = lines.length ? `${number(offset + 1)}–${number(offset + lines.length)} of ` : "";
   const capped = total > MOST_CSV_ROWS;
   const download = csv("concordance", { ...asked, top: MOST_CSV_ROWS, offset: capped ? offset : null });
   const content = [
     h(
       "header.title", null,
-      h("h1", null, near && [name(near, asked.near_pos, "second"), link], name(term, asked.pos, "first")),
+      h("h1", null, title(name(term, asked.pos, "first"), near && name(near, asked.near_pos, "second"), provenance.settings)),
     ),
     h(
       "section", null,
