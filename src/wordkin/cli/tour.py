@@ -11,11 +11,11 @@ from wordkin.cli.printing import show, warn
 from wordkin.corpus.addresses import CREDIT
 from wordkin.corpus.front import DEMO_INDEX
 
-_WORDS = ("war", "taxes")
+_WORDS = ("freedom", "railroads")
 _PAIR = ("liberty", "justice")
 _NEXT = (
-    ("compare", "war conflict", "why are they neighbors?"),
-    ("collocates", 'freedom --where "year>=1945"', "a word's company in one period"),
+    ("compare", "freedom liberty", "why are they neighbors?"),
+    ("collocates", 'peace --where "year>=1945"', "a word's company in one period"),
     ("concordance", "liberty --near justice", "the lines behind the bars"),
     ("serve", "", "all this in a browser"),
 )

@@ -1,10 +1,11 @@
 """Runs partition tasks on a Dask cluster whose workers share the client's file system."""
 
+import logging
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -142,7 +143,12 @@ class Cluster:
                 future.release()
 
 
-def _client_at(address: object) -> Any:
+def _without_traceback(record: logging.LogRecord) -> bool:
+    return not record.exc_info
+
+
+@contextmanager
+def _client_at(address: object) -> Iterator[Any]:
     from distributed import Client
     from distributed.comm.addressing import get_address_host_port
 
@@ -155,20 +161,28 @@ def _client_at(address: object) -> Any:
             f"--scheduler cannot be {address!r}. Give an address such as tcp://host:8786, or a Dask client."
         )
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise WordkinError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and pass the "
             "address that it prints."
         ) from error
+    # A client that loses its scheduler logs tracebacks, of which our own message says all that matters.
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(_without_traceback)
+    try:
+        yield client
+    finally:
+        with suppress(OSError):
+            client.close()
+        logger.removeFilter(_without_traceback)
 
 
 @contextmanager
 def connect(scheduler: Any) -> Iterator[Cluster]:
     """A client that the caller made stays open."""
     given = isinstance(scheduler, import_extra("distributed", "cluster").Client)
-    client = scheduler if given else _client_at(scheduler)
-    try:
+    with nullcontext(scheduler) if given else _client_at(scheduler) as client:
         if client.status != "running":
             raise UsageError("This Dask client is closed. Make a new one, or pass the scheduler's address.")
         try:
@@ -179,7 +193,3 @@ def connect(scheduler: Any) -> Iterator[Cluster]:
         with _failures_explained():
             cluster.require_same_version()
         yield cluster
-    finally:
-        if not given:
-            with suppress(OSError):
-                client.close()
