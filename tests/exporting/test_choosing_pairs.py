@@ -139,3 +139,12 @@ def test_an_export_replaces_none_of_its_inputs(corpus, tmp_path):
             corpus.export("csv", out, review=review)
     assert review.read_text() == "w1\tw2\taccept\n"
     assert corpus.similar("w1").neighbors
+
+
+def test_a_csv_export_with_its_decisions_filled_in_is_a_review_file(corpus, tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    corpus.export("csv", sheet, terms="w5", top=3)
+    sheet.write_bytes(sheet.read_bytes().replace(b",\r\n", b",yes\r\n", 1))
+    corpus.export("solr", tmp_path / "out", review=sheet, accepted_only=True)
+    best = corpus.similar("w5").neighbors[0].term
+    assert (tmp_path / "out").read_text().splitlines()[1:] == [f"w5 => w5, {best}"]
