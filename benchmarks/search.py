@@ -112,7 +112,8 @@ class Experiment:
         built |= {"top mean": top.mean().item(), "top median": np.median(top).item()}
         for width in widths:
             shaped = dataclasses.replace(options, sash_width=width)
-            name = f"SASH {order}, c = {children}{', canonical' * canonical}{f', width {width}' * (width > DEPTH)}"
+            name = f"SASH {order}, c = {children}" + ", canonical" * canonical
+            name += f", width {width}" * (width > DEPTH)
             yield built | self._scored(
                 name, lambda terms, o=shaped: search_sash(sash, vectors, terms, self.measure, o, self.count)
             )
@@ -125,7 +126,8 @@ def run(options: argparse.Namespace) -> None:
         settings = settings_for(index, {"preset": options.preset, "canonical": CANONICAL})
         thesaurus = Build(index, settings, pool).unsearched()
         experiment = Experiment(thesaurus, synonyms_of(options.synonyms), options.terms, options.threads)
-        title = f"{settings.contexts.capitalize()} contexts, {options.preset} recipe, {len(experiment.rows):,} terms"
+        title = f"{settings.contexts.capitalize()} contexts, {options.preset} recipe"
+        title += f", {len(experiment.rows):,} terms"
         print(f"{title}; {len(experiment.queries)} queries\n")
         print(f"| {' | '.join(COLUMNS)} |\n| --- |{' ---: |' * (len(COLUMNS) - 1)}")
         grid = product((False, True), options.orders, options.children)

@@ -8,7 +8,7 @@ from similarity.thesaurus_oracle import Weigher, all_scores, contexts_around, si
 from support import random_corpus, texts_of
 
 import wordkin
-from wordkin.similarity import counting, needs
+from wordkin.similarity import counting, needs, weights
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.weights import WEIGHTS
 
@@ -26,8 +26,8 @@ def scores_of(corpus, term, **options):
     return {neighbor.term: neighbor.score for neighbor in corpus.similar(term, top=100, **options).neighbors}
 
 
-def assert_matches(corpus, counts, weight="ttest", measure="jaccard"):
-    weigher = Weigher(counts)
+def assert_matches(corpus, counts, weight="ttest", measure="jaccard", few=100):
+    weigher = Weigher(counts, few)
     expected = all_scores({term: weigher.vector(weight, row) for term, row in counts.items()}, measure)
     assert expected
     for term in counts:
@@ -56,6 +56,14 @@ def test_each_weight_and_measure(tmp_path, weight, measure):
     assert_matches(corpus, window_counts(sentences_of(text), 2, 2)[0], weight, measure)
 
 
+def test_smilog_drops_the_chance_counts_of_common_contexts(tmp_path, monkeypatch):
+    monkeypatch.setattr(weights, "_FEW_TERMS", 5)
+    text = random_corpus(12, documents=12)
+    corpus, (counts, _) = indexed(tmp_path, text), window_counts(sentences_of(text), 2, 2)
+    corpus.thesaurus(preset="classic", weight="smilog", min_count=2)
+    assert_matches(corpus, counts, "smilog", few=5)
+
+
 def test_where_and_the_cutoff_on_context_words(tmp_path):
     text = random_corpus(3, documents=10)
     corpus = indexed(tmp_path, text, segment_words=40)
@@ -78,9 +86,9 @@ def test_strongest_keeps_the_largest_weights(tmp_path):
     counts, _ = window_counts(sentences_of(text), 2, 5)
     thesaurus = corpus._thesaurus()
     for row in range(len(thesaurus)):
-        weights = Weigher(counts).vector("ttest", counts[thesaurus.label(row)[0]]).values()
+        values = Weigher(counts).vector("ttest", counts[thesaurus.label(row)[0]]).values()
         assert sorted(thesaurus.rows.span(row, row + 1).weights) == pytest.approx(
-            sorted(weights)[-4:], rel=1e-5
+            sorted(values)[-4:], rel=1e-5
         )
 
 
@@ -101,7 +109,9 @@ def test_phrases_and_alternatives_are_built_from_their_positions(tmp_path, alter
     )
     counts, _ = window_counts(sentences, 2, 5)
     expected = {
-        term: similarity(measure, own, row) for term, row in counts.items() if [term] not in alternatives
+        term: similarity(measure, own, row)
+        for term, row in counts.items()
+        if not any(term in words for words in alternatives)
     }
     found = scores_of(corpus, "|".join(map(" ".join, alternatives)))
     assert found == pytest.approx({term: score for term, score in expected.items() if score}, rel=1e-4)
@@ -168,10 +178,8 @@ def test_canonical_contexts_are_the_strongest_subjects_and_objects(parsed, searc
         term = thesaurus.label(row)[0]
         labels = thesaurus.context_labels(thesaurus.vectors.canonical.span(row, row + 1).contexts)
         sets[term] = {label[:2] for label in labels}
-        weights = {
-            c: w for c, w in weigher.vector("ttestlog", counts[term]).items() if "modifier" not in c[0]
-        }
-        assert math.fsum(weights[c] for c in sets[term]) == pytest.approx(sum(sorted(weights.values())[-3:]))
+        values = {c: w for c, w in weigher.vector("ttestlog", counts[term]).items() if "modifier" not in c[0]}
+        assert math.fsum(values[c] for c in sets[term]) == pytest.approx(sum(sorted(values.values())[-3:]))
     expected = all_scores({term: weigher.vector("ttest", row) for term, row in counts.items()}, "jaccard")
     for term in counts:
         meeting = {other: score for other, score in expected[term].items() if sets[term] & sets[other]}

@@ -1,5 +1,7 @@
 """The search engines, through `nearest_neighbors` and from inside."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -94,7 +96,7 @@ def test_the_shape_of_a_sash(order, rows, parents, children):
     sizes = [len(level) for level in levels]
     assert sorted(sash.order) == list(range(rows))
     assert sizes[0] == 1 and all(size <= children for size in sizes[1:2])
-    assert all(abs(lower - 2 * upper) <= 2 for upper, lower in zip(sizes[1:], sizes[2:], strict=False))
+    assert all(abs(lower - 2 * upper) <= 2 for upper, lower in pairwise(sizes[1:]))
     assert sash.children.shape[1] == children
     assert np.bincount(sash.children[sash.children >= 0], minlength=rows).max() <= parents
     for upper, lower in zip(levels, [*levels[1:], []], strict=True):  # so all are reached from the root

@@ -108,6 +108,14 @@ def test_tiny_corpora(tmp_path, text, options):
     assert corpus.evaluate(recall=True).recall in (None, 1)
 
 
+def test_two_sentences_are_enough_to_try_it(tmp_path):
+    text = "The cat sat on the mat. The dog sat on the rug."
+    best = (
+        wordkin.build([wordkin.Document(text)], tmp_path / "index", min_count=1).similar("cat").neighbors[0]
+    )
+    assert best.term == "dog" and 0 < best.score <= 1
+
+
 def test_rare_absent_and_lonely_terms(tmp_path):
     text = "the cat sat down\nthe dog sat down\n" * 5 + "the cub sat down\n" * 3 + "alone\n" * 5
     corpus = wordkin.build([wordkin.Document(text)], tmp_path / "index")

@@ -27,7 +27,8 @@ def contexts_around(sentence, first, last, window):
 
 
 class Weigher:
-    def __init__(self, counts):
+    def __init__(self, counts, few=100):
+        self.few = few
         self.terms = len(counts)
         self.of_context, self.holders, self.of_relation = Counter(), Counter(), Counter()
         for row in counts.values():
@@ -48,7 +49,7 @@ class Weigher:
         )
         p, pw, pa = f / total, fw / total, fa / total
         mi, ttest, log = math.log(p / (pw * pa)), (p - pw * pa) / math.sqrt(pw * pa), math.log2(f + 1)
-        if name in ("chi2", "llr", "smilog", "mi", "ttest", "milog", "ttestlog") and f * total <= fw * fa:
+        if name in ("chi2", "llr", "mi", "ttest", "milog", "ttestlog") and f * total <= fw * fa:
             return 0
         seen = [f, fw - f, fa - f, total - fw - fa + f]
         expected = [a * b / total for a in (fw, total - fw) for b in (fa, total - fa)]
@@ -72,7 +73,7 @@ class Weigher:
             "smilog": lambda: (
                 math.log(f / fw / (fa**0.75 / self.smoothed_total))
                 * log
-                * (2 * (f * mi - f + expected[0]) > 2)
+                * (n <= self.few or (f > expected[0] and 2 * (f * mi - f + expected[0]) > 2))
             ),
         }[name]()
 

@@ -1,5 +1,6 @@
 """Finds the command, runs it, and turns errors into exit statuses."""
 
+import gc
 import io
 import os
 import re
@@ -96,8 +97,10 @@ def main(words: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
+    gc.set_threshold(50_000, 20, 100)  # importing numba makes many objects and no garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     status = main(sys.argv[1:])
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # a further Ctrl-C, while threads end, prints nothing
+    gc.freeze()  # nor need they be collected on the way out
     sys.exit(status)

@@ -1,14 +1,10 @@
 """Hashing, interning and grouping: the loops that turn spans into numbered tables."""
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import int64, types, uint64
-from numba.extending import intrinsic
+from numba import int64, uint64
 
 from wordkin.arrays import Array, offsets_of, read_only
-from wordkin.compiling import inlined, kernel
+from wordkin.compiling import inlined, kernel, prefetch
 from wordkin.storage.strings import Strings, eight_bytes, padded
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -16,22 +12,6 @@ _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _BATCH = 128
 # The columns of a key. Its shape is the span's length, with the place of its split in the upper half.
 _HEAD, _NECK, _SHAPE, _SPAN = range(4)
-
-
-def _prefetch_signature(_: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
-        builder.call(function, [address, flag(0), flag(3), flag(1)])
-
-    return types.void(array, index), generate
-
-
-# Starts to load an item of a contiguous array, counted as if it were flat, without waiting for it.
-_prefetch: Any = intrinsic(_prefetch_signature)
 
 
 @inlined
@@ -95,9 +75,9 @@ def _intern(
             heads[step], necks[step] = _chunk(chunks, start, stop), _chunk(chunks, start + 8, stop)
             shapes[step] = (int64(splits[span]) - start) << 32 | stop - start
             slots[step] = _hash(chunks, start, stop) >> uint64(32) & mask
-            _prefetch(table, slots[step])
+            prefetch(table, slots[step])
         for step in range(batch):
-            _prefetch(keys, 4 * int64(table[slots[step]]))
+            prefetch(keys, 4 * int64(table[slots[step]]))
         for step in range(batch):
             span, slot, shape = uint64(done + step), slots[step], shapes[step]
             while True:
@@ -187,7 +167,7 @@ def _group(groups: Array, offsets: Array, members: Array) -> None:
         offsets[group] += offsets[group - 1]
     for item in range(len(groups)):
         if item + 32 < len(groups):
-            _prefetch(members, int64(offsets[uint64(groups[uint64(item + 32)] + 1)]))
+            prefetch(members, int64(offsets[uint64(groups[uint64(item + 32)] + 1)]))
         if groups[item] >= 0:
             cursor = uint64(groups[item] + 1)
             members[uint64(offsets[cursor])] = item

@@ -64,8 +64,8 @@ class Comparison(Result):
                 heading = ""
         names = tagged(self.first, self.first_pos), tagged(self.second, self.second_pos)
         title = (
-            f"{names[0]} ({self.frequencies[0]:,} occurrences) and {names[1]} ({self.frequencies[1]:,}): "
-            f"score {self.score:.3f}"
+            f"{names[0]} ({counted(self.frequencies[0], 'occurrence')}) and "
+            f"{names[1]} ({self.frequencies[1]:,}): score {self.score:.3f}"
         )
         table = Table(("typical of", "relation", "word", self.first, self.second), rows)
         return View(title, table, [*self._explanation(), *self._notes])

@@ -4,8 +4,7 @@ import numpy as np
 from numba import uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import kernel
-from wordkin.similarity.instructions import lowest_bit, prefetch
+from wordkin.compiling import kernel, lowest_bit, prefetch
 
 _BATCH = 64
 _AHEAD = 64

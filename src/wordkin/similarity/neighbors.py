@@ -47,7 +47,7 @@ class Similar(Result):
             [rank, neighbor.term, *[neighbor.pos] * has_pos, neighbor.score, neighbor.frequency]
             for rank, neighbor in enumerate(self.neighbors, 1)
         ]
-        empty = [] if rows else ["No term shares a context with it."]
+        empty = [] if rows else ["No term shares a weighted context with it."]
         return View(title, Table(columns, rows), [*empty, *self._notes])
 
     def _records(self) -> Table:

@@ -163,9 +163,9 @@ class Profile:
         if not len(thesaurus):
             return np.empty(0, np.int32), np.empty(0, np.float32)
         scores = self._scan()
-        for phrase in self.query.phrases:  # "virtue" is no neighbor of "virtue|vertue"
-            if len(phrase) == 1 and phrase[0].layer in UNITS:
-                scores[thesaurus.rows_among(phrase[0].terms)] = 0
+        # Its own words share its very positions: "civil" is no neighbor of "civil war".
+        for slot in {slot for phrase in self.query.phrases for slot in phrase if slot.layer in UNITS}:
+            scores[thesaurus.rows_among(slot.terms)] = 0
         wanted = reranking.candidate_count(thesaurus.settings, max(count, thesaurus.settings.neighbors))
         return self.rerank(*best_of(ranking_keys(np.arange(len(scores)), scores), wanted), count)
 

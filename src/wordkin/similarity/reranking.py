@@ -83,4 +83,4 @@ def attractions(apart: Array, first_frequencies: Array | int, second_frequencies
 
 def reranked(scores: Array, cosines: Array, ratios: Array) -> Array:
     topic = np.maximum(cosines, np.float32(_LEAST_COSINE)) ** _TOPIC_POWER
-    return (scores + np.float32(_HEAD_START)) * topic * ratios**_APART_POWER
+    return np.minimum((scores + np.float32(_HEAD_START)) * topic * ratios**_APART_POWER, 1)

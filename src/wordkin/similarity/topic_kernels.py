@@ -4,8 +4,7 @@ import numpy as np
 from numba import float32, int32, uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import kernel
-from wordkin.similarity.instructions import prefetch
+from wordkin.compiling import kernel, prefetch
 
 _LINE = 64  # bytes in a cache line
 

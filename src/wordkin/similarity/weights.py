@@ -10,6 +10,7 @@ from wordkin.arrays import Array, narrowed
 from wordkin.similarity.search.vectors import Rows
 
 _SMOOTHING = 0.75
+_FEW_TERMS = 100
 _LEAST_EVIDENCE = 2  # of G²: by Akaike's criterion, what one more parameter must gain
 
 
@@ -124,9 +125,10 @@ def smoothed_milog(e: Evidence) -> Array:
 
 
 def _smilog(e: Evidence) -> Array:
-    """Only where chance does not explain the count: one "the" before a word says nothing about it."""
+    """A common context needs a count that chance does not explain: one "the" beside a word says nothing."""
     excess = e.f - e.expected
-    return smoothed_milog(e) * ((excess > 0) & (2 * (e.f * _mi(e) - excess) > _LEAST_EVIDENCE))
+    evident = (excess > 0) & (2 * (e.f * _mi(e) - excess) > _LEAST_EVIDENCE)
+    return smoothed_milog(e) * (evident | (e.n_context <= _FEW_TERMS))
 
 
 Weight = Callable[[Evidence], Array]

@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from wordkin.arrays import Array, read_only, run_starts
-from wordkin.similarity.instructions import LANES
 from wordkin.similarity.measures import Measure
+from wordkin.similarity.search.instructions import LANES
 from wordkin.similarity.search.join_kernels import join_tile, match_lists
 from wordkin.similarity.search.vectors import Found, Rows, Vectors, best_of
 from wordkin.workers.pool import checkpoint

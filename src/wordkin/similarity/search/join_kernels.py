@@ -4,8 +4,8 @@ import numpy as np
 from numba import float32, uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import inlined, kernel
-from wordkin.similarity.instructions import LANES, add_dense, lowest_bit, prefetch, reaching
+from wordkin.compiling import inlined, kernel, lowest_bit, prefetch
+from wordkin.similarity.search.instructions import LANES, add_dense, reaching
 
 MINIMUM, PRODUCT, SUM = range(3)
 UNION, TOTAL, MEAN, LENGTHS = range(4)

@@ -14,7 +14,7 @@ from wordkin.similarity.search.pairwise import meeting, naive
 from wordkin.similarity.search.sash import Sash, search_sash
 from wordkin.similarity.search.vectors import Found, Vectors, sample_of
 
-BLOCK_TERMS = 2048
+BLOCK_TERMS = 4096
 CHEAP_ADDITIONS = 10**11  # about two minutes of one core
 LEAST_RECALL = 0.95
 _MISSED = 0.02
@@ -34,7 +34,8 @@ def needs_tiles(options: SearchOptions) -> bool:
 
 
 def query_blocks(terms: int, count: int) -> list[range]:
-    size = max(1, min(BLOCK_TERMS, BLOCK_TERMS * 500 // count))
+    """Large enough to pay for reading every tile, and many enough for the threads."""
+    size = min(BLOCK_TERMS, BLOCK_TERMS * 250 // count, 256 + terms // 32)
     return [range(start, min(start + size, terms)) for start in range(0, terms, size)]
 
 

@@ -1,4 +1,4 @@
-"""Machine instructions that the compiler does not choose by itself. LLVM fits them to any processor.
+"""Instructions for the join that the compiler does not choose by itself. LLVM fits them to any processor.
 
 numba's cache misses edits to this file: after one, touch the kernels that import it.
 """
@@ -8,7 +8,6 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
 from wordkin.similarity.measures import MINIMUM, PRODUCT
@@ -27,14 +26,21 @@ def _repeated(builder: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
 
 
+def _share(builder: Any, overlap: Any, first: Any, second: Any) -> Any:
+    """`overlap` is a constant at each call, so only one branch is compiled."""
+    zero = ir.Constant(first.type, None)
+    least = builder.select(builder.fcmp_ordered("<", first, second), first, second)
+    both = builder.select(builder.fcmp_ordered(">", second, zero), builder.fadd(first, second), zero)
+    is_minimum, is_product = (builder.icmp_signed("==", overlap, overlap.type(n)) for n in (MINIMUM, PRODUCT))
+    return builder.select(is_minimum, least, builder.select(is_product, builder.fmul(first, second), both))
+
+
 def _reaching_code(typing: Any, sums: Any, norms: Any, at: Any, base: Any, slope: Any) -> Any:
-    """Bit i is set where sums[at + i] > base + slope * norms[at + i]. LLVM does not find this by itself."""
+    """Bit i is set where sums[at + i] > base + slope * norms[at + i]."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        overlaps, totals = (
-            builder.load(_lanes(context, builder, signature.args[n], values[n], values[2]), align=4)
-            for n in (0, 1)
-        )
+        overlaps = builder.load(_lanes(context, builder, sums, values[0], values[2]), align=4)
+        totals = builder.load(_lanes(context, builder, norms, values[1], values[2]), align=4)
         floor = builder.fadd(
             _repeated(builder, values[3]), builder.fmul(_repeated(builder, values[4]), totals)
         )
@@ -46,47 +52,21 @@ def _reaching_code(typing: Any, sums: Any, norms: Any, at: Any, base: Any, slope
 def _add_dense_code(typing: Any, overlap: Any, sums: Any, dense: Any, starts: Any, weights: Any) -> Any:
     """Add the shares of a tuple of dense rows to all sums, in one pass."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         rows = cgutils.unpack_tuple(builder, values[3])
         firsts = [_repeated(builder, weight) for weight in cgutils.unpack_tuple(builder, values[4])]
-        width, zero = context.make_array(sums)(context, builder, values[1]).nitems, ir.Constant(_VECTOR, None)
-        is_minimum, is_product = (
-            builder.icmp_signed("==", values[0], values[0].type(n)) for n in (MINIMUM, PRODUCT)
-        )
+        width = context.make_array(sums)(context, builder, values[1]).nitems
         with cgutils.for_range_slice(builder, width.type(0), width, width.type(LANES)) as (at, _):
             target = _lanes(context, builder, sums, values[1], at)
             total = builder.load(target, align=4)
             for row, first in zip(rows, firsts, strict=True):
-                second = builder.load(
-                    _lanes(context, builder, dense, values[2], builder.add(row, at)), align=4
-                )
-                least = builder.select(builder.fcmp_ordered("<", first, second), first, second)
-                both = builder.select(
-                    builder.fcmp_ordered(">", second, zero), builder.fadd(first, second), zero
-                )
-                other = builder.select(is_product, builder.fmul(first, second), both)
-                total = builder.fadd(total, builder.select(is_minimum, least, other))
+                source = _lanes(context, builder, dense, values[2], builder.add(row, at))
+                total = builder.fadd(total, _share(builder, values[0], first, builder.load(source, align=4)))
             builder.store(total, target, align=4)
-        return context.get_dummy_value()
 
     return types.void(types.int64, sums, dense, starts, weights), generate
-
-
-def _prefetch_code(typing: Any, array: Any, at: Any) -> Any:
-    """Ask for the cache line of a flat index. It does no harm past the end of the array."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = builder.bitcast(_lanes(context, builder, array, *values), cgutils.voidptr_t)
-        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
-        return context.get_dummy_value()
-
-    return types.void(array, types.int64), generate
 
 
 # The compiler supplies the first argument of each, which the type checker cannot know.
 reaching: Any = intrinsic(_reaching_code)
 add_dense: Any = intrinsic(_add_dense_code)
-prefetch: Any = intrinsic(_prefetch_code)
-lowest_bit: Any = trailing_zeros
