@@ -79,7 +79,7 @@ def search(name: str, work: Path, threads: int, limit: str) -> dict[str, Any]:
     seconds = time.perf_counter() - start
     signal.alarm(0)
     if sparse.issparse(found):
-        found = found.tocsr()
+        found = sparse.csr_matrix(found)
     return {
         "seconds": seconds,
         "recall": _recall(matrix, found, "cosine" if sparse.issparse(found) else name),
