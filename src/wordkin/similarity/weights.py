@@ -30,7 +30,7 @@ class Margins:
 
     @cached_property
     def smoothed_shares(self) -> Array:
-        """p(a), flattened so that rare contexts do not dominate (Levy, Goldberg and Dagan 2015)."""
+        """p(a), flattened so that rare contexts do not dominate."""
         powers = np.maximum(self.context_counts, 1) ** _SMOOTHING
         return powers / (powers[self.context_counts > 0].sum() or 1)
 
