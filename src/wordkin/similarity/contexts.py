@@ -12,7 +12,7 @@ from wordkin.indexing.occurrences import Occurrences
 # From positions to the ranks of the words there. An unranked word has a rank past every other.
 RanksAt = Callable[[Array], Array]
 UNRANKED = 2**31 - 1
-_OCCURRENCES_AT_ONCE = 1 << 20
+_POSITIONS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,18 @@ class Windows:
     def count(self, index: Index, found: Occurrences, ranks_at: RanksAt) -> tuple[Array, Array]:
         """The distinct contexts of some occurrences, ascending, and their counts."""
         counts = np.zeros(self.width, np.int64)
-        for first in range(0, len(found), _OCCURRENCES_AT_ONCE):
-            part = found[first : first + _OCCURRENCES_AT_ONCE]
+        offsets = np.delete(np.arange(-self.reach, self.reach + 1), self.reach)
+        step = _POSITIONS_AT_ONCE // len(offsets)
+        for first in range(0, len(found), step):
+            part = found[first : first + step]
             starts, stops = index.sentence_bounds(part.starts)[0], index.sentence_bounds(part.ends)[1]
-            for offset in (*range(-self.reach, 0), *range(1, self.reach + 1)):
-                positions = (part.starts if offset < 0 else part.ends) + offset
-                words = ranks_at(positions[(positions >= starts) & (positions < stops)])
-                np.add.at(counts, self.number(words[words < self.words], offset), 1)
+            positions = np.where(offsets < 0, part.starts[:, None], part.ends[:, None]) + offsets
+            inside = (positions >= starts[:, None]) & (positions < stops[:, None])
+            # All offsets are looked up together, since each lookup may open every segment anew.
+            words = np.full(positions.shape, UNRANKED, np.int32)
+            words[inside] = ranks_at(positions[inside])
+            for offset, column in zip(offsets.tolist(), words.T, strict=True):
+                np.add.at(counts, self.number(column[column < self.words], offset), 1)
         contexts = np.flatnonzero(counts)
         return contexts, counts[contexts]
 
@@ -92,8 +97,8 @@ class Dependencies:
     def count(self, index: Index, found: Occurrences, ranks_at: RanksAt) -> tuple[Array, Array]:
         """As `Windows.count`. A phrase has the links that lead out of it, from its last word."""
         pieces = []
-        for first in range(0, len(found), _OCCURRENCES_AT_ONCE):
-            part = found[first : first + _OCCURRENCES_AT_ONCE]
+        for first in range(0, len(found), _POSITIONS_AT_ONCE):
+            part = found[first : first + _POSITIONS_AT_ONCE]
             sources, relations, targets = index.links_at(part.ends)
             outside = (targets > sources) | (targets < part.starts[part.ends.searchsorted(sources)])
             codes = self.encode(index, relations[outside], ranks_at(targets[outside]))
