@@ -153,15 +153,17 @@ def plot(options: argparse.Namespace) -> None:
     kinds = {"naive": ("s", "black"), "exact join": ("*", "#b5442e")}
     colors = "#2a7ab0", "#e08a1e", "#7fbf7b", "#3d9a50", "#17602f"
     kinds |= {f"SASH {order}": ("o", color) for order, color in zip(ORDERS, colors, strict=True)}
-    legend = {}
-    for axes, saved in zip(figure.subplots(-(-len(runs) // 2), 2).ravel(), runs, strict=False):
+    legend, panels = {}, figure.subplots(-(-len(runs) // 2), 2, sharex=True)
+    for axes, saved in zip(panels.ravel(), runs, strict=False):
         for figures in saved["results"]:
             kind, hollow = figures["search"].partition(",")[0], "canonical" in figures["search"]
             marker, color = kinds[kind]
             style = {"color": color, "mfc": "none" if hollow else color, "ms": 13 if marker == "*" else 6}
             (line,) = axes.semilogx(figures["ms"], figures["INVR"], marker, **style)
             legend.setdefault("hollow: canonical" if hollow else kind, line)
-        axes.set(xlabel="Milliseconds a query", ylabel="INVR")
+        axes.set(xlabel="Milliseconds a query", ylabel="INVR", ylim=(0, 1))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.tick_params(labelbottom=True)
         axes.set_title(saved["title"], fontsize=10)
         axes.spines[["top", "right"]].set_visible(False)
     figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=4, frameon=False)
