@@ -15,12 +15,13 @@ function collocatesSection({ term, pos, collocates: result }, top, where) {
     const near = { near: quoted(collocate.term), near_pos: collocate.pos, relation: collocate.relation, window };
     return h("a", { href: view("/lines", { term, pos, ...near }) }, word(collocate.term));
   };
+  const hasHomonym = (one) => result.collocates.some((c) => c !== one && c.term === one.term && c.relation === one.relation);
   const score = (value) => (value < 100 && measure !== "count" ? value.toFixed(1) : number(Math.round(value)));
   const meter = ({ score }) => h("span.meter", { "--share": Math.max(0, score / result.collocates[0].score) });
   const row = (collocate) =>
     h(
       "tr", null,
-      h("td", null, link(collocate)),
+      h("td", null, link(collocate), hasHomonym(collocate) && tag(collocate.pos)),
       h("td", null, !by_relation && meter(collocate), h("span.figure", null, score(collocate.score))),
       h("td", null, number(collocate.count)),
     );
