@@ -25,7 +25,6 @@ def resumed(function, *arguments):
         time.sleep(60)
     return real(function, *arguments)
 
-signal.signal(signal.SIGINT, signal.default_int_handler)
 pool._resumed = resumed
 run()
 """
