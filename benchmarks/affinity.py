@@ -17,10 +17,10 @@ from benchmarks import affinity_speed as speed
 from wordkin.affinity.attraction import affinities
 from wordkin.affinity.result import Affinity
 from wordkin.arrays import Array
-from wordkin.indexing.index import Index
+from wordkin.evaluation.gold import read_rows
+from wordkin.evaluation.question_scoring import evaluate_blanks, evaluate_choices
+from wordkin.lookup.index import Index
 from wordkin.storage.manifest import read_manifest
-from wordkin.tasks.gold import read_rows
-from wordkin.tasks.question_scoring import evaluate_blanks, evaluate_choices
 
 PARTS = ("associations", "shuffled", "choices", "blanks", "scans", "collocates", "start", "segments")
 SEGMENTS = 1000

@@ -11,13 +11,13 @@ import numpy as np
 
 from benchmarks.measuring import measure, wordkin
 from wordkin.affinity.attraction import affinity
-from wordkin.affinity.collocates import collocates
-from wordkin.affinity.concordance import concordance
 from wordkin.affinity.pairs import pair_up, scan
-from wordkin.affinity.scope import Scope
 from wordkin.arrays import Array, joined
-from wordkin.indexing.index import Index
-from wordkin.indexing.query import parse_query
+from wordkin.lookup.index import Index
+from wordkin.matching.scope import Scope
+from wordkin.matching.terms import parse_query
+from wordkin.usage.collocates import collocates
+from wordkin.usage.concordance import concordance
 
 Pairs = list[tuple[str, str]]
 
@@ -98,7 +98,7 @@ def collocations(index: Index) -> None:
 
     words, borders = spellings(index), index.documents.starts.tolist()
     tokens = np.array(words, object)[token_stream(index)].tolist()
-    word = words[np.abs(index.frequencies("form").astype(np.int64) - FREQUENCY).argmin()]
+    word = words[np.abs(index.vocabulary("form").frequencies.astype(np.int64) - FREQUENCY).argmin()]
 
     def count(positions: list[int]) -> FreqDist:
         near: set[int] = set()

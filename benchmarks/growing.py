@@ -9,9 +9,9 @@ import numpy as np
 import orjson
 
 from wordkin.arrays import Array
-from wordkin.indexing.index import Index
-from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.table_kernels import copy_spans
+from wordkin.lookup.index import Index
+from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.storage.strings import Strings
 
 _MOVED_SHARE = 0.1

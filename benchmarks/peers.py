@@ -17,7 +17,7 @@ from benchmarks.gold import quality
 from benchmarks.indexing import index_with_tantivy
 from benchmarks.measuring import Cost, measure, median, wordkin
 from benchmarks.peer_runs import NEIGHBORS, WORD2VEC
-from wordkin.indexing.index import Index
+from wordkin.lookup.index import Index
 from wordkin.similarity.neighbors import similarities
 
 PARTS = ("word2vec", "join", "approximate", "index")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.indexing import size_of, small_sample, words_in
 from benchmarks.measuring import Cost, measure, median, wordkin
-from wordkin.indexing.index import Index
+from wordkin.lookup.index import Index
 from wordkin.storage.manifest import read_manifest
 
 _THREADS = ("--threads", 2)

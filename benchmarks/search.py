@@ -13,8 +13,9 @@ import numpy as np
 
 from benchmarks.gold import synonyms_of
 from wordkin.arrays import Array
-from wordkin.indexing.index import Index
-from wordkin.similarity.building import Build
+from wordkin.evaluation.thesaurus_scoring import DEPTH, list_scores
+from wordkin.lookup.index import Index
+from wordkin.similarity.building.stages import Build
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.reranking import candidate_count
 from wordkin.similarity.search.join import join, make_tile, tile_count
@@ -25,7 +26,6 @@ from wordkin.similarity.search.vectors import Found, Vectors, recall_of
 from wordkin.similarity.settings import PRESETS, settings_for
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.writer import writing
-from wordkin.tasks.thesaurus_scoring import DEPTH, list_scores
 from wordkin.workers.pool import map_threads, open_pool
 
 ORDERS = ("random", "sort", "fold:500", "fold:1000", "fold:1500")

@@ -3,6 +3,7 @@ import signal
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Kernels run with bounds checks here. They get their own cache, which does not record that flag.
@@ -21,3 +22,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpora(tmp_path_factory):
+    from affinity.affinity_support import small_corpora
+
+    return small_corpora(tmp_path_factory.mktemp("corpora"))

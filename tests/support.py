@@ -3,8 +3,8 @@
 import random
 
 from wordkin.indexing.building import index_sources
-from wordkin.indexing.index import Index
-from wordkin.indexing.words import WordOptions
+from wordkin.lookup.index import Index
+from wordkin.lookup.words import WordOptions
 from wordkin.reading.documents import Document
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions

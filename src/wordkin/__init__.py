@@ -12,7 +12,7 @@ from wordkin.version import __version__
 if TYPE_CHECKING:
     from wordkin.corpus.front import Corpus, build, demo, index, open
     from wordkin.reading.documents import Document
-    from wordkin.similarity.matrix_search import nearest_neighbors
+    from wordkin.similarity.search.user_matrix import nearest_neighbors
     from wordkin.web.server import serve
 
 __all__ = [
@@ -30,7 +30,7 @@ __all__ = [
 
 _HOMES = {
     "Document": "reading.documents",
-    "nearest_neighbors": "similarity.matrix_search",
+    "nearest_neighbors": "similarity.search.user_matrix",
     "serve": "web.server",
 }
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from support import make_index, random_corpus, texts_of
 
 from wordkin.affinity import pairs as pair_finding
-from wordkin.indexing import occurrences
-from wordkin.indexing.index import Index
+from wordkin.lookup.index import Index
+from wordkin.matching import phrases as occurrences
 from wordkin.reading.documents import Document
-from wordkin.similarity.building import build_thesaurus
+from wordkin.similarity.building.stages import build_thesaurus
 from wordkin.storage.writer import writing
 from wordkin.workers.pool import open_pool
 

@@ -10,13 +10,13 @@ from scipy import stats
 from support import make_index
 
 from wordkin.affinity.attraction import affinity
-from wordkin.affinity.collocates import collocates
-from wordkin.affinity.concordance import concordance
-from wordkin.affinity.describing import describe
-from wordkin.affinity.scope import Scope
-from wordkin.affinity.summaries import Histogram, combine, summarize
-from wordkin.indexing.query import parse_query
+from wordkin.affinity.fitting import describe
+from wordkin.affinity.pair_counts import Histogram, combine, summarize
+from wordkin.matching.scope import Scope
+from wordkin.matching.terms import parse_query
 from wordkin.reading.documents import Document
+from wordkin.usage.collocates import collocates
+from wordkin.usage.concordance import concordance
 
 EXTRA = 53 * 10**9
 FILLER = "x x x x"

@@ -15,7 +15,7 @@ from support import make_index
 
 from wordkin.affinity import models, numerics
 from wordkin.affinity.attraction import affinities, affinity
-from wordkin.affinity.summaries import Histogram
+from wordkin.affinity.pair_counts import Histogram
 from wordkin.arrays import tally
 from wordkin.errors import UnknownTermError
 

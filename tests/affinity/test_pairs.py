@@ -22,10 +22,10 @@ from hypothesis import strategies as st
 from support import make_index, random_corpus
 
 from wordkin.affinity.attraction import affinities, affinity
-from wordkin.affinity.describing import describe
-from wordkin.affinity.scope import WITHIN, Scope
-from wordkin.affinity.summaries import combine, summarize
-from wordkin.indexing.query import parse_query
+from wordkin.affinity.fitting import describe
+from wordkin.affinity.pair_counts import combine, summarize
+from wordkin.matching.scope import WITHIN, Scope
+from wordkin.matching.terms import parse_query
 
 scopes = st.tuples(st.booleans(), st.sampled_from(WITHIN), groups)
 

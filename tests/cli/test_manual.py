@@ -8,13 +8,13 @@ import pytest
 
 import wordkin
 from wordkin.affinity.attraction import affinity
-from wordkin.affinity.collocates import collocates
-from wordkin.affinity.concordance import concordance
 from wordkin.cli.commands import COMMANDS
 from wordkin.cli.main import parser_of
 from wordkin.corpus.options import KEYWORDS
 from wordkin.similarity.comparison import compare
 from wordkin.similarity.neighbors import similar
+from wordkin.usage.collocates import collocates
+from wordkin.usage.concordance import concordance
 
 DOCS = Path(__file__).parents[2] / "docs"
 

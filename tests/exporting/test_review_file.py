@@ -10,7 +10,7 @@ from support import make_index
 
 from wordkin.errors import WordkinError
 from wordkin.exporting.review import Review
-from wordkin.indexing.words import normalize
+from wordkin.lookup.words import normalize
 
 DECIDED = {("été", "summer"): "accept", ("hot", "cold"): "reject"}
 

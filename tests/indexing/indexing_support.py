@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from wordkin.indexing.building import index_sources
-from wordkin.indexing.index import Index
-from wordkin.indexing.occurrences import find
-from wordkin.indexing.query import parse_query
-from wordkin.indexing.words import WordOptions
+from wordkin.lookup.index import Index
+from wordkin.lookup.words import WordOptions
+from wordkin.matching.phrases import find
+from wordkin.matching.terms import parse_query
 from wordkin.reading.documents import Document
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions

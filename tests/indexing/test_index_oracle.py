@@ -17,7 +17,7 @@ from support import random_corpus
 from wordkin.indexing import vocabulary_merging
 from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.table_kernels import group_items, intern_strings
-from wordkin.indexing.words import WordOptions, split_terms
+from wordkin.lookup.words import WordOptions, split_terms
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes

@@ -5,7 +5,7 @@ from indexing.indexing_support import build, public_files
 from lxml import etree
 
 from wordkin.errors import WordkinError
-from wordkin.indexing.words import WordOptions, split_terms
+from wordkin.lookup.words import WordOptions, split_terms
 
 
 @pytest.mark.parametrize(

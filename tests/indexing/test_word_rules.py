@@ -7,8 +7,8 @@ from indexing.indexing_support import build, conllu
 from reading.reading_support import row, write
 
 from wordkin.errors import UsageError, WordkinError
-from wordkin.indexing import words as word_rules
-from wordkin.indexing.words import MAX_WORD_BYTES
+from wordkin.lookup import words as word_rules
+from wordkin.lookup.words import MAX_WORD_BYTES
 
 
 @pytest.mark.parametrize(

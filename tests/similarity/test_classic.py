@@ -8,7 +8,8 @@ from similarity.thesaurus_oracle import Weigher, all_scores, contexts_around, si
 from support import random_corpus, texts_of
 
 import wordkin
-from wordkin.similarity import counting, needs, weights
+from wordkin.similarity import weights
+from wordkin.similarity.building import counting, needs
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.weights import WEIGHTS
 

@@ -9,11 +9,11 @@ from similarity.thesaurus_oracle import all_scores
 
 import wordkin
 from wordkin.errors import UsageError
-from wordkin.similarity.matrix_search import vectors_of
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search import join, methods
 from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.sash import build_sash, search_sash
+from wordkin.similarity.search.user_matrix import vectors_of
 
 
 def zipf_matrix(seed, rows, columns=400, whole=False):

@@ -2,7 +2,7 @@ import pytest
 from scipy.stats import spearmanr
 
 import wordkin
-from wordkin.tasks.thesaurus_scoring import list_scores
+from wordkin.evaluation.thesaurus_scoring import list_scores
 
 
 def test_the_worked_example_of_invr():

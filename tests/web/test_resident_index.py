@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support import make_index, random_corpus, texts_of
 
-from wordkin.indexing.resident import ResidentIndex
+from wordkin.lookup.resident import ResidentIndex
 
 
 @pytest.mark.parametrize("segment_words", [None, 40])

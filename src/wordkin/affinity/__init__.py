@@ -1,1 +1,1 @@
-"""Which terms stand near each other: pair distances and their models, collocates, concordance lines."""
+"""How two terms attract each other: the distances of their pairs, and the models of those."""

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordkin.affinity.describing import describe, heading
+from wordkin.affinity.fitting import describe, heading
 from wordkin.affinity.models import BASELINES
+from wordkin.affinity.pair_counts import Summary, combine, summarize
 from wordkin.affinity.result import Affinity
-from wordkin.affinity.scope import Scope
-from wordkin.affinity.summaries import Summary, combine, summarize
 from wordkin.errors import UsageError, check_choice
-from wordkin.indexing.index import Index
-from wordkin.indexing.occurrences import find
-from wordkin.indexing.query import Query, parse_query, unknown_term_error
-from wordkin.indexing.selection import Where
+from wordkin.lookup.index import Index
+from wordkin.matching.phrases import find
+from wordkin.matching.scope import Scope
+from wordkin.matching.terms import Query, parse_query, unknown_term_error
+from wordkin.matching.where import Where
 
 if TYPE_CHECKING:
     from wordkin.workers.pool import Pool

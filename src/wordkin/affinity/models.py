@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.affinity.numerics import Z_95, gamma_shape, log_falling, trigamma_excess
-from wordkin.affinity.summaries import Histogram, arrangements
+from wordkin.affinity.pair_counts import Histogram, arrangements
 from wordkin.arrays import Array
 
 BASELINES = ("chance", "fitted", "document")

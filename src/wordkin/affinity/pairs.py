@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.affinity.scope import Scope
 from wordkin.arrays import Array, distinct, expand_ranges, joined, run_starts
-from wordkin.indexing.occurrences import Occurrences, count_within, find, find_beside, known_frequency
-from wordkin.indexing.query import Query
+from wordkin.matching.phrases import Occurrences, count_within, find, find_beside, known_frequency
+from wordkin.matching.scope import Scope
+from wordkin.matching.terms import Query
 
 FIRST, SECOND, BOTH = 1, 2, 3
 # A word is sampled, not listed, once it has this many times the other term's occurrences, plus the floor.

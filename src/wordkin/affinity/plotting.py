@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from wordkin.affinity.result import Affinity
-from wordkin.affinity.wording import limits_of, passage_name, verdict
+from wordkin.affinity.result import Affinity, limits_of, passage_name, verdict
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, WordkinError, import_extra
 from wordkin.results import counted, printable

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.affinity import models
+from wordkin.affinity.pair_counts import Histogram
 from wordkin.affinity.pairs import pair_up, scan
-from wordkin.affinity.scope import Scope
-from wordkin.affinity.summaries import Histogram
 from wordkin.arrays import Array, tally
-from wordkin.indexing.query import Query
+from wordkin.matching.scope import Scope
+from wordkin.matching.terms import Query
 
 
 @dataclass(frozen=True)

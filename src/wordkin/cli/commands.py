@@ -30,7 +30,7 @@ def _create(name: str, options: Options) -> Iterable[Result]:
 def _rows(options: Options, columns: int, what: str) -> list[list[str]]:
     if "from" not in options:
         return []
-    from wordkin.tasks.gold import read_rows
+    from wordkin.evaluation.gold import read_rows
 
     return [row[:columns] for row in read_rows(options.pop("from"), columns, what)]
 

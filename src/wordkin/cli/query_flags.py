@@ -22,7 +22,7 @@ def _sides(parser: Parser) -> None:
 
 
 def _method(parser: Parser) -> None:
-    from wordkin.tasks.choosing import METHODS
+    from wordkin.evaluation.choosing import METHODS
 
     choice(parser, "--method", tuple(METHODS), "how options are scored (default: auto, which combines)")
 
@@ -72,7 +72,7 @@ def affinity(parser: Parser) -> None:
 
 
 def collocates(parser: Parser) -> None:
-    from wordkin.affinity.association import MEASURES
+    from wordkin.usage.association import MEASURES
 
     flags.index(parser, "TERM")
     text(parser, "term", "TERM", TERM)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from wordkin.errors import import_extra
-from wordkin.indexing.index import Index
+from wordkin.lookup.index import Index
 from wordkin.reading.documents import Document
 
 CREDIT = "State of the Union addresses, from the American Presidency Project at UC Santa Barbara"

@@ -9,7 +9,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.indexing.index import UNITS, Index
+from wordkin.lookup.index import UNITS, Index
 from wordkin.results import Result, Table, View, counted
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.files import DamagedIndexError, StoredFile, verify

@@ -31,13 +31,13 @@ def evaluate(state: State, keywords: Mapping[str, Any]) -> Result:
     for name in given.keys() - _KINDS[kind]:
         raise UsageError(f"--{name} {given[name]} does not go with --{kind}.")
     if kind in ("choices", "blanks"):
-        from wordkin.tasks.question_scoring import evaluate_blanks, evaluate_choices
+        from wordkin.evaluation.question_scoring import evaluate_blanks, evaluate_choices
 
         if kind == "choices":
             return evaluate_choices(state.index, source, **given)
         return evaluate_blanks(state.index, source, **given)
 
-    from wordkin.tasks.thesaurus_scoring import evaluate_ratings, evaluate_recall, evaluate_synonyms
+    from wordkin.evaluation.thesaurus_scoring import evaluate_ratings, evaluate_recall, evaluate_synonyms
 
     thesaurus = state.thesaurus(given.get("name"))
     if (unit := thesaurus.settings.unit) != given.get("unit", unit):

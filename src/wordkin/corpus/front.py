@@ -15,11 +15,11 @@ from wordkin.storage.manifest import MANIFEST
 if TYPE_CHECKING:
     from wordkin.corpus.checking import Check
     from wordkin.corpus.reports import Info, Report
+    from wordkin.evaluation.gold import Source
     from wordkin.exporting.report import Export
-    from wordkin.indexing.index import Index
+    from wordkin.lookup.index import Index
     from wordkin.reading.planning import Sources
     from wordkin.similarity.thesaurus import Thesaurus
-    from wordkin.tasks.gold import Source
 
 Location = str | os.PathLike[str]
 DEMO_INDEX = "demo.wordkin"

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError
-from wordkin.indexing.words import WordOptions
+from wordkin.lookup.words import WordOptions
 from wordkin.reading.discovery import find_files
 from wordkin.reading.formats import TOKENIZED_FORMATS
 from wordkin.reading.notes import Notes

@@ -12,14 +12,14 @@ from wordkin.errors import UsageError
 from wordkin.results import Batch
 
 if TYPE_CHECKING:
-    from wordkin.affinity.collocates import Collocates
-    from wordkin.affinity.concordance import Concordance
-    from wordkin.affinity.hits import Distance
     from wordkin.affinity.result import Affinity
-    from wordkin.indexing.selection import Where
+    from wordkin.evaluation.answers import Answer
+    from wordkin.matching.where import Where
     from wordkin.similarity.comparison import Comparison
     from wordkin.similarity.neighbors import Similar
-    from wordkin.tasks.answers import Answer
+    from wordkin.usage.collocates import Collocates
+    from wordkin.usage.concordance import Concordance
+    from wordkin.usage.hits import Distance
 
 
 def _listed(batch: object, what: str) -> list[Any]:
@@ -150,7 +150,7 @@ class Queries:
         unit: str | None = None,
     ) -> Collocates:
         """The words that are typical of a term's surroundings, or of each of its grammatical relations."""
-        from wordkin.affinity.collocates import collocates
+        from wordkin.usage.collocates import collocates
 
         options: dict[str, Any] = {"window": window, "left": left, "right": right, "by_relation": by_relation}
         options |= {"measure": measure, "min_count": min_count, "top": top}
@@ -178,7 +178,7 @@ class Queries:
         unit: str | None = None,
     ) -> Concordance:
         """The lines in which a term occurs, or in which it stands near another."""
-        from wordkin.affinity.concordance import concordance
+        from wordkin.usage.concordance import concordance
 
         options: dict[str, Any] = {"near": near, "near_pos": near_pos, "distance": distance}
         options |= {"window": window, "left": left, "right": right, "relation": relation}
@@ -196,8 +196,8 @@ class Queries:
         name: str | None = None,
     ) -> Answer:
         """The option that is likeliest to be a synonym of the target."""
-        from wordkin.tasks.answers import checked_options
-        from wordkin.tasks.choosing import choose
+        from wordkin.evaluation.answers import checked_options
+        from wordkin.evaluation.choosing import choose
 
         listed = checked_options(options)
         return self._reader.ask(
@@ -206,8 +206,8 @@ class Queries:
 
     def complete(self, sentence: str, options: Iterable[str], *, unit: str | None = None) -> Answer:
         """The option that best fills the blanks of a sentence, each written as ___."""
-        from wordkin.tasks.answers import checked_options
-        from wordkin.tasks.completing import complete
+        from wordkin.evaluation.answers import checked_options
+        from wordkin.evaluation.completing import complete
 
         listed = checked_options(options)
         return self._reader.ask(lambda state: complete(state.index, sentence, listed, unit=unit))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordkin.errors import WordkinError
-from wordkin.indexing.index import Index
+from wordkin.lookup.index import Index
 from wordkin.storage.files import DamagedIndexError, verify
 from wordkin.storage.manifest import MANIFEST, read_manifest
 

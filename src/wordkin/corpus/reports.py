@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
-from wordkin.indexing.index import Index
-from wordkin.indexing.words import WordOptions
+from wordkin.lookup.index import Index
+from wordkin.lookup.words import WordOptions
 from wordkin.reading.notes import Notes
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.storage.files import check_size

@@ -9,8 +9,8 @@ from typing import Any
 
 from wordkin.corpus.options import READING, WORDS, check_annotation, checked_keywords, pick, pool_for
 from wordkin.corpus.reports import Report, report_of
-from wordkin.indexing.index import Index
-from wordkin.indexing.words import WordOptions
+from wordkin.lookup.index import Index
+from wordkin.lookup.words import WordOptions
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.planning import Sources
@@ -38,7 +38,7 @@ def _indexed(
 
 
 def _with_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: Pool) -> Index:
-    from wordkin.similarity.building import build_thesaurus
+    from wordkin.similarity.building.stages import build_thesaurus
 
     entry = build_thesaurus(index, name, pick(options, OPTIONS), pool)
     thesauri = index.manifest.thesauri | {name: entry}

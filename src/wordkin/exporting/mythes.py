@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import groupby
 from typing import BinaryIO
 
-from wordkin.exporting.pairs import Pairs
+from wordkin.exporting.pairs import SynonymTable
 
 # libmythes reads 200 bytes of an index line, and 16,384 of a meaning.
 _LONGEST_WORD = 180
@@ -23,7 +23,7 @@ def _label(pos: str | None) -> str:
     return f"({_POS_NAMES.get(pos, pos[:20].lower().replace('|', ' '))})" if pos else "-"
 
 
-def write(pairs: Pairs, data: BinaryIO, index: BinaryIO) -> None:
+def write(pairs: SynonymTable, data: BinaryIO, index: BinaryIO) -> None:
     offset, places = data.write(_ENCODING), []
     for term, entries in groupby(pairs.entries(), key=lambda entry: entry[0]):
         meanings = [

@@ -17,7 +17,7 @@ _PAIR = np.dtype([("term", np.int32), ("neighbor", np.int32), ("score", np.float
 
 
 @dataclass(frozen=True)
-class Pairs:
+class SynonymTable:
     """By the term's bytes. Within a term, accepted pairs come first, then the highest scores."""
 
     words: Words
@@ -102,7 +102,7 @@ def _in_order(words: Words, table: Array, by_text: bool) -> tuple[Array, Array]:
 
 def choose_pairs(
     thesaurus: Thesaurus, choice: Choice, decisions: Mapping[Pair, str], refusal: Refusal, by_text: bool
-) -> Pairs:
+) -> SynonymTable:
     """`by_text` joins a word's parts of speech, for a target that has none."""
     accepted = [pair for pair, decision in decisions.items() if decision == ACCEPT]
     words = Words.of(thesaurus, (word for pair in accepted for word in pair))
@@ -115,4 +115,4 @@ def choose_pairs(
     kept = ranks <= choice.top
     for row in table["neighbor"][table["accepted"] & ~kept].tolist():
         words.left_out.setdefault(f"accepted, but past --top {choice.top}", []).append(words.labels[row][0])
-    return Pairs(words, table[kept], ranks[kept])
+    return SynonymTable(words, table[kept], ranks[kept])

@@ -5,12 +5,12 @@ from typing import BinaryIO
 import numpy as np
 
 from wordkin.errors import import_extra
-from wordkin.exporting.pairs import Pairs
+from wordkin.exporting.pairs import SynonymTable
 from wordkin.exporting.review_sheet import ACCEPT
 from wordkin.exporting.spreadsheet import COLUMNS
 
 
-def write(pairs: Pairs, file: BinaryIO) -> None:
+def write(pairs: SynonymTable, file: BinaryIO) -> None:
     arrow, parquet = import_extra("pyarrow", "parquet"), import_extra("pyarrow.parquet", "parquet")
     labels = [arrow.array(column, arrow.string()) for column in zip(*pairs.words.labels, strict=True)]
     table = {

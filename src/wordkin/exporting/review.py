@@ -12,9 +12,9 @@ import xxhash
 
 from wordkin.errors import UsageError, WordkinError, check_choice
 from wordkin.exporting.files import read_text, replacing
-from wordkin.exporting.review_sheet import ACCEPT, REJECT, Pair, Sheet
-from wordkin.indexing.index import Index
-from wordkin.indexing.words import normalize
+from wordkin.exporting.review_sheet import ACCEPT, REJECT, Pair, ReviewText
+from wordkin.lookup.index import Index
+from wordkin.lookup.words import normalize
 
 
 def review_path(index: Index, given: str | PathLike[str] | None) -> Path:
@@ -31,8 +31,8 @@ class Review:
         self._normalize = partial(normalize, options=index.options)
         self._seen: tuple[object, Mapping[Pair, str]] = None, {}
 
-    def _sheet(self) -> Sheet:
-        return Sheet(read_text(self.path) if self.path.exists() else "", str(self.path), self._normalize)
+    def _sheet(self) -> ReviewText:
+        return ReviewText(read_text(self.path) if self.path.exists() else "", str(self.path), self._normalize)
 
     def decisions(self) -> Mapping[Pair, str]:
         try:

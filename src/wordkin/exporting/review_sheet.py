@@ -75,7 +75,7 @@ class _Row:
     decision: str | None
 
 
-class Sheet:
+class ReviewText:
     def __init__(self, text: str, label: str, normalize: Callable[[str], str]) -> None:
         self._label, self._normalize = label, normalize
         self._start = _BOM if text.startswith(_BOM) else ""

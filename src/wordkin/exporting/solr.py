@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import regex
 
-from wordkin.exporting.pairs import Pairs
+from wordkin.exporting.pairs import SynonymTable
 from wordkin.results import counted
 
 # What Lucene's English analyzer erases. One erased term makes Lucene refuse the whole file.
@@ -33,13 +33,13 @@ def _escaped(text: str) -> str:
     return text if text.isalnum() else _SYNTAX.sub(r"\\\g<0>", text)
 
 
-def rules(pairs: Pairs) -> Iterator[tuple[str, str]]:
+def rules(pairs: SynonymTable) -> Iterator[tuple[str, str]]:
     """One-way rules, so that no chain of neighbors merges. `a => b` alone would drop `a`."""
     for term, _, neighbors in pairs.entries():
         yield term, f"{_escaped(term)} => {', '.join(map(_escaped, [term, *neighbors]))}"
 
 
-def write(pairs: Pairs, file: BinaryIO) -> None:
+def write(pairs: SynonymTable, file: BinaryIO) -> None:
     state = f"{pairs.unreviewed:,} of them unreviewed" if pairs.unreviewed else "all accepted in review"
     file.write(f"# Written by wordkin: {counted(len(pairs.table), 'pair')}, {state}.\n".encode())
     file.writelines(f"{rule}\n".encode() for _, rule in rules(pairs))

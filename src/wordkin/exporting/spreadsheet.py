@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from wordkin.exporting.pairs import Pairs
+from wordkin.exporting.pairs import SynonymTable
 from wordkin.exporting.review_sheet import ACCEPT
 from wordkin.results import Cell, spreadsheet_cell
 
@@ -24,7 +24,7 @@ def write_rows(file: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[C
     text.detach()
 
 
-def _rows(pairs: Pairs) -> Iterator[Sequence[Cell]]:
+def _rows(pairs: SynonymTable) -> Iterator[Sequence[Cell]]:
     labels = [(spreadsheet_cell(text), spreadsheet_cell(pos)) for text, pos in pairs.words.labels]
     for start in range(0, len(pairs.table), _ROWS_AT_ONCE):
         part = slice(start, start + _ROWS_AT_ONCE)
@@ -35,6 +35,6 @@ def _rows(pairs: Pairs) -> Iterator[Sequence[Cell]]:
             yield *labels[term], *labels[neighbor], rank, score, ACCEPT if accepted else ""
 
 
-def write(pairs: Pairs, file: BinaryIO) -> None:
+def write(pairs: SynonymTable, file: BinaryIO) -> None:
     """An empty decision is an unreviewed pair, so the file can be filled in and used as a review file."""
     write_rows(file, COLUMNS, _rows(pairs))

@@ -14,7 +14,7 @@ from wordkin.exporting.pairs import choose_pairs
 from wordkin.exporting.report import Export, summarize
 from wordkin.exporting.review_sheet import Pair
 from wordkin.exporting.words import Refusal, Words
-from wordkin.indexing.words import normalize
+from wordkin.lookup.words import normalize
 from wordkin.results import counted
 from wordkin.similarity.thesaurus import Thesaurus
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.indexing.query import parse_query
-from wordkin.indexing.words import normalize
+from wordkin.lookup.words import normalize
+from wordkin.matching.terms import parse_query
 from wordkin.similarity.thesaurus import Thesaurus
 
 # Why a target cannot hold a word, or None if it can.

@@ -1,1 +1,1 @@
-"""From passages to segments, and from a query to its positions."""
+"""Writes an index: from passages to segments, vocabularies and the table of documents."""

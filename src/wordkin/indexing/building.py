@@ -12,12 +12,12 @@ import xxhash
 from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
 from wordkin.indexing.document_writing import merge_documents
-from wordkin.indexing.index import Index
 from wordkin.indexing.parsing import load_model
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, survey_part
-from wordkin.indexing.segment import MAX_SEGMENT_WORDS
 from wordkin.indexing.vocabulary_merging import merge_vocabulary
-from wordkin.indexing.words import WordOptions, has_unspaced_script
+from wordkin.lookup.index import Index
+from wordkin.lookup.segment import MAX_SEGMENT_WORDS
+from wordkin.lookup.words import WordOptions, has_unspaced_script
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.planning import Sources, plan_parts

@@ -8,10 +8,10 @@ import regex
 
 from wordkin.arrays import Array, joined, locate, offsets_of, read_only, tally
 from wordkin.indexing.raw_text import join_passages, text_stream
-from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.table_kernels import hash_spans, intern_strings
-from wordkin.indexing.vocabulary import Vocabulary
-from wordkin.indexing.words import WordOptions, normalize
+from wordkin.lookup.segment import DOCUMENT_BORDER
+from wordkin.lookup.vocabulary import Vocabulary
+from wordkin.lookup.words import WordOptions, normalize
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import Arrays, StoredFile, write_arrays

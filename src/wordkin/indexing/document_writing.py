@@ -10,8 +10,8 @@ import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
 from wordkin.indexing.cleaning import repeats
-from wordkin.indexing.documents import CELL_SEPARATOR, Documents
 from wordkin.indexing.table_kernels import copy_spans, intern_strings
+from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import Arrays, StoredFile, write_arrays

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import Any
 
 from wordkin.errors import WordkinError, import_extra
-from wordkin.indexing.words import has_unspaced_script
+from wordkin.lookup.words import has_unspaced_script
 from wordkin.reading.documents import PARAGRAPH_END, Passage, Token
 from wordkin.storage.writer import ResumableError
 

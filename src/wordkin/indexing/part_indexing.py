@@ -12,13 +12,13 @@ from wordkin.arrays import Array
 from wordkin.errors import UsageError
 from wordkin.indexing.cleaning import cleaned, long_paragraphs, survey_batches
 from wordkin.indexing.document_writing import DocumentLog, is_indexed
-from wordkin.indexing.documents import Documents
 from wordkin.indexing.parsing import parsed
 from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.segment_writing import write_segment
 from wordkin.indexing.stream import Stream
 from wordkin.indexing.tokenized import TokenStreamBuilder
-from wordkin.indexing.words import WordOptions
+from wordkin.lookup.documents import Documents
+from wordkin.lookup.words import WordOptions
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions

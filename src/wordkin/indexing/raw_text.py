@@ -9,11 +9,11 @@ import numpy as np
 from wordkin.arrays import Array, distinct, joined, offsets_of
 from wordkin.errors import UsageError, WordkinError
 from wordkin.indexing import scan_kernels
-from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.sentences import find_sentence_starts
 from wordkin.indexing.stream import Column, Stream
 from wordkin.indexing.table_kernels import copy_spans, intern_spans
-from wordkin.indexing.words import MAX_WORD_BYTES, WordOptions, normalize, word_spans
+from wordkin.lookup.segment import DOCUMENT_BORDER
+from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize, word_spans
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import PADDING, Strings, eight_bytes, padded

@@ -10,7 +10,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
 from wordkin.compiling import inlined, kernel
-from wordkin.indexing import words
+from wordkin.lookup import words
 
 OTHER, SPACE, LETTER, DIGIT, MARK, UNSPACED, JOINER, APOSTROPHE, SEPARATOR = range(9)
 _trailing_zeros: Any = trailing_zeros

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array, narrowed
-from wordkin.indexing.segment import PIECE_BYTES
 from wordkin.indexing.stream import Stream
 from wordkin.indexing.table_kernels import group_items, look_up
+from wordkin.lookup.segment import PIECE_BYTES
 from wordkin.storage.files import StoredFile, write_arrays
 
 

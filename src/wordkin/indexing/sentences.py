@@ -8,7 +8,7 @@ import regex
 from wordkin.arrays import Array
 from wordkin.indexing.stream import Column
 from wordkin.indexing.table_kernels import look_up
-from wordkin.indexing.words import WordOptions
+from wordkin.lookup.words import WordOptions
 from wordkin.storage.strings import Strings
 
 # How a gap bears on the end of a sentence.

@@ -9,10 +9,10 @@ import numpy as np
 from wordkin.arrays import offsets_of
 from wordkin.indexing.raw_text import refuse_long_word
 from wordkin.indexing.relations import Parse, inverse
-from wordkin.indexing.segment import DOCUMENT_BORDER
 from wordkin.indexing.stream import Column, Links, Stream
-from wordkin.indexing.vocabulary import KEY_SEPARATOR
-from wordkin.indexing.words import MAX_WORD_BYTES, WordOptions, normalize
+from wordkin.lookup.segment import DOCUMENT_BORDER
+from wordkin.lookup.vocabulary import KEY_SEPARATOR
+from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize
 from wordkin.reading.documents import Passage, Token
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import Strings

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordkin.arrays import Array, joined, offsets_of
 from wordkin.indexing.table_kernels import group_items, intern_strings
-from wordkin.indexing.vocabulary import Vocabulary
+from wordkin.lookup.vocabulary import Vocabulary
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
 from wordkin.workers.budget import Budget

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array, joined, locate, tally
-from wordkin.indexing.index import Index
-from wordkin.indexing.occurrences import Occurrences
+from wordkin.lookup.index import Index
+from wordkin.matching.phrases import Occurrences
 
 # From positions to the ranks of the words there. An unranked word has a rank past every other.
 RanksAt = Callable[[Array], Array]

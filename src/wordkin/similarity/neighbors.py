@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from wordkin.errors import check_range
-from wordkin.indexing.query import unknown_term_error
+from wordkin.matching.terms import unknown_term_error
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.search.options import MAX_NEIGHBORS

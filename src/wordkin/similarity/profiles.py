@@ -7,9 +7,9 @@ import numpy as np
 
 from wordkin.arrays import Array, locate
 from wordkin.errors import WordkinError
-from wordkin.indexing.index import UNITS
-from wordkin.indexing.occurrences import Occurrences, find
-from wordkin.indexing.query import Query, Slot, parse_query
+from wordkin.lookup.index import UNITS
+from wordkin.matching.phrases import Occurrences, find
+from wordkin.matching.terms import Query, Slot, parse_query
 from wordkin.similarity import reranking
 from wordkin.similarity.contexts import Contexts, Windows
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError, check_choice, check_range
-from wordkin.indexing.index import UNITS, Index
-from wordkin.indexing.selection import condition_texts
+from wordkin.lookup.index import UNITS, Index
+from wordkin.matching.where import condition_texts
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.options import MAX_NEIGHBORS, SASH_QUERIES, SEARCHES, SearchOptions
 from wordkin.similarity.weights import WEIGHTS

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.indexing.index import Index
-from wordkin.indexing.selection import select
+from wordkin.lookup.index import Index
+from wordkin.matching.scope import term_frequencies
+from wordkin.matching.where import select
 from wordkin.similarity.contexts import UNRANKED, Contexts, Dependencies, Windows, ranks_of
 from wordkin.similarity.settings import Settings
 
@@ -23,9 +24,8 @@ class Terms:
     def of(cls, index: Index, settings: Settings) -> "Terms":
         """The table of dependency contexts is still empty."""
         vocabulary = index.vocabulary(settings.unit)
-        frequencies = index.frequencies(settings.unit, select(index.documents, settings.where)).astype(
-            np.int64
-        )
+        frequencies = term_frequencies(index, settings.unit, select(index.documents, settings.where))
+        frequencies = frequencies.astype(np.int64)
         terms, context_words = (
             np.count_nonzero(frequencies >= least)
             for least in (settings.min_count, settings.context_min_count)

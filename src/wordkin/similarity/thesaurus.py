@@ -8,9 +8,9 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, WordkinError
-from wordkin.indexing.index import Index
-from wordkin.indexing.query import parse_query
-from wordkin.indexing.selection import Selection, select
+from wordkin.lookup.index import Index
+from wordkin.matching.terms import parse_query
+from wordkin.matching.where import Selection, select
 from wordkin.similarity.contexts import Contexts
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.vectors import Rows, Vectors

@@ -8,22 +8,24 @@ from pathlib import Path
 from typing import Any
 
 from wordkin.affinity.attraction import affinity
-from wordkin.affinity.collocates import collocates
-from wordkin.affinity.concordance import concordance
+from wordkin.affinity.side_by_side import SideBySide, side_by_side
 from wordkin.corpus.reader import State
 from wordkin.errors import UsageError, WordkinError
 from wordkin.exporting.export import Download, download
 from wordkin.exporting.options import Choice
 from wordkin.exporting.review import Review
 from wordkin.exporting.review_sheet import ACCEPT, Pair
-from wordkin.indexing.query import Query, parse_query, suggestions
-from wordkin.indexing.resident import ResidentIndex
+from wordkin.lookup.resident import ResidentIndex
+from wordkin.matching.completion import completions, readings
+from wordkin.matching.terms import Query, headword, parse_query, suggestions
 from wordkin.results import Result
 from wordkin.similarity.comparison import compare
 from wordkin.similarity.neighbors import similar, similars
+from wordkin.similarity.starters import starters
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.tasks import lookup
-from wordkin.tasks.side_by_side import SideBySide, side_by_side
+from wordkin.usage.collocates import collocates
+from wordkin.usage.concordance import concordance
+from wordkin.usage.field_lists import fields, metadata_at
 from wordkin.web import parameters
 
 Json = dict[str, Any]
@@ -78,17 +80,17 @@ class Answers:
             "words": self.index.words,
             "terms": len(self.index.vocabulary(self.unit)),
             "unit": self.unit,
-            "fields": lookup.fields(self.index),
+            "fields": fields(self.index),
             "thesaurus": thesaurus.entry.settings if thesaurus is not None else None,
-            "starters": lookup.starters(thesaurus, _STARTERS) if thesaurus else [],
+            "starters": starters(thesaurus, _STARTERS) if thesaurus else [],
         }
 
     def complete(self, asked: parameters.Complete) -> Json:
-        return {"completions": lookup.completions(self.index, asked.prefix, self.unit, asked.top)}
+        return {"completions": completions(self.index, asked.prefix, self.unit, asked.top)}
 
     def word(self, asked: parameters.Word) -> Json:
-        readings = lookup.readings(self.index, asked.term, self.unit)
-        pos = asked.pos or (readings[0].pos if readings else None)
+        tags = readings(self.index, asked.term, self.unit)
+        pos = asked.pos or (tags[0].pos if tags else None)
         by_relation = self.index.has_parses
         nearby = self._collocates(
             asked.term,
@@ -102,16 +104,16 @@ class Answers:
         thesaurus, (decisions, problem) = self.thesaurus, self._decisions()
         # A thesaurus of some documents may lack a word that the corpus has.
         alike = None if thesaurus is None else next(similars(thesaurus, [asked.term], top=asked.top, pos=pos))
-        headword = lookup.headword(nearby.term)
-        decided = [decisions.get((headword or "", n.term)) for n in alike.neighbors] if alike else []
+        head = headword(nearby.term)
+        decided = [decisions.get((head or "", n.term)) for n in alike.neighbors] if alike else []
         return {
             "term": nearby.term,
             "pos": pos,
             "frequency": nearby.frequency,
-            "readings": readings,
+            "readings": tags,
             "similar": alike,
             "collocates": nearby,
-            "review": {"term": headword, "decisions": decided, "error": problem},
+            "review": {"term": head, "decisions": decided, "error": problem},
         }
 
     def similar(self, asked: parameters.Similar) -> Result:
@@ -124,7 +126,7 @@ class Answers:
         result = compare(self.state.thesaurus(self.name), **asked.model_dump(exclude={"format"}))
         if asked.format == "csv":
             return result
-        term, neighbor = (lookup.headword(self.query(text).text) for text in (asked.first, asked.second))
+        term, neighbor = (headword(self.query(text).text) for text in (asked.first, asked.second))
         decisions, problem = self._decisions()
         decision = decisions.get((term or "", neighbor or ""))
         review = {"term": term, "neighbor": neighbor, "decision": decision, "error": problem}
@@ -143,7 +145,7 @@ class Answers:
         result = concordance(self.index, unit=self.unit, **asked.model_dump(exclude={"format"}))
         if asked.format == "csv":
             return result
-        metadata = lookup.metadata_at(self.index, [line.position for line in result.lines])
+        metadata = metadata_at(self.index, [line.position for line in result.lines])
         return {**_fields(result), "metadata": metadata}
 
     def decisions(self, asked: parameters.Decisions) -> Json:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
 
-from wordkin.tasks.lookup import positions_read
+from wordkin.matching.terms import positions_read
 from wordkin.web.answers import Answers
 
 Answer = TypeVar("Answer")

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from wordkin.affinity.windows import DEFAULT_WINDOW
 from wordkin.exporting.options import DEFAULT_TOP
+from wordkin.usage.windows import DEFAULT_WINDOW
 
 MAX_PAGE = 200
 MAX_CSV_ROWS = 10_000

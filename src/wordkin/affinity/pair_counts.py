@@ -1,0 +1,147 @@
+"""Boils the pairs of a run of segments down to a small summary, and joins summaries exactly.
+
+A local query is one run. Everything here is a whole number, so how the corpus is cut changes nothing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.affinity.pairs import BOTH, FIRST, SECOND, Marks, Pairs, Scan, in_one_passage, pair_up, scan
+from wordkin.arrays import Array, distinct, joined, offsets_of, run_starts, tally
+from wordkin.matching.scope import Scope
+from wordkin.matching.terms import Query
+
+CLOSE = 50  # pairs at most this far apart are "close"
+
+
+@dataclass(frozen=True)
+class Histogram:
+    distances: Array  # signed, ascending, distinct
+    counts: Array
+
+    def up_to(self, limits: Array) -> Array:
+        """The number of pairs at most each limit apart. Row 0 has the positive distances, row 1 the rest."""
+        running, zero = offsets_of(self.counts), self.distances.searchsorted(0)
+        after, before = self.distances.searchsorted(limits, "right"), self.distances.searchsorted(-limits)
+        return np.array([running[after] - running[zero], running[zero] - running[before]])
+
+
+@dataclass(frozen=True)
+class Summary:
+    counts: tuple[int, int, int]  # as in a Scan
+    histogram: Histogram
+    inside: Histogram  # the pairs that lie in one passage
+    close_documents: Array
+    passages: Array  # columns of `_shapes`, for the passages that end inside the run
+    open_passages: Array  # columns of `_passage_counts`, for those that another run shares
+    edges: Marks  # the first mark and the last
+
+
+def _summed(table: Array, keys: int) -> Array:
+    """Add up the columns that agree in their first rows."""
+    if not table.shape[1]:
+        return table
+    table = table[:, np.lexsort(table[:keys][::-1])]
+    fresh = np.flatnonzero(np.append(True, (table[:keys, 1:] != table[:keys, :-1]).any(axis=0)))
+    return np.concatenate([table[:keys, fresh], np.add.reduceat(table[keys:], fresh, axis=1)])
+
+
+def arrangements(first: Array | int, second: Array | int, both: Array | int) -> Array:
+    """The ways in which two of these occurrences make a positive pair, and a negative one."""
+    forward = first * second - both
+    return np.array([forward, forward - both * (both - 1)])
+
+
+def _shapes(counts: Array) -> Array:
+    """What the document baseline needs: rows of length, occurrences, and the two `arrangements`."""
+    starts, stops, first, second, both, surplus = counts
+    total = first + second - both
+    lengths = np.maximum(stops - starts - surplus, total)  # a phrase is shuffled as one word
+    shapes = np.array([lengths, total, *arrangements(first, second, both)])
+    return shapes[:, shapes[2] > 0]
+
+
+def _passage_counts(scope: Scope, found: Scan, start: int, stop: int) -> Array:
+    """Rows of start, stop, the three counts, and the words that phrases have beyond their first."""
+    marks = found.marks
+    # Only a passage in which two successive marks differ holds both terms. Another run may complete
+    # the passages at the two ends.
+    turns = np.flatnonzero(marks.labels[:-1] | marks.labels[1:] == BOTH)
+    starts, stops = scope.passages(marks.starts[turns])
+    held = marks.starts[turns + 1] < stops
+    starts, stops = starts[held], stops[held]
+    if len(marks) and stop - start < scope.index.words:
+        (head, tail), (head_stop, tail_stop) = scope.passages(marks.starts[[0, -1]])
+        starts, stops = np.r_[head, starts, tail], np.r_[head_stop, stops, tail_stop]
+    fresh = run_starts(starts)
+    starts, stops = starts[fresh], stops[fresh]
+    lows, highs = marks.starts.searchsorted(starts), marks.starts.searchsorted(stops)
+
+    def total(values: Array) -> Array:
+        running = offsets_of(values)
+        return running[highs] - running[lows]
+
+    first, second = total(marks.labels & FIRST), total(marks.labels >> 1)
+    both = first + second - (highs - lows)
+    if found.sample:
+        counts = second if found.sample.label == SECOND else first
+        counts += found.sample.left_out(scope, np.maximum(starts, start), np.minimum(stops, stop))
+    surplus = np.zeros_like(both) if marks.starts is marks.ends else total(marks.ends - marks.starts)
+    return np.array([starts, stops, first, second, both, surplus])
+
+
+def _histograms(scope: Scope, marks: Marks, pairs: Pairs) -> tuple[Histogram, Histogram, Array]:
+    close = marks.starts[pairs.earlier[np.abs(pairs.distances) <= CLOSE]]
+    documents = scope.index.documents.containing(close)
+    return (
+        Histogram(*tally(pairs.distances.copy())),
+        Histogram(*tally(pairs.distances[in_one_passage(scope, marks, pairs.earlier)])),
+        documents[run_starts(documents)],
+    )
+
+
+def summarize(scope: Scope, first: Query, second: Query, segments: range | None = None) -> Summary:
+    bases = scope.index.bases
+    start, stop = (0, scope.index.words) if segments is None else bases[[segments.start, segments.stop]]
+    found = scan(scope, first, second, segments)
+    pairs = pair_up(scope, found.marks)
+    counts = _passage_counts(scope, found, start, stop)
+    shared = (counts[0] < start) | (counts[1] > stop)
+    return Summary(
+        found.counts,
+        *_histograms(scope, found.marks, pairs),
+        _summed(_shapes(counts[:, ~shared]), 2),
+        counts[:, shared],
+        found.marks[np.array([0, -1] if len(found.marks) else [], np.int64)],
+    )
+
+
+def _added(histograms: list[Histogram]) -> Histogram:
+    rows = joined([part.distances for part in histograms]), joined([part.counts for part in histograms])
+    return Histogram(*_summed(np.array(rows), 1))
+
+
+def combine(scope: Scope, runs: list[Summary]) -> Summary:
+    """The summary of the whole corpus, from those of its runs in order."""
+    edges = Marks(
+        joined([run.edges.starts for run in runs]),
+        joined([run.edges.ends for run in runs]),
+        joined([run.edges.labels for run in runs], np.uint8),
+    )
+    # Each run gave two edges. Only the last of one run and the first of the next are neighbors.
+    pairs = pair_up(scope, edges)
+    across = pairs.earlier % 2 == 1
+    bridges = Pairs(pairs.earlier[across], pairs.distances[across])
+    histogram, inside, documents = _histograms(scope, edges, bridges)
+    shared = _summed(np.concatenate([run.open_passages for run in runs], axis=1), 2)
+    first, second, both = (sum(run.counts[place] for run in runs) for place in range(3))
+    return Summary(
+        (first, second, both),
+        _added([histogram, *(run.histogram for run in runs)]),
+        _added([inside, *(run.inside for run in runs)]),
+        distinct(joined([documents, *(run.close_documents for run in runs)])),
+        _summed(np.concatenate([_shapes(shared), *(run.passages for run in runs)], axis=1), 2),
+        shared[:, :0],
+        edges[:0],
+    )

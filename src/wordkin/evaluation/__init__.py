@@ -1,0 +1,1 @@
+"""Language tasks that use both similarity and affinity, and their scores on gold files."""

@@ -1,0 +1,1 @@
+"""Reads a stored index: its segments, vocabularies, documents and word rules."""

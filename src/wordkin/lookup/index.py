@@ -1,0 +1,144 @@
+"""One committed state of an index, addressed by corpus-level positions. NumPy only."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordkin.arrays import Array, expand_ranges, joined, offsets_of
+from wordkin.errors import WordkinError, check_choice
+from wordkin.lookup.documents import Documents
+from wordkin.lookup.segment import DOCUMENT_BORDER, Segment
+from wordkin.lookup.vocabulary import Vocabulary
+from wordkin.lookup.words import WordOptions
+from wordkin.storage.files import Arrays
+from wordkin.storage.manifest import Manifest
+from wordkin.version import __version__
+
+UNITS = ("form", "lemma")
+# Each map holds a descriptor, and the usual limit on those is as low as 256.
+OPEN_SEGMENTS = 64
+
+
+class Index:
+    """Positions are int64 arrays. Never keep a segment's own arrays for more than a few segments at once."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        self.options = WordOptions(**manifest.settings)
+        self.bases = offsets_of([entry.words for entry in manifest.segments])  # and the end of the last
+        self.words = int(self.bases[-1])
+
+        # These close over no `self`, so dropping an Index unmaps its files at once.
+        @lru_cache(OPEN_SEGMENTS)
+        def segment(number: int) -> Segment:
+            entry = manifest.segments[number]
+            return Segment(Arrays(folder, entry.file), entry.words)
+
+        @cache
+        def vocabulary(layer: str) -> Vocabulary:
+            return Vocabulary(Arrays(folder, manifest.vocabularies[layer]), layer)
+
+        self.segment, self.vocabulary = segment, vocabulary
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index, (self.folder, self.manifest)
+
+    @cached_property
+    def documents(self) -> Documents:
+        return Documents(Arrays(self.folder, self.manifest.documents))
+
+    @property
+    def has_lemmas(self) -> bool:
+        return "lemma" in self.manifest.vocabularies
+
+    @property
+    def has_parses(self) -> bool:
+        return self.has_lemmas and len(self.vocabulary("relation")) > 0
+
+    def unit(self, unit: str | None) -> str:
+        """Check a --unit, or choose the default."""
+        if unit is None:
+            return "lemma" if self.has_lemmas else "form"
+        check_choice("--unit", unit, UNITS)
+        if unit == "lemma" and not self.has_lemmas:
+            raise WordkinError("This corpus has no lemmas. Index CoNLL-U or vertical text, or use --parse.")
+        return unit
+
+    def provenance(self, **settings: object) -> dict[str, Any]:
+        """What a result needs in order to be cited and repeated."""
+        settings = {**self.manifest.settings, **settings}
+        return {"version": __version__, "corpus": self.manifest.corpus_hash, "settings": settings}
+
+    def by_segment(self, positions: Array) -> Iterator[tuple[int, slice, Array]]:
+        """Split ascending positions: each segment, its slice of them, and those as the segment counts."""
+        cuts = positions.searchsorted(self.bases)
+        for number in np.flatnonzero(cuts[1:] > cuts[:-1]).tolist():
+            part = slice(cuts[number], cuts[number + 1])
+            yield number, part, positions[part] - self.bases[number]
+
+    def terms_at(self, positions: Array, unit: str) -> Array:
+        """The term at each position, or -1 outside the corpus. Quickest for ascending positions."""
+        terms = np.full(len(positions), -1, np.int32)
+        if (positions[1:] < positions[:-1]).any():
+            order = np.argsort(positions, kind="stable")
+            terms[order] = self.terms_at(positions[order], unit)
+            return terms
+        vocabulary = self.vocabulary(unit)
+        for number, part, local in self.by_segment(positions):
+            terms[part] = vocabulary.of_segment(number).take(self.segment(number).terms(unit, local))
+        return terms
+
+    def _sentence_border(self, segments: range, end: int) -> int:
+        """The first (end 0) or last (end -1) sentence start in the first of these segments that has one."""
+        for number in segments:
+            if len(starts := self.segment(number).sentence_starts):
+                return int(self.bases[number]) + int(starts[end])
+        return self.words
+
+    def sentence_bounds(self, positions: Array) -> tuple[Array, Array]:
+        """Where the sentence of each ascending position starts, and where the next one does."""
+        starts, stops = np.empty((2, len(positions)), np.int64)
+        for number, part, local in self.by_segment(positions):
+            inside = self.segment(number).sentence_starts
+            following = inside.searchsorted(local.astype(inside.dtype), "right")
+            if len(inside):
+                starts[part] = inside.take(following - 1, mode="clip") + self.bases[number]
+                stops[part] = inside.take(following, mode="clip") + self.bases[number]
+            if following[0] == 0:
+                starts[part][following == 0] = self._sentence_border(range(number - 1, -1, -1), -1)
+            if following[-1] == len(inside):
+                later = range(number + 1, len(self.manifest.segments))
+                stops[part][following == len(inside)] = self._sentence_border(later, 0)
+        return starts, stops
+
+    def links_at(self, positions: Array) -> tuple[Array, Array, Array]:
+        """The grammatical links of ascending positions: from where, by which "relation" term, to where."""
+        sources, relations, targets = [], [], []
+        for number, part, local in self.by_segment(positions):
+            arrays = self.segment(number).arrays
+            starts, stops = arrays["link.offsets"][local], arrays["link.offsets"][local + 1]
+            links = expand_ranges(starts, stops)
+            sources.append(np.repeat(positions[part], stops - starts))
+            relations.append(self.vocabulary("relation").of_segment(number)[arrays["link.relations"][links]])
+            targets.append(sources[-1] + arrays["link.steps"][links])
+        return joined(sources), joined(relations), joined(targets)
+
+    def spelled(self, start: int, stop: int) -> list[str]:
+        """The original text of some words of one document: gap, word, gap, ..., word, gap.
+
+        The later words of a contraction are spelled as empty strings.
+        """
+        texts: list[str] = []
+        for number, _, local in self.by_segment(np.arange(start, stop)):
+            segment, first = self.segment(number), int(local[0])
+            if not texts:
+                texts.append(segment.gap_before(first).rpartition(DOCUMENT_BORDER)[2])
+            elif (lead := segment.gap_before(first)) != texts[-1]:
+                texts[-1] += lead  # a gap that lies across two batches of a long document
+            texts += segment.spelled(first, int(local[-1]) + 1)
+        if texts:
+            texts[-1] = texts[-1].partition(DOCUMENT_BORDER)[0]
+        return texts

@@ -1,0 +1,31 @@
+"""An index for a long-lived process, which trades memory for quicker look-ups of the term at a position."""
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.lookup.index import Index
+
+MAX_WORDS = 1 << 27  # 512 MB. A larger corpus is read from its files.
+
+
+class ResidentIndex(Index):
+    """In the files, a term is four look-ups away from its position, and each may miss the CPU's cache."""
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index.folder, index.manifest)
+        self.segment, self.vocabulary = index.segment, index.vocabulary  # the same maps, not a second set
+        self._terms: dict[str, Array] = {}
+
+    def load(self, unit: str) -> None:
+        """Other threads may ask meanwhile, and get the same answers from the files."""
+        if self.words > MAX_WORDS:
+            return
+        terms = np.full(self.words + 2, -1, np.int32)  # the two ends stand for all that is outside
+        for number in range(len(self.manifest.segments)):
+            decoded = self.segment(number).translated(unit, self.vocabulary(unit).of_segment(number))
+            terms[self.bases[number] + 1 : self.bases[number + 1] + 1] = decoded
+        self._terms[unit] = terms
+
+    def terms_at(self, positions: Array, unit: str) -> Array:
+        terms = self._terms.get(unit)
+        return super().terms_at(positions, unit) if terms is None else terms.take(positions + 1, mode="clip")

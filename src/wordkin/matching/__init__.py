@@ -1,0 +1,1 @@
+"""From a TERM and a scope to matches: words, phrases, wildcards, patterns and --where."""

@@ -1,0 +1,1 @@
+"""The stages that write a thesaurus. They load numba, so queries never import them."""

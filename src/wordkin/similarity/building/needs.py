@@ -1,0 +1,83 @@
+"""What a thesaurus needs of memory and disk, and how large its tasks may therefore be."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordkin.errors import WordkinError
+from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
+from wordkin.similarity.contexts import Windows
+from wordkin.similarity.reranking import topic_windows
+from wordkin.similarity.settings import Settings
+from wordkin.similarity.terms import Terms
+from wordkin.workers.budget import BASE_MEMORY, Budget, require_disk
+
+_MAX_WIDTH = 2**31
+_LEAST_TASK = 100 << 20
+_MOST_STRETCH_WORDS = 1 << 22
+_MOST_BLOCK_ENTRIES = 1 << 22
+# Measured peaks, in bytes.
+_PER_CONTEXT = 8  # a task's table of counts, or its spread query
+_PER_TERM = 40
+_PER_WORD = 48
+_PER_LINKED_WORD = 250
+_PER_BLOCK_ENTRY = 64
+_PER_FITTED_ENTRY = 20
+
+
+@dataclass(frozen=True)
+class Needs:
+    terms: Terms
+    settings: Settings
+    budget: Budget
+
+    @property
+    def _width(self) -> int:
+        if self.settings.contexts == "window":
+            return self.terms.contexts(self.settings).width
+        return min(self.terms.corpus_words, 20 * self.terms.context_words)
+
+    @property
+    def _shared(self) -> int:
+        sash = 8 * self.settings.children * len(self.terms) if self.settings.search == "sash" else 0
+        return sum(array.nbytes for array in self.terms.arrays.values()) + sash
+
+    @property
+    def _tables(self) -> int:
+        return _PER_CONTEXT * self._width + _PER_TERM * len(self.terms)
+
+    @property
+    def threads(self) -> int:
+        return self.budget.concurrency(self._tables + _LEAST_TASK, self._shared)
+
+    @property
+    def _task(self) -> int:
+        return (self.budget.memory - BASE_MEMORY - self._shared) // self.threads - self._tables
+
+    def stretch_words(self, windows: Windows | None) -> int:
+        per_word = _PER_WORD + 16 * windows.reach if windows else _PER_LINKED_WORD
+        return min(_MOST_STRETCH_WORDS, self._task // per_word)
+
+    @property
+    def block_entries(self) -> int:
+        return min(_MOST_BLOCK_ENTRIES, self._task // _PER_BLOCK_ENTRY)
+
+    def _entries(self, per_occurrence: int, most: int, rows: int | None = None) -> int:
+        return int((self.terms.frequencies[:rows] * per_occurrence).clip(max=most).sum())
+
+    def check(self, folder: Path) -> None:
+        settings, terms = self.settings, self.terms
+        if self._width >= _MAX_WIDTH:
+            raise WordkinError("There are too many contexts. Raise --context-min-count, or narrow --window.")
+        self.budget.require(
+            self._shared + max(self._tables + _LEAST_TASK, 36 * self._width), "counting contexts"
+        )
+        if settings.rerank:
+            dense = 4 * DIMENSIONS * 2 * (topic_windows(terms).width + min(len(terms), FITTED_TERMS))
+            sparse = _PER_FITTED_ENTRY * self._entries(5, 1000, FITTED_TERMS)
+            self.budget.require(self._shared + dense + sparse, "re-ranking (which --no-rerank leaves out)")
+        per_word = 2 * settings.window if settings.contexts == "window" else 2
+        # Half of the contexts in a stretch are repeats. Vectors lie on disk in parts, whole and inverted.
+        counts = 4 * terms.corpus_words * (per_word * 3 // 2 + 10 * settings.rerank)
+        vectors = 3 * 6 * self._entries(per_word, settings.strongest or self._width)
+        neighbors = 2 * 8 * len(terms) * min(settings.neighbors, len(terms))
+        require_disk(folder, counts + vectors + neighbors, "building this thesaurus")

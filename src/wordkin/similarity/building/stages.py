@@ -1,0 +1,213 @@
+"""Builds a thesaurus, stage by stage. No result depends on how the work is cut into tasks."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from wordkin.arrays import distinct, joined
+from wordkin.lookup.index import Index
+from wordkin.similarity.building.counting import (
+    Block,
+    Stretch,
+    collect_block,
+    count_stretch,
+    list_codes,
+    plan_blocks,
+)
+from wordkin.similarity.building.needs import Needs
+from wordkin.similarity.building.neighbor_files import RerankFiles, SearchFiles, search_block, write_tile
+from wordkin.similarity.building.recall import measure_recall
+from wordkin.similarity.building.topics import TopicBlock, fit_space, project_block, weigh_topics
+from wordkin.similarity.building.vector_files import Weighing, margins_of, weigh_block
+from wordkin.similarity.contexts import Contexts, Dependencies, Windows
+from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.reranking import APART, candidate_count, topic_windows
+from wordkin.similarity.search.join import tile_count
+from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks
+from wordkin.similarity.search.sash import build_sash
+from wordkin.similarity.settings import Settings, given, settings_for
+from wordkin.similarity.terms import Terms
+from wordkin.similarity.thesaurus import Thesaurus, check_name
+from wordkin.storage.files import Arrays, StoredFile, concatenate_files, verify_once, write_arrays
+from wordkin.storage.manifest import ThesaurusEntry
+from wordkin.storage.receipts import Receipt
+from wordkin.storage.writer import discard
+from wordkin.workers.pool import Pool
+from wordkin.workers.progress import progress_bar
+
+Task = TypeVar("Task")
+_CANONICAL_RELATIONS = ("subject", "object", "indirect_object")
+
+
+class Build:
+    def __init__(self, index: Index, settings: Settings, pool: Pool) -> None:
+        self.index, self.folder, self.settings, self.pool = index, index.folder, settings, pool
+        for stored in (index.manifest.documents, *index.manifest.vocabularies.values()):
+            verify_once(self.folder, stored)
+        self.terms = Terms.of(index, settings)
+        self.needs = Needs(self.terms, settings, pool.budget)
+        self.needs.check(self.folder)
+        self.facts = {"terms": len(self.terms), "contexts": 0, "entries": 0, "search": "exact", "recall": 1.0}
+        self.files = {"terms": write_arrays(self.folder, "terms", self.terms.arrays)}
+
+    def _stage(
+        self, label: str, function: Callable[[Path, Task], Receipt], tasks: Sequence[Task]
+    ) -> list[StoredFile]:
+        receipts = self.pool.stage(label, function, self.folder, tasks, self.needs.threads)
+        return [stored for receipt in receipts for stored in receipt.files.values()]
+
+    def _keep(self, kind: str, parts: list[StoredFile]) -> None:
+        self.files[kind] = concatenate_files(self.folder, kind, parts)
+
+    def _stretches(self, windows: Windows | None) -> list[Stretch]:
+        index, settings, size = self.index, self.settings, self.needs.stretch_words(windows)
+        shared = index, index.manifest.corpus_hash, self.files["terms"], settings.unit, settings.where
+        return [
+            Stretch(
+                *shared,
+                len(self.terms),
+                start,
+                min(start + size, index.words),
+                windows,
+                self.terms.context_words,
+            )
+            for start in range(0, index.words, size)
+        ]
+
+    def _list_dependencies(self) -> None:
+        codes = self.terms.arrays["codes"]
+        for stored in self._stage("Listing contexts", list_codes, self._stretches(None)):
+            codes = distinct(joined([codes, Arrays(self.folder, stored)["codes"]]))
+        self.terms = Terms({**self.terms.arrays, "codes": codes})
+        self.files["terms"] = write_arrays(self.folder, "terms", self.terms.arrays)
+
+    def _count(self, label: str, contexts: Contexts) -> list[Block]:
+        stretches = self._stretches(contexts if isinstance(contexts, Windows) else None)
+        counted = self._stage(label, count_stretch, stretches)
+        entries = self.needs.block_entries
+        return plan_blocks(self.folder, counted, len(self.terms), contexts, self.index.words, entries)
+
+    def _collect(self, contexts: Contexts) -> tuple[tuple[int, int, StoredFile], ...]:
+        blocks = self._count("Counting contexts", contexts)
+        collected = self._stage("Adding up contexts", collect_block, blocks)
+        discard(self.folder, blocks[0].stretches)
+        return tuple(
+            (block.start, block.stop, stored) for block, stored in zip(blocks, collected, strict=True)
+        )
+
+    def _canonical_relations(self, contexts: Contexts) -> tuple[int, ...] | None:
+        if not isinstance(contexts, Dependencies):
+            return None
+        names = (contexts.relation_name(self.index, relation) for relation in range(contexts.relations))
+        return tuple(
+            rank for rank, name in enumerate(names) if name.removesuffix("_of") in _CANONICAL_RELATIONS
+        )
+
+    def _weigh(self, contexts: Contexts, counts: list[StoredFile]) -> None:
+        margins = margins_of(self.folder, counts, contexts, len(self.terms))
+        self.files["margins"] = write_arrays(self.folder, "margins", margins.arrays())
+        shared = (
+            self.files["terms"],
+            self.files["margins"],
+            self.settings,
+            self._canonical_relations(contexts),
+        )
+        self._keep(
+            "vectors", self._stage("Weighing", weigh_block, [Weighing(part, *shared) for part in counts])
+        )
+        self.facts["contexts"] = int(np.count_nonzero(margins.context_terms))
+        self.facts["entries"] = len(Arrays(self.folder, self.files["vectors"])["rows.weights"])
+
+    def _place_in_topics(self) -> None:
+        windows = topic_windows(self.terms)
+        blocks = self._count("Counting topics", windows)
+        wide = self._stage(
+            "Weighing topics", weigh_topics, [TopicBlock(b, self.files["terms"]) for b in blocks]
+        )
+        discard(self.folder, blocks[0].stretches)
+        with progress_bar("Fitting topics", 1, "fit", self.pool.show_progress):
+            space = fit_space(self.folder, wide, windows.width, self.pool.budget.threads)
+        self.files["space"] = write_arrays(self.folder, "space", space)
+        self._keep(
+            "topics", self._stage("Placing terms", project_block, [(b, self.files["space"]) for b in wide])
+        )
+
+    def _prepare_search(self, width: int) -> SearchFiles:
+        settings, files = self.settings, SearchFiles(self.files["vectors"], width, self.settings)
+        vectors = files.open(self.folder).vectors
+        if settings.search == "sash":
+            with progress_bar("Building SASH", len(vectors), "term", self.pool.show_progress):
+                sash = build_sash(vectors, MEASURES[settings.measure], settings, self.needs.threads)
+            self.files["sash"] = write_arrays(self.folder, "sash", sash.arrays())
+            return dataclasses.replace(files, sash=self.files["sash"])
+        if needs_tiles(settings):
+            tiles = self._stage(
+                "Inverting", write_tile, [(files, tile) for tile in range(tile_count(vectors))]
+            )
+            files = dataclasses.replace(files, tiles=tuple(tiles))
+        return files
+
+    def _search(self, files: SearchFiles, reranking: RerankFiles | None) -> None:
+        blocks = query_blocks(len(self.terms), candidate_count(self.settings, self.settings.neighbors))
+        self._keep(
+            "neighbors", self._stage("Searching", search_block, [(files, reranking, b) for b in blocks])
+        )
+
+    def _entry(self, **facts: Any) -> ThesaurusEntry:
+        """The facts given replace the earlier ones."""
+        self.facts |= facts
+        return ThesaurusEntry(
+            self.settings.to_dict(), self.index.manifest.corpus_hash, self.facts, self.files
+        )
+
+    def _recall(self) -> float | None:
+        return measure_recall(Thesaurus(self.index, entry=self._entry()), self.needs.threads)[0]
+
+    def _prepare(self) -> RerankFiles | None:
+        """All but the search."""
+        if self.settings.contexts == "dependency":
+            self._list_dependencies()
+        contexts = self.terms.contexts(self.settings)
+        counts = self._collect(contexts)
+        self._weigh(contexts, [stored for _, _, stored in counts])
+        if not self.settings.rerank:
+            return None
+        if isinstance(contexts, Windows) and contexts.reach >= APART and contexts.words >= len(self.terms):
+            near = contexts
+        else:
+            counts = self._collect(near := Windows(APART, len(self.terms)))
+        self._place_in_topics()
+        return RerankFiles(self.files["terms"], self.files["topics"], near, counts)
+
+    def unsearched(self) -> Thesaurus:
+        """The vectors without neighbors, on which searches can be compared."""
+        self._prepare()
+        return Thesaurus(self.index, entry=self._entry())
+
+    def run(self) -> ThesaurusEntry:
+        settings = self.settings
+        if not len(self.terms):
+            return self._entry()
+        reranking = self._prepare()
+        files = self._prepare_search(self.terms.contexts(settings).width)
+        if band := files.open(self.folder).automatic_band(candidate_count(settings, settings.neighbors)):
+            self._search(dataclasses.replace(files, band=band), reranking)
+            if (recall := self._recall() or 0) >= LEAST_RECALL:
+                return self._entry(search="banded", recall=recall)
+        self._search(files, reranking)
+        search = "exact" if settings.search == "auto" else settings.search
+        return self._entry(
+            search=search, recall=self._recall() if search == "sash" or settings.canonical else 1.0
+        )
+
+
+def build_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: Pool) -> ThesaurusEntry:
+    """Without options, a thesaurus that exists is refreshed with its stored settings."""
+    check_name(name)
+    existing = index.manifest.thesauri.get(name)
+    if existing and not given(options):
+        return Build(index, Settings.load(existing.settings), pool).run()
+    return Build(index, settings_for(index, options), pool).run()

@@ -1,0 +1,72 @@
+"""From counted blocks to the weighted vectors that are searched."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.similarity.building.count_kernels import add_margins
+from wordkin.similarity.building.counting import Counts
+from wordkin.similarity.contexts import Contexts
+from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.search.options import CANONICAL_MOST_TERMS
+from wordkin.similarity.search.pairwise import row_norms
+from wordkin.similarity.search.vectors import Rows
+from wordkin.similarity.settings import Settings
+from wordkin.similarity.terms import Terms
+from wordkin.similarity.weights import WEIGHTS, Evidence, Margins, strongest, weigh, weighted_rows
+from wordkin.storage.files import StoredFile, open_verified, write_arrays
+from wordkin.storage.receipts import Receipt
+
+CHUNK_ENTRIES = 1 << 16  # NumPy's temporaries then stay in the cache
+
+
+def margins_of(folder: Path, blocks: Sequence[StoredFile], contexts: Contexts, terms: int) -> Margins:
+    context_counts, context_terms = np.zeros(contexts.width, np.int64), np.zeros(contexts.width, np.int32)
+    for stored in blocks:
+        counted = Counts.load(open_verified(folder, stored))
+        add_margins(counted.contexts, counted.counts, context_counts, context_terms)
+    relation_counts = np.zeros(contexts.relations, np.int64)
+    np.add.at(relation_counts, contexts.relation_of(np.arange(contexts.width)), context_counts)
+    return Margins(context_counts, context_terms, relation_counts, int(context_counts.sum()), terms)
+
+
+def _canonical(evidence: Evidence, size: int, relations: Sequence[int] | None) -> Rows:
+    eligible = evidence.n_context <= CANONICAL_MOST_TERMS
+    if relations is not None:
+        eligible &= np.isin(evidence.relation_of(evidence.contexts), relations)
+    weights = weigh(WEIGHTS["ttestlog"], evidence) * eligible
+    return Rows(evidence.offsets, evidence.contexts, weights).where(
+        strongest(evidence.offsets, weights, size)
+    )
+
+
+@dataclass(frozen=True)
+class Weighing:
+    counts: StoredFile
+    terms: StoredFile
+    margins: StoredFile
+    settings: Settings
+    canonical_relations: tuple[int, ...] | None  # None for all
+
+
+def join_arrays(parts: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+
+
+def weigh_block(folder: Path, task: Weighing) -> Receipt:
+    settings, measure = task.settings, MEASURES[task.settings.measure]
+    contexts = Terms(open_verified(folder, task.terms)).contexts(settings)
+    margins, parts = Margins.load(open_verified(folder, task.margins)), []
+    for chunk in Counts.load(open_verified(folder, task.counts)).chunks(CHUNK_ENTRIES):
+        evidence = Evidence(chunk.offsets, chunk.contexts, chunk.counts, margins, contexts.relation_of)
+        rows = weighted_rows(evidence, WEIGHTS[settings.weight], settings.strongest)
+        rows = Rows(rows.offsets, rows.contexts, measure.prepared(rows.weights))
+        parts.append(rows.arrays("rows") | {"norms": row_norms(rows, measure)})
+        if settings.canonical:
+            parts[-1] |= _canonical(evidence, settings.canonical, task.canonical_relations).arrays(
+                "canonical"
+            )
+    return Receipt({"vectors": write_arrays(folder, "vectors", join_arrays(parts), scratch=True)})

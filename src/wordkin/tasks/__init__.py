@@ -1,1 +1,0 @@
-"""What uses both similarity and affinity: choosing a synonym, filling blanks, and scoring on gold files."""

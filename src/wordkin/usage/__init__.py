@@ -1,0 +1,1 @@
+"""How matches are used: their lines, their counts and their collocates."""
