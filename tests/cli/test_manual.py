@@ -33,7 +33,8 @@ def keyword_defaults(function):
 def test_every_command_and_flag_is_in_the_manual(command):
     manual = (DOCS / "commands.md").read_text(encoding="utf-8")
     assert f"wordkin {command} " in manual
-    documented = set(re.findall(r"--[a-z][a-z-]*", manual))
+    pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    documented = set(re.findall(r"--[a-z][a-z-]*", pages))
     assert set(flags_of(command)) - documented == set()
     assert all(action.help for action in flags_of(command).values())
     assert f"wordkin {command}" in parser_of(command).format_help()

@@ -18,7 +18,7 @@ def test_conllu_ranges_and_empty_nodes_take_no_position(tmp_path):
         + row(4, "#\u2028b", "_", "_", "_", "_")
     )
     (document,) = read(write(tmp_path / "a.conllu", content))
-    assert document.sentences == [
+    assert [[token._replace(attributes=()) for token in tokens] for tokens in document.sentences] == [
         [
             Token("à", "à", "ADP", 2, "case", False, "au"),
             Token("le", "le", "DET", 2, "det", False, ""),

@@ -91,7 +91,7 @@ def test_building_again_mends_a_damaged_index(tmp_path, jobs):
         (lambda text: text[: len(text) // 2], "not a readable"),
         (lambda text: "[]", "not a readable"),
         (lambda text: text.replace('"words": 150', '"words": 151'), "checksum"),
-        (lambda text: json.dumps({"format_version": 2}), "version 2.*Upgrade"),
+        (lambda text: json.dumps({"format_version": 99}), "version 99.*Upgrade"),
     ],
 )
 def test_a_bad_manifest_is_named_and_nothing_behind_it_is_deleted(tmp_path, jobs, change, message):

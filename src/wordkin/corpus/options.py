@@ -18,7 +18,7 @@ from wordkin.similarity.settings import OPTIONS, check_parses
 from wordkin.workers.pool import Pool, open_pool
 
 READING = tuple(field.name for field in dataclasses.fields(ReadingOptions))
-WORDS = tuple(field.name for field in dataclasses.fields(WordOptions))
+WORDS = tuple(field.name for field in dataclasses.fields(WordOptions) if field.name != "rules")
 RESOURCES = ("threads", "memory", "scheduler", "progress")
 KEYWORDS = {
     "build": (*READING, *WORDS, "segment_words", "overwrite", "name", *OPTIONS, *RESOURCES),

@@ -12,7 +12,7 @@ from wordkin.lookup.words import WordOptions
 from wordkin.reading.notes import Notes
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.storage.files import check_size
-from wordkin.storage.manifest import FORMAT_VERSION, ThesaurusEntry
+from wordkin.storage.manifest import ThesaurusEntry
 from wordkin.workers.budget import format_size
 
 _FIELDS_SHOWN = 12
@@ -99,6 +99,7 @@ class Info(Result):
     def _view(self) -> View:
         usual = dataclasses.asdict(WordOptions())
         chosen = {name: value for name, value in self.provenance["settings"].items() if value != usual[name]}
+        chosen.pop("rules", None)
         lines = [f"Word options: {as_flags(chosen)}"] if chosen else []
         lines += self._metadata()
         lines.append(
@@ -167,7 +168,7 @@ def info_of(index: Index) -> Info:
         check_size(index.folder, stored)
     thesauri = {name: ThesaurusInfo.of(index, entry) for name, entry in sorted(manifest.thesauri.items())}
     return Info(
-        format_version=FORMAT_VERSION,
+        format_version=manifest.format_version,
         documents=len(index.documents),
         sentences=manifest.sentences,
         words=index.words,

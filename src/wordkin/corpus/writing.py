@@ -16,6 +16,7 @@ from wordkin.reading.options import ReadingOptions
 from wordkin.reading.planning import Sources
 from wordkin.similarity.settings import OPTIONS, check_options
 from wordkin.similarity.thesaurus import DEFAULT_NAME, check_name
+from wordkin.storage.manifest import FORMAT_VERSION
 from wordkin.storage.writer import ResumableError, Writer, writing
 from wordkin.workers.budget import ShortageError
 from wordkin.workers.pool import Pool
@@ -42,7 +43,9 @@ def _with_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: P
 
     entry = build_thesaurus(index, name, pick(options, OPTIONS), pool)
     thesauri = index.manifest.thesauri | {name: entry}
-    return Index(index.folder, dataclasses.replace(index.manifest, thesauri=thesauri))
+    return Index(
+        index.folder, dataclasses.replace(index.manifest, thesauri=thesauri, format_version=FORMAT_VERSION)
+    )
 
 
 @contextmanager

@@ -161,7 +161,7 @@ def _merged(
     def total(fact: str) -> int:
         return (getattr(old, fact, 0) or 0) + sum(receipt.facts[fact] or 0 for receipt in receipts)
 
-    settings, sentences = asdict(words), total("sentences")
+    settings, sentences = old.settings if old else asdict(words), total("sentences")
     # The documents file is the same however the corpus was cut, and it holds a hash of every text.
     corpus_hash = xxhash.xxh3_128_hexdigest(orjson.dumps([documents.checksum, settings, sentences]))
     return Manifest(
@@ -173,6 +173,7 @@ def _merged(
         documents,
         dict(zip(layers, vocabularies, strict=True)),
         old.thesauri if old else {},
+        tuple(sorted(set(old.attributes if old else ()).union(*(r.facts["attributes"] for r in receipts)))),
     )
 
 

@@ -18,24 +18,27 @@ from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
 
 _CONTINUES, _ALREADY_INDEXED = 1, 2
+_FIRST_EDITION_FIELDS = 7  # of a Token: an index under rules 1 holds no more
 
 
 def is_indexed(documents: Documents | None, passage: Passage) -> bool:
     return bool(documents and passage.id and len(documents.ids.equal_to(passage.id)))
 
 
-def _fingerprint(passage: Passage) -> int:
+def _fingerprint(passage: Passage, rules: int) -> int:
     """A document's fingerprint is the sum of these, so it does not matter which part read which passage."""
     if not passage.sentences:
         return xxhash.xxh3_64_intdigest(passage.text) if passage.text else 0
-    encoded = (orjson.dumps(list(map(tuple, sentence))) for sentence in passage.sentences)
+    kept = slice(_FIRST_EDITION_FIELDS if rules == 1 else None)
+    encoded = (orjson.dumps([token[kept] for token in sentence]) for sentence in passage.sentences)
     return sum(map(xxhash.xxh3_64_intdigest, encoded)) % 2**64
 
 
 class DocumentLog:
     """A row for each passage of a part."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: int) -> None:
+        self._rules = rules
         self._ids: list[str] = []
         self._cells: dict[str, int] = {}
         self._flags, self._fingerprints = array("B"), array("Q")
@@ -52,7 +55,7 @@ class DocumentLog:
             cells = () if passage.continues or indexed else passage.metadata
             self._ids.append(passage.id or "")
             self._flags.append(passage.continues * _CONTINUES + indexed * _ALREADY_INDEXED)
-            self._fingerprints.append(_fingerprint(passage))
+            self._fingerprints.append(_fingerprint(passage, self._rules))
             self._cell_counts.append(len(cells))
             for field, value in cells:
                 cell = field.replace(CELL_SEPARATOR, "") + CELL_SEPARATOR + value

@@ -58,6 +58,8 @@ def _tokens(sentence: Any) -> list[Token]:
             head if 0 <= (head := token.head.i - start) < length and token.head.i != token.i else -1,
             token.dep_,
             bool(token.whitespace_) or token.i == len(token.doc) - 1,
+            attributes=(("tag", token.tag_), ("feats", str(token.morph))),
+            opens_paragraph=token.i == 0,
         )
         for token in sentence
     ]

@@ -55,6 +55,7 @@ class _Batch:
     paragraph_passages: Array
     sentences: int
     punctuation: int | None
+    attributes: frozenset[str]
     notes: Notes
 
 
@@ -129,7 +130,8 @@ def _store(folder: Path, task: PartTask, source: Stream | Sequence[Passage]) -> 
         segments.append((*write_segment(folder, piece), len(piece)))
         sync_files(folder, segments[-1][:1])  # here, where the wait overlaps other work
     sentences = len(stream.sentence_starts) + stream.wordless_sentences
-    return _Batch(segments, stream.passage_words, hashes, owners, sentences, stream.punctuation, notes)
+    facts = sentences, stream.punctuation, stream.attributes
+    return _Batch(segments, stream.passage_words, hashes, owners, *facts, notes)
 
 
 def _known(folder: Path, task: PartTask) -> Documents | None:
@@ -157,19 +159,20 @@ def _sources(passages: Iterator[Passage], task: PartTask, notes: Notes) -> Itera
 
 
 def index_part(folder: Path, task: PartTask) -> Receipt:
-    notes, log = Notes(), DocumentLog()
+    notes, log = Notes(), DocumentLog(task.words.rules)
     passages = log.watch(_passages(task, notes), _known(folder, task))
     if task.survey:
         passages = cleaned(passages, Arrays(folder, task.survey), task.number, task.words, notes)
     files: dict[str, StoredFile] = {}
     sizes: list[int] = []
-    sentences, punctuation = 0, None
+    sentences, punctuation, attributes = 0, None, set[str]()
     threads = 1 if task.words.parse else task.threads  # the parser forks, and has the cores to itself
     sources = _sources(passages, task, notes)
     for batch in map_threads(lambda source: _store(folder, task, source), sources, threads, ahead=threads):
         log.record_batch(batch.passage_words, batch.paragraphs, batch.paragraph_passages)
         notes.merge(batch.notes)
         sentences += batch.sentences
+        attributes |= batch.attributes
         if batch.punctuation is not None:
             punctuation = (punctuation or 0) + batch.punctuation
         for segment, terms, words in batch.segments:
@@ -177,4 +180,4 @@ def index_part(folder: Path, task: PartTask) -> Receipt:
             sizes.append(words)
     files["log"] = log.write(folder)
     facts = {"sizes": sizes, "sentences": sentences, "punctuation": punctuation, "notes": vars(notes)}
-    return Receipt(files, facts)
+    return Receipt(files, facts | {"attributes": sorted(attributes)})

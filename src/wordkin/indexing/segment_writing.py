@@ -28,8 +28,12 @@ def write_segment(folder: Path, stream: Stream) -> tuple[StoredFile, StoredFile]
         **stream.spellings.arrays("spellings"),
         **stream.gaps.values.arrays("gaps"),
         "lead": np.frombuffer(stream.lead, np.uint8),
+        "repeats_lead": np.array([stream.repeats_lead]),
         "sentence_starts": narrowed(stream.sentence_starts),
     }
+    if annotations := stream.annotations:
+        arrays["spelling.annotations"] = annotations.ids.astype(np.min_scalar_type(len(annotations.values)))
+        arrays |= annotations.values.arrays("annotations")
     terms: dict[str, Array] = {}
     for name, layer in stream.layers.items():
         by_word = look_up(layer.ids[stream.spelling_of], stream.pieces)

@@ -59,6 +59,9 @@ class Stream:
     links: Links | None = None
     punctuation: int | None = None
     wordless_sentences: int = 0
+    annotations: Column | None = None  # by spelling; where there are any, the gaps hold markup too
+    attributes: frozenset[str] = frozenset()  # the names in them
+    repeats_lead: bool = False  # the lead is also the last gap of the cut before this one
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -79,4 +82,6 @@ class Stream:
             self.gaps.values.encoded(self.gaps.ids[self.pieces[start - 1]]) if start else self.lead,
             np.array([stop - start]),
             self.links.cut(start, stop) if self.links else None,
+            annotations=self.annotations.take(used_spellings) if self.annotations else None,
+            repeats_lead=start > 0,
         )

@@ -10,10 +10,11 @@ from wordkin.arrays import offsets_of
 from wordkin.indexing.raw_text import refuse_long_word
 from wordkin.indexing.relations import Parse, inverse
 from wordkin.indexing.stream import Column, Links, Stream
+from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize
-from wordkin.reading.documents import Passage, Token
+from wordkin.reading.documents import PARAGRAPH_END, Passage, Token
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import Strings
 
@@ -26,6 +27,10 @@ _PENN_CLASSES = {
     "VERB": " ".join(stem + ending for stem in ("VB", "VH", "VV") for ending in ("", *"DGNPZ")),
 }
 _WORD_CLASS = {tag: name for name, tags in _PENN_CLASSES.items() for tag in tags.split()}
+_UNIVERSAL_TAGS = (
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN", "SCONJ",
+    "SYM", "VERB", "X",
+)  # fmt: skip
 
 
 def _column(values: Sequence[str | None]) -> Column:
@@ -49,7 +54,12 @@ class TokenStreamBuilder:
     def __init__(self, options: WordOptions, skip_bad: bool, notes: Notes) -> None:
         self._term = lru_cache(1 << 17)(partial(_term, options))
         self._skip_bad, self._notes = skip_bad, notes
-        self._spellings: dict[tuple[str, str, str, str | None], int] = {}  # with form, lemma and contraction
+        self._spellings: dict[
+            tuple[str, str, str, str | None, str], int
+        ] = {}  # with its terms and annotation
+        self._annotated = options.rules > 1
+        self._annotation = lru_cache(1 << 14)(self._encoded_annotation)
+        self._attributes: set[str] = set()
         self._gaps: dict[str, int] = {}
         self._relations: dict[str, int] = {}
         self._spelling_by_word, self._gap_before_word = array("i"), array("i")
@@ -86,6 +96,8 @@ class TokenStreamBuilder:
             self._sentence_starts.append(len(self._spelling_by_word))
         else:
             self._wordless_sentences += 1
+        if self._annotated:
+            self._gap.append(PARAGRAPH_END * tokens[0].opens_paragraph + SENTENCE_START)
         positions = []
         for number, token in enumerate(tokens):
             positions.append(len(self._spelling_by_word))
@@ -94,12 +106,14 @@ class TokenStreamBuilder:
                 tag = "".join(_WORD_CLASS.get(token.tag, token.tag).split())
                 lemma = f"{(parse.lemmas if parse else lemmas)[number].strip()}{KEY_SEPARATOR}{tag}"
                 contraction = self._contraction(tokens, forms, number) if token.surface else None
-                key = (spelling, forms[number], lemma, contraction)
+                word = "" if token.surface is None else token.form
+                annotation = self._annotation(word, token.tag, token.attributes) if self._annotated else ""
+                key = (spelling, forms[number], lemma, contraction, annotation)
                 self._spelling_by_word.append(self._spellings.setdefault(key, len(self._spellings)))
                 self._close_gap()
             else:
                 self._punctuation += 1
-                self._gap.append(spelling)
+                self._gap.append(self._mark(spelling, token) if self._annotated else spelling)
             inside_contraction = number + 1 < len(tokens) and tokens[number + 1].surface == ""
             if token.space_after and not inside_contraction:
                 self._gap.append(" ")
@@ -107,6 +121,19 @@ class TokenStreamBuilder:
             if forms[head] and forms[dependent] and head != dependent:
                 self._link(positions[head], positions[dependent], relation)
                 self._link(positions[dependent], positions[head], inverse(relation))
+
+    def _encoded_annotation(self, word: str, tag: str, attributes: tuple[tuple[str, str], ...]) -> str:
+        """`word` is given only where the spelling does not tell it, as for the "n't" of "don't"."""
+        values = {"tag": tag, **dict(attributes)}
+        self._attributes.update(name for name, value in values.items() if value)
+        return encode_annotation([("word", word), *values.items()])
+
+    def _mark(self, spelling: str, token: Token) -> str:
+        word = "" if token.surface is None else token.form
+        own = [("lemma", token.lemma or ""), ("pos", token.tag if token.tag in _UNIVERSAL_TAGS else "PUNCT")]
+        return encode_mark(
+            spelling, encode_annotation(own) + self._annotation(word, token.tag, token.attributes)
+        )
 
     def _contraction(self, tokens: Sequence[Token], forms: list[str], first: int) -> str:
         """The key by which "au" is found: its term, and how many words it covers."""
@@ -145,4 +172,6 @@ class TokenStreamBuilder:
             ),
             self._punctuation,
             self._wordless_sentences,
+            _column([key[4] for key in self._spellings]) if self._annotated else None,
+            frozenset(self._attributes),
         )

@@ -9,6 +9,7 @@ import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.errors import WordkinError, check_choice
+from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.documents import Documents
 from wordkin.lookup.segment import DOCUMENT_BORDER, Segment
 from wordkin.lookup.vocabulary import Vocabulary
@@ -27,7 +28,7 @@ class Index:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
-        self.options = WordOptions(**manifest.settings)
+        self.options = WordOptions.load(manifest.settings)
         self.bases = offsets_of([entry.words for entry in manifest.segments])  # and the end of the last
         self.words = int(self.bases[-1])
 
@@ -126,19 +127,43 @@ class Index:
             targets.append(sources[-1] + arrays["link.steps"][links])
         return joined(sources), joined(relations), joined(targets)
 
+    @property
+    def annotated(self) -> bool:
+        """Whether its tokens keep their own tags, and its punctuation marks their borders."""
+        return self.manifest.punctuation is not None and self.options.rules > 1
+
+    def gap_before_segment(self, number: int) -> str:
+        """All that lies between two segments. One past the last segment gives the end of the corpus."""
+        before = self.segment(number - 1) if number else None
+        tail = before.gap_after(before.words - 1) if before else ""
+        if number == len(self.manifest.segments):
+            return tail
+        segment = self.segment(number)
+        # Format 1 has no flag, and two batches seldom end and start with the same gap.
+        repeated = segment.arrays.get("repeats_lead", [segment.lead == tail])[0]
+        return tail if repeated else tail + segment.lead
+
+    def stored_text(self, start: int, stop: int) -> list[str]:
+        """Some words and their whole gaps, with borders and markup: gap, word, gap, ..., word, gap."""
+        texts: list[str] = []
+        for number, _, local in self.by_segment(np.arange(start, stop)):
+            segment, first, last = self.segment(number), int(local[0]), int(local[-1])
+            if not texts:
+                texts.append(segment.gap_after(first - 1) if first else self.gap_before_segment(number))
+            texts += segment.spelled(first, last + 1)
+            if last + 1 == segment.words:
+                texts[-1] = self.gap_before_segment(number + 1)
+        return texts
+
     def spelled(self, start: int, stop: int) -> list[str]:
         """The original text of some words of one document: gap, word, gap, ..., word, gap.
 
         The later words of a contraction are spelled as empty strings.
         """
-        texts: list[str] = []
-        for number, _, local in self.by_segment(np.arange(start, stop)):
-            segment, first = self.segment(number), int(local[0])
-            if not texts:
-                texts.append(segment.gap_before(first).rpartition(DOCUMENT_BORDER)[2])
-            elif (lead := segment.gap_before(first)) != texts[-1]:
-                texts[-1] += lead  # a gap that lies across two batches of a long document
-            texts += segment.spelled(first, int(local[-1]) + 1)
+        texts = self.stored_text(start, stop)
         if texts:
+            texts[0] = texts[0].rpartition(DOCUMENT_BORDER)[2]
             texts[-1] = texts[-1].partition(DOCUMENT_BORDER)[0]
+        if self.annotated:
+            texts[::2] = map(without_markup, texts[::2])
         return texts

@@ -40,12 +40,28 @@ class Segment:
     def sentence_starts(self) -> Array:
         return self.arrays["sentence_starts"]
 
+    @property
+    def annotated(self) -> bool:
+        """Whether its spellings have annotations, and its gaps markup."""
+        return "spelling.annotations" in self.arrays
+
+    @cached_property
+    def spellings(self) -> Strings:
+        return Strings.load(self.arrays, "spellings")
+
+    @cached_property
+    def gaps(self) -> Strings:
+        return Strings.load(self.arrays, "gaps")
+
+    @property
+    def lead(self) -> str:
+        return self.arrays["lead"].tobytes().decode()
+
+    def gap_after(self, position: int) -> str:
+        return self.gaps[self.arrays["piece.gaps"].item(self.pieces(slice(position, position + 1)).item())]
+
     def spelled(self, start: int, stop: int) -> list[str]:
         """Each word's original spelling and the gap after it, in turn."""
-        spellings, gaps = Strings.load(self.arrays, "spellings"), Strings.load(self.arrays, "gaps")
-        pieces = self.pieces(slice(start, stop))
+        spellings, gaps, pieces = self.spellings, self.gaps, self.pieces(slice(start, stop))
         numbers = self.arrays["piece.spellings"][pieces].tolist(), self.arrays["piece.gaps"][pieces].tolist()
         return [text for word, gap in zip(*numbers, strict=True) for text in (spellings[word], gaps[gap])]
-
-    def gap_before(self, position: int) -> str:
-        return self.spelled(position - 1, position)[1] if position else self.arrays["lead"].tobytes().decode()

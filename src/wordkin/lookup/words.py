@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError
 
+CURRENT_RULES = 2
 MAX_WORD_BYTES = 4096
 PATTERN_SECONDS = 30
 
@@ -46,6 +48,13 @@ class WordOptions:
     dehyphenate: bool = False
     drop_repeated: bool = False
     parse: str | None = None
+    # Which edition of the rules for words, sentences and relations made the index. It keeps that edition.
+    rules: int = CURRENT_RULES
+
+    @classmethod
+    def load(cls, settings: Mapping[str, Any]) -> "WordOptions":
+        """From a manifest. Format 1 names no edition."""
+        return cls(**{"rules": 1, **settings})
 
     def checked(self) -> "WordOptions":
         """Refuse what cannot work, and reduce the language to its code."""

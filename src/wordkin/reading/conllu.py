@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from wordkin.reading import limits
@@ -14,6 +15,7 @@ from wordkin.reading.passages import Heading, sentence_passages
 TOO_LONG = f"a sentence is longer than the limit of {limits.MAX_SENTENCE_TOKENS:,} tokens"
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*$)")
+_NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
 _METADATA = re.compile(r"#\s*+(?:meta::|newdoc\s)([^=]+)=(.*)")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
@@ -40,6 +42,7 @@ def _sentences(source: Input) -> Iterator[tuple[Heading, list[Token]]]:
     file = source.file
     heading = Heading(file.open_document or file.name, [], continues=file.open_document is not None)
     rows: list[tuple[int, str]] = []
+    paragraph = False
     for row in chain(text_lines(source), [(0, "")]):
         number, line = row
         if line and line[0] != "#" and not line.isspace():
@@ -52,14 +55,23 @@ def _sentences(source: Input) -> Iterator[tuple[Heading, list[Token]]]:
         if rows and (opened or not line.startswith("#")):
             try:
                 if tokens := _tokens(rows):
+                    tokens[0], paragraph = tokens[0]._replace(opens_paragraph=paragraph), False
                     yield heading, tokens
             except _RowError as error:
                 source.reject(error.args[0], error.args[1], "sentences")
             rows = []
         if opened:
             heading = opened
+        elif _NEW_PARAGRAPH.match(line):
+            paragraph = True
         elif (found := _METADATA.match(line)) and len(heading.metadata) < limits.MAX_METADATA_VALUES:
             heading.metadata += flatten([(found[1], found[2])])
+
+
+@lru_cache(1 << 12)
+def _attributes(own_tag: str, features: str) -> tuple[tuple[str, str], ...]:
+    """A missing XPOS is kept as an empty tag, or the UPOS would be taken for it."""
+    return ("tag", "" if own_tag == "_" else own_tag), ("feats", "" if features == "_" else features)
 
 
 def _tokens(rows: list[tuple[int, str]]) -> list[Token]:
@@ -75,7 +87,7 @@ def _tokens(rows: list[tuple[int, str]]) -> list[Token]:
             cells = line.rstrip().split("\t")
             if len(cells) != 10:
                 raise _RowError(number, f"a CoNLL-U row has 10 tab-separated columns, not {len(cells)}")
-        index, form, lemma, tag, _, _, head_text, relation, _, misc = cells
+        index, form, lemma, tag, own_tag, features, head_text, relation, _, misc = cells
         space_after = "SpaceAfter=No" not in misc
         if _NUMBERS.get(index) != len(tokens) + 1:
             if found := _RANGE.fullmatch(index):
@@ -95,7 +107,8 @@ def _tokens(rows: list[tuple[int, str]]) -> list[Token]:
             furthest, furthest_line = head, number
         given_lemma = None if lemma == "_" else lemma or None
         tag, relation = "" if tag == "_" else tag, "" if relation == "_" else relation
-        tokens.append(new(Token, (form, given_lemma, tag, head, relation, space_after, None)))
+        more = _attributes(own_tag, features)
+        tokens.append(new(Token, (form, given_lemma, tag, head, relation, space_after, None, more, False)))
     if furthest >= len(tokens):
         raise _RowError(furthest_line, f"the head {furthest + 1} is no word of the sentence")
     _mark_contractions(tokens, ranges)

@@ -29,6 +29,9 @@ class Token(NamedTuple):
     space_after: bool = True
     # For French "au" stored as "à" + "le": "au" on the first token and "" on the rest. Otherwise None.
     surface: str | None = None
+    # For patterns: "tag" where the corpus's own tag is not the one above, "feats", and any further columns.
+    attributes: tuple[tuple[str, str], ...] = ()
+    opens_paragraph: bool = False
 
 
 class Passage(NamedTuple):

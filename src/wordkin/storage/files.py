@@ -165,6 +165,9 @@ class Arrays(Mapping[str, Array]):
             array = self._opened[key] = np.ndarray(shape, dtype, self._map, self._body + offset)
         return array
 
+    def __contains__(self, key: object) -> bool:
+        return key in self._entries
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._entries)
 

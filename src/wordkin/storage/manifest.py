@@ -12,7 +12,7 @@ import xxhash
 from wordkin.errors import WordkinError
 from wordkin.storage.files import SUFFIX, DamagedIndexError, StoredFile
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 MARKER = "wordkin.lock"
 FILE_NAME = re.compile(rf"[a-z]+-[0-9a-f]{{32}}{re.escape(SUFFIX)}")
@@ -42,10 +42,16 @@ class Manifest:
     documents: StoredFile
     vocabularies: dict[str, StoredFile]
     thesauri: dict[str, ThesaurusEntry] = field(default_factory=dict)
+    attributes: tuple[str, ...] = ()  # of tokens, beyond their words, lemmas and parts of speech
+    fields: StoredFile | None = None  # the metadata values as numbers and dates
+    field_types: dict[str, Any] = field(default_factory=dict)  # each field's type, and how it is spelled
+    reading: dict[str, Any] = field(default_factory=dict)  # the options that `add` remembers
+    format_version: int = FORMAT_VERSION  # of the file that it was read from
 
     def corpus_files(self) -> Iterator[StoredFile]:
         yield from (segment.file for segment in self.segments)
         yield self.documents
+        yield from filter(None, [self.fields])
         yield from self.vocabularies.values()
 
     def files(self) -> Iterator[StoredFile]:
@@ -60,6 +66,7 @@ def _checksum(content: object) -> str:
 
 def encode_manifest(manifest: Manifest) -> bytes:
     content = orjson.loads(orjson.dumps(manifest))
+    del content["format_version"]
     whole = {"format_version": FORMAT_VERSION, "checksum": _checksum(content), "index": content}
     return orjson.dumps(whole, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
@@ -79,6 +86,8 @@ def _decode(content: dict[str, Any]) -> Manifest:
     decoded: dict[str, Any] = {
         "segments": tuple(SegmentEntry(_file(s["file"]), s["words"]) for s in content["segments"]),
         "documents": _file(content["documents"]),
+        "fields": _file(content["fields"]) if content.get("fields") else None,
+        "attributes": tuple(content.get("attributes", ())),
         "vocabularies": _files(content["vocabularies"]),
         "thesauri": {
             name: ThesaurusEntry(**entry | {"files": _files(entry["files"])})
@@ -106,7 +115,7 @@ def read_manifest(folder: Path) -> Manifest:
             )
         if whole["checksum"] != _checksum(whole["index"]):
             raise DamagedIndexError(path, "does not match its checksum")
-        return _decode(whole["index"])
+        return _decode(whole["index"] | {"format_version": whole["format_version"]})
     except (FileNotFoundError, NotADirectoryError):
         raise WordkinError(_explain_absence(folder)) from None
     except OSError as error:
