@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError
+from wordkin.storage.manifest import check_known
 
 CURRENT_RULES = 2
 MAX_WORD_BYTES = 4096
@@ -54,7 +55,11 @@ class WordOptions:
     @classmethod
     def load(cls, settings: Mapping[str, Any]) -> "WordOptions":
         """From a manifest. Format 1 names no edition."""
-        return cls(**{"rules": 1, **settings})
+        check_known(settings, [known.name for known in fields(cls)])
+        options = cls(**{"rules": 1, **settings})
+        if options.rules > CURRENT_RULES:
+            check_known([f"rules {options.rules}"], ())
+        return options
 
     def checked(self) -> "WordOptions":
         """Refuse what cannot work, and reduce the language to its code."""

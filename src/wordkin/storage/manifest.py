@@ -1,8 +1,8 @@
 """manifest.json: the list of what an index holds. Replacing it is the only commit."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import xxhash
 
 from wordkin.errors import WordkinError
 from wordkin.storage.files import SUFFIX, DamagedIndexError, StoredFile
+from wordkin.version import __version__
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
@@ -30,6 +31,16 @@ class ThesaurusEntry:
     corpus_hash: str  # of the corpus that it was built from; any other means that it is stale
     facts: dict[str, Any]
     files: dict[str, StoredFile]
+    # Its files number the terms of this corpus, which it keeps once some of that is removed or replaced.
+    corpus: "Manifest | None" = None
+
+    def is_stale(self, manifest: "Manifest") -> bool:
+        return self.corpus is not None or self.corpus_hash != manifest.corpus_hash
+
+    @property
+    def change(self) -> str:
+        """What happened to documents since a stale thesaurus was built."""
+        return "removed or replaced" if self.corpus else "added"
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,16 @@ class Manifest:
         yield from self.corpus_files()
         for thesaurus in self.thesauri.values():
             yield from thesaurus.files.values()
+            yield from thesaurus.corpus.corpus_files() if thesaurus.corpus else ()
+
+
+def check_known(settings: Collection[str], known: Collection[str]) -> None:
+    """Refuse what a later version stored, since passing over it could change the answers."""
+    if unknown := [name for name in settings if name not in known]:
+        raise WordkinError(
+            f"This index was made by a newer wordkin: it has the setting {unknown[0]!r}, which version "
+            f"{__version__} lacks. Upgrade wordkin to open it."
+        )
 
 
 def _checksum(content: object) -> str:
@@ -82,17 +103,21 @@ def _files(records: Mapping[str, Any]) -> dict[str, StoredFile]:
     return {key: _file(record) for key, record in records.items()}
 
 
+def _thesaurus(record: dict[str, Any]) -> ThesaurusEntry:
+    check_known(record, [known.name for known in fields(ThesaurusEntry)])
+    corpus = _decode(record["corpus"]) if record.get("corpus") else None
+    return ThesaurusEntry(**record | {"files": _files(record["files"]), "corpus": corpus})
+
+
 def _decode(content: dict[str, Any]) -> Manifest:
+    check_known(content, [known.name for known in fields(Manifest)])
     decoded: dict[str, Any] = {
         "segments": tuple(SegmentEntry(_file(s["file"]), s["words"]) for s in content["segments"]),
         "documents": _file(content["documents"]),
         "fields": _file(content["fields"]) if content.get("fields") else None,
         "attributes": tuple(content.get("attributes", ())),
         "vocabularies": _files(content["vocabularies"]),
-        "thesauri": {
-            name: ThesaurusEntry(**entry | {"files": _files(entry["files"])})
-            for name, entry in content["thesauri"].items()
-        },
+        "thesauri": {name: _thesaurus(record) for name, record in content["thesauri"].items()},
     }
     return Manifest(**content | decoded)
 
@@ -110,8 +135,8 @@ def read_manifest(folder: Path) -> Manifest:
         whole = orjson.loads(path.read_bytes())
         if whole["format_version"] > FORMAT_VERSION:
             raise WordkinError(
-                f"{path} has format version {whole['format_version']}, and this wordkin reads up to "
-                f"{FORMAT_VERSION}. Upgrade wordkin to open it."
+                f"{path} was made by a newer wordkin: it has format version {whole['format_version']}, and "
+                f"this wordkin reads up to {FORMAT_VERSION}. Upgrade wordkin to open it."
             )
         if whole["checksum"] != _checksum(whole["index"]):
             raise DamagedIndexError(path, "does not match its checksum")
