@@ -4,30 +4,11 @@ from argparse import BooleanOptionalAction
 
 from wordkin.cli import flags
 from wordkin.cli.flags import Parser, choice, number, switch, text, texts
+from wordkin.cli.reading_flags import reading
 
 
 def _sources(parser: Parser) -> None:
     text(parser, "sources", "SOURCE", "a file, a folder, or - for standard input", nargs="+")
-
-
-def _reading(parser: Parser) -> None:
-    from wordkin.reading.options import ENCODING_ERRORS, INPUT_FORMATS, LINE_MODES
-
-    group = parser.add_argument_group("reading")
-    choice(group, "--input-format", INPUT_FORMATS, "the format (default: by each file's name)")
-    texts(group, "--include", "GLOB", "read only files that match, such as '*.txt'")
-    texts(group, "--exclude", "GLOB", "leave out files that match")
-    text(group, "--encoding", "NAME", "the encoding of the files (default: utf-8)")
-    choice(group, "--encoding-errors", ENCODING_ERRORS, "what to do with other bytes (default: strict)")
-    texts(group, "--text-field", "NAME", "the field of a record that holds its text")
-    text(group, "--id-field", "NAME", "the field of a record that names it (default: id)")
-    choice(group, "--lines", LINE_MODES, "what the lines of a text are (default for text files: wrapped)")
-    text(group, "--columns", "NAMES", "the columns of vertical text (default: word,tag,lemma)")
-    switch(group, "--strip-html", "take HTML tags out of the text")
-    text(group, "--metadata", "SHEET", "a CSV or TSV file with a row for each document")
-    text(group, "--metadata-key", "COLUMN", "the column of that sheet that holds file names or ids")
-    text(group, "--name-pattern", "PATTERN", "metadata from file names, such as '{country}_{year}'")
-    switch(group, "--skip-bad", "count bad records and files, and go on")
 
 
 def _words(parser: Parser) -> None:
@@ -81,7 +62,7 @@ def _new_index(parser: Parser) -> None:
     _sources(parser)
     text(parser, "--out", "INDEX", "the folder to make", required=True)
     switch(parser, "--overwrite", "replace an index that is already there")
-    _reading(parser)
+    reading(parser)
     _words(parser)
 
 
@@ -99,7 +80,7 @@ def index(parser: Parser) -> None:
 def add(parser: Parser) -> None:
     flags.index(parser, "SOURCE...")
     _sources(parser)
-    _reading(parser)
+    reading(parser)
     _resources(parser)
 
 

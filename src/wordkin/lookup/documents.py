@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, distinct
 from wordkin.storage.files import Arrays
 from wordkin.storage.strings import SearchableStrings
 
@@ -44,10 +44,30 @@ class Documents:
             slot += max(1, len(self.cells.starting_with(fields[-1] + CELL_SEPARATOR)))
         return fields
 
+    def cells_of(self, field: str) -> Array:
+        return self.cells.starting_with(field + CELL_SEPARATOR)
+
+    def cell_values(self, field: str, cells: Array) -> list[str]:
+        text, offsets = self.cells.strings.text.data, self.cells.strings.offsets
+        starts = offsets[cells].astype(np.int64) + len((field + CELL_SEPARATOR).encode())
+        return [
+            str(text[a:b], "utf-8") for a, b in zip(starts.tolist(), offsets[cells + 1].tolist(), strict=True)
+        ]
+
     def values(self, field: str) -> tuple[Array, list[str]]:
         """The cells of a field, and the value of each."""
-        cells = self.cells.starting_with(field + CELL_SEPARATOR)
-        return cells, [cell[len(field) + 1 :] for cell in self.cells.strings.take(cells).tolist()]
+        cells = self.cells_of(field)
+        return cells, self.cell_values(field, cells)
+
+    def assignments(self, cells: Array) -> tuple[Array, Array]:
+        """Each document that has one of these cells, and the index of that cell among them."""
+        indexes = np.full(len(self.cells.order), -1, np.int32)
+        indexes[cells] = np.arange(len(cells))
+        found = indexes[self.arrays["document_cells"]]
+        entries = np.flatnonzero(found >= 0)
+        documents = np.searchsorted(self.arrays["cell_offsets"], entries, "right") - 1
+        # A list may hold the same value twice.
+        return np.divmod(distinct(documents * len(cells) + found[entries]), max(len(cells), 1))
 
     def having(self, cells: Array) -> Array:
         """For each document, whether it has one of these cells."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 EXAMPLES_KEPT = 3
+# How the reasons start that only inform, and that --strict lets pass.
+ROUTINE = ("dates taken from", "left out as asked")
 
 
 @dataclass

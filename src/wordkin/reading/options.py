@@ -12,6 +12,12 @@ INPUT_FORMATS = (
 )  # fmt: skip
 LINE_MODES = ("wrapped", "paragraphs", "sentences", "documents")
 ENCODING_ERRORS = ("strict", "replace")
+FIELD_TYPES = (
+    "text", "number", "decimal-point", "decimal-comma",
+    "date", "day-first", "month-first", "year-first", "serial", "unix",
+)  # fmt: skip
+# These name files, which may have moved by the time of an `add`.
+PATH_OPTIONS = ("metadata",)
 DEFAULT_COLUMNS = "word,tag,lemma"
 COLUMN_NAMES = ("word", "tag", "lemma", "head", "relation", "_")
 COLUMN_ALIASES = {"form": "word", "pos": "tag", "upos": "tag", "deprel": "relation", "-": "_", "": "_"}
@@ -33,9 +39,10 @@ class ReadingOptions:
     metadata_key: str | None = None
     name_pattern: str | None = None
     skip_bad: bool = False
+    field_type: tuple[str, ...] = ()  # each as FIELD=TYPE
 
     def __post_init__(self) -> None:
-        for name in ("include", "exclude", "text_field"):
+        for name in ("include", "exclude", "text_field", "field_type"):
             object.__setattr__(self, name, _strings(name, getattr(self, name)))
         sheet: object = self.metadata
         if isinstance(sheet, os.PathLike):
@@ -50,12 +57,25 @@ class ReadingOptions:
             check_choice("--lines", self.lines, LINE_MODES)
         check_choice("--encoding-errors", self.encoding_errors, ENCODING_ERRORS)
         _check_encoding(self.encoding)
+        declared_types(self.field_type)
         if self.columns is not None:
             column_positions(self.columns)
         if self.name_pattern is not None:
             split_pattern(self.name_pattern)
         if self.metadata_key is not None and self.metadata is None:
             raise UsageError("--metadata-key names a column of a sheet. Give the sheet with --metadata.")
+
+
+def declared_types(declarations: Iterable[str]) -> dict[str, str]:
+    """The type that --field-type gives to each field."""
+    declared = {}
+    for declaration in declarations:
+        field, _, kind = (part.strip() for part in declaration.rpartition("="))
+        if not field:
+            raise UsageError(f"--field-type takes FIELD=TYPE, as in date=day-first, not {declaration!r}.")
+        check_choice("The type in --field-type", kind.lower(), FIELD_TYPES)
+        declared[field] = kind.lower()
+    return declared
 
 
 def column_positions(columns: str) -> dict[str, int]:
