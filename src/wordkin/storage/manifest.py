@@ -105,8 +105,11 @@ def _files(records: Mapping[str, Any]) -> dict[str, StoredFile]:
 
 def _thesaurus(record: dict[str, Any]) -> ThesaurusEntry:
     check_known(record, [known.name for known in fields(ThesaurusEntry)])
-    corpus = _decode(record["corpus"]) if record.get("corpus") else None
-    return ThesaurusEntry(**record | {"files": _files(record["files"]), "corpus": corpus})
+    decoded: dict[str, Any] = {
+        "files": _files(record["files"]),
+        "corpus": _decode(record["corpus"]) if record.get("corpus") else None,
+    }
+    return ThesaurusEntry(**record | decoded)
 
 
 def _decode(content: dict[str, Any]) -> Manifest:
