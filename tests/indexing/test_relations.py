@@ -6,6 +6,9 @@ import pytest
 from indexing.indexing_support import build, conllu
 from reading.reading_support import write
 
+from wordkin.indexing.relations import Parse, classic_relation
+from wordkin.reading.documents import Token
+
 # Each sentence in Universal Dependencies and in spaCy's English scheme, as lemma/head/label.
 CASES = {
     "clause": (
@@ -86,6 +89,52 @@ CASES = {
     ),
 }
 
+# The same for the relations that only a word sketch has.
+SKETCH_CASES = {
+    "adverbs": (
+        "rise/0/root very/3/advmod sharply/1/advmod and/5/cc quickly/3/conj",
+        "rise/0/ROOT very/3/advmod sharply/1/advmod and/3/cc quickly/3/conj",
+        "rise adverb_modifier sharply, rise adverb_modifier quickly, sharply adverb_modifier very, "
+        "sharply and_or quickly",
+    ),
+    "an adverb after be": (
+        "cat/4/nsubj be/4/cop often/4/advmod lazy/0/root",
+        "cat/2/nsubj be/0/ROOT often/2/advmod lazy/2/acomp",
+        "lazy adverb_modifier often",
+    ),
+    "list": (
+        *CASES["conjoined nouns"][:2],
+        "cat and_or dog, fish and_or meat, fish and_or egg, meat and_or egg",
+    ),
+    "clauses": (*CASES["a conjoined verb with its own subject"][:2], ""),
+    "infinitive": (
+        "want/0/root to/3/mark go/1/xcomp",
+        "want/0/ROOT to/3/aux go/1/xcomp",
+        "want infinitive go",
+    ),
+    "gerund": ("keep/0/root go/1/xcomp", "keep/0/ROOT go/1/xcomp", ""),
+    "prepositions": (*CASES["prepositions"][:2], "sit preposition on, edge preposition of"),
+    "oblique": (
+        "leave/0/root monday/1/obl:tmod",
+        "leave/0/ROOT monday/1/npadvmod",
+        "leave oblique monday",
+    ),
+    "possessive": (*CASES["possessive"][:2], "hat possessor cook"),
+}
+
+
+def links_of(sentence, rules):
+    fields = [token.split("/") for token in sentence.split()]
+    tokens = [Token(lemma, head=int(head) - 1, relation=label) for lemma, head, label in fields]
+    parse = Parse(tokens, [token.form for token in tokens], rules)
+    return [(parse.lemmas[head], relation, parse.lemmas[word]) for head, relation, word in parse.relations()]
+
+
+def classic(links):
+    return sorted(
+        (one, name, other) for one, relation, other in links if (name := classic_relation(relation))
+    )
+
 
 def index_of(tmp_path, *sentences, **options):
     tokens = [" ".join(token.replace("/", "//X/", 1) for token in sentence.split()) for sentence in sentences]
@@ -101,7 +150,16 @@ def test_both_schemes_give_the_same_links_in_both_directions(tmp_path, case, sch
         name, colon, preposition = relation.partition(":")
         head, preposition = head.replace("_", " "), colon + preposition.replace("_", " ")
         expected += [(head, name + preposition, dependent), (dependent, f"{name}_of{preposition}", head)]
-    assert sorted(index_of(tmp_path, CASES[case][scheme]).links()) == sorted(expected)
+    assert classic(index_of(tmp_path, CASES[case][scheme]).links()) == sorted(expected)
+    assert sorted(links_of(CASES[case][scheme], 1)) == sorted(expected[::2])
+
+
+@pytest.mark.parametrize("scheme", [0, 1], ids=["ud", "spacy"])
+@pytest.mark.parametrize("case", SKETCH_CASES)
+def test_both_schemes_give_the_same_word_sketch(case, scheme):
+    sentence, expected = SKETCH_CASES[case][scheme], SKETCH_CASES[case][2]
+    further = set(links_of(sentence, 2)) - set(links_of(sentence, 1))
+    assert further == {tuple(link.split()) for link in expected.split(", ") if link}
 
 
 @pytest.mark.parametrize("segment_words", [1, 5])
@@ -121,6 +179,7 @@ def test_heads_that_form_no_tree_do_no_harm(tmp_path):
         )
         for _ in range(2000)
     ]
-    links = index_of(tmp_path, *sentences, skip_bad=True).links()
+    assert all(classic(links_of(sentence, 2)) == sorted(links_of(sentence, 1)) for sentence in sentences)
+    links = classic(index_of(tmp_path, *sentences, skip_bad=True).links())
     forward = sorted((word, other) for word, relation, other in links if "_of" not in relation)
     assert forward == sorted((other, word) for word, relation, other in links if "_of" in relation) != []

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import combinations
 
 from wordkin.reading.documents import Token
 
@@ -17,8 +18,10 @@ _LABELS = {
     "amod": "adjective_modifier",
     "compound": "noun_modifier",
     "nn": "noun_modifier",
-    "poss": "noun_modifier",
-    "nmod:poss": "noun_modifier",
+    "poss": "possessor",
+    "nmod:poss": "possessor",
+    "neg": "advmod",
+    "npadvmod": "oblique",
     "compound:prt": "particle",
     "prt": "particle",
     "obl:agent": "agent",
@@ -28,6 +31,7 @@ _LABELS = {
     "acomp": "predicate",
 }
 _PLAIN = frozenset({"subject", "object", "indirect_object", "adjective_modifier", "noun_modifier"})
+_SYMMETRIC = "and_or"
 # Sharing across conjuncts multiplies relations. Longer lists than this are tables, not grammar.
 _MOST_CONJUNCTS = 16
 
@@ -42,14 +46,24 @@ def _label(relation: str) -> str:
 def inverse(relation: str) -> str:
     """The relation as the dependent sees it: object becomes object_of, and prep:in becomes prep_of:in."""
     name, colon, preposition = relation.partition(":")
-    return f"{name}_of{colon}{preposition}"
+    return relation if relation == _SYMMETRIC else f"{name}_of{colon}{preposition}"
+
+
+def classic_relation(relation: str) -> str | None:
+    """What Gorman and Curran would call a relation or its inverse. None where they have no such relation."""
+    relation = relation if ":" in relation else relation.replace("possessor", "noun_modifier")
+    return relation if ":" in relation or relation.removesuffix("_of") in _PLAIN else None
 
 
 class Parse:
-    """One sentence, brought to the shape of Universal Dependencies. Words are their indexes."""
+    """One sentence, brought to the shape of Universal Dependencies. Words are their indexes.
 
-    def __init__(self, tokens: Sequence[Token], lemmas: Sequence[str]) -> None:
+    The first edition of the `rules` has only the classic relations.
+    """
+
+    def __init__(self, tokens: Sequence[Token], lemmas: Sequence[str], rules: int = 1) -> None:
         self.lemmas = list(lemmas)
+        self._tokens, self._sketching = tokens, rules > 1
         self._heads = [token.head for token in tokens]
         self._labels = [_label(token.relation) for token in tokens]
         self._dependents: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
@@ -99,7 +113,8 @@ class Parse:
 
     def _raise_last_name(self, first: int, rest: list[int]) -> None:
         names, last = [first, *rest[:-1]], rest[-1]
-        self._promote(last, first, ["case", "conj", "nmod", "adjective_modifier", "noun_modifier"])
+        modifiers = ["nmod", "adjective_modifier", "noun_modifier", "possessor"]
+        self._promote(last, first, ["case", "conj", *modifiers])
         for name in names:
             self._attach(name, last, "noun_modifier")
 
@@ -110,7 +125,7 @@ class Parse:
                 self._attach(word, copula, "subject")
         elif predicates and self._under(copula, "subject"):
             predicate = predicates[0]
-            self._promote(predicate, copula, ["subject", "obl", "conj"])
+            self._promote(predicate, copula, ["subject", "obl", "conj", "advmod"])
             self._attach(copula, predicate, "cop")
 
     def _conjuncts(self, word: int) -> list[int]:
@@ -123,6 +138,42 @@ class Parse:
         markers = self._under(noun, "case")
         markers = markers + [part for marker in markers for part in self._under(marker, "fixed")]
         return " ".join(self.lemmas[marker] for marker in sorted(markers))
+
+    def _is_infinitive(self, verb: int) -> bool:
+        """Taggers without features still show the "to"."""
+        if self._under(verb, "subject") or self._under(verb, "patient"):
+            return False
+        markers = self._under(verb, "mark") + self._under(verb, "aux")
+        features = dict(self._tokens[verb].attributes).get("feats", "")
+        return "VerbForm=Inf" in features or any(self.lemmas[marker] == "to" for marker in markers)
+
+    def _coordinated(self, first: int) -> Iterator[tuple[int, str, int]]:
+        """Each pair in a list of words. A conjunct with a subject of its own starts a clause instead."""
+        first, *rest = self._conjuncts(first)
+        words = [word for word in rest if not self._under(word, "subject") + self._under(word, "patient")]
+        return ((one, _SYMMETRIC, other) for one, other in combinations([first, *words], 2))
+
+    def _further_relation(self, word: int, label: str) -> str | None:
+        """Of those that only a word sketch has, and that conjuncts share."""
+        if label in ("xcomp", "acl", "relcl"):
+            return "infinitive" if self._is_infinitive(word) else None
+        if label == "obl":
+            return None if self._under(word, "case") else "oblique"
+        return {"advmod": "adverb_modifier", "oblique": "oblique"}.get(label)
+
+    def _sketch_relations(self) -> Iterator[tuple[int, str, int]]:
+        for word, (head, label) in enumerate(zip(self._heads, self._labels, strict=True)):
+            if label != "conj" and self._under(word, "conj"):
+                yield from self._coordinated(word)
+            if head < 0:
+                continue
+            if relation := self._further_relation(word, label):
+                yield from ((head, relation, conjunct) for conjunct in self._conjuncts(word))
+            elif label in ("nmod", "obl"):
+                markers = (self._under(conjunct, "case") for conjunct in self._conjuncts(word))
+                yield from ((head, "preposition", min(found)) for found in markers if found)
+            elif label == "prep":  # without a noun, as in "what it depends on"
+                yield head, "preposition", word
 
     def _sharing_heads(self, head: int, word: int, label: str) -> Iterator[tuple[int, str]]:
         """The head, and the conjoined verbs that lack such a dependent of their own."""
@@ -140,6 +191,8 @@ class Parse:
 
     def relations(self) -> Iterator[tuple[int, str, int]]:
         """Each head, relation and dependent."""
+        if self._sketching:
+            yield from self._sketch_relations()
         for word, (head, label) in enumerate(zip(self._heads, self._labels, strict=True)):
             if head < 0:
                 continue
@@ -149,6 +202,9 @@ class Parse:
                         yield head, f"prep:{preposition}", conjunct
                     elif label == "nmod":
                         yield head, "noun_modifier", conjunct
+            elif label == "possessor":
+                relation = label if self._sketching else "noun_modifier"
+                yield from ((head, relation, conjunct) for conjunct in self._conjuncts(word))
             elif label in _PLAIN or label in ("patient", "agent"):
                 for verb, role in self._sharing_heads(head, word, label):
                     relation = {"patient": "object", "agent": "subject"}.get(role, role)
