@@ -14,7 +14,7 @@ import numpy as np
 
 import wordkin
 from benchmarks import affinity_speed as speed
-from wordkin.affinity.attraction import affinities
+from benchmarks.measuring import front
 from wordkin.affinity.result import Affinity
 from wordkin.arrays import Array
 from wordkin.evaluation.gold import read_rows
@@ -57,7 +57,7 @@ def attracted(results: list[Affinity]) -> str:
 
 def associations(index: Index, gold: Path) -> None:
     for name in ("associations.tsv", "associations-shuffled.tsv"):
-        results = list(affinities(index, read_pairs(gold / name)))
+        results = list(front(index).affinity(read_pairs(gold / name)))
         skew = mean(result.gamma.skew for result in results if result.gamma.skew)
         near = mean(result.cause == "proximity" for result in results)
         reach = median([result.reach.distance for result in results if result.reach] or [0])
@@ -72,13 +72,15 @@ def shuffled(index: Index, pairs: list[tuple[str, str]], scratch: Path) -> None:
     for start, stop in pairwise(index.documents.starts.tolist()):
         generator.shuffle(tokens[start:stop])
     mixed = reindexed(index, tokens, scratch / "documents")
-    results = list(affinities(mixed, pairs, baseline="document"))
+    results = list(front(mixed).affinity(pairs, baseline="document"))
     print(f"each document shuffled, baseline document: attracted {attracted(results)}")
-    print(f"each document shuffled, baseline chance: attracted {attracted(list(affinities(mixed, pairs)))}")
+    print(
+        f"each document shuffled, baseline chance: attracted {attracted(list(front(mixed).affinity(pairs)))}"
+    )
     generator.shuffle(tokens)
     mixed = reindexed(index, tokens, scratch / "corpus")
     for baseline in ("chance", "fitted", "document"):
-        results = list(affinities(mixed, pairs, baseline=baseline))
+        results = list(front(mixed).affinity(pairs, baseline=baseline))
         print(
             f"corpus shuffled, baseline {baseline}: attracted {attracted(results)} "
             f"(stated error rate {results[0].error_rate:.0%})"

@@ -9,15 +9,12 @@ from statistics import median
 
 import numpy as np
 
-from benchmarks.measuring import measure, wordkin
-from wordkin.affinity.attraction import affinity
+from benchmarks.measuring import front, measure, wordkin
 from wordkin.affinity.pairs import pair_up, scan
 from wordkin.arrays import Array, joined
 from wordkin.lookup.index import Index
+from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
-from wordkin.matching.terms import parse_query
-from wordkin.usage.collocates import collocates
-from wordkin.usage.concordance import concordance
 
 Pairs = list[tuple[str, str]]
 
@@ -53,7 +50,7 @@ def _present(index: Index, pairs: Pairs) -> Pairs:
 
 def _distances(index: Index, first: str, second: str) -> Array:
     scope = Scope(index)
-    return pair_up(scope, scan(scope, parse_query(index, first), parse_query(index, second)).marks).distances
+    return pair_up(scope, scan(Matches.of(scope, first), Matches.of(scope, second)).labeled, False).distances
 
 
 def _distances_by_numpy(tokens: Array, first: int, second: int) -> Array:
@@ -75,7 +72,10 @@ def scans(index: Index, pairs: Pairs) -> None:
             raise SystemExit(f"The two scans disagree on {pair}.")
         peer_times.append(seconds(peer, 1))
     print(f"NumPy scan of the token stream: {median(peer_times) * 1000:.2f} ms at the median pair")
-    for name, query in (("pair scan", _distances), ("whole affinity result", affinity)):
+    for name, query in (
+        ("pair scan", _distances),
+        ("whole affinity result", lambda i, *pair: front(i).affinity(*pair)),
+    ):
         usual = median(seconds(partial(query, index, *pair)) for pair in pairs)
         print(f"{name}: {usual * 1000:.2f} ms, {median(peer_times) / usual:.0f} times as fast as NumPy")
         for pair in _present(index, [LOPSIDED, ("the", "of")]):
@@ -110,10 +110,10 @@ def collocations(index: Index) -> None:
         return FreqDist(tokens[at] for at in near.difference(positions))
 
     positions = _positions(tokens, word)
-    found = collocates(index, word, window=WINDOW, min_count=1, top=10**6).collocates
+    found = front(index).collocates(word, window=WINDOW, min_count=1, top=10**6).collocates
     if {collocate.term: collocate.count for collocate in found} != count(positions):
         raise SystemExit(f"The two counts disagree on {word!r}.")
-    ours = seconds(partial(collocates, index, word, window=WINDOW), 21)
+    ours = seconds(partial(front(index).collocates, word, window=WINDOW), 21)
     print(f"collocates of {word!r} ({len(positions):,}): {ours * 1000:.1f} ms")
     peers = {
         "": lambda: count(_positions(tokens, word)),
@@ -159,15 +159,16 @@ def segments(index: Index, cut: Index, pairs: Pairs) -> None:
     print(f"{len(cut.manifest.segments):,} segments, at most {OPEN_FILES} open files:")
     pairs = _present(index, pairs)[::_PEER_STEP]
     for pair in pairs:
-        if affinity(index, *pair).bins != affinity(cut, *pair).bins:
+        if front(index).affinity(*pair).bins != front(cut).affinity(*pair).bins:
             raise SystemExit(f"The two indexes disagree on {pair}.")
-    for query, terms in ((affinity, 2), (collocates, 1), (concordance, 1)):
+    for query, terms in (("affinity", 2), ("collocates", 1), ("concordance", 1)):
         few, many = (
-            median(seconds(partial(query, i, *pair[:terms]), 1) for pair in pairs) for i in (index, cut)
+            median(seconds(partial(getattr(front(i), query), *pair[:terms]), 1) for pair in pairs)
+            for i in (index, cut)
         )
-        common = seconds(partial(query, cut, *("the", pairs[0][0])[:terms]), 1)
+        common = seconds(partial(getattr(front(cut), query), *("the", pairs[0][0])[:terms]), 1)
         print(
-            f"  {query.__name__}: median {many * 1000:.1f} ms, {many / few:.0f} times that on "
+            f"  {query}: median {many * 1000:.1f} ms, {many / few:.0f} times that on "
             f'{len(index.manifest.segments)} segments; with "the", {common * 1000:.0f} ms'
         )
     _against_numpy(_commands(cut, pairs[0]), 7)

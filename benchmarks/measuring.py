@@ -12,6 +12,10 @@ from dataclasses import dataclass
 
 import psutil
 
+from wordkin.corpus.front import Corpus
+from wordkin.corpus.reader import State
+from wordkin.lookup.index import Index
+
 _SAMPLE_SECONDS = 0.02
 _SAMPLES_PER_CENSUS = 25  # listing a process's children costs far more than reading their memory
 
@@ -87,3 +91,8 @@ def median(costs: Iterable[Cost]) -> Cost:
     """The run of median wall time."""
     ordered = sorted(costs, key=lambda cost: cost.wall)
     return ordered[len(ordered) // 2]
+
+
+def front(index: Index) -> Corpus:
+    """The queries of an index that is already open."""
+    return Corpus._at(State(None, index))

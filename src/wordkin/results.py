@@ -164,6 +164,10 @@ def spreadsheet_rows(result: Result) -> Table:
     return Table([str(column) for column in rows[0]], rows[1:])
 
 
+def unit_note(unit: str | None) -> list[str]:
+    return [f"Counted by {unit}."] if unit else []
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -13,7 +13,7 @@ from support import make_index, random_corpus, texts_of
 
 from wordkin.affinity import pairs as pair_finding
 from wordkin.lookup.index import Index
-from wordkin.matching import phrases as occurrences
+from wordkin.matching import postings
 from wordkin.reading.documents import Document
 from wordkin.similarity.building.stages import build_thesaurus
 from wordkin.storage.writer import writing
@@ -69,20 +69,24 @@ def outermost(spans):
     return sorted(s for s in spans if not any(t != s and t[0] <= s[0] and s[1] <= t[1] for t in spans))
 
 
-def spans_of(words, term):
+def same_passage(one, other, within):
+    return one.sentence == other.sentence if within == "sentence" else one.document == other.document
+
+
+def spans_of(words, term, within="document"):
     """The first and last word of each occurrence."""
     texts, spans = [word.text for word in words], set()
     for phrase in map(str.split, term.split("|")):
         for start in range(len(words)):
             end = start + len(phrase) - 1
-            if texts[start : end + 1] == phrase and words[start].document == words[end].document:
+            if texts[start : end + 1] == phrase and same_passage(words[start], words[end], within):
                 spans.add((start, end))
     return outermost(spans)
 
 
 def pairs_of(words, first, second, ordered=False, within="corpus"):
     """The two frequencies, and each pair as its earlier span, its later span and its signed distance."""
-    firsts, seconds = set(spans_of(words, first)), set(spans_of(words, second))
+    firsts, seconds = set(spans_of(words, first, within)), set(spans_of(words, second, within))
     counted, pairs = outermost(firsts | seconds), []
     for earlier in counted:
         later = min((span for span in counted if span[0] > earlier[0]), default=None)
@@ -101,15 +105,15 @@ def histogram_of(pairs):
     return tuple(sorted(Counter(distance for *_, distance in pairs).items()))
 
 
-def window_positions(words, term, left, right):
+def window_positions(words, term, left, right, within="document"):
     """The positions inside any window, and the term's own."""
-    spans = spans_of(words, term)
+    spans = spans_of(words, term, within)
     own = {position for start, end in spans for position in range(start, end + 1)}
     near = {
         position
         for start, end in spans
         for position in range(max(0, start - left), min(len(words), end + right + 1))
-        if words[position].document == words[start].document
+        if same_passage(words[position], words[start], within)
     }
     return near - own, own
 
@@ -119,7 +123,7 @@ def searching(sampled):
     stack = ExitStack()
     if sampled:
         stack.enter_context(patch.multiple(pair_finding, SAMPLING_FACTOR=0, SAMPLING_FLOOR=0))
-        stack.enter_context(patch.object(occurrences, "_SHORT_LIST", -(10**6)))
+        stack.enter_context(patch.object(postings, "_SHORT_LIST", -(10**6)))
     return stack
 
 

@@ -6,17 +6,16 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from affinity.affinity_support import searching, strict_json
+from queries import affinity, collocates, concordance
 from scipy import stats
 from support import make_index
 
-from wordkin.affinity.attraction import affinity
-from wordkin.affinity.fitting import describe
+from wordkin.affinity.fitting import fitted
 from wordkin.affinity.pair_counts import Histogram, combine, summarize
+from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
-from wordkin.matching.terms import parse_query
+from wordkin.options.affinity import AffinityOptions
 from wordkin.reading.documents import Document
-from wordkin.usage.collocates import collocates
-from wordkin.usage.concordance import concordance
 
 EXTRA = 53 * 10**9
 FILLER = "x x x x"
@@ -48,12 +47,13 @@ def test_distances(index, first, distances, sampled):
 
 @pytest.mark.parametrize("sampled", [False, True])
 def test_scopes_and_runs(index, sampled):
-    scope, queries = Scope(index), (parse_query(index, "a c"), parse_query(index, "b"))
+    scope = Scope(index)
+    both = Matches.of(scope, "a c"), Matches.of(scope, "b")
     with searching(sampled):
         assert affinity(index, "a", "b", where="filler=false").histogram == ((-1, 2), (2, 1), (4, 1))
         assert affinity(index, "a", "b", within="sentence").histogram == ((-1, 1), (2, 1))
-        runs = [summarize(scope, *queries, range(*cut)) for cut in pairwise(range(6))]
-    assert describe(scope, *queries, combine(scope, runs), "chance") == affinity(index, "a c", "b")
+        runs = [summarize(*both, False, range(*cut)) for cut in pairwise(range(6))]
+    assert fitted(*both, combine(scope, runs, False), AffinityOptions()) == affinity(index, "a c", "b")
 
 
 def test_lines_and_collocates(index):
@@ -66,10 +66,11 @@ def test_lines_and_collocates(index):
 
 
 def test_counts(index):
-    scope, queries = Scope(index), (parse_query(index, "a"), parse_query(index, "b"))
+    scope = Scope(index)
+    both = Matches.of(scope, "a"), Matches.of(scope, "b")
     huge = Histogram(np.array([-3, 1]), np.array([2**32 + 1, 3 * 2**32 + 3]))
-    summary = replace(summarize(scope, *queries), counts=(2**34, 2**34, 0), histogram=huge)
-    result = describe(scope, *queries, combine(scope, [summary, summary]), "chance")
+    summary = replace(summarize(*both, False), counts=(2**34, 2**34, 0), histogram=huge)
+    result = fitted(*both, combine(scope, [summary, summary], False), AffinityOptions())
     assert (result.pairs, result.mean_distance, result.chance.pairs) == (2**35 + 8, 1.5, 2**35)
     assert result.gamma.shape == pytest.approx(stats.gamma.fit([1, 1, 1, 3], floc=0)[0])
     assert result.attracted

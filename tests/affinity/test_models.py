@@ -10,11 +10,11 @@ import pytest
 from affinity.affinity_support import Word, pairs_of, shuffled, strict_json
 from hypothesis import given
 from hypothesis import strategies as st
+from queries import affinities, affinity
 from scipy import special, stats
 from support import make_index
 
 from wordkin.affinity import models, numerics
-from wordkin.affinity.attraction import affinities, affinity
 from wordkin.affinity.pair_counts import Histogram
 from wordkin.arrays import tally
 from wordkin.errors import UnknownTermError

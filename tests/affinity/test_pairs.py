@@ -19,20 +19,23 @@ from affinity.affinity_support import (
 )
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from queries import affinities, affinity
 from support import make_index, random_corpus
 
-from wordkin.affinity.attraction import affinities, affinity
-from wordkin.affinity.fitting import describe
+from wordkin.affinity import attraction
+from wordkin.affinity.fitting import fitted
 from wordkin.affinity.pair_counts import combine, summarize
-from wordkin.matching.scope import WITHIN, Scope
-from wordkin.matching.terms import parse_query
+from wordkin.matching.matches import Matches
+from wordkin.matching.scope import Scope
+from wordkin.options.affinity import AffinityOptions
+from wordkin.options.shared import WITHIN
 
-scopes = st.tuples(st.booleans(), st.sampled_from(WITHIN), groups)
+scopes = st.tuples(st.booleans(), st.sampled_from(WITHIN.choices), groups)
 
 
 def one_result(index, first, second, ordered, within, group, **options):
     options |= {"ordered": ordered, "within": within, "where": where_of(group)}
-    return next(affinities(index, [(first, second)], **options))
+    return affinities(index, [(first, second)], **options)[0]
 
 
 @settings(max_examples=600)
@@ -45,7 +48,7 @@ def test_pairs_equal_a_plain_scan(corpora, case, first, second, scope, itself, s
     frequencies, pairs = pairs_of(words, first, second, ordered, within)
     assert result.frequencies == frequencies
     assert result.histogram == histogram_of(pairs)
-    assert (result.status == "ok") == bool(spans_of(words, first) and spans_of(words, second))
+    assert (result.status == "ok") == bool(spans_of(words, first, within) and spans_of(words, second, within))
     if result.status == "ok":
         close = [words[earlier[0]].document for earlier, _, distance in pairs if abs(distance) <= 50]
         assert (result.pairs, result.close.pairs) == (len(pairs), len(close))
@@ -58,13 +61,14 @@ def test_pairs_equal_a_plain_scan(corpora, case, first, second, scope, itself, s
 @given(st.integers(1, 5), terms, terms, scopes, st.booleans(), st.data())
 def test_runs_of_segments_combine_to_the_whole(corpora, case, first, second, chosen, sampled, data):
     index, (ordered, within, group) = corpora[case][1], chosen
-    scope = Scope.of(index, where_of(group), ordered, within)
-    queries, segments = (parse_query(index, first), parse_query(index, second)), len(index.manifest.segments)
+    scope = Scope.of(index, where_of(group), within)
+    options = AffinityOptions(ordered=ordered, within=within, baseline="document")
+    both, segments = (Matches.of(scope, first), Matches.of(scope, second)), len(index.manifest.segments)
     cuts = sorted({0, segments} | data.draw(st.sets(st.integers(0, segments))))
-    whole = describe(scope, *queries, summarize(scope, *queries), "document")
+    whole = fitted(*both, summarize(*both, ordered), options)
     with searching(sampled):
-        runs = [summarize(scope, *queries, range(*cut)) for cut in pairwise(cuts)]
-    assert describe(scope, *queries, combine(scope, runs), "document") == whole
+        runs = [summarize(*both, ordered, range(*cut)) for cut in pairwise(cuts)]
+    assert fitted(*both, combine(scope, runs, ordered), options) == whole
 
 
 def test_a_batch_shared_among_workers_equals_a_local_one(corpora):
@@ -74,7 +78,10 @@ def test_a_batch_shared_among_workers_equals_a_local_one(corpora):
     pool = SimpleNamespace(cluster=True, require_visible=list, map=shipped)
     index, pairs = corpora[2][1], [("w0", "w1 w0"), ("w2", "absent"), ("w3", "w3")]
     for options in ({}, {"within": "sentence", "where": "group=a"}):
-        assert list(affinities(index, pairs, pool=pool, **options)) == list(
+        checked = AffinityOptions(**options)
+        scope = Scope.of(index, checked.where, checked.within)
+        matched = [(Matches.of(scope, first), Matches.of(scope, second)) for first, second in pairs]
+        assert list(attraction.affinities(matched, checked, pool)) == list(
             affinities(index, pairs, **options)
         )
 

@@ -1,8 +1,8 @@
 import pytest
 from lxml import etree
+from queries import affinities, affinity
 from support import make_index
 
-from wordkin.affinity.attraction import affinities, affinity
 from wordkin.errors import UsageError, WordkinError
 
 

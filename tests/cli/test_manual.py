@@ -1,20 +1,18 @@
 """The flags, the Python keywords, the help and the manual say the same."""
 
+import importlib
 import inspect
+import pkgutil
 import re
 from pathlib import Path
 
 import pytest
 
 import wordkin
-from wordkin.affinity.attraction import affinity
+from wordkin import options
 from wordkin.cli.commands import COMMANDS
 from wordkin.cli.main import parser_of
 from wordkin.corpus.options import KEYWORDS
-from wordkin.similarity.comparison import compare
-from wordkin.similarity.neighbors import similar
-from wordkin.usage.collocates import collocates
-from wordkin.usage.concordance import concordance
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -61,13 +59,19 @@ def test_flags_and_keywords_match(command):
         assert flags == set(keyword_defaults(getattr(wordkin.Corpus, command, None) or wordkin.serve))
 
 
-@pytest.mark.parametrize("function", [similar, compare, affinity, collocates, concordance])
-def test_defaults_are_the_same_in_the_engine_the_method_and_the_help(function):
-    method = keyword_defaults(getattr(wordkin.Corpus, function.__name__))
-    assert keyword_defaults(function).items() <= method.items()
-    for action in flags_of(function.__name__).values():
-        if (stated := re.search(r"\(default: (\w+)\)", action.help)) and action.dest != "format":
-            assert stated[1] == str(method[action.dest])
+DECLARED = {
+    command.__name__.removesuffix("Options").lower(): command
+    for module in pkgutil.iter_modules(options.__path__)
+    for command in vars(importlib.import_module(f"wordkin.options.{module.name}")).values()
+    if isinstance(command, type) and command.__name__.endswith("Options") and command.declared
+}
+
+
+@pytest.mark.parametrize("command", sorted(DECLARED.keys() & COMMANDS.keys()))
+def test_a_method_takes_the_declared_options_with_their_defaults(command):
+    defaults = {name: option.default for name, option in DECLARED[command].declared.items()}
+    method = keyword_defaults(getattr(wordkin.Corpus, command))
+    assert {name: defaults[name] if value is None else value for name, value in method.items()} == defaults
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch, texts):

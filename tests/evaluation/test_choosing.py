@@ -6,12 +6,12 @@ import random
 import numpy as np
 import pytest
 from affinity.affinity_support import pairs_of, strict_json, with_thesaurus, words_of
+from queries import affinity, choose
 from scipy import stats
 from support import make_index, texts_of
 
-from wordkin.affinity.attraction import affinity
 from wordkin.errors import UnknownTermError, UsageError, WordkinError
-from wordkin.evaluation.choosing import METHODS, choose
+from wordkin.evaluation.choosing import METHODS
 from wordkin.evaluation.question_scoring import evaluate_choices
 from wordkin.similarity.neighbors import similarities
 from wordkin.similarity.thesaurus import Thesaurus

@@ -11,8 +11,8 @@ import pytest
 from wordkin.indexing.building import index_sources
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import WordOptions
-from wordkin.matching.phrases import find
-from wordkin.matching.terms import parse_query
+from wordkin.matching.matches import Matches
+from wordkin.matching.scope import Scope
 from wordkin.reading.documents import Document
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
@@ -82,7 +82,7 @@ class Built:
         }
 
     def find(self, query, unit=None):
-        return find(self.index, parse_query(self.index, query, unit)).starts.tolist()
+        return Matches.of(Scope(self.index), query, unit).spans.starts.tolist()
 
     def noted(self, words):
         return sum(count for reason, count in self.notes.counts.items() if words in reason)

@@ -6,14 +6,12 @@ import pytest
 from affinity.affinity_support import parsed_index, strict_json
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from queries import affinity, collocates, concordance
 from support import make_index
 
-from wordkin.affinity.attraction import affinity
 from wordkin.errors import UnknownTermError, UsageError, WordkinError
 from wordkin.matching.where import select
 from wordkin.reading.documents import Document
-from wordkin.usage.collocates import collocates
-from wordkin.usage.concordance import concordance
 
 BARK = "Dogs/dog/NOUN/2/nsubj bark/bark/VERB/0/root"
 STRAY = "Hot/hot/ADJ/2/amod Dogs/Dogs/PROPN/0/root"

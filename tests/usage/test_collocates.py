@@ -21,12 +21,12 @@ from association_measures import measures as outside
 from association_measures.frequencies import expected_frequencies
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from queries import collocates
 from support import make_index, random_corpus, texts_of
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.usage import collocates as counting
 from wordkin.usage.association import MEASURES, Contingency
-from wordkin.usage.collocates import collocates
 
 
 @settings(max_examples=300)

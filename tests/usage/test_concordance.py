@@ -15,16 +15,12 @@ from affinity.affinity_support import (
 )
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from queries import affinity, collocates, compare, concordance
 from support import make_index
 
-from wordkin.affinity.attraction import affinity
 from wordkin.errors import UsageError, WordkinError
-from wordkin.matching.scope import WITHIN
+from wordkin.options.shared import WITHIN
 from wordkin.reading.documents import Document
-from wordkin.similarity.comparison import compare
-from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.usage.collocates import collocates
-from wordkin.usage.concordance import concordance
 
 cases = st.integers(0, 5)
 
@@ -46,7 +42,7 @@ def test_lines_are_the_text_around_each_occurrence(corpora, case, term, width):
         assert (line.document, line.position) == (f"d{home}", start)
 
 
-@given(cases, terms, terms, st.booleans(), st.sampled_from(WITHIN), groups)
+@given(cases, terms, terms, st.booleans(), st.sampled_from(WITHIN.choices), groups)
 def test_each_bar_of_the_histogram_has_its_lines(corpora, case, first, second, ordered, within, group):
     corpus, index = corpora[case]
     words = words_of(corpus, group)
@@ -105,7 +101,7 @@ def parsed_pets(folder):
 @pytest.mark.parametrize("contexts", ["window", "dependency"])
 def test_each_context_of_a_thesaurus_has_its_lines(tmp_path, contexts):
     index = with_thesaurus(parsed_pets(tmp_path), preset="classic", contexts=contexts, min_count=1)
-    result = compare(Thesaurus(index), "dog", "cat", top=99)
+    result = compare(index, "dog", "cat", top=99)
     uses = [*result.shared, *result.first_only, *result.second_only]
     assert len(uses) >= 3
     for use in uses:

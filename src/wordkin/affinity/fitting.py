@@ -9,8 +9,9 @@ from wordkin.affinity.evidence import ERROR_RATE, LIMITS
 from wordkin.affinity.pair_counts import CLOSE, Histogram, Summary
 from wordkin.affinity.result import Affinity, Bin, Close, Ratio
 from wordkin.arrays import Array
-from wordkin.matching.scope import Scope, shown_unit
-from wordkin.matching.terms import Query
+from wordkin.matching.matches import Matches, warnings_of_all
+from wordkin.matching.scope import Scope
+from wordkin.options.affinity import AffinityOptions
 from wordkin.results import counted
 
 EXACT_UP_TO = 1000
@@ -19,17 +20,16 @@ _SHORT_MEAN = 100  # under this, whole-number distances visibly lower the skew
 _FEW_DOCUMENTS = 3
 
 
-def heading(scope: Scope, first: Query, second: Query, baseline: str) -> dict[str, Any]:
+def heading(first: Matches, second: Matches, options: AffinityOptions) -> dict[str, Any]:
     """The fields that a result has even where a term is absent."""
-    provenance = scope.index.provenance(
-        ordered=scope.ordered, within=scope.within, baseline=baseline, where=scope.conditions, unit=first.unit
-    )
+    baseline = options.chosen_baseline
     return {
-        "first": first.text,
-        "second": second.text,
+        "first": first.label,
+        "second": second.label,
         "baseline": baseline,
-        "provenance": provenance,
-        "_unit": shown_unit(scope.index, first.unit),
+        "scope": first.scope.size,
+        "provenance": first.index.provenance(**options.cited() | {"baseline": baseline, "unit": first.unit}),
+        "_unit": first.index.shown_unit(first.unit),
     }
 
 
@@ -78,8 +78,8 @@ def _warnings(scope: Scope, pairs: int, mean: float | None, skew: float | None, 
     return warnings
 
 
-def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseline: str) -> Affinity:
-    histogram = summary.histogram
+def fitted(first: Matches, second: Matches, summary: Summary, options: AffinityOptions) -> Affinity:
+    scope, histogram, baseline = first.scope, summary.histogram, options.chosen_baseline
     longest = int(np.abs(histogram.distances).max(initial=1))
     limits = LIMITS[: LIMITS.searchsorted(longest) + 1]
     observed, inside = histogram.up_to(limits), summary.inside.up_to(limits)
@@ -89,9 +89,9 @@ def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseli
         models.fit_gamma(histogram),
     )
 
-    chance_p, chance_pairs = models.chance_line(summary.counts, scope.words, scope.ordered)
+    chance_p, chance_pairs = models.chance_line(summary.counts, scope.words, options.ordered)
     by_chance = chance_pairs[:, None] * models.geometric_up_to(chance_p, limits)
-    by_passage = models.shuffled_passages(summary.passages, limits, scope.ordered)
+    by_passage = models.shuffled_passages(summary.passages, limits, options.ordered)
     compared, expected = (inside, by_passage) if baseline == "document" else (observed, by_chance)
     if baseline == "fitted":
         sides = chance_pairs / (chance_pairs.sum() or 1)
@@ -115,7 +115,7 @@ def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseli
     close_pairs = int(observed[:, min(int(LIMITS.searchsorted(CLOSE)), len(limits) - 1)].sum())
     close = Close(CLOSE, close_pairs, len(summary.close_documents))
     return Affinity(
-        **heading(scope, first, second, baseline),
+        **heading(first, second, options),
         status="ok",
         frequencies=summary.counts[:2],
         pairs=pairs,
@@ -133,5 +133,5 @@ def describe(scope: Scope, first: Query, second: Query, summary: Summary, baseli
         tail=tuple((b.low, b.high, b.observed) for b in bins if b.observed and abs(b.low) > EXACT_UP_TO),
         bins=bins if pairs else (),
         ratios=_ratios(limits, seen, due) if pairs else (),
-        warnings=(*first.notes, *second.notes, *_warnings(scope, pairs, mean, gamma.skew, close)),
+        warnings=(*warnings_of_all(first, second), *_warnings(scope, pairs, mean, gamma.skew, close)),
     )

@@ -9,7 +9,6 @@ from wordkin.affinity.numerics import Z_95, gamma_shape, log_falling, trigamma_e
 from wordkin.affinity.pair_counts import Histogram, arrangements
 from wordkin.arrays import Array
 
-BASELINES = ("chance", "fitted", "document")
 _PASSAGES_AT_ONCE = 4096
 
 

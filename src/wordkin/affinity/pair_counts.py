@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.affinity.pairs import BOTH, FIRST, SECOND, Marks, Pairs, Scan, in_one_passage, pair_up, scan
+from wordkin.affinity.pairs import BOTH, FIRST, SECOND, Labeled, Pairs, Scan, in_one_passage, pair_up, scan
 from wordkin.arrays import Array, distinct, joined, offsets_of, run_starts, tally
+from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
-from wordkin.matching.terms import Query
 
 CLOSE = 50  # pairs at most this far apart are "close"
 
@@ -35,7 +35,7 @@ class Summary:
     close_documents: Array
     passages: Array  # columns of `_shapes`, for the passages that end inside the run
     open_passages: Array  # columns of `_passage_counts`, for those that another run shares
-    edges: Marks  # the first mark and the last
+    edges: Labeled  # the first span and the last
 
 
 def _summed(table: Array, keys: int) -> Array:
@@ -64,56 +64,56 @@ def _shapes(counts: Array) -> Array:
 
 def _passage_counts(scope: Scope, found: Scan, start: int, stop: int) -> Array:
     """Rows of start, stop, the three counts, and the words that phrases have beyond their first."""
-    marks = found.marks
-    # Only a passage in which two successive marks differ holds both terms. Another run may complete
+    labeled = found.labeled
+    # Only a passage in which two successive spans differ holds both terms. Another run may complete
     # the passages at the two ends.
-    turns = np.flatnonzero(marks.labels[:-1] | marks.labels[1:] == BOTH)
-    starts, stops = scope.passages(marks.starts[turns])
-    held = marks.starts[turns + 1] < stops
+    turns = np.flatnonzero(labeled.labels[:-1] | labeled.labels[1:] == BOTH)
+    starts, stops = scope.passages(labeled.starts[turns])
+    held = labeled.starts[turns + 1] < stops
     starts, stops = starts[held], stops[held]
-    if len(marks) and stop - start < scope.index.words:
-        (head, tail), (head_stop, tail_stop) = scope.passages(marks.starts[[0, -1]])
+    if len(labeled) and stop - start < scope.index.words:
+        (head, tail), (head_stop, tail_stop) = scope.passages(labeled.starts[[0, -1]])
         starts, stops = np.r_[head, starts, tail], np.r_[head_stop, stops, tail_stop]
     fresh = run_starts(starts)
     starts, stops = starts[fresh], stops[fresh]
-    lows, highs = marks.starts.searchsorted(starts), marks.starts.searchsorted(stops)
+    lows, highs = labeled.starts.searchsorted(starts), labeled.starts.searchsorted(stops)
 
     def total(values: Array) -> Array:
         running = offsets_of(values)
         return running[highs] - running[lows]
 
-    first, second = total(marks.labels & FIRST), total(marks.labels >> 1)
+    first, second = total(labeled.labels & FIRST), total(labeled.labels >> 1)
     both = first + second - (highs - lows)
     if found.sample:
         counts = second if found.sample.label == SECOND else first
         counts += found.sample.left_out(scope, np.maximum(starts, start), np.minimum(stops, stop))
-    surplus = np.zeros_like(both) if marks.starts is marks.ends else total(marks.ends - marks.starts)
+    surplus = np.zeros_like(both) if labeled.single else total(labeled.ends - labeled.starts)
     return np.array([starts, stops, first, second, both, surplus])
 
 
-def _histograms(scope: Scope, marks: Marks, pairs: Pairs) -> tuple[Histogram, Histogram, Array]:
-    close = marks.starts[pairs.earlier[np.abs(pairs.distances) <= CLOSE]]
+def _histograms(scope: Scope, labeled: Labeled, pairs: Pairs) -> tuple[Histogram, Histogram, Array]:
+    close = labeled.starts[pairs.earlier[np.abs(pairs.distances) <= CLOSE]]
     documents = scope.index.documents.containing(close)
     return (
         Histogram(*tally(pairs.distances.copy())),
-        Histogram(*tally(pairs.distances[in_one_passage(scope, marks, pairs.earlier)])),
+        Histogram(*tally(pairs.distances[in_one_passage(scope, labeled, pairs.earlier)])),
         documents[run_starts(documents)],
     )
 
 
-def summarize(scope: Scope, first: Query, second: Query, segments: range | None = None) -> Summary:
-    bases = scope.index.bases
+def summarize(first: Matches, second: Matches, ordered: bool, segments: range | None = None) -> Summary:
+    scope, bases = first.scope, first.index.bases
     start, stop = (0, scope.index.words) if segments is None else bases[[segments.start, segments.stop]]
-    found = scan(scope, first, second, segments)
-    pairs = pair_up(scope, found.marks)
+    found = scan(first, second, segments)
+    pairs = pair_up(scope, found.labeled, ordered)
     counts = _passage_counts(scope, found, start, stop)
     shared = (counts[0] < start) | (counts[1] > stop)
     return Summary(
         found.counts,
-        *_histograms(scope, found.marks, pairs),
+        *_histograms(scope, found.labeled, pairs),
         _summed(_shapes(counts[:, ~shared]), 2),
         counts[:, shared],
-        found.marks[np.array([0, -1] if len(found.marks) else [], np.int64)],
+        found.labeled[np.array([0, -1] if len(found.labeled) else [], np.int64)],
     )
 
 
@@ -122,15 +122,15 @@ def _added(histograms: list[Histogram]) -> Histogram:
     return Histogram(*_summed(np.array(rows), 1))
 
 
-def combine(scope: Scope, runs: list[Summary]) -> Summary:
+def combine(scope: Scope, runs: list[Summary], ordered: bool) -> Summary:
     """The summary of the whole corpus, from those of its runs in order."""
-    edges = Marks(
+    edges = Labeled(
         joined([run.edges.starts for run in runs]),
         joined([run.edges.ends for run in runs]),
         joined([run.edges.labels for run in runs], np.uint8),
     )
     # Each run gave two edges. Only the last of one run and the first of the next are neighbors.
-    pairs = pair_up(scope, edges)
+    pairs = pair_up(scope, edges, ordered)
     across = pairs.earlier % 2 == 1
     bridges = Pairs(pairs.earlier[across], pairs.distances[across])
     histogram, inside, documents = _histograms(scope, edges, bridges)

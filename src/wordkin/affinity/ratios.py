@@ -8,8 +8,7 @@ from wordkin.affinity import models
 from wordkin.affinity.pair_counts import Histogram
 from wordkin.affinity.pairs import pair_up, scan
 from wordkin.arrays import Array, tally
-from wordkin.matching.scope import Scope
-from wordkin.matching.terms import Query
+from wordkin.matching.matches import Matches
 
 
 @dataclass(frozen=True)
@@ -21,10 +20,10 @@ class Distances:
     chance_pairs: float
 
     @classmethod
-    def of(cls, scope: Scope, first: Query, second: Query) -> "Distances":
-        found = scan(scope, first, second)
-        p, pairs = models.chance_line(found.counts, scope.words, scope.ordered)
-        return cls(np.sort(np.abs(pair_up(scope, found.marks).distances)), p, float(pairs.sum()))
+    def of(cls, first: Matches, second: Matches, ordered: bool = False) -> "Distances":
+        scope, found = first.scope, scan(first, second)
+        p, pairs = models.chance_line(found.counts, scope.words, ordered)
+        return cls(np.sort(np.abs(pair_up(scope, found.labeled, ordered).distances)), p, float(pairs.sum()))
 
     def skew(self) -> float | None:
         return models.fit_gamma(Histogram(*tally(self.ascending))).skew

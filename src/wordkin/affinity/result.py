@@ -8,8 +8,8 @@ from typing import Any
 
 from wordkin.affinity.evidence import ERROR_RATE, Reach
 from wordkin.affinity.models import Chance, Gamma, Geometric
-from wordkin.matching.scope import unit_note, where_clause
-from wordkin.results import Cell, Result, Table, View, counted
+from wordkin.matching.scope import ScopeSize
+from wordkin.results import Cell, Result, Table, View, counted, unit_note
 
 _ROW_ENDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, math.inf)
 _BAR_WIDTH = 24
@@ -67,6 +67,7 @@ class Affinity(Result):
     tail: tuple[tuple[int, int, int], ...] = ()  # low, high, count
     bins: tuple[Bin, ...] = ()
     ratios: tuple[Ratio, ...] = ()
+    scope: ScopeSize
     warnings: tuple[str, ...] = ()
     provenance: Mapping[str, Any] = field(hash=False)
     _unit: str | None = None
@@ -121,7 +122,7 @@ def limits_of(result: Affinity) -> str:
     """The options that narrow the pairs, to follow the terms in a title."""
     settings = result.provenance["settings"]
     within = "" if settings["within"] == "corpus" else f" in one {settings['within']}"
-    return " in that order" * settings["ordered"] + within + where_clause(result.provenance)
+    return " in that order" * settings["ordered"] + within + result.scope.clause
 
 
 def _bar(observed: float, expected: float, longest: float) -> str:

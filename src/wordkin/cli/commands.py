@@ -6,69 +6,78 @@ from typing import Any, NamedTuple
 
 import wordkin
 from wordkin.cli import building_flags, query_flags
-from wordkin.cli.flags import Parser
+from wordkin.cli.flags import TERM, Parser
+from wordkin.cli.query_flags import query
 from wordkin.errors import UsageError
+from wordkin.options.affinity import AffinityOptions, ChooseOptions, CompleteOptions
+from wordkin.options.collocates import CollocatesOptions
+from wordkin.options.concordance import ConcordanceOptions
+from wordkin.options.declaring import Options
+from wordkin.options.similarity import CompareOptions, SimilarOptions
 from wordkin.results import Result
 
-Options = dict[str, Any]
+Keywords = dict[str, Any]
+_TERM, _TERMS = ("term", "TERM", TERM, None), ("terms", "TERM", TERM, "*")
+_TERM_ROWS = "a term, and perhaps after a tab its part of speech,"
 
 
 class Command(NamedTuple):
     summary: str
     add_flags: Callable[[Parser], None]
-    run: Callable[[Options], Iterable[Result]]
+    run: Callable[[Keywords], Iterable[Result]]
 
 
-def _method(name: str, options: Options) -> Iterable[Result]:
+def _method(name: str, options: Keywords) -> Iterable[Result]:
     return [getattr(wordkin.open(options.pop("index")), name)(**options)]
 
 
-def _create(name: str, options: Options) -> Iterable[Result]:
+def _create(name: str, options: Keywords) -> Iterable[Result]:
     return [getattr(wordkin, name)(**options).report]
 
 
-def _rows(options: Options, columns: int, what: str) -> list[list[str]]:
+def _rows(options: Keywords, columns: int, what: str) -> list[list[str]]:
     if "from" not in options:
         return []
     from wordkin.evaluation.gold import read_rows
 
-    return [row[:columns] for row in read_rows(options.pop("from"), columns, what)]
+    return list(read_rows(options.pop("from"), columns, what))
 
 
-def _similar(options: Options) -> Iterable[Result]:
+def _for_each_term(name: str, declared: type[Options], options: Keywords) -> Iterable[Result]:
+    """A batch is printed as it comes."""
     terms, batch = options.pop("terms", []), "from" in options
     if not terms and not batch:
-        raise UsageError("similar takes an index and a term, or --from FILE. See: wordkin similar --help")
+        raise UsageError(f"{name} takes an index and a term, or --from FILE. See: wordkin {name} --help")
     corpus = wordkin.open(options.pop("index"))
     if len(terms) == 1 and not batch:
-        return [corpus.similar(terms[0], **options)]
-    terms += [term for (term,) in _rows(options, 1, "a term")]
-    return corpus._each_similar(terms, **options)
+        return [getattr(corpus, name)(terms[0], **options)]
+    terms += _rows(options, 1, "a term")
+    return getattr(corpus, f"_each_{name}")(terms, declared(**options))
 
 
-def _affinity(options: Options) -> Iterable[Result]:
+def _affinity(options: Keywords) -> Iterable[Result]:
     terms, batch = options.pop("terms", []), "from" in options
     if len(terms) != (0 if batch else 2):
         raise UsageError('affinity takes an index and two terms, or --from FILE. Quote a phrase: "civil war"')
     corpus = wordkin.open(options.pop("index"))
     if not batch:
         return [corpus.affinity(terms[0], terms[1], **options)]
-    pairs = _rows(options, 2, "two terms")
-    return corpus._each_affinity(pairs, **options)
+    pairs = [row[:2] for row in _rows(options, 2, "two terms")]
+    return corpus._each_affinity(pairs, AffinityOptions(**options))
 
 
-def _export(options: Options) -> Iterable[Result]:
+def _export(options: Keywords) -> Iterable[Result]:
     if listed := _rows(options, 1, "a term"):
-        options["terms"] = options.get("terms", []) + [term for (term,) in listed]
+        options["terms"] = options.get("terms", []) + [row[0] for row in listed]
     return _method("export", options)
 
 
-def _serve(options: Options) -> Iterable[Result]:
+def _serve(options: Keywords) -> Iterable[Result]:
     wordkin.serve(wordkin.open(options.pop("index")), **options)
     return []
 
 
-def _demo(options: Options) -> Iterable[Result]:
+def _demo(options: Keywords) -> Iterable[Result]:
     from wordkin.cli.tour import tour
 
     tour(options)
@@ -87,15 +96,52 @@ COMMANDS = {
     **_plain("thesaurus", "build or refresh a thesaurus", building_flags.thesaurus),
     **_plain("info", "say what an index holds", query_flags.plain),
     **_plain("check", "verify the checksums and structure of an index", query_flags.plain),
-    "similar": Command("list the words that are used like a term", query_flags.similar, _similar),
-    **_plain("compare", "show the contexts that two terms share, and those that differ", query_flags.compare),
-    "affinity": Command(
-        "measure how two terms attract each other, by distance", query_flags.affinity, _affinity
+    "similar": Command(
+        "list the words that are used like a term",
+        query("TERM...", SimilarOptions, _TERMS, rows=_TERM_ROWS),
+        partial(_for_each_term, "similar", SimilarOptions),
     ),
-    **_plain("collocates", "list the words that are typical around a term", query_flags.collocates),
-    **_plain("concordance", "show the lines in which a term occurs", query_flags.concordance),
-    **_plain("choose", "pick the likeliest synonym among options", query_flags.choose),
-    **_plain("complete", "pick the option that best fills a blank", query_flags.complete),
+    **_plain(
+        "compare",
+        "show the contexts that two terms share, and those that differ",
+        query(
+            "TERM TERM",
+            CompareOptions,
+            ("first", "TERM", TERM, None),
+            ("second", "TERM", "the term to compare it with", None),
+        ),
+    ),
+    "affinity": Command(
+        "measure how two terms attract each other, by distance",
+        query("TERM TERM", AffinityOptions, _TERMS, rows="a tab-separated pair"),
+        _affinity,
+    ),
+    **_plain(
+        "collocates", "list the words that are typical around a term", query("TERM", CollocatesOptions, _TERM)
+    ),
+    **_plain(
+        "concordance", "show the lines in which a term occurs", query("TERM", ConcordanceOptions, _TERM)
+    ),
+    **_plain(
+        "choose",
+        "pick the likeliest synonym among options",
+        query(
+            "TARGET OPTION...",
+            ChooseOptions,
+            ("target", "TARGET", TERM, None),
+            ("options", "OPTION", "a possible synonym", "+"),
+        ),
+    ),
+    **_plain(
+        "complete",
+        "pick the option that best fills a blank",
+        query(
+            "SENTENCE OPTION...",
+            CompleteOptions,
+            ("sentence", "SENTENCE", "with ___ for each blank", None),
+            ("options", "OPTION", 'a filler; for several blanks, "first ... second"', "+"),
+        ),
+    ),
     **_plain("evaluate", "score the results against a gold file", query_flags.evaluate),
     "export": Command(
         "write a thesaurus for a search engine or another program", query_flags.export, _export

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from wordkin.cli.printing import FORMATS
 from wordkin.errors import UsageError
+from wordkin.options.declaring import Option, Options, flag_of
 
 TERM = 'a word, a phrase ("civil war") or alternatives ("virtue|vertue")'
 
@@ -57,20 +58,26 @@ def output(group: Any) -> None:
     choice(group, "--format", FORMATS, "how the result is printed (default: table)")
 
 
-def name(group: Any) -> None:
-    text(group, "--name", "NAME", "which thesaurus, where the index has several")
+def option(group: Any, name: str, declared: Option[Any]) -> None:
+    flag, help = flag_of(name), declared.help.replace("%", "%%")
+    help += f" (default: {declared.default})" if declared.default and declared.kind is not bool else ""
+    if declared.kind is bool:
+        switch(group, flag, help)
+    elif declared.kind is tuple and declared.metavar.endswith("..."):
+        text(group, flag, declared.metavar.removesuffix("..."), help, nargs="+", action="extend")
+    elif declared.choices:
+        choice(group, flag, declared.choices, help, action="append" if declared.kind is tuple else "store")
+    elif declared.kind is tuple:
+        texts(group, flag, declared.metavar, help)
+    else:
+        text(
+            group, flag, declared.metavar, help, type=declared.kind if declared.kind in (int, float) else str
+        )
 
 
-def unit(group: Any) -> None:
-    choice(group, "--unit", ("form", "lemma"), "what is matched (default: lemma where there are lemmas)")
-
-
-def pos(group: Any) -> None:
-    text(group, "--pos", "TAG", "the part of speech of a lemma, such as NOUN")
-
-
-def where(group: Any) -> None:
-    texts(group, "--where", "COND", 'only documents that meet a condition, such as "year>=1900"')
+def options(group: Any, declared: type[Options]) -> None:
+    for name, each in declared.declared.items():
+        option(group, name, each)
 
 
 def scheduler(group: Any) -> None:

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordkin.corpus.queries import Queries
-from wordkin.corpus.reader import Reader, replayable
+from wordkin.corpus.affinity_queries import AffinityQueries
+from wordkin.corpus.entry_queries import EntryQueries
+from wordkin.corpus.reader import PinnedReader, Reader, State, replayable
+from wordkin.corpus.usage_queries import UsageQueries
 from wordkin.errors import UsageError
 from wordkin.storage.manifest import MANIFEST
 
@@ -32,7 +34,7 @@ def _folder(path: Location) -> Path:
     return Path(path).absolute()
 
 
-class Corpus(Queries):
+class Corpus(EntryQueries, UsageQueries, AffinityQueries):
     """An index on disk. Each call sees its latest commit, whoever made it. Threads may share a Corpus.
 
     `report` is the closing report of the last command that wrote through this object, or None.
@@ -41,6 +43,13 @@ class Corpus(Queries):
     def __init__(self, path: Location) -> None:
         self._reader = Reader(_folder(path))
         self.report: Report | None = None
+
+    @classmethod
+    def _at(cls, state: State) -> Corpus:
+        """A Corpus that stays at one commit, so that the parts of one answer agree."""
+        corpus = cls.__new__(cls)
+        corpus._reader, corpus.report = PinnedReader(state), None
+        return corpus
 
     @property
     def path(self) -> Path:

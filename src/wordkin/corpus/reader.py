@@ -103,3 +103,13 @@ class Reader:
                 self.reload()
                 if self._state.index.manifest == state.index.manifest:
                     raise
+
+
+class PinnedReader(Reader):
+    """Stays at one state. Whoever pinned it deals with a writer's clean-up."""
+
+    def __init__(self, state: State) -> None:
+        self.folder, self._state = state.index.folder, state
+
+    def reload(self) -> None:
+        pass

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wordkin.errors import UsageError
-from wordkin.matching.scope import unit_note
-from wordkin.results import Result, Table, View
+from wordkin.results import Result, Table, View, unit_note
 
 MAX_OPTIONS = 1000
 

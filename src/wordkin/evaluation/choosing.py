@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wordkin.affinity.ratios import Distances
-from wordkin.errors import WordkinError, check_choice
+from wordkin.errors import WordkinError
 from wordkin.evaluation.answers import Answer, checked_options, sole_leader
 from wordkin.lookup.index import Index
-from wordkin.matching.phrases import find
-from wordkin.matching.scope import Scope, require_occurrences, shown_unit
-from wordkin.matching.terms import parse_query, unknown_term_error
+from wordkin.matching.matches import Matches, warnings_of_all
+from wordkin.matching.scope import Scope
+from wordkin.options.affinity import ChooseOptions
 
 if TYPE_CHECKING:
     from wordkin.similarity.thesaurus import Thesaurus
@@ -45,8 +45,8 @@ class Chooser:
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, index: Index, method: str, name: str | None, unit: str | None) -> "Chooser":
-        check_choice("--method", method, METHODS)
+    def of(cls, index: Index, options: ChooseOptions) -> "Chooser":
+        method, name, unit = options.method, options.name, options.unit
         if method in ("skew", "likelihood"):
             return cls(index, method, index.unit(unit))
         if method == "auto" and name is None and not index.manifest.thesauri:
@@ -60,56 +60,46 @@ class Chooser:
                 f"The thesaurus {thesaurus.name!r} counts by {thesaurus.settings.unit}. "
                 "Choose another with --name, or use --method likelihood."
             )
-        return cls(index, method, thesaurus.settings.unit, thesaurus, thesaurus.warnings)
+        return cls(thesaurus.index, method, thesaurus.settings.unit, thesaurus, thesaurus.warnings)
 
     def provenance(self) -> dict[str, object]:
         thesaurus = self.thesaurus.provenance()["settings"] if self.thesaurus is not None else {}
         return self.index.provenance(**thesaurus | {"method": self.method, "unit": self.unit})
 
-    def _distances(self, target: str, option: str) -> Distances:
-        queries = (parse_query(self.index, term, self.unit) for term in (target, option))
-        return Distances.of(Scope(self.index), *queries)
-
-    def _scores(self, target: str, options: list[str]) -> tuple[str, dict[str, float | None]]:
+    def _scores(self, target: Matches, options: dict[str, Matches]) -> tuple[str, dict[str, float | None]]:
         """The method that could be used, and the scores of options that the corpus has."""
         if self.method == "skew":
-            return "skew", {option: self._distances(target, option).skew() for option in options}
+            return "skew", {text: Distances.of(target, option).skew() for text, option in options.items()}
         if self.thesaurus is not None:
             from wordkin.similarity.neighbors import similarities
 
-            alike = dict(zip(options, similarities(self.thesaurus, target, options), strict=True))
+            alike = dict(zip(options, similarities(self.thesaurus, target.query.typed, options), strict=True))
             if self.method == "similarity":
                 return "similarity", alike
             if any(alike.values()) or not options:
-                return "auto", {o: _combined(alike[o], self._distances(target, o)) for o in options}
-        return "likelihood", {o: self._distances(target, o).mean_ratio(*_PAPER_RANGE) for o in options}
+                return "auto", {
+                    text: _combined(alike[text], Distances.of(target, o)) for text, o in options.items()
+                }
+        ratios = (Distances.of(target, option).mean_ratio(*_PAPER_RANGE) for option in options.values())
+        return "likelihood", dict(zip(options, ratios, strict=True))
 
     def choose(self, target: str, options: Iterable[str]) -> Answer:
-        index, query = self.index, parse_query(self.index, target, self.unit)
-        queries = {option: parse_query(index, option, self.unit) for option in checked_options(options)}
-        require_occurrences(Scope(index), query)
-        present = [option for option, parsed in queries.items() if len(find(index, parsed))]
-        method, found = self._scores(target, present)
-        warnings = [*self.warnings, *(note for parsed in (query, *queries.values()) for note in parsed.notes)]
-        warnings += [
-            str(unknown_term_error(index, q)) for option, q in queries.items() if option not in found
-        ]
+        """The option that is likeliest to be a synonym of the target."""
+        scope = Scope(self.index)
+        asked = Matches.of(scope, target, self.unit)
+        offered = {option: Matches.of(scope, option, self.unit) for option in checked_options(options)}
+        method, found = self._scores(asked.required(), {text: o for text, o in offered.items() if o.count})
+        warnings = [*self.warnings, *warnings_of_all(asked, *offered.values())]
+        warnings += [str(matches.absence()) for option, matches in offered.items() if option not in found]
         if method != self.method:
-            warnings.append(f"The thesaurus relates {query.text!r} to no option. Affinity alone decides.")
-        scores, unit = {option: found.get(option) for option in queries}, shown_unit(index, self.unit)
+            warnings.append(f"The thesaurus relates {asked.label!r} to no option. Affinity alone decides.")
+        scores, unit = {option: found.get(option) for option in offered}, self.index.shown_unit(self.unit)
         return Answer(
-            query.text, sole_leader(scores), scores, METHODS[method], tuple(warnings), self.provenance(), unit
+            asked.label,
+            sole_leader(scores),
+            scores,
+            METHODS[method],
+            tuple(warnings),
+            self.provenance(),
+            unit,
         )
-
-
-def choose(
-    index: Index,
-    target: str,
-    options: Iterable[str],
-    *,
-    method: str = "auto",
-    name: str | None = None,
-    unit: str | None = None,
-) -> Answer:
-    """The option that is likeliest to be a synonym of the target."""
-    return Chooser.of(index, method, name, unit).choose(target, options)

@@ -11,6 +11,7 @@ from wordkin.evaluation.choosing import METHODS, Chooser
 from wordkin.evaluation.completing import METHOD, REACH, complete
 from wordkin.evaluation.gold import Row, Source, read_rows
 from wordkin.lookup.index import Index
+from wordkin.options.affinity import ChooseOptions
 from wordkin.results import Result, Table, View, counted
 
 
@@ -59,7 +60,7 @@ def evaluate_choices(
     index: Index, source: Source, *, method: str = "auto", name: str | None = None, unit: str | None = None
 ) -> Accuracy:
     """Rows of target, answer and options."""
-    chooser = Chooser.of(index, method, name, unit)
+    chooser = Chooser.of(index, ChooseOptions(method=method, name=name, unit=unit))
     shares = _shares(read_rows(source, 3, "a target, its answer, and the options"), chooser.choose)
     return Accuracy(*shares, METHODS[chooser.method], chooser.warnings, chooser.provenance())
 

@@ -11,7 +11,6 @@ from wordkin.arrays import Array
 from wordkin.errors import WordkinError
 from wordkin.evaluation.gold import Row, Source, read_rows
 from wordkin.lookup.words import normalize
-from wordkin.matching.terms import parse_query
 from wordkin.results import Result, Table, View, counted
 from wordkin.similarity.neighbors import similarities
 from wordkin.similarity.profiles import Profile
@@ -99,8 +98,8 @@ def evaluate_synonyms(thesaurus: Thesaurus, source: Source, pos: str | None = No
         )
     scores, covered = [], 0
     for headword, wanted in gold.items():
-        query = parse_query(index, headword, thesaurus.settings.unit, pos)
-        profile = Profile.of(thesaurus, headword, pos) if query.phrases else None
+        matches = thesaurus.matches(headword, pos)
+        profile = Profile.of(thesaurus, matches) if matches.query.findable else None
         rows = profile.neighbors(DEPTH)[0].tolist() if profile and not profile.rare else []
         covered += bool(profile and not profile.rare)
         scores.append(list_scores([thesaurus.label(row)[0] for row in rows if row >= 0], wanted))

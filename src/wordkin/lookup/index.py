@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -71,26 +72,49 @@ class Index:
     def provenance(self, **settings: object) -> dict[str, Any]:
         """What a result needs in order to be cited and repeated."""
         settings = {**self.manifest.settings, **settings}
-        return {"version": __version__, "corpus": self.manifest.corpus_hash, "settings": settings}
+        return {
+            "version": __version__,
+            "corpus": self.manifest.corpus_hash,
+            "words": self.words,
+            "settings": settings,
+        }
 
-    def by_segment(self, positions: Array) -> Iterator[tuple[int, slice, Array]]:
-        """Split ascending positions: each segment, its slice of them, and those as the segment counts."""
+    def by_segment(self, positions: Array) -> Iterator[tuple[int, slice | Array, Array]]:
+        """Split positions by segment: its number, which of them it has, and those as the segment counts."""
+        order = None
+        if (positions[1:] < positions[:-1]).any():
+            first, last = self.bases.searchsorted([positions.min(), positions.max()], "right").tolist()
+            if 0 < first == last < len(self.bases):
+                yield first - 1, slice(None), positions - self.bases[first - 1]
+                return
+            order = np.argsort(positions, kind="stable")
+            positions = positions[order]
         cuts = positions.searchsorted(self.bases)
         for number in np.flatnonzero(cuts[1:] > cuts[:-1]).tolist():
             part = slice(cuts[number], cuts[number + 1])
-            yield number, part, positions[part] - self.bases[number]
+            yield number, part if order is None else order[part], positions[part] - self.bases[number]
+
+    def batches(self, positions: Array, most: int) -> Iterator[slice]:
+        """Runs of at most so many ascending positions, in so few segments that those all stay open."""
+        cuts = {*range(0, len(positions), most), len(positions)}
+        cuts.update(positions.searchsorted(self.bases[:: OPEN_SEGMENTS // 2]).tolist())
+        return (slice(*cut) for cut in pairwise(sorted(cuts)))
 
     def terms_at(self, positions: Array, unit: str) -> Array:
         """The term at each position, or -1 outside the corpus. Quickest for ascending positions."""
-        terms = np.full(len(positions), -1, np.int32)
-        if (positions[1:] < positions[:-1]).any():
-            order = np.argsort(positions, kind="stable")
-            terms[order] = self.terms_at(positions[order], unit)
-            return terms
-        vocabulary = self.vocabulary(unit)
+        terms, vocabulary = np.full(len(positions), -1, np.int32), self.vocabulary(unit)
         for number, part, local in self.by_segment(positions):
             terms[part] = vocabulary.of_segment(number).take(self.segment(number).terms(unit, local))
         return terms
+
+    def shown_unit(self, unit: str) -> str | None:
+        """Results name their unit only where the corpus offers a choice."""
+        return unit if self.has_lemmas else None
+
+    def document_bounds(self, positions: Array) -> tuple[Array, Array]:
+        """Where the document of each position starts, and where the next one does."""
+        numbers, starts = self.documents.containing(positions), self.documents.starts
+        return starts[numbers].astype(np.int64, copy=False), starts[numbers + 1].astype(np.int64, copy=False)
 
     def _sentence_border(self, segments: range, end: int) -> int:
         """The first (end 0) or last (end -1) sentence start in the first of these segments that has one."""
@@ -100,19 +124,20 @@ class Index:
         return self.words
 
     def sentence_bounds(self, positions: Array) -> tuple[Array, Array]:
-        """Where the sentence of each ascending position starts, and where the next one does."""
+        """Where the sentence of each position starts, and where the next one does."""
         starts, stops = np.empty((2, len(positions)), np.int64)
         for number, part, local in self.by_segment(positions):
-            inside = self.segment(number).sentence_starts
+            inside, base = self.segment(number).sentence_starts, self.bases[number]
             following = inside.searchsorted(local.astype(inside.dtype), "right")
+            lows, highs = np.empty((2, len(local)), np.int64)
             if len(inside):
-                starts[part] = inside.take(following - 1, mode="clip") + self.bases[number]
-                stops[part] = inside.take(following, mode="clip") + self.bases[number]
-            if following[0] == 0:
-                starts[part][following == 0] = self._sentence_border(range(number - 1, -1, -1), -1)
-            if following[-1] == len(inside):
+                lows, highs = (inside.take(slots, mode="clip") + base for slots in (following - 1, following))
+            if following.min() == 0:
+                lows[following == 0] = self._sentence_border(range(number - 1, -1, -1), -1)
+            if following.max() == len(inside):
                 later = range(number + 1, len(self.manifest.segments))
-                stops[part][following == len(inside)] = self._sentence_border(later, 0)
+                highs[following == len(inside)] = self._sentence_border(later, 0)
+            starts[part], stops[part] = lows, highs
         return starts, stops
 
     def links_at(self, positions: Array) -> tuple[Array, Array, Array]:

@@ -1,10 +1,11 @@
 """The corpus-level table of one layer: each term's text and frequency, and the segments that have it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, expand_ranges
 from wordkin.storage.files import Arrays
 from wordkin.storage.strings import SearchableStrings
 
@@ -58,6 +59,14 @@ class Vocabulary:
         places = self.arrays["places"][offsets.item(term) : offsets.item(term + 1)].astype(np.int64)
         segments = segment_offsets.searchsorted(places, "right") - 1
         return segments, places - segment_offsets[segments]
+
+    def all_places(self, terms: Sequence[int] | Array) -> tuple[Array, Array]:
+        """As `places`, for many terms together. A segment comes once for each term that it has."""
+        offsets, segment_offsets = self.arrays["place_offsets"], self.arrays["segment_offsets"]
+        numbers = np.asarray(terms, np.int64)
+        places = np.sort(self.arrays["places"][expand_ranges(offsets[numbers], offsets[numbers + 1])])
+        segments = segment_offsets.searchsorted(places, "right") - 1
+        return segments, places.astype(np.int64) - segment_offsets[segments]
 
     def completions(self, prefix: str, count: int) -> Array:
         """The commonest terms that start with a normalized prefix."""

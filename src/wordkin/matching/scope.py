@@ -1,43 +1,79 @@
-"""Which text a query reads, and which of its pairs count."""
+"""Which text a query reads: some documents, and the borders that nothing may cross."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.errors import UsageError, check_choice
 from wordkin.lookup.index import Index
-from wordkin.matching.phrases import Occurrences, find
-from wordkin.matching.terms import Query, unknown_term_error
 from wordkin.matching.where import Selection, Where, select
+from wordkin.results import counted
 
-WITHIN = ("corpus", "document", "sentence")
+# Counting every term in the chosen documents reads them all, so each index remembers its last count.
+_last_count: WeakKeyDictionary[Index, tuple[object, Array]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class ScopeSize:
+    """What a result says of the text that it counted."""
+
+    where: tuple[str, ...]
+    documents: int
+    words: int
+
+    def __str__(self) -> str:
+        return f"{counted(self.documents, 'document')}, {counted(self.words, 'word')}"
+
+    @property
+    def clause(self) -> str:
+        """To follow the term in a title."""
+        return f" where {', '.join(self.where)} ({self})" if self.where else ""
 
 
 @dataclass(frozen=True)
 class Scope:
     index: Index
     selection: Selection | None = None
-    ordered: bool = False
     within: str = "corpus"
 
     @classmethod
-    def of(cls, index: Index, where: Where = None, ordered: bool = False, within: str = "corpus") -> "Scope":
-        check_choice("--within", within, WITHIN)
-        if not isinstance(ordered, bool):
-            raise UsageError(f"ordered must be True or False, not {ordered!r}.")
-        return cls(index, select(index.documents, where), ordered, within)
+    def of(cls, index: Index, where: Where = None, within: str = "corpus") -> "Scope":
+        return cls(index, select(index, where), within)
 
     @property
     def words(self) -> int:
         return self.selection.words if self.selection else self.index.words
 
     @property
+    def chosen(self) -> Array:
+        """A flag for each document."""
+        return self.selection.chosen if self.selection else np.ones(len(self.index.documents), bool)
+
+    @property
     def conditions(self) -> tuple[str, ...]:
         return self.selection.conditions if self.selection else ()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.selection.warnings if self.selection else ()
+
+    @property
+    def size(self) -> ScopeSize:
+        documents = int(self.selection.chosen.sum()) if self.selection else len(self.index.documents)
+        return ScopeSize(self.conditions, documents, self.words)
+
+    def only(self, chosen: Array) -> "Scope":
+        """The flagged documents, under the same conditions."""
+        selection = self.selection or Selection(self.index.documents, chosen, ())
+        return replace(self, selection=replace(selection, chosen=chosen))
+
+    def first_words(self, words: int) -> "Scope":
+        """The scope as it was when it held this many words, before documents were added."""
+        return self.only(
+            self.chosen & (np.cumsum(np.diff(self.index.documents.starts) * self.chosen) <= words)
+        )
 
     @cached_property
     def _stretches(self) -> tuple[Array, Array]:
@@ -56,33 +92,17 @@ class Scope:
         """The start and stop of each ascending position's document, or sentence under --within sentence."""
         if self.within == "sentence":
             return self.index.sentence_bounds(positions)
-        return document_bounds(self.index, positions)
+        return self.index.document_bounds(positions)
 
-
-def document_bounds(index: Index, positions: Array) -> tuple[Array, Array]:
-    numbers, starts = index.documents.containing(positions), index.documents.starts
-    return starts[numbers].astype(np.int64, copy=False), starts[numbers + 1].astype(np.int64, copy=False)
-
-
-def where_clause(provenance: Mapping[str, Any]) -> str:
-    conditions = provenance["settings"]["where"]
-    return f" where {', '.join(conditions)}" if conditions else ""
-
-
-def unit_note(unit: str | None) -> list[str]:
-    """Results carry a unit only where the corpus offers a choice."""
-    return [f"Counted by {unit}."] if unit else []
-
-
-def shown_unit(index: Index, unit: str) -> str | None:
-    return unit if index.has_lemmas else None
-
-
-def require_occurrences(scope: Scope, query: Query) -> Occurrences:
-    found = find(scope.index, query, scope.selection)
-    if not len(found):
-        raise unknown_term_error(scope.index, query, scope.conditions)
-    return found
+    def frequencies(self, unit: str) -> Array:
+        """Each term's frequency here."""
+        if self.selection is None:
+            return self.index.vocabulary(unit).frequencies
+        wanted, (key, frequencies) = (unit, self.chosen.tobytes()), _last_count.get(self.index, (None, None))
+        if frequencies is None or key != wanted:
+            frequencies = term_frequencies(self.index, unit, self.selection)
+            _last_count[self.index] = wanted, frequencies
+        return frequencies
 
 
 def term_frequencies(index: Index, unit: str, selection: Selection | None) -> Array:

@@ -1,7 +1,8 @@
 """Reads a TERM: a word, a phrase or alternatives, normalized as the corpus was."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -27,13 +28,23 @@ class Slot:
     width: int = 1  # a contraction covers several words
 
 
+Phrase = tuple[Slot, ...]
+
+
 @dataclass(frozen=True)
 class Query:
     text: str  # normalized, for display
     unit: str
-    phrases: tuple[tuple[Slot, ...], ...]  # any of these matches
+    phrases: tuple[Phrase, ...]  # any of these matches
     unknown_words: tuple[str, ...]
     notes: tuple[str, ...] = ()  # where a word is not read as it was typed
+    pos: str | None = None
+    typed: str = field(default="", compare=False)
+
+    @property
+    def findable(self) -> bool:
+        """False where the corpus lacks a word of every reading."""
+        return bool(self.phrases)
 
     @property
     def width(self) -> int:
@@ -46,6 +57,14 @@ class Query:
         if len(self.phrases) == 1 and len(self.phrases[0]) == 1 and self.phrases[0][0].layer == self.unit:
             return self.phrases[0][0].terms
         return None
+
+    @cached_property
+    def single_words(self) -> tuple[int, ...] | None:
+        """Where every reading is one word, all their terms in the vocabulary of `unit`. Otherwise None."""
+        slots = [phrase[0] for phrase in self.phrases if len(phrase) == 1 and phrase[0].layer == self.unit]
+        if len(slots) < len(self.phrases):
+            return None
+        return tuple(dict.fromkeys(term for slot in slots for term in slot.terms))
 
 
 def quote_term(text: str) -> str:
@@ -148,12 +167,12 @@ def parse_query(index: Index, text: str, unit: str | None = None, pos: str | Non
     alternatives = [text] if stored_whole else [part.replace("\\|", "|") for part in _BAR.split(text)]
     if len(alternatives) > MAX_ALTERNATIVES:
         raise UsageError(f"A term may have at most {MAX_ALTERNATIVES:,} alternatives.")
-    names, phrases, unknown, notes = [], list[tuple[Slot, ...]](), [], []
+    names, phrases, unknown, notes = [], list[Phrase](), [], []
     for alternative in alternatives:
         words = _words(index, alternative, unit)
         if len(words) > MAX_PHRASE_WORDS:
             raise UsageError(f"A phrase may have at most {MAX_PHRASE_WORDS} words.")
-        variants, named = list[tuple[Slot, ...]]([()] if words else []), []
+        variants, named = list[Phrase]([()] if words else []), []
         for number, word in enumerate(words, 1):
             read = _read(index, word, unit, pos if number == len(words) else None, len(words) > 1)
             variants = [(*variant, slot) for variant in variants for slot in read.slots]
@@ -165,7 +184,15 @@ def parse_query(index: Index, text: str, unit: str | None = None, pos: str | Non
         phrases += variants
         names += [" ".join(named)] if named else []
     shown = "|".join(dict.fromkeys(names)) or text.strip()
-    return Query(shown, unit, tuple(dict.fromkeys(phrases)), tuple(dict.fromkeys(unknown)), tuple(notes))
+    return Query(
+        shown,
+        unit,
+        tuple(dict.fromkeys(phrases)),
+        tuple(dict.fromkeys(unknown)),
+        tuple(notes),
+        pos and pos.upper(),
+        text,
+    )
 
 
 def suggestions(index: Index, query: Query) -> list[str]:

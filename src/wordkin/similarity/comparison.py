@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array, locate
-from wordkin.errors import check_range
+from wordkin.matching.matches import Matches
+from wordkin.options.similarity import CompareOptions
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.similarity.neighbors import require_present, scope_notes, tagged, term_warnings
 from wordkin.similarity.profiles import Profile, Similarity
 from wordkin.similarity.thesaurus import Thesaurus
-
-MAX_CONTEXTS = 100_000
 
 
 @dataclass(frozen=True)
@@ -105,22 +104,16 @@ def _uses(
     )
 
 
-def compare(
-    thesaurus: Thesaurus,
-    first: str,
-    second: str,
-    *,
-    top: int = 10,
-    pos: str | None = None,
-    second_pos: str | None = None,
-    unit: str | None = None,
-) -> Comparison:
-    """Without `second_pos`, the second term is read in the first one's part of speech if it can be."""
-    check_range("--top", top, 1, MAX_CONTEXTS)
-    one = require_present(Profile.of(thesaurus, first, pos, unit))
-    other = Profile.of(thesaurus, second, second_pos or one.pos, unit)
-    if not second_pos and one.pos and other.row is None:
-        other = Profile.of(thesaurus, second, None, unit)
+def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: CompareOptions) -> Comparison:
+    """Without a part of speech of its own, the second term is read in the first one's if it can be."""
+    one, other, top = (
+        require_present(Profile.of(thesaurus, first)),
+        Profile.of(thesaurus, second),
+        options.top,
+    )
+    if one.pos and not second.query.pos and second.query.terms:
+        alike = Profile.of(thesaurus, thesaurus.matches(second.query.typed, one.pos))
+        other = other if alike.row is None else alike
     profiles = one, require_present(other)
     shared, *weights = one.shared_with(other)
     apart = [profile.vector.where(locate(shared, profile.vector.contexts) < 0) for profile in profiles]

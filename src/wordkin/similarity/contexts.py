@@ -7,7 +7,7 @@ import numpy as np
 
 from wordkin.arrays import Array, joined, locate, tally
 from wordkin.lookup.index import Index
-from wordkin.matching.phrases import Occurrences
+from wordkin.matching.spans import Spans
 
 # From positions to the ranks of the words there. An unranked word has a rank past every other.
 RanksAt = Callable[[Array], Array]
@@ -44,24 +44,6 @@ class Windows:
     def relation_name(self, index: Index, relation: int) -> str:
         return f"{relation - self.reach + (relation >= self.reach):+d}"
 
-    def count(self, index: Index, found: Occurrences, ranks_at: RanksAt) -> tuple[Array, Array]:
-        """The distinct contexts of some occurrences, ascending, and their counts."""
-        counts = np.zeros(self.width, np.int64)
-        offsets = np.delete(np.arange(-self.reach, self.reach + 1), self.reach)
-        step = _POSITIONS_AT_ONCE // len(offsets)
-        for first in range(0, len(found), step):
-            part = found[first : first + step]
-            starts, stops = index.sentence_bounds(part.starts)[0], index.sentence_bounds(part.ends)[1]
-            positions = np.where(offsets < 0, part.starts[:, None], part.ends[:, None]) + offsets
-            inside = (positions >= starts[:, None]) & (positions < stops[:, None])
-            # All offsets are looked up together, since each lookup may open every segment anew.
-            words = np.full(positions.shape, UNRANKED, np.int32)
-            words[inside] = ranks_at(positions[inside])
-            for offset, column in zip(offsets.tolist(), words.T, strict=True):
-                np.add.at(counts, self.number(column[column < self.words], offset), 1)
-        contexts = np.flatnonzero(counts)
-        return contexts, counts[contexts]
-
 
 @dataclass(frozen=True)
 class Dependencies:
@@ -94,8 +76,8 @@ class Dependencies:
         known = (words < self.words) & (ranks != UNRANKED)
         return np.where(known, words.astype(np.int64) * self.relations + ranks, -1)
 
-    def count(self, index: Index, found: Occurrences, ranks_at: RanksAt) -> tuple[Array, Array]:
-        """As `Windows.count`. A phrase has the links that lead out of it, from its last word."""
+    def count(self, index: Index, found: Spans, ranks_at: RanksAt) -> tuple[Array, Array]:
+        """The distinct contexts, ascending, and their counts. A phrase has the links out of its last word."""
         pieces = []
         for first in range(0, len(found), _POSITIONS_AT_ONCE):
             part = found[first : first + _POSITIONS_AT_ONCE]

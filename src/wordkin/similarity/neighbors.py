@@ -1,15 +1,14 @@
 """`similar`: the words that are used most like a term."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
-from wordkin.errors import check_range
-from wordkin.matching.terms import unknown_term_error
+from wordkin.matching.matches import Matches
+from wordkin.options.similarity import SimilarOptions
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.similarity.profiles import Profile
-from wordkin.similarity.search.options import MAX_NEIGHBORS
 from wordkin.similarity.thesaurus import Thesaurus
 
 
@@ -27,6 +26,7 @@ def tagged(term: str, pos: str | None) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Similar(Result):
+    query: str = field(compare=False)  # in a batch, the term as it was typed
     term: str
     pos: str | None
     status: str  # ok, rare or absent
@@ -51,18 +51,18 @@ class Similar(Result):
         return View(title, Table(columns, rows), [*empty, *self._notes])
 
     def _records(self) -> Table:
-        columns = ("term", "pos", "status", "rank", "neighbor", "neighbor_pos", "score", "frequency")
+        columns = ("term", "pos", "status", "rank", "neighbor", "neighbor_pos", "score", "frequency", "query")
         own = self.term, self.pos, self.status
         rows: list[Sequence[Cell]] = [
-            (*own, rank, neighbor.term, neighbor.pos, neighbor.score, neighbor.frequency)
+            (*own, rank, neighbor.term, neighbor.pos, neighbor.score, neighbor.frequency, self.query)
             for rank, neighbor in enumerate(self.neighbors, 1)
         ]
-        return Table(columns, rows or [(*own, None, None, None, None, None)])
+        return Table(columns, rows or [(*own, None, None, None, None, None, self.query)])
 
 
 def require_present(profile: Profile) -> Profile:
     if not profile.frequency:
-        raise unknown_term_error(profile.thesaurus.index, profile.query, profile.thesaurus.settings.where)
+        raise profile.matches.absence()
     return profile
 
 
@@ -71,21 +71,23 @@ def term_warnings(profile: Profile) -> list[str]:
         f"{profile.query.text!r} is rare: it occurs {counted(profile.frequency, 'time')}, under the cutoff "
         f"of {profile.thesaurus.settings.min_count:,}. The evidence is thin."
     )
-    return [*profile.query.notes, *[rarity] * profile.rare]
+    return [*profile.matches.warnings, *[rarity] * profile.rare]
 
 
 def scope_notes(thesaurus: Thesaurus) -> list[str]:
     notes = [f"Counted by {thesaurus.settings.unit}."] if thesaurus.index.has_lemmas else []
     where = thesaurus.settings.where
-    return [*notes, f"In the documents with {', '.join(where)}."] if where else notes
+    return [*notes, f"In the documents with {', '.join(where)} ({thesaurus.scope.size})."] if where else notes
 
 
-def _similar(profile: Profile, top: int) -> Similar:
-    thesaurus, text, warnings = profile.thesaurus, profile.query.text, list(profile.thesaurus.warnings)
+def similar(thesaurus: Thesaurus, matches: Matches, options: SimilarOptions) -> Similar:
+    """The nearest terms. Without any match, the result has the status "absent"."""
+    profile, top, typed = Profile.of(thesaurus, matches), options.top, matches.query.typed
+    text, warnings = profile.query.text, list(thesaurus.warnings)
     provenance = MappingProxyType(thesaurus.provenance())
     if not profile.frequency:
-        warnings.append(str(unknown_term_error(thesaurus.index, profile.query, thesaurus.settings.where)))
-        return Similar(text, profile.pos, "absent", 0, (), tuple(warnings), provenance)
+        warnings.append(str(profile.matches.absence()))
+        return Similar(typed, text, profile.pos, "absent", 0, (), tuple(warnings), provenance)
     rows, scores = profile.neighbors(top)
     neighbors = tuple(
         Neighbor(*thesaurus.label(row), score, thesaurus.frequencies.item(row))
@@ -104,35 +106,23 @@ def _similar(profile: Profile, top: int) -> Similar:
         notes.append(f"It also occurs as {', '.join(others)}: choose with --pos.")
     status = "rare" if profile.rare else "ok"
     return Similar(
-        text, profile.pos, status, profile.frequency, neighbors, tuple(warnings), provenance, tuple(notes)
+        typed,
+        text,
+        profile.pos,
+        status,
+        profile.frequency,
+        neighbors,
+        tuple(warnings),
+        provenance,
+        tuple(notes),
     )
-
-
-def similar(
-    thesaurus: Thesaurus, term: str, *, top: int = 20, pos: str | None = None, unit: str | None = None
-) -> Similar:
-    check_range("--top", top, 1, MAX_NEIGHBORS)
-    return _similar(require_present(Profile.of(thesaurus, term, pos, unit)), top)
-
-
-def similars(
-    thesaurus: Thesaurus,
-    terms: Iterable[str],
-    *,
-    top: int = 20,
-    pos: str | None = None,
-    unit: str | None = None,
-) -> Iterator[Similar]:
-    """An unknown term gets a result of its own, and the rest go on."""
-    check_range("--top", top, 1, MAX_NEIGHBORS)
-    return (_similar(Profile.of(thesaurus, term, pos, unit), top) for term in terms)
 
 
 def similarities(thesaurus: Thesaurus, target: str, options: Iterable[str]) -> list[float | None]:
     """None where the corpus lacks either term. A lemma counts in the part of speech that scores best."""
 
     def readings(text: str) -> list[Profile]:
-        profile = Profile.of(thesaurus, text)
+        profile = Profile.of(thesaurus, thesaurus.matches(text))
         others = [Profile.of_row(thesaurus, row) for row in profile.other_rows]
         return [profile, *others] if profile.frequency else []
 

@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from wordkin.arrays import Array, locate
-from wordkin.errors import WordkinError
-from wordkin.lookup.index import UNITS
-from wordkin.matching.phrases import Occurrences, find
-from wordkin.matching.terms import Query, Slot, parse_query
+from wordkin.matching.matches import Matches
+from wordkin.matching.terms import Query, Slot
 from wordkin.similarity import reranking
 from wordkin.similarity.contexts import Contexts, Windows
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
+from wordkin.similarity.surroundings import count_around
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.weights import WEIGHTS, Evidence, Margins, weighted_rows
 
@@ -22,48 +21,54 @@ _SCAN_ENTRIES = 1 << 17
 @dataclass(frozen=True)
 class Profile:
     thesaurus: Thesaurus
-    query: Query
+    matches: Matches
     row: int | None = None
     pos: str | None = None
     other_rows: tuple[int, ...] = ()  # the same lemma in other parts of speech
 
     @classmethod
-    def of(
-        cls, thesaurus: Thesaurus, text: str, pos: str | None = None, unit: str | None = None
-    ) -> "Profile":
-        if unit is not None and thesaurus.index.unit(unit) != thesaurus.settings.unit:
-            raise WordkinError(
-                f"The thesaurus {thesaurus.name!r} counts by {thesaurus.settings.unit}. Build another with: "
-                f"wordkin thesaurus INDEX --unit {unit} --name {unit}, and ask with --name {unit}."
-            )
-        query = parse_query(thesaurus.index, text, thesaurus.settings.unit, pos)
-        if rows := thesaurus.rows_among(query.terms or ()):
+    def of(cls, thesaurus: Thesaurus, matches: Matches) -> "Profile":
+        """The matches must come from `thesaurus.matches`."""
+        query = matches.query
+        if matches.kept is None and (rows := thesaurus.rows_among(query.terms or ())):
             stored = cls.of_row(thesaurus, rows[0])
-            return replace(stored, query=replace(stored.query, notes=query.notes), other_rows=tuple(rows[1:]))
-        return cls(thesaurus, query, pos=pos.upper() if pos else None)
+            noted = Matches(matches.scope, replace(stored.query, notes=query.notes))
+            return replace(stored, matches=noted, other_rows=tuple(rows[1:]))
+        return cls(thesaurus, matches, pos=query.pos)
 
     @classmethod
     def of_row(cls, thesaurus: Thesaurus, row: int) -> "Profile":
         (text, pos), unit = thesaurus.label(row), thesaurus.settings.unit
         slot = Slot(unit, (thesaurus.terms.word(row),))
-        return cls(thesaurus, Query(text, unit, ((slot,),), ()), row, pos)
+        return cls(thesaurus, Matches(thesaurus.scope, Query(text, unit, ((slot,),), ())), row, pos)
 
-    @cached_property
-    def occurrences(self) -> Occurrences:
-        if not self.query.phrases:
-            return Occurrences(np.empty(0, np.int64), np.empty(0, np.int64))
-        return find(self.thesaurus.index, self.query, self.thesaurus.selection)
+    @property
+    def query(self) -> Query:
+        return self.matches.query
 
     @property
     def frequency(self) -> int:
-        return len(self.occurrences) if self.row is None else self.thesaurus.frequencies.item(self.row)
+        return self.matches.count if self.row is None else self.thesaurus.frequencies.item(self.row)
 
     @property
     def rare(self) -> bool:
         return self.frequency < self.thesaurus.settings.min_count
 
+    @cached_property
+    def _in_windows(self) -> dict[Windows, tuple[Array, Array]]:
+        """All the windows that the recipe looks at. A stored row has its topic already."""
+        thesaurus = self.thesaurus
+        kinds = [thesaurus.contexts] if isinstance(thesaurus.contexts, Windows) else []
+        if thesaurus.settings.rerank:
+            kinds.append(Windows(reranking.APART, len(thesaurus)))
+            kinds += [reranking.topic_windows(thesaurus.terms)] * (self.row is None)
+        counted = count_around(thesaurus.index, self.matches.spans, thesaurus.ranks_at, kinds)
+        return dict(zip(kinds, counted, strict=True))
+
     def _count(self, contexts: Contexts) -> tuple[Array, Array]:
-        return contexts.count(self.thesaurus.index, self.occurrences, self.thesaurus.ranks_at)
+        if isinstance(contexts, Windows):
+            return self._in_windows[contexts]
+        return contexts.count(self.thesaurus.index, self.matches.spans, self.thesaurus.ranks_at)
 
     @cached_property
     def _counted(self) -> tuple[Array, Array]:
@@ -105,7 +110,7 @@ class Profile:
     def _apart_from(self, other: "Profile") -> int:
         total = 0
         for earlier, later in ((self, other), (other, self)):
-            ends, starts = earlier.occurrences.ends, later.occurrences.starts
+            ends, starts = earlier.matches.spans.ends, later.matches.spans.starts
             if len(ends) < len(starts):
                 ends = ends[locate(starts, ends + reranking.APART) >= 0]
             else:
@@ -164,8 +169,7 @@ class Profile:
             return np.empty(0, np.int32), np.empty(0, np.float32)
         scores = self._scan()
         # Its own words share its very positions: "civil" is no neighbor of "civil war".
-        for slot in {slot for phrase in self.query.phrases for slot in phrase if slot.layer in UNITS}:
-            scores[thesaurus.rows_among(slot.terms)] = 0
+        scores[thesaurus.rows_among(self.matches.own_terms)] = 0
         wanted = reranking.candidate_count(thesaurus.settings, max(count, thesaurus.settings.neighbors))
         return self.rerank(*best_of(ranking_keys(np.arange(len(scores)), scores), wanted), count)
 

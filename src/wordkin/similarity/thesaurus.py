@@ -9,8 +9,9 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
+from wordkin.matching.matches import Matches
+from wordkin.matching.scope import Scope
 from wordkin.matching.terms import parse_query
-from wordkin.matching.where import Selection, select
 from wordkin.similarity.contexts import Contexts
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.vectors import Rows, Vectors
@@ -46,11 +47,12 @@ class Thesaurus:
     """Without a name, the default one or the only one. An `entry` need not be committed yet."""
 
     def __init__(self, index: Index, name: str | None = None, entry: ThesaurusEntry | None = None) -> None:
-        self.index = index
         self.name, self.entry = (name or DEFAULT_NAME, entry) if entry else _entry(index, name)
         self.settings = Settings.load(self.entry.settings)
         self.measure = MEASURES[self.settings.measure]
-        self.stale = self.entry.corpus_hash != index.manifest.corpus_hash
+        self.stale = self.entry.is_stale(index.manifest)
+        # Positions and term numbers that meet this thesaurus must come from this index.
+        self.index = Index(index.folder, self.entry.corpus) if self.entry.corpus else index
         self._opened: dict[str, Arrays] = {}
         self.terms = Terms(self.arrays("terms"))
         self.frequencies = self.terms.frequencies
@@ -70,7 +72,7 @@ class Thesaurus:
         if self.stale:
             named = "" if self.name == DEFAULT_NAME else f" --name {self.name}"
             warnings.append(
-                "This thesaurus is stale: documents were added after it was built. "
+                f"This thesaurus is stale: documents were {self.entry.change} after it was built. "
                 f"Refresh it with: wordkin thesaurus INDEX{named}"
             )
         if not len(self):
@@ -79,12 +81,23 @@ class Thesaurus:
 
     def provenance(self) -> dict[str, Any]:
         return self.index.provenance(name=self.name, **self.entry.settings) | {
-            "corpus": self.entry.corpus_hash
+            "corpus": self.entry.corpus_hash,
+            "words": self.terms.corpus_words,
         }
 
     @cached_property
-    def selection(self) -> Selection | None:
-        return select(self.index.documents, self.settings.where)
+    def scope(self) -> Scope:
+        """The text that it was built from. A stale one ends where its corpus ended."""
+        scope = Scope.of(self.index, self.settings.where)
+        return scope.first_words(self.terms.corpus_words) if self.stale else scope
+
+    def matches(self, term: str, pos: str | None = None, unit: str | None = None) -> Matches:
+        if unit is not None and self.index.unit(unit) != self.settings.unit:
+            raise WordkinError(
+                f"The thesaurus {self.name!r} counts by {self.settings.unit}. Build another with: "
+                f"wordkin thesaurus INDEX --unit {unit} --name {unit}, and ask with --name {unit}."
+            )
+        return Matches.of(self.scope, term, self.settings.unit, pos)
 
     @cached_property
     def contexts(self) -> Contexts:

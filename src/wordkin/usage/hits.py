@@ -1,21 +1,20 @@
 """The places that a concordance shows: a term, and the other term that stands near it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordkin.affinity.attraction import absent_term
-from wordkin.affinity.pairs import pair_up, scan
+from wordkin.affinity.pairs import absent_term, pair_up, scan
 from wordkin.arrays import Array, expand_ranges, locate, offsets_of
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
-from wordkin.matching.phrases import Occurrences, find, known_frequency
-from wordkin.matching.scope import Scope, require_occurrences
-from wordkin.matching.terms import Query, unknown_term_error
-from wordkin.usage.windows import MAX_WINDOW, Span, grammatical_links, window_ranges
-
-Distance = str | int | tuple[int, int]
+from wordkin.matching.matches import Matches
+from wordkin.matching.spans import Spans
+from wordkin.matching.terms import alternatives
+from wordkin.options.concordance import Distance
+from wordkin.options.windows import MAX_WINDOW, Window
+from wordkin.usage.windows import grammatical_links, window_ranges
 
 _RANGE = re.compile(r"\s*([+-]?[0-9]{1,15})\s*(?:\.\.\s*([+-]?[0-9]{1,15})\s*)?")
 _OFFSET = re.compile(r"[+-][0-9]{1,9}")
@@ -26,8 +25,8 @@ _RELATIONS_SHOWN = 12
 class Hits:
     """Unlike those of a query, these spans may repeat and come in any order."""
 
-    matches: Occurrences
-    near: Occurrences | None = None
+    matches: Spans
+    near: Spans | None = None
     distances: Array | None = None
 
 
@@ -46,77 +45,75 @@ def parse_distance(distance: Distance) -> tuple[int, int]:
     )
 
 
-def leading(scope: Scope, term: Query, count: int) -> tuple[Hits, int]:
-    """At least the first `count` occurrences, and the total. A word's total needs no list of them all."""
-    total = None if scope.selection else known_frequency(scope.index, term)
-    if not total:
-        found = require_occurrences(scope, term)
-        return Hits(found), len(found)
-    segments, stop = len(scope.index.manifest.segments), 1
-    while len(found := find(scope.index, term, None, range(stop))) < count and stop < segments:
+def leading(matches: Matches, count: int) -> Hits:
+    """At least the first `count` matches. A word's total is known without a list of them all."""
+    if matches.scope.selection or matches.corpus_frequency is None:
+        return Hits(matches.spans)
+    segments, stop = len(matches.index.manifest.segments), 1
+    while len(found := matches.in_segments(range(stop))) < count and stop < segments:
         stop = min(4 * stop, segments)
-    return Hits(found), total
+    return Hits(found)
 
 
-def at_distance(scope: Scope, term: Query, near: Query, bounds: tuple[int, int] | None) -> Hits:
+def at_distance(matches: Matches, near: Matches, ordered: bool, bounds: tuple[int, int] | None) -> Hits:
     """The pairs that affinity counts: those in a range in corpus order, or else all, closest first."""
-    found = scan(scope, term, near)
-    if absent := absent_term(scope, (term, near), found.counts):
-        raise unknown_term_error(scope.index, absent, scope.conditions)
-    pairs = pair_up(scope, found.marks)
+    found = scan(matches, near)
+    if absent := absent_term(matches, near, found.counts):
+        raise absent.absence()
+    pairs = pair_up(matches.scope, found.labeled, ordered)
     if bounds is None:
         chosen = np.argsort(np.abs(pairs.distances), kind="stable")
     else:
         chosen = np.flatnonzero((pairs.distances >= bounds[0]) & (pairs.distances <= bounds[1]))
     earlier, distances = pairs.earlier[chosen], pairs.distances[chosen]
-    marks = Occurrences(found.marks.starts, found.marks.ends)
-    return Hits(marks[earlier + (distances < 0)], marks[earlier + (distances > 0)], distances)
+    spans = Spans(found.labeled.starts, found.labeled.ends)
+    return Hits(spans[earlier + (distances < 0)], spans[earlier + (distances > 0)], distances)
 
 
-def _as_listed(index: Index, near: Query) -> Query:
+def _as_listed(near: Matches) -> Matches:
     """A collocate is one stored word, even where a contraction is spelled the same (French "des")."""
-    if not near.phrases:
-        raise unknown_term_error(index, near)
-    words = tuple(slots for slots in near.phrases if len(slots) == 1 and slots[0].layer == near.unit)
-    if len(words) == 1 and "|" not in near.text.replace("\\|", ""):
-        return Query(near.text, near.unit, words, near.unknown_words)
+    query = near.query
+    if not query.findable:
+        raise near.absence()
+    words = tuple(slots for slots in query.phrases if len(slots) == 1 and slots[0].layer == query.unit)
+    if len(words) == 1 and len(alternatives(query.text)) == 1:
+        return Matches(near.scope, replace(query, phrases=words))
     return near
 
 
-def _covering(index: Index, near: Query, positions: Array) -> tuple[Array, Occurrences]:
-    """Which positions lie in an occurrence of `near`, and that occurrence."""
-    if known_frequency(index, near) is not None:
-        terms = [term for slots in near.phrases for term in slots[0].terms]
-        chosen = np.flatnonzero(np.isin(index.terms_at(positions, near.unit), terms))
-        return chosen, Occurrences(positions[chosen], positions[chosen])
-    found = find(index, near)
+def _covering(near: Matches, positions: Array) -> tuple[Array, Spans]:
+    """Which positions lie in a match of `near`, and that match."""
+    if near.single_words is not None:
+        chosen = np.flatnonzero(np.isin(near.index.terms_at(positions, near.unit), near.single_words))
+        return chosen, Spans.of_words(positions[chosen])
+    found = near.spans
     slots = found.ends.searchsorted(positions)
-    chosen = np.flatnonzero(np.append(found.starts, index.words)[slots] <= positions)
+    chosen = np.flatnonzero(np.append(found.starts, near.index.words)[slots] <= positions)
     return chosen, found[slots[chosen]]
 
 
-def _beside(matches: Occurrences, near: Occurrences) -> Hits:
+def _beside(matches: Spans, near: Spans) -> Hits:
     after = near.starts > matches.ends
     apart = np.flatnonzero(after | (near.ends < matches.starts))
     distances = np.where(after, near.starts - matches.ends, near.ends - matches.starts)
     return Hits(matches[apart], near[apart], distances[apart])
 
 
-def in_window(scope: Scope, term: Query, near: Query, span: Span) -> Hits:
+def in_window(matches: Matches, near: Matches, window: Window) -> Hits:
     """One hit for each occurrence of `near` in any window, beside the nearest occurrence of the term."""
-    index, found, near = scope.index, require_occurrences(scope, term), _as_listed(scope.index, near)
-    starts, stops = window_ranges(index, found, span)
-    frequency, offsets = known_frequency(index, near), offsets_of(stops - starts)
+    index, found, near = matches.index, matches.required().spans, _as_listed(near)
+    starts, stops = window_ranges(matches, window)
+    frequency, offsets = near.corpus_frequency, offsets_of(stops - starts)
     if frequency is not None and frequency >= offsets[-1]:
-        chosen, others = _covering(index, near, expand_ranges(starts, stops))
+        chosen, others = _covering(near, expand_ranges(starts, stops))
         return _beside(found[(offsets.searchsorted(chosen, "right") - 1) // 2], others)
-    others, filled = find(index, near), np.flatnonzero(stops > starts)
+    others, filled = near.spans, np.flatnonzero(stops > starts)
     slots = stops[filled].searchsorted(others.starts, "right")
     reached = np.append(starts[filled], index.words)[slots] <= others.ends
     return _beside(found[filled[slots[reached]] // 2], others[reached])
 
 
-def _at_offset(index: Index, found: Occurrences, offset: int) -> tuple[Array, Array]:
+def _at_offset(index: Index, found: Spans, offset: int) -> tuple[Array, Array]:
     if not 0 < abs(offset) <= MAX_WINDOW:
         raise UsageError(f"An offset in --relation is from 1 to {MAX_WINDOW:,}, with its sign.")
     anchors = found.ends if offset > 0 else found.starts
@@ -125,9 +122,9 @@ def _at_offset(index: Index, found: Occurrences, offset: int) -> tuple[Array, Ar
     return owners, anchors[owners] + offset
 
 
-def _linked(index: Index, found: Occurrences, relation: str) -> tuple[Array, Array]:
-    owners, relations, targets = grammatical_links(index, found)
-    vocabulary = index.vocabulary("relation")
+def _linked(matches: Matches, relation: str) -> tuple[Array, Array]:
+    owners, relations, targets = grammatical_links(matches)
+    vocabulary = matches.index.vocabulary("relation")
     if not len(wanted := vocabulary.find(relation)):
         commonest = vocabulary.completions("", _RELATIONS_SHOWN).tolist()
         raise WordkinError(
@@ -138,14 +135,14 @@ def _linked(index: Index, found: Occurrences, relation: str) -> tuple[Array, Arr
     return owners[chosen], targets[chosen]
 
 
-def in_relation(scope: Scope, term: Query, near: Query | None, relation: str) -> Hits:
+def in_relation(matches: Matches, near: Matches | None, relation: str) -> Hits:
     """One hit for each link by a grammatical relation, or by a signed offset inside the sentence."""
-    index, found = scope.index, require_occurrences(scope, term)
+    index, found = matches.index, matches.required().spans
     if _OFFSET.fullmatch(relation):
         owners, targets = _at_offset(index, found, int(relation))
     else:
-        owners, targets = _linked(index, found, relation)
+        owners, targets = _linked(matches, relation)
     if near is None:
-        return _beside(found[owners], Occurrences(targets, targets))
-    chosen, others = _covering(index, _as_listed(index, near), targets)
+        return _beside(found[owners], Spans.of_words(targets))
+    chosen, others = _covering(_as_listed(near), targets)
     return _beside(found[owners[chosen]], others)

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from wordkin.affinity.attraction import affinity
 from wordkin.affinity.side_by_side import SideBySide, side_by_side
+from wordkin.corpus.front import Corpus
 from wordkin.corpus.reader import State
 from wordkin.errors import UsageError, WordkinError
 from wordkin.exporting.export import Download, download
@@ -17,14 +18,12 @@ from wordkin.exporting.review import Review
 from wordkin.exporting.review_sheet import ACCEPT, Pair
 from wordkin.lookup.resident import ResidentIndex
 from wordkin.matching.completion import completions, readings
+from wordkin.matching.matches import Matches
+from wordkin.matching.scope import Scope
 from wordkin.matching.terms import Query, headword, parse_query, suggestions
 from wordkin.results import Result
-from wordkin.similarity.comparison import compare
-from wordkin.similarity.neighbors import similar, similars
 from wordkin.similarity.starters import starters
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.usage.collocates import collocates
-from wordkin.usage.concordance import concordance
 from wordkin.usage.field_lists import fields, metadata_at
 from wordkin.web import parameters
 
@@ -43,9 +42,9 @@ class Answers:
 
     def __init__(self, state: State, name: str | None, review: Path) -> None:
         self.state, self.name, self.index = state, name, ResidentIndex(state.index)
-        self.review = Review(review, state.index)
+        self.review, self.front = Review(review, state.index), Corpus._at(replace(state, index=self.index))
         # Readers keep coming back to a word, and its collocates are most of its page's cost.
-        self._collocates = lru_cache(_WORDS_REMEMBERED)(partial(collocates, self.index))
+        self._collocates = lru_cache(_WORDS_REMEMBERED)(self.front.collocates)
 
     def warm_up(self) -> None:
         with suppress(WordkinError):  # the request that meets the same problem reports it
@@ -103,7 +102,11 @@ class Answers:
         )
         thesaurus, (decisions, problem) = self.thesaurus, self._decisions()
         # A thesaurus of some documents may lack a word that the corpus has.
-        alike = None if thesaurus is None else next(similars(thesaurus, [asked.term], top=asked.top, pos=pos))
+        alike = (
+            None
+            if thesaurus is None
+            else self.front.similar([asked.term], top=asked.top, pos=pos, name=self.name)[0]
+        )
         head = headword(nearby.term)
         decided = [decisions.get((head or "", n.term)) for n in alike.neighbors] if alike else []
         return {
@@ -117,13 +120,13 @@ class Answers:
         }
 
     def similar(self, asked: parameters.Similar) -> Result:
-        return similar(self.state.thesaurus(self.name), asked.term, top=asked.top, pos=asked.pos)
+        return self.front.similar(asked.term, name=self.name, top=asked.top, pos=asked.pos)
 
     def collocates(self, asked: parameters.Collocates) -> Result:
-        return collocates(self.index, unit=self.unit, **asked.model_dump(exclude={"format"}))
+        return self.front.collocates(unit=self.unit, **asked.model_dump(exclude={"format"}))
 
     def compare(self, asked: parameters.Compare) -> Result | Json:
-        result = compare(self.state.thesaurus(self.name), **asked.model_dump(exclude={"format"}))
+        result = self.front.compare(name=self.name, **asked.model_dump(exclude={"format"}))
         if asked.format == "csv":
             return result
         term, neighbor = (headword(self.query(text).text) for text in (asked.first, asked.second))
@@ -133,16 +136,19 @@ class Answers:
         return {**_fields(result), "review": review}
 
     def side_by_side(self, asked: parameters.Pair) -> SideBySide:
-        return side_by_side(self.index, unit=self.unit, **asked.model_dump())
+        scope = Scope.of(self.index, asked.where)
+        return side_by_side(
+            Matches.of(scope, asked.first, self.unit), Matches.of(scope, asked.second, self.unit)
+        )
 
     def affinity(self, asked: parameters.Affinity) -> Result | Json:
-        result = affinity(self.index, unit=self.unit, **asked.model_dump(exclude={"format"}))
+        result = self.front.affinity(unit=self.unit, **asked.model_dump(exclude={"format"}))
         return result if asked.format == "csv" else {**_fields(result), "notes": result._view().notes}
 
     def concordance(self, asked: parameters.Concordance) -> Result | Json:
         if asked.format == "json" and asked.top > parameters.MAX_PAGE:
             raise UsageError(f"top: a page holds at most {parameters.MAX_PAGE} lines. Go on with offset.")
-        result = concordance(self.index, unit=self.unit, **asked.model_dump(exclude={"format"}))
+        result = self.front.concordance(unit=self.unit, **asked.model_dump(exclude={"format"}))
         if asked.format == "csv":
             return result
         metadata = metadata_at(self.index, [line.position for line in result.lines])

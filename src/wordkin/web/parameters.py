@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from wordkin.exporting.options import DEFAULT_TOP
-from wordkin.usage.windows import DEFAULT_WINDOW
 
 MAX_PAGE = 200
 MAX_CSV_ROWS = 10_000
@@ -47,7 +46,7 @@ class Word(Filtered):
 
 
 class Collocates(Word):
-    window: Window = DEFAULT_WINDOW
+    window: Window | None = None
     by_relation: bool = False
     format: Format = "json"
 

@@ -1,0 +1,105 @@
+"""The queries that make up a word's entry. Each imports only what it needs, to keep start-up short."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, overload
+
+from wordkin.corpus.asking import Asking, Headword, listed, matches_of, term_and_pos
+from wordkin.corpus.reader import State
+from wordkin.options.collocates import CollocatesOptions
+from wordkin.options.shared import Texts
+from wordkin.options.similarity import CompareOptions, SimilarOptions
+from wordkin.results import Batch
+
+if TYPE_CHECKING:
+    from wordkin.similarity.comparison import Comparison
+    from wordkin.similarity.neighbors import Similar
+    from wordkin.usage.collocates import Collocates
+
+
+class EntryQueries(Asking):
+    @overload
+    def similar(self, term: str, **options: Any) -> Similar: ...
+    @overload
+    def similar(self, term: Iterable[Headword], **options: Any) -> Batch[Similar]: ...
+    def similar(  # type: ignore[misc]
+        self,
+        term: str | Iterable[Headword],
+        *,
+        top: int = SimilarOptions.top,
+        pos: str | None = None,
+        unit: str | None = None,
+        name: str | None = None,
+    ) -> Similar | Batch[Similar]:
+        """The words that are used most like a term.
+
+        An iterable of terms, or of terms with their parts of speech, gives a result for each.
+        """
+        options = SimilarOptions.among(locals())
+        if not isinstance(term, str):
+            return Batch(self._each_similar(term, options))
+        return self._ask(lambda state: _similar(state, term, options, required=True))
+
+    def _each_similar(self, terms: Iterable[Headword], options: SimilarOptions) -> Iterator[Similar]:
+        rows = listed(terms, "a term as text, or a list of terms")
+        return self._reader.ask_each(
+            rows, lambda state, rest: (_similar(state, row, options) for row in rest)
+        )
+
+    def compare(
+        self,
+        first: str,
+        second: str,
+        *,
+        top: int = CompareOptions.top,
+        pos: str | None = None,
+        second_pos: str | None = None,
+        unit: str | None = None,
+        name: str | None = None,
+    ) -> Comparison:
+        """The contexts that two terms share, and those that set each apart."""
+        from wordkin.similarity.comparison import compare
+
+        options = CompareOptions.among(locals())
+
+        def answer(state: State) -> Comparison:
+            thesaurus = state.thesaurus(name)
+            both = thesaurus.matches(first, pos, unit), thesaurus.matches(second, second_pos, unit)
+            return compare(thesaurus, *both, options)
+
+        return self._ask(answer)
+
+    def collocates(
+        self,
+        term: str,
+        *,
+        window: int | None = None,
+        left: int | None = None,
+        right: int | None = None,
+        measure: str = CollocatesOptions.measure,
+        min_count: int = CollocatesOptions.min_count,
+        top: int = CollocatesOptions.top,
+        by_relation: bool = False,
+        pos: str | None = None,
+        within: str = CollocatesOptions.within,
+        where: Texts = None,
+        unit: str | None = None,
+    ) -> Collocates:
+        """The words that are typical of a term's surroundings, or of each of its grammatical relations."""
+        from wordkin.usage.collocates import collocates
+
+        options = CollocatesOptions.among(locals())
+        return self._ask(lambda state: collocates(matches_of(state, term, options, pos), options))
+
+
+def _similar(state: State, headword: Headword, options: SimilarOptions, required: bool = False) -> Similar:
+    from wordkin.similarity.neighbors import similar
+
+    thesaurus = state.thesaurus(options.name)
+    matches = thesaurus.matches(*term_and_pos(headword, options.pos), options.unit)
+    result = similar(thesaurus, matches, options)
+    if required and result.status == "absent":
+        raise matches.absence()
+    return replace(result, query=result.term) if required else result

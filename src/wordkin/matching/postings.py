@@ -1,0 +1,98 @@
+"""Reads the stored positions of some terms: all, those beside other words, or just their number."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from wordkin.arrays import Array, distinct, expand_ranges, joined, run_starts
+from wordkin.lookup.index import Index
+
+_AROUND = np.array([-1, 0, 1])
+_SHORT_LIST = 500  # taking this many positions whole is cheaper than searching them
+_FEW_LISTS = 8
+_DENSE = 8  # where one word in this many is wanted, reading the segment is quicker than sorting
+
+
+def frequency_of(index: Index, layer: str, terms: Sequence[int] | Array) -> int:
+    frequencies = index.vocabulary(layer).frequencies
+    return (
+        frequencies.item(terms[0])
+        if len(terms) == 1
+        else int(frequencies.take(terms).sum())
+        if len(terms)
+        else 0
+    )
+
+
+def _local_positions(index: Index, number: int, layer: str, terms: Array) -> Array:
+    segment = index.segment(number)
+    if len(terms) == 1:
+        return segment.positions(layer, terms.item())
+    offsets, positions = segment.arrays[f"{layer}.offsets"], segment.arrays[f"{layer}.positions"]
+    starts, stops = offsets[terms], offsets[terms + 1]
+    if (stops - starts).sum() * _DENSE > segment.words and layer != "contraction":
+        wanted = np.zeros(len(offsets) - 1, bool)
+        wanted[terms] = True
+        return np.flatnonzero(segment.translated(layer, wanted))
+    if len(terms) <= _FEW_LISTS:
+        return np.sort(np.concatenate([segment.positions(layer, term) for term in terms.tolist()]))
+    return np.sort(positions[expand_ranges(starts, stops)])
+
+
+def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: int, stop: int) -> Array:
+    """The ascending positions of some terms, in the segments that touch a range."""
+    vocabulary = index.vocabulary(layer)
+    segments, numbers = vocabulary.places(terms[0]) if len(terms) == 1 else vocabulary.all_places(terms)
+    first, last = index.bases.searchsorted((start, stop - 1), "right").tolist()
+    cuts = [*run_starts(segments).tolist(), len(segments)]
+    # Widened at once, because a view would keep the segment's file open.
+    return joined(
+        [
+            _local_positions(index, segment, layer, numbers[low:high]) + index.bases[segment]
+            for low, high in pairwise(cuts)
+            if first - 1 <= (segment := segments.item(low)) < last
+        ]
+    )
+
+
+def positions_beside(index: Index, layer: str, terms: Sequence[int], needles: Array) -> Array:
+    """Some positions of the terms, among them the last before each ascending needle and the first after it.
+
+    The cost follows the number of needles, however common the terms are.
+    """
+    cuts = needles.searchsorted(index.bases)
+    holding = np.flatnonzero(cuts[1:] > cuts[:-1])
+    pieces = []
+    for term in terms:
+        segments, numbers = index.vocabulary(layer).places(term)
+        nearby = (segments.searchsorted(holding)[:, None] + _AROUND).clip(0, len(segments) - 1)
+        for place in set(nearby.ravel().tolist()):
+            segment = segments.item(place)
+            positions, base = (
+                index.segment(segment).positions(layer, numbers[place]),
+                index.bases[segment],
+            )
+            local = (needles[cuts[segment] : cuts[segment + 1]] - base).astype(positions.dtype)
+            if len(positions) > 3 * len(local) + _SHORT_LIST:
+                # The first and the last may be the nearest for a needle in another segment.
+                slots_near = np.append(positions.searchsorted(local)[:, None] + _AROUND, (0, len(positions)))
+                positions = positions.take(slots_near, mode="clip")
+            pieces.append(positions + base)
+    return distinct(joined(pieces))
+
+
+def count_within(index: Index, layer: str, terms: Sequence[int], starts: Array, stops: Array) -> Array:
+    """How often the terms occur in each of some ascending, disjoint ranges, without listing them."""
+    counts, borders = np.zeros(len(starts), np.int64), np.array([starts, stops])
+    firsts, lasts = stops.searchsorted(index.bases[:-1], "right"), starts.searchsorted(index.bases[1:])
+    for term in terms:
+        segments, numbers = index.vocabulary(layer).places(term)
+        touched = firsts[segments] < lasts[segments]
+        for number, local_term in zip(segments[touched].tolist(), numbers[touched].tolist(), strict=True):
+            segment, part = index.segment(number), slice(firsts[number], lasts[number])
+            positions = segment.positions(layer, local_term)
+            local = np.minimum(np.maximum(borders[:, part] - index.bases[number], 0), segment.words)
+            ranks = positions.searchsorted(local.astype(positions.dtype))
+            counts[part] += ranks[1] - ranks[0]
+    return counts

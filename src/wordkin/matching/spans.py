@@ -1,0 +1,47 @@
+"""Runs of words in the corpus: what a search finds, before it has a scope or a label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array, distinct, expand_ranges, joined, run_starts
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Each lies inside one document."""
+
+    starts: Array
+    ends: Array  # the last word of each
+    single: bool = False  # each is one word, which allows short cuts
+
+    @classmethod
+    def of_words(cls, positions: Array) -> "Spans":
+        return cls(positions, positions, True)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, chosen: Array | slice) -> "Spans":
+        if self.single:
+            return Spans.of_words(self.starts[chosen])
+        return Spans(self.starts[chosen], self.ends[chosen])
+
+    def starting_in(self, start: int, stop: int) -> "Spans":
+        return self[slice(*self.starts.searchsorted([start, stop]))]
+
+    def covered(self) -> Array:
+        """Each position that one of these outermost spans covers, once."""
+        if self.single:
+            return self.starts
+        return expand_ranges(np.maximum(self.starts, np.append(0, self.ends[:-1] + 1)), self.ends + 1)
+
+
+def outermost(parts: list[Spans]) -> Spans:
+    """The spans that lie inside no other. They may overlap ("a a" in "a a a"), but starts and ends ascend."""
+    starts = joined([part.starts for part in parts])
+    if all(part.single for part in parts):
+        return Spans.of_words(distinct(starts))
+    ends = joined([part.ends for part in parts])
+    merged = Spans(starts, ends)[np.lexsort((-ends, starts))]
+    return merged[run_starts(np.maximum.accumulate(merged.ends))]

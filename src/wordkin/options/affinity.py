@@ -1,0 +1,39 @@
+"""The options of `affinity`, `choose` and `complete`."""
+
+from typing import Any
+
+from wordkin.options.declaring import Option, Options
+from wordkin.options.shared import NAME, ORDERED, PLOT, UNIT, Scoped
+
+BASELINES = ("chance", "fitted", "document")
+METHODS = ("auto", "skew", "likelihood", "similarity")
+
+
+class AffinityOptions(Scoped):
+    ordered = ORDERED
+    baseline: Option[str | None] = Option(
+        None, "what is expected (default: chance; document under --within)", choices=BASELINES
+    )
+    plot = PLOT
+    scheduler: Option[Any] = Option(
+        None,
+        "run on this Dask cluster, such as tcp://host:8786",
+        object,
+        metavar="ADDRESS",
+        cited=False,
+        local=True,
+    )
+
+    @property
+    def chosen_baseline(self) -> str:
+        return self.baseline or ("chance" if self.within == "corpus" else "document")
+
+
+class ChooseOptions(Options):
+    method = Option("auto", "how options are scored", choices=METHODS)
+    name = NAME
+    unit = UNIT
+
+
+class CompleteOptions(Options):
+    unit = UNIT

@@ -1,0 +1,22 @@
+"""The queries of a Corpus, as functions of the internal Index that the tests build."""
+
+from functools import partial
+
+from wordkin.corpus.front import Corpus
+from wordkin.corpus.reader import State
+
+
+def corpus_of(index):
+    return Corpus._at(State(None, index))
+
+
+def _ask(method, index, /, *arguments, **options):
+    return getattr(corpus_of(index), method)(*arguments, **options)
+
+
+affinity = affinities = partial(_ask, "affinity")
+choose = partial(_ask, "choose")
+collocates = partial(_ask, "collocates")
+compare = partial(_ask, "compare")
+concordance = partial(_ask, "concordance")
+similar = partial(_ask, "similar")
