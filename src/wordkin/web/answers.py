@@ -107,6 +107,7 @@ class Answers:
             if thesaurus is None
             else self.front.similar([asked.term], top=asked.top, pos=pos, name=self.name)[0]
         )
+        alike = alike and replace(alike, query=alike.term)
         head = headword(nearby.term)
         decided = [decisions.get((head or "", n.term)) for n in alike.neighbors] if alike else []
         return {
