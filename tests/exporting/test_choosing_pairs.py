@@ -6,8 +6,8 @@ import pytest
 from exporting.export_support import parsed, zipfian
 
 from wordkin.errors import UsageError, WordkinError
-from wordkin.exporting.options import EXPORT_TARGETS
 from wordkin.exporting.targets import TARGETS
+from wordkin.options.export import EXPORT_TARGETS
 
 WORDS = [f"w{number}" for number in range(40)]
 
@@ -55,7 +55,9 @@ def test_options_choose_what_a_plain_reading_of_them_does(corpus, tmp_path, seed
     report = corpus.export("csv", tmp_path / "out.csv", review=review, **options)
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         pairs = [(row["term"], row["neighbor"], row["decision"]) for row in csv.DictReader(file)]
-    assert pairs == plain_choice(corpus, decisions, **options)
+    rejected = sorted((*pair, "reject") for pair, decision in decisions.items() if decision == "reject")
+    rows, pairs = pairs, plain_choice(corpus, decisions, **options)
+    assert rows == pairs + ([] if options["accepted_only"] else rejected)
     assert (report.pairs, report.unreviewed) == (len(pairs), sum(not pair[2] for pair in pairs))
     assert ("unreviewed" in repr(report)) == bool(report.unreviewed)
 
@@ -114,7 +116,7 @@ def test_a_full_disk_leaves_the_old_files_and_no_other(corpus, tmp_path, monkeyp
         ("word", {}, UsageError, "Choose from: solr"),
         ("csv", {"top": 0}, UsageError, "--top"),
         ("csv", {"min_score": float("nan")}, UsageError, "--min-score"),
-        ("csv", {"terms": [3]}, UsageError, "words as text"),
+        ("csv", {"terms": [3]}, UsageError, "takes text"),
         ("npz", {"mutual": True}, UsageError, "do not apply"),
         ("csv", {"terms": ["absent"]}, WordkinError, "nothing to export.*absent"),
         ("csv", {"min_score": 99}, WordkinError, "nothing to export"),

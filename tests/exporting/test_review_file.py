@@ -40,9 +40,9 @@ def review(index, tmp_path):
 def test_a_file_reads_and_grows_however_it_was_saved(review, text):
     review.path.write_bytes(text.encode())
     assert review.decisions() == DECIDED
-    review.decide("Big", "huge", "accept")
+    review.decide(("Big", "huge", "accept"))
     assert review.path.read_bytes().startswith(text.encode())
-    review.decide("hot", "cold", None)
+    review.decide(("hot", "cold", None))
     assert review.decisions() == {("été", "summer"): "accept", ("big", "huge"): "accept"}
 
 
@@ -61,7 +61,7 @@ def test_a_file_reads_and_grows_however_it_was_saved(review, text):
 def test_a_doubtful_file_is_named_and_never_overwritten(review, content, message):
     review.path.write_bytes(content)
     with pytest.raises(WordkinError, match=message):
-        review.decide("x", "y", "accept")
+        review.decide(("x", "y", "accept"))
     assert review.path.read_bytes() == content
 
 
@@ -69,38 +69,38 @@ def test_a_change_keeps_notes_comments_and_order(review):
     review.path.write_text(
         "# mine\nterm\tneighbor\tdecision\tnote\na\tb\taccept\task Legal\nc\td\taccept\ne\tf\tyes\n"
     )
-    review.decide("a", "b", None)
-    review.decide("c", "d", "reject")
+    review.decide(("a", "b", None))
+    review.decide(("c", "d", "reject"))
     assert review.path.read_text() == (
         "# mine\nterm\tneighbor\tdecision\tnote\na\tb\t\task Legal\nc\td\treject\ne\tf\tyes\n"
     )
 
 
 def test_an_edit_by_hand_between_two_decisions_is_kept(review):
-    review.decide("a", "b", "accept")
+    review.decide(("a", "b", "accept"))
     assert len(review.decisions()) == 1
     review.path.write_text(review.path.read_text() + "c\td\treject\n")
     assert len(review.decisions()) == 2
-    review.decide("e", "f", "accept")
+    review.decide(("e", "f", "accept"))
     assert len(review.decisions()) == 3
 
 
 def test_a_crash_while_saving_loses_no_earlier_decision(review, monkeypatch):
-    review.decide("a", "b", "accept")
+    review.decide(("a", "b", "accept"))
 
     def crash(descriptor):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(os, "fsync", crash)
     with pytest.raises(KeyboardInterrupt):
-        review.decide("c", "d", "accept")
+        review.decide(("c", "d", "accept"))
     assert review.decisions() == {("a", "b"): "accept"}
     assert list(review.path.parent.iterdir()) == [review.path]
 
 
 def test_several_writers_lose_nothing(review, index):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: Review(review.path, index).decide("word", f"w{n}", "accept"), range(20)))
+        list(pool.map(lambda n: Review(review.path, index).decide(("word", f"w{n}", "accept")), range(20)))
     assert len(review.decisions()) == 20
 
 
@@ -114,7 +114,7 @@ def test_any_words_come_back_and_none_is_a_formula(index, changes):
         for term, neighbor, decision in [("a", "b", "accept"), *changes]:
             pair = normalize(term, index.options), normalize(neighbor, index.options)
             if all(pair) and pair[0] != pair[1]:
-                review.decide(term, neighbor, decision)
+                review.decide((term, neighbor, decision))
                 expected[pair] = decision
         assert review.decisions() == {pair: decision for pair, decision in expected.items() if decision}
         cells = review.path.read_text(encoding="utf-8").replace("\n", "\t").split("\t")

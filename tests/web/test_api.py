@@ -1,4 +1,5 @@
 import csv
+import inspect
 import io
 import re
 import socket
@@ -12,7 +13,8 @@ from exporting.export_support import PLAIN, parsed
 from web.web_support import FORMULA, serving
 
 import wordkin
-from wordkin.web import answers, app, lanes, parameters
+from wordkin.web import lanes
+from wordkin.web.routes import ROUTES
 
 
 def get(client, route, **parameters):
@@ -55,7 +57,7 @@ def test_completion_finishes_the_last_word_commonest_first(client):
     def texts(prefix):
         return [completion["text"] for completion in get(client, "complete", prefix=prefix)["completions"]]
 
-    assert texts("very HO") == ["very horse", "very hot"]
+    assert texts("HO") == ["horse", "hot"] and texts("very HO") == ["very hot"]
     assert texts("tea|so") == ["tea|soup"]
     assert texts("zz") == texts(" ") == []
 
@@ -67,7 +69,7 @@ def test_an_unknown_word_gets_suggestions(client):
 
 def test_downloads_hold_no_formula(client):
     response = client.get("/api/concordance?term=strange&format=csv")
-    assert response.headers["content-disposition"] == 'attachment; filename="concordance.csv"'
+    assert response.headers["content-disposition"].startswith('attachment; filename="concordance-strange-')
     first = next(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
     assert (first["document"], first["left"]) == (f"'{FORMULA}", "'=1+1 ")
 
@@ -97,7 +99,10 @@ def test_a_slip_in_the_review_file_spares_the_word_but_stops_the_export(client, 
 def test_a_parsed_corpus_is_shown_by_part_of_speech_and_relation(tmp_path):
     with serving(parsed(tmp_path / "index"), tmp_path / "review.tsv") as client:
         adjective, noun = get(client, "word", term="light"), get(client, "word", term="light", pos="NOUN")
-    assert adjective["readings"] == [{"pos": "ADJ", "frequency": 3}, {"pos": "NOUN", "frequency": 2}]
+    assert adjective["readings"] == [
+        {"term": "light", "pos": "ADJ", "frequency": 3},
+        {"term": "light", "pos": "NOUN", "frequency": 2},
+    ]
     assert [n["term"] for n in adjective["similar"]["neighbors"]] == ["slim"]
     assert [(c["term"], bool(c["relation"])) for c in noun["collocates"]["collocates"]] == [("shine", True)]
 
@@ -118,15 +123,15 @@ def test_the_server_follows_the_index_as_it_grows(tmp_path):
 
 
 def test_words_are_answered_while_queries_for_a_common_one_wait(small_corpus, review, monkeypatch):
-    started, released, word = threading.Event(), threading.Event(), answers.Answers.word
+    started, released, word = threading.Event(), threading.Event(), ROUTES["word"]
 
-    def held(self, asked):
-        if asked.term == "very":
+    def held(answers, values):
+        if values["term"] == "very":
             started.set()
             assert released.wait(30)
-        return word(self, asked)
+        return word.answer(answers, values)
 
-    monkeypatch.setitem(app._QUERIES, "word", (parameters.Word, held))
+    monkeypatch.setitem(ROUTES, "word", word._replace(answer=held))
     monkeypatch.setattr(lanes, "_HEAVY_POSITIONS", 300)
     with serving(small_corpus, review) as client, ThreadPoolExecutor(6) as pool:
         common = [pool.submit(get, client, "word", term="very") for _ in range(6)]
@@ -149,8 +154,11 @@ def test_serve_says_why_it_cannot_start(small_corpus, tmp_path):
                 wordkin.serve(small_corpus, port=port, **options)
 
 
-def test_every_route_and_parameter_is_documented(client):
+def test_every_route_is_documented_with_the_parameters_that_are_no_flags(client):
     manual = (Path(__file__).parents[2] / "docs" / "explorer.md").read_text(encoding="utf-8")
     for path, methods in client.get("/api/openapi.json").json()["paths"].items():
         (row,) = re.findall(rf"^\| `GET {path}`.*", manual, re.MULTILINE)
-        assert all(f"`{parameter['name']}`" in row for parameter in methods["get"].get("parameters", [])), row
+        method = getattr(wordkin.Corpus, path.removeprefix("/api/"), None)
+        flags = set(inspect.signature(method).parameters) if method and path != "/api/complete" else set()
+        names = {parameter["name"] for parameter in methods["get"].get("parameters", [])}
+        assert all(f"`{name}`" in row for name in names - flags - {"name", "format"}), row

@@ -6,7 +6,7 @@ from wordkin.cli import flags
 from wordkin.cli.flags import Parser, choice, number, switch, text
 from wordkin.options.affinity import ChooseOptions
 from wordkin.options.declaring import Options
-from wordkin.options.shared import NAME, POS, UNIT
+from wordkin.options.shared import NAME, UNIT
 
 # A parameter of the method, how the help shows it, what it is, and how many words it takes.
 Argument = tuple[str, str, str, str | None]
@@ -54,21 +54,13 @@ def evaluate(parser: Parser) -> None:
 
 
 def export(parser: Parser) -> None:
-    from wordkin.exporting.options import DEFAULT_TOP, EXPORT_TARGETS
+    from wordkin.options.export import EXPORT_TARGETS, ExportOptions
 
     flags.index(parser, "--to TARGET --out PATH")
     choice(parser, "--to", EXPORT_TARGETS, "the format", required=True)
     text(parser, "--out", "PATH", "the file to write", required=True)
-    _review(parser)
-    switch(parser, "--accepted-only", "only the pairs accepted in the review file")
-    text(parser, "--terms", "TERM", "only these headwords", nargs="+", action="extend")
     text(parser, "--from", "FILE", "only the headwords in this file, one on each line")
-    number(parser, "--top", f"most neighbors for each term (default: {DEFAULT_TOP})")
-    text(parser, "--min-score", "SCORE", "only pairs that score this much", type=float)
-    switch(parser, "--mutual", "only pairs in which each term is a neighbor of the other")
-    text(parser, "--stop-list", "FILE", "leave out these words, one on each line")
-    flags.option(parser, "pos", POS)
-    flags.option(parser, "name", NAME)
+    flags.options(parser, ExportOptions)
     flags.output(parser)
 
 

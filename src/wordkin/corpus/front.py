@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wordkin.corpus.affinity_queries import AffinityQueries
 from wordkin.corpus.entry_queries import EntryQueries
-from wordkin.corpus.reader import PinnedReader, Reader, State, replayable
+from wordkin.corpus.exploring import Exploring
+from wordkin.corpus.export_methods import Exporting
+from wordkin.corpus.reader import Reader, replayable
 from wordkin.corpus.usage_queries import UsageQueries
 from wordkin.errors import UsageError
 from wordkin.storage.manifest import MANIFEST
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from wordkin.corpus.checking import Check
     from wordkin.corpus.reports import Info, Report
     from wordkin.evaluation.gold import Source
-    from wordkin.exporting.report import Export
     from wordkin.lookup.index import Index
     from wordkin.reading.planning import Sources
     from wordkin.similarity.thesaurus import Thesaurus
@@ -34,7 +34,7 @@ def _folder(path: Location) -> Path:
     return Path(path).absolute()
 
 
-class Corpus(EntryQueries, UsageQueries, AffinityQueries):
+class Corpus(EntryQueries, UsageQueries, AffinityQueries, Exporting, Exploring):
     """An index on disk. Each call sees its latest commit, whoever made it. Threads may share a Corpus.
 
     `report` is the closing report of the last command that wrote through this object, or None.
@@ -43,13 +43,6 @@ class Corpus(EntryQueries, UsageQueries, AffinityQueries):
     def __init__(self, path: Location) -> None:
         self._reader = Reader(_folder(path))
         self.report: Report | None = None
-
-    @classmethod
-    def _at(cls, state: State) -> Corpus:
-        """A Corpus that stays at one commit, so that the parts of one answer agree."""
-        corpus = cls.__new__(cls)
-        corpus._reader, corpus.report = PinnedReader(state), None
-        return corpus
 
     @property
     def path(self) -> Path:
@@ -121,28 +114,6 @@ class Corpus(EntryQueries, UsageQueries, AffinityQueries):
         options: dict[str, Any] = {"recall": recall, "method": method, "pos": pos}
         options |= replayable(kinds) | {"unit": unit, "name": name, "threads": threads}
         return self._reader.ask(lambda state: evaluate(state, options))
-
-    def export(
-        self,
-        to: str,
-        out: Location,
-        *,
-        review: Location | None = None,
-        terms: str | Iterable[str] | None = None,
-        top: int | None = None,
-        min_score: float | None = None,
-        mutual: bool = False,
-        stop_list: Location | Iterable[str] | None = None,
-        accepted_only: bool = False,
-        pos: str | None = None,
-        name: str | None = None,
-    ) -> Export:
-        """Write a thesaurus for Solr, Elasticsearch or MyThes, or as CSV, Parquet or npz."""
-        from wordkin.exporting.export import export
-
-        options = replayable({"terms": terms, "stop_list": stop_list, "top": top, "min_score": min_score})
-        options |= {"review": review, "mutual": mutual, "accepted_only": accepted_only, "pos": pos}
-        return self._reader.ask(lambda state: export(state.thesaurus(name), to, out, **options))
 
 
 def _create(command: str, sources: Sources, out: Location, options: dict[str, Any]) -> Corpus:

@@ -2,18 +2,17 @@
 
 import dataclasses
 import io
-import zipfile
-from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
 from wordkin.errors import UsageError, WordkinError, check_choice
-from wordkin.exporting.files import WordList, read_words, replacing, strings
-from wordkin.exporting.options import DEFAULT_TOP, EXPORT_TARGETS, Choice
+from wordkin.exporting.files import replacing
+from wordkin.exporting.oxt import write_archive
 from wordkin.exporting.report import Export
-from wordkin.exporting.review import Review, review_path
+from wordkin.exporting.review import Decisions, Review, review_path
 from wordkin.exporting.review_sheet import Pair
 from wordkin.exporting.targets import TARGETS, prepare
+from wordkin.options.export import EXPORT_TARGETS, ExportOptions
 from wordkin.similarity.thesaurus import Thesaurus
 
 _DOWNLOAD_NAME = "synonyms"
@@ -39,58 +38,41 @@ def _paths(out: Path, suffixes: tuple[str, ...], index: Path, inputs: list[Path]
     return paths
 
 
-def export(
-    thesaurus: Thesaurus,
-    to: str,
-    out: str | PathLike[str],
-    *,
-    review: str | PathLike[str] | None = None,
-    terms: str | Iterable[str] | None = None,
-    top: int | None = None,
-    min_score: float | None = None,
-    mutual: bool = False,
-    stop_list: WordList | None = None,
-    accepted_only: bool = False,
-    pos: str | None = None,
-) -> Export:
-    """`terms` are words; `stop_list` is a file or words. With no `review`, the index's own file is used."""
+def _decisions(thesaurus: Thesaurus, reviews: list[Path], required: bool) -> Decisions:
+    decisions: dict[Pair, str] = {}
+    for path in reviews:
+        if required and not path.exists():
+            raise WordkinError(
+                f"There is no review file {path}. Check --review, or review with wordkin serve."
+            )
+        decisions |= Review(path, thesaurus.index).decisions()
+    return decisions
+
+
+def export(thesaurus: Thesaurus, to: str, out: str | PathLike[str], options: ExportOptions) -> Export:
+    """With no `review` among the options, the index's own file is used."""
     check_choice("--to", to, EXPORT_TARGETS)
-    choice = Choice(
-        None if terms is None else strings(terms, "terms"),
-        DEFAULT_TOP if top is None else top,
-        min_score,
-        bool(mutual),
-        None if stop_list is None else read_words(stop_list, "--stop-list"),
-        bool(accepted_only),
-        pos,
-    )
-    decided = review_path(thesaurus.index, review)
-    if to != "npz" and not decided.exists() and (review is not None or accepted_only):
-        raise WordkinError(
-            f"There is no review file {decided}. Check --review, or review with wordkin serve."
-        )
-    inputs = [decided, Path(stop_list)] if isinstance(stop_list, str | PathLike) else [decided]
-    paths = _paths(Path(out), TARGETS[to].suffixes, thesaurus.index.folder, inputs)
-    decisions = {} if to == "npz" else Review(decided, thesaurus.index).decisions()
-    with replacing(paths) as files:
-        report, write = prepare(thesaurus, to, choice, decisions)
+    folder, stop_list = thesaurus.index.folder, options.stop_list
+    reviews = list(map(Path, options.review)) or [review_path(folder)]
+    inputs = [*reviews, Path(stop_list)] if isinstance(stop_list, str | PathLike) else reviews
+    required = bool(options.review) or options.accepted_only
+    decisions = {} if to == "npz" else _decisions(thesaurus, reviews, required)
+    with replacing(paths := _paths(Path(out), TARGETS[to].suffixes, folder, inputs)) as files:
+        report, write = prepare(thesaurus, to, options, decisions)
         write(*files)
-    return dataclasses.replace(
-        report, files=tuple(map(str, paths)), review=str(decided) if decisions else None
-    )
+    applied = " and ".join(map(str, reviews)) if decisions else None
+    return dataclasses.replace(report, files=tuple(map(str, paths)), review=applied)
 
 
-def download(thesaurus: Thesaurus, to: str, choice: Choice, decisions: Mapping[Pair, str]) -> Download:
+def download(thesaurus: Thesaurus, to: str, options: ExportOptions, decisions: Decisions) -> Download:
     """Two files come as one archive."""
-    report, write = prepare(thesaurus, to, choice, decisions)
+    report, write = prepare(thesaurus, to, options, decisions)
     files = {suffix: io.BytesIO() for suffix in TARGETS[to].suffixes}
     write(*files.values())
     stem = _DOWNLOAD_NAME + ("-unreviewed" if report.unreviewed else "")
     if len(files) > 1:
         packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            for suffix, file in files.items():
-                archive.writestr(zipfile.ZipInfo(stem + suffix), file.getvalue(), zipfile.ZIP_DEFLATED)
+        write_archive(packed, {stem + suffix: file.getvalue() for suffix, file in files.items()})
         files = {".zip": packed}
     ((suffix, file),) = files.items()
     view = dataclasses.replace(report, files=(stem + suffix,))._view()

@@ -1,15 +1,18 @@
 """Chooses the pairs of an export, and puts them in order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from wordkin.arrays import Array, run_starts
-from wordkin.exporting.options import Choice
+from wordkin.exporting.review import Decisions
 from wordkin.exporting.review_sheet import ACCEPT, Pair
 from wordkin.exporting.words import Refusal, Words
+from wordkin.matching.terms import headword
+from wordkin.options.export import ExportOptions
+from wordkin.similarity.profiles import Profile
 from wordkin.similarity.thesaurus import Thesaurus
 
 # The term and the neighbor are rows of Words. The score is NaN where only the review file has the pair.
@@ -23,6 +26,7 @@ class SynonymTable:
     words: Words
     table: Array
     ranks: Array  # from 1 within each term
+    lost: list[Pair]  # accepted for a chosen headword, and yet left out
 
     @property
     def unreviewed(self) -> int:
@@ -31,6 +35,16 @@ class SynonymTable:
     @property
     def terms(self) -> int:
         return int((self.ranks == 1).sum())
+
+    def texts(self) -> list[str]:
+        """Every word on either side."""
+        rows = np.concatenate([self.table["term"], self.table["neighbor"]])
+        return [self.words.texts[number] for number in np.unique(self.words.text_of[rows]).tolist()]
+
+    def holding(self, pairs: list[Pair]) -> list[Pair]:
+        """Those of these pairs that it has."""
+        wanted = _table_of(self.words, pairs)
+        return _texts_of(self.words, wanted[_among(self.words, wanted, self.table)])
 
     def entries(self) -> Iterator[tuple[str, str | None, list[str]]]:
         """Each term, its part of speech, and its neighbors."""
@@ -44,8 +58,20 @@ def _keys(first: Array, second: Array) -> Array:
     return first.astype(np.int64) << 32 | second
 
 
-def _text_keys(words: Words, table: Array) -> Array:
-    return _keys(words.text_of[table["term"]], words.text_of[table["neighbor"]])
+def _among(words: Words, table: Array, others: Array) -> Array:
+    """For each pair, whether `others` has one with the same two texts."""
+    keys = (_keys(words.text_of[each["term"]], words.text_of[each["neighbor"]]) for each in (table, others))
+    return np.isin(next(keys), next(keys))
+
+
+def _table_of(words: Words, pairs: Iterable[Pair]) -> Array:
+    rows = words.rows_by_text
+    return np.array([(rows[a][0], rows[b][0], 0, False) for a, b in pairs if a in rows and b in rows], _PAIR)
+
+
+def _texts_of(words: Words, table: Array) -> list[Pair]:
+    rows = table[["term", "neighbor"]].tolist()
+    return list(dict.fromkeys((words.labels[term][0], words.labels[other][0]) for term, other in rows))
 
 
 def _leading(thesaurus: Thesaurus, rows: Array, top: int) -> Array:
@@ -57,19 +83,41 @@ def _leading(thesaurus: Thesaurus, rows: Array, top: int) -> Array:
     return table
 
 
-def _unreviewed(
-    thesaurus: Thesaurus, words: Words, chosen: Array, choice: Choice, decisions: Mapping[Pair, str]
-) -> Array:
+def _named_phrases(thesaurus: Thesaurus, terms: Iterable[str]) -> dict[str, Profile]:
+    """The phrases among the headwords that occur, but have no stored neighbors."""
+    found = (thesaurus.matches(term) for term in terms)
+    phrases = (matches for matches in found if matches.query.phrases and matches.query.width > 1)
+    profiles = {headword(matches.label): Profile.of(thesaurus, matches) for matches in phrases}
+    return {text: each for text, each in profiles.items() if text and each.frequency and each.row is None}
+
+
+def _phrase_pairs(thesaurus: Thesaurus, words: Words, phrases: dict[str, Profile], top: int) -> Array:
+    """Each phrase with its neighbors, and the reverse where it would rank among a neighbor's own."""
+    records = []
+    for text, profile in phrases.items():
+        own = words.rows_by_text[text][0]
+        for row, score in zip(*(found.tolist() for found in profile.neighbors(top)), strict=True):
+            if row >= 0:
+                records.append((own, row, score, False))
+                better = (thesaurus.neighbor_rows[row] >= 0) & (thesaurus.neighbor_scores[row] > score)
+                records += [(row, own, score, False)] * bool(better.sum() < top)
+    return np.array(records, _PAIR)
+
+
+def _unreviewed(thesaurus: Thesaurus, chosen: Array, of_phrases: Array, options: ExportOptions) -> Array:
     """A pair that is dropped gives its place to no other: the next ones down are worse, and unseen."""
-    table = _leading(thesaurus, np.flatnonzero(chosen[: len(thesaurus)]), choice.top)
-    if choice.min_score is not None:
-        table = table[table["score"] >= np.float32(choice.min_score)]
-    if choice.mutual:
-        back = _leading(thesaurus, np.unique(table["neighbor"]), choice.top)
+
+    def leading(flagged: Array) -> Array:
+        stored = _leading(thesaurus, np.flatnonzero(flagged[: len(thesaurus)]), options.leading)
+        return np.concatenate([stored, of_phrases[flagged[of_phrases["term"]]]])
+
+    table = leading(chosen)
+    if options.min_score is not None:
+        table = table[table["score"] >= np.float32(options.min_score)]
+    if options.mutual:
+        back = leading(np.isin(np.arange(len(chosen)), table["neighbor"]))
         table = table[np.isin(_keys(table["term"], table["neighbor"]), _keys(back["neighbor"], back["term"]))]
-    rows = words.rows_by_text
-    decided = [(rows[a][0], rows[b][0], 0, False) for a, b in decisions if a in rows and b in rows]
-    return table[~np.isin(_text_keys(words, table), _text_keys(words, np.array(decided, _PAIR)))]
+    return table
 
 
 def _accepted(thesaurus: Thesaurus, words: Words, chosen: Array, accepted: list[Pair]) -> Array:
@@ -101,18 +149,23 @@ def _in_order(words: Words, table: Array, by_text: bool) -> tuple[Array, Array]:
 
 
 def choose_pairs(
-    thesaurus: Thesaurus, choice: Choice, decisions: Mapping[Pair, str], refusal: Refusal, by_text: bool
+    thesaurus: Thesaurus, options: ExportOptions, decisions: Decisions, refusal: Refusal, by_text: bool
 ) -> SynonymTable:
     """`by_text` joins a word's parts of speech, for a target that has none."""
-    accepted = [pair for pair, decision in decisions.items() if decision == ACCEPT]
-    words = Words.of(thesaurus, (word for pair in accepted for word in pair))
-    chosen = words.chosen(thesaurus, choice.terms, choice.pos)
-    table = _accepted(thesaurus, words, chosen, accepted)
-    if not choice.accepted_only:
-        table = np.concatenate([table, _unreviewed(thesaurus, words, chosen, choice, decisions)])
+    accepted = [pair for pair, decision in decisions.items() if decision == ACCEPT and not options.new_only]
+    phrases = _named_phrases(thesaurus, options.terms or ())
+    words = Words.of(thesaurus, [*phrases, *(word for pair in accepted for word in pair)])
+    chosen = words.chosen(thesaurus, options.terms, options.pos)
+    table = wanted = _accepted(thesaurus, words, chosen, accepted)
+    if not options.accepted_only:
+        new = _unreviewed(
+            thesaurus, chosen, _phrase_pairs(thesaurus, words, phrases, options.leading), options
+        )
+        table = np.concatenate([table, new[~_among(words, new, _table_of(words, decisions))]])
     usable = words.usable(np.concatenate([table["term"], table["neighbor"]]), refusal)
     table, ranks = _in_order(words, table[usable[table["term"]] & usable[table["neighbor"]]], by_text)
-    kept = ranks <= choice.top
+    kept = (ranks <= options.leading) | (table["accepted"] & (options.top is None))
     for row in table["neighbor"][table["accepted"] & ~kept].tolist():
-        words.left_out.setdefault(f"accepted, but past --top {choice.top}", []).append(words.labels[row][0])
-    return SynonymTable(words, table[kept], ranks[kept])
+        words.left_out.setdefault(f"accepted, but past --top {options.top}", []).append(words.labels[row][0])
+    lost = _texts_of(words, wanted[~_among(words, wanted, table[kept])])
+    return SynonymTable(words, table[kept], ranks[kept], lost)

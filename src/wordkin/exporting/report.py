@@ -1,12 +1,18 @@
 """What an export wrote, and what it left out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from wordkin.results import Result, Table, View, counted
 
-_EXAMPLES = 8
+_EXAMPLES, _LONGEST_EXAMPLE = 8, 40
+
+
+def listed(words: Sequence[str], total: int = 0) -> str:
+    """The first few, to end a sentence."""
+    more = max(total, len(words)) > _EXAMPLES
+    return ", ".join(word[:_LONGEST_EXAMPLE] for word in words[:_EXAMPLES]) + (", ..." if more else ".")
 
 
 @dataclass(frozen=True)
@@ -16,14 +22,13 @@ class LeftOut:
     examples: tuple[str, ...]
 
     def __str__(self) -> str:
-        more = ", ..." if self.count > len(self.examples) else "."
-        return f"Left out {counted(self.count, 'word')} ({self.reason}): {', '.join(self.examples)}{more}"
+        return f"Left out {counted(self.count, 'word')} ({self.reason}): {listed(self.examples, self.count)}"
 
 
 def summarize(left_out: Mapping[str, list[str]]) -> tuple[LeftOut, ...]:
     distinct = {reason: list(dict.fromkeys(words)) for reason, words in sorted(left_out.items())}
     return tuple(
-        LeftOut(reason, len(words), tuple(word[:40] for word in words[:_EXAMPLES]))
+        LeftOut(reason, len(words), tuple(word[:_LONGEST_EXAMPLE] for word in words[:_EXAMPLES]))
         for reason, words in distinct.items()
     )
 

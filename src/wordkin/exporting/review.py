@@ -1,8 +1,9 @@
 """Decisions on word pairs, kept in a file. They go by the words' text, so they outlive any rebuild."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -15,12 +16,47 @@ from wordkin.exporting.files import read_text, replacing
 from wordkin.exporting.review_sheet import ACCEPT, REJECT, Pair, ReviewText
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize
+from wordkin.results import Result, Table, View, counted
+
+Decisions = Mapping[Pair, str]
 
 
-def review_path(index: Index, given: str | PathLike[str] | None) -> Path:
+@dataclass(frozen=True)
+class Decision:
+    term: str
+    neighbor: str
+    decision: str | None  # None withdraws it
+
+
+@dataclass(frozen=True)
+class Change(Decision):
+    previous: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class History(Result):
+    """A page of decisions, latest first."""
+
+    file: str
+    total: int
+    accepted: int
+    decisions: tuple[Decision, ...]
+    earlier: int  # decisions before this page. Withdrawing one on the page leaves that as it is.
+
+    def _view(self) -> View:
+        rows = [(row.term, row.neighbor, row.decision) for row in self.decisions]
+        return View(counted(self.total, "decision"), Table(("term", "neighbor", "decision"), rows))
+
+
+def review_path(index_folder: Path, given: str | PathLike[str] | None = None) -> Path:
     """The default lies beside the index, so that deleting the index deletes no decision."""
-    folder = index.folder.absolute()
+    folder = index_folder.absolute()
     return folder.parent / f"{folder.name}.review.tsv" if given is None else Path(given)
+
+
+def both_ways(decisions: Decisions) -> Decisions:
+    """Each decision holds for its reverse too, unless that has one of its own."""
+    return {(neighbor, term): decision for (term, neighbor), decision in decisions.items()} | dict(decisions)
 
 
 class Review:
@@ -29,38 +65,68 @@ class Review:
     def __init__(self, path: Path, index: Index) -> None:
         self.path = path
         self._normalize = partial(normalize, options=index.options)
-        self._seen: tuple[object, Mapping[Pair, str]] = None, {}
+        self._seen: tuple[object, ReviewText] | None = None
 
-    def _sheet(self) -> ReviewText:
-        return ReviewText(read_text(self.path) if self.path.exists() else "", str(self.path), self._normalize)
-
-    def decisions(self) -> Mapping[Pair, str]:
+    def _stamp(self) -> object:
         try:
             status = self.path.stat()
         except FileNotFoundError:
-            return {}
+            return None
         except OSError as error:
             raise WordkinError(f"Cannot read {self.path}: {error.strerror}. Check the path.") from None
-        stamp, seen = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns), self._seen
-        if stamp != seen[0]:
-            seen = self._seen = stamp, self._sheet().decisions
-        return seen[1]
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def _read(self) -> ReviewText:
+        return ReviewText(read_text(self.path) if self.path.exists() else "", str(self.path), self._normalize)
+
+    def decisions(self) -> Decisions:
+        stamp, seen = self._stamp(), self._seen
+        if seen is None or seen[0] != stamp:
+            seen = self._seen = stamp, self._read()
+        return seen[1].decisions
+
+    def decisions_on(self, terms: Iterable[str]) -> list[Decision]:
+        """Those that have one of these headwords on either side."""
+        wanted = set(map(self._normalize, terms))
+        return [
+            Decision(*pair, made) for pair, made in self.decisions().items() if not wanted.isdisjoint(pair)
+        ]
+
+    def history(self, top: int, offset: int = 0, before: int | None = None) -> History:
+        """`before` keeps only the earliest so many decisions, and `offset` skips the latest of those."""
+        decisions = self.decisions()
+        stop = max(0, min(len(decisions), len(decisions) if before is None else before) - offset)
+        page = list(decisions.items())[max(0, stop - top) : stop]
+        rows = tuple(Decision(*pair, decision) for pair, decision in reversed(page))
+        accepted = list(decisions.values()).count(ACCEPT)
+        return History(str(self.path), len(decisions), accepted, rows, stop - len(rows))
 
     def _lock(self) -> AbstractContextManager[object]:
         # Not beside the file, where it would turn up in version control.
         name = xxhash.xxh3_64_hexdigest(bytes(self.path.resolve()))
         return filelock.FileLock(Path(tempfile.gettempdir()) / f"wordkin-review-{name}.lock", mode=0o666)
 
-    def decide(self, term: str, neighbor: str, decision: str | None) -> Pair:
-        """Record a decision, or withdraw it with None. It is on disk when this returns."""
-        if decision is not None:
-            check_choice("The decision", decision, (ACCEPT, REJECT))
+    def _pair(self, term: str, neighbor: str) -> Pair:
         first, second = (self._normalize(word.encode(errors="replace").decode()) for word in (term, neighbor))
         if not first or not second or first == second:
             raise UsageError("A decision is about two different words.")
+        return first, second
+
+    def decide(self, *decisions: tuple[str, str, str | None]) -> list[Change]:
+        """Record terms, neighbors and decisions, in order. All are on disk when this returns, or none."""
+        changes, latest = list[Change](), dict[Pair, str | None]()
         with self._lock():
-            text = self._sheet().text_with((first, second), decision)
+            sheet = self._read()
+            for term, neighbor, decision in decisions:
+                if decision is not None:
+                    check_choice("The decision", decision, (ACCEPT, REJECT))
+                pair = self._pair(term, neighbor)
+                changes.append(Change(*pair, decision, latest.get(pair, sheet.decisions.get(pair))))
+                latest[pair] = decision
+            for pair, decision in latest.items():
+                text = sheet.text_with(pair, decision)
+                sheet = ReviewText(text, str(self.path), self._normalize)
             with replacing([self.path]) as (file,):
                 file.write(text.encode())
-            self._seen = None, {}
-        return first, second
+            self._seen = None
+        return changes

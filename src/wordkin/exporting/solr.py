@@ -17,6 +17,8 @@ ENGLISH_STOP_WORDS = (
 )  # fmt: skip
 _SYNTAX = re.compile(r"[\\,]|=(?=>)|^#")
 _TOKEN = regex.compile(r"(?:\w|(?<=\p{L})['.](?=\p{L}))+")
+# It splits "usb-c" in rules and in text alike, and a final period or apostrophe changes no word.
+_OUTER_SYMBOL = regex.compile(r"(?<!\S)[^\w\s'’]|[^\w\s.'’](?!\S)")
 _WORD_CHARACTER = regex.compile(r"[\p{L}\p{Nd}]")
 
 
@@ -27,6 +29,11 @@ def refusal(text: str, stop_words: Collection[str]) -> str | None:
     if any(token.removesuffix("'s") in stop_words for token in _TOKEN.findall(text.lower())):
         return "holds a stop word, which the analyzer would erase"
     return None
+
+
+def loses_symbols(text: str) -> bool:
+    """Whether the standard tokenizer would read it as another word, as it reads "c++" as "c"."""
+    return bool(_OUTER_SYMBOL.search(text))
 
 
 def _escaped(text: str) -> str:

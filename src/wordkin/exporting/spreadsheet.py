@@ -8,20 +8,11 @@ from typing import BinaryIO
 import numpy as np
 
 from wordkin.exporting.pairs import SynonymTable
-from wordkin.exporting.review_sheet import ACCEPT
+from wordkin.exporting.review_sheet import ACCEPT, REJECT, Pair
 from wordkin.results import Cell, spreadsheet_cell
 
 COLUMNS = ("term", "pos", "neighbor", "neighbor_pos", "rank", "score", "decision")
 _ROWS_AT_ONCE = 1 << 14
-
-
-def write_rows(file: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """The cells must already be safe for a spreadsheet."""
-    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
-    writer = csv.writer(text)
-    writer.writerow(columns)
-    writer.writerows(rows)
-    text.detach()
 
 
 def _rows(pairs: SynonymTable) -> Iterator[Sequence[Cell]]:
@@ -35,6 +26,12 @@ def _rows(pairs: SynonymTable) -> Iterator[Sequence[Cell]]:
             yield *labels[term], *labels[neighbor], rank, score, ACCEPT if accepted else ""
 
 
-def write(pairs: SynonymTable, file: BinaryIO) -> None:
+def write(pairs: SynonymTable, file: BinaryIO, *, rejected: Iterable[Pair] = ()) -> None:
     """An empty decision is an unreviewed pair, so the file can be filled in and used as a review file."""
-    write_rows(file, COLUMNS, _rows(pairs))
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    writer.writerows(_rows(pairs))
+    for term, neighbor in sorted(rejected):
+        writer.writerow([spreadsheet_cell(term), "", spreadsheet_cell(neighbor), "", "", "", REJECT])
+    text.detach()

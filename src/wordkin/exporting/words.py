@@ -1,4 +1,4 @@
-"""The words that an export may use: a thesaurus's terms, and those that only the review file has."""
+"""The words that an export may use: a thesaurus's terms, and those that only the user names."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,11 +8,11 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
 from wordkin.lookup.words import normalize
-from wordkin.matching.terms import parse_query
 from wordkin.similarity.thesaurus import Thesaurus
 
 # Why a target cannot hold a word, or None if it can.
 Refusal = Callable[[str], str | None]
+ABSENT = "not in the thesaurus"
 
 
 @dataclass
@@ -42,11 +42,11 @@ class Words:
         for term in dict.fromkeys(terms or ()):
             text = normalize(term, index.options)
             if text not in self.rows_by_text:
-                text = parse_query(index, term, thesaurus.settings.unit).text
+                text = thesaurus.matches(term).label
             if text in self.rows_by_text:
                 chosen[self.rows_by_text[text]] = True
             else:
-                self.left_out.setdefault("not in the thesaurus", []).append(term)
+                self.left_out.setdefault(ABSENT, []).append(term)
         if pos is not None:
             tags = sorted({tag.upper() for _, tag in self.labels if tag})
             if pos.upper() not in tags:

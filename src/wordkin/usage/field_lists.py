@@ -1,28 +1,49 @@
 """The metadata that a page offers for filtering, and shows beside lines."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
+from wordkin.lookup.fields import Field, fields_of, folded
 from wordkin.lookup.index import Index
 
 _FIELDS_LISTED, _VALUES_LISTED, _LONGEST_VALUE = 100, 200, 200
 
 
 @dataclass(frozen=True)
-class Field:
+class FieldSummary:
     name: str
-    total: int
-    values: list[str]
+    type: str
+    description: str
+    total: int  # of distinct values
+    values: list[str]  # the first few
+    range: tuple[float, float] | None  # of numbers, or of the years of dates
 
 
-def fields(index: Index) -> list[Field]:
-    listed = []
-    for name in index.documents.fields[:_FIELDS_LISTED]:
-        values = index.documents.values(name)[1]
-        short = [value for value in values[:_VALUES_LISTED] if len(value) <= _LONGEST_VALUE]
-        listed.append(Field(name, len(values), short))
-    return listed
+def _summary(field: Field) -> FieldSummary:
+    first = field.values_at(np.arange(min(len(field.cells), _VALUES_LISTED)))
+    numbers = field.numbers[np.isfinite(field.numbers)]
+    return FieldSummary(
+        field.name,
+        field.type,
+        field.description,
+        len(field.cells),
+        [value for value in first if len(value) <= _LONGEST_VALUE],
+        (float(numbers.min()), float(numbers.max())) if len(numbers) else None,
+    )
+
+
+def field_summaries(index: Index) -> list[FieldSummary]:
+    return [_summary(field) for field in islice(fields_of(index).values(), _FIELDS_LISTED)]
+
+
+def values_containing(index: Index, name: str, text: str, count: int) -> list[str]:
+    """A field's values in their own order, those that start with the text first."""
+    field, wanted = fields_of(index).named(name), folded(text)
+    values = (field.values[number] for number in field.order.tolist())
+    found = [value for value in values if len(value) <= _LONGEST_VALUE and wanted in folded(value)]
+    return sorted(found, key=lambda value: not folded(value).startswith(wanted))[:count]
 
 
 def metadata_at(index: Index, positions: list[int]) -> list[dict[str, str]]:

@@ -1,117 +1,118 @@
-"""The routes."""
+"""The application: the API's routes, and the page's files."""
 
 import threading
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from wordkin.corpus.reader import Reader, State
+from wordkin.corpus.front import Corpus
 from wordkin.errors import UnknownTermError, WordkinError
 from wordkin.version import __version__
 from wordkin.web import parameters
-from wordkin.web.answers import Answers
-from wordkin.web.lanes import Lane, Lanes, lane_for
+from wordkin.web.answers import Answers, Values
+from wordkin.web.lanes import Lane, Lanes, lane_for, terms_among
 from wordkin.web.responses import answer_response, error_response, json_response, unknown_term_response
+from wordkin.web.routes import ROUTES
 
-VIEWS = ("/", "/word", "/compare", "/lines", "/review")
+Answer = TypeVar("Answer")
+VIEWS = ("/", "/word", "/compare", "/lines", "/passage", "/corpus", "/list", "/parts", "/queue", "/review")
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_TERM_PARAMETERS = ("term", "near", "first", "second")
-_QUERIES: dict[str, tuple[type[parameters.Parameters], Callable[..., object]]] = {
-    "word": (parameters.Word, Answers.word),
-    "complete": (parameters.Complete, Answers.complete),
-    "similar": (parameters.Similar, Answers.similar),
-    "collocates": (parameters.Collocates, Answers.collocates),
-    "compare": (parameters.Compare, Answers.compare),
-    "side-by-side": (parameters.Pair, Answers.side_by_side),
-    "affinity": (parameters.Affinity, Answers.affinity),
-    "concordance": (parameters.Concordance, Answers.concordance),
-    "review": (parameters.Decisions, Answers.decisions),
-    "export": (parameters.Export, Answers.export),
-}
 
 
 class _Service:
-    def __init__(self, reader: Reader, review: Path, name: str | None) -> None:
-        self.reader, self.lanes = reader, Lanes()
-        self._latest = Answers(reader.current(), name, review)
-        self._latest.warm_up()
+    def __init__(self, corpus: Corpus, review: Path, name: str | None) -> None:
+        self.corpus, self.review, self.name, self.lanes = corpus, review, name, Lanes()
+        self._latest = corpus._ask_pinned(lambda pinned: Answers(pinned, review))
+        self._latest.warm_up(name)
 
-    def _answers(self, state: State) -> Answers:
-        answers = self._latest
-        if answers.state is not state:
-            answers = self._latest = Answers(state, answers.name, answers.review.path)
-            threading.Thread(target=answers.warm_up, daemon=True).start()
-        return answers
+    def _ask(self, question: Callable[[Answers], Answer]) -> Answer:
+        def answer(pinned: Corpus) -> Answer:
+            answers = self._latest
+            if answers.corpus is not pinned:
+                answers = self._latest = Answers(pinned, self.review)
+                threading.Thread(target=answers.warm_up, args=[self.name], daemon=True).start()
+            return question(answers)
 
-    def _lane(self, asked: object, terms: list[str]) -> Lane:
-        if isinstance(asked, parameters.Export):
-            return Lane.ORDINARY if asked.accepted_only else Lane.HEAVY
-        if getattr(asked, "top", 0) > parameters.MAX_PAGE:
-            return Lane.HEAVY
-        stored = type(asked) is parameters.Word and not asked.where and not asked.pos
-        return self.reader.ask(lambda state: lane_for(self._answers(state), terms, stored))
+        return self.corpus._ask_pinned(answer)
 
-    async def respond(self, question: Callable[[Answers], object], asked: object = None) -> Response:
-        terms = [term for name in _TERM_PARAMETERS if (term := getattr(asked, name, None))]
+    async def answer(self, route: str, asked: parameters.Parameters, request: Request) -> Response:
+        values: Values = {key: value for key, value in vars(asked).items() if value not in (None, [])}
+        if self.name is not None and "name" in vars(asked):
+            values.setdefault("name", self.name)
 
-        def work(state: State) -> Response:
-            answers = self._answers(state)
+        def respond(answers: Answers) -> Response:
             try:
-                return answer_response(question(answers), getattr(asked, "format", None) == "csv")
+                return answer_response(ROUTES[route].answer(answers, values), route, values)
             except UnknownTermError as error:
-                return unknown_term_response(error, answers.suggestions(terms))
+                return unknown_term_response(error, *answers.absent(terms_among(values), values.get("name")))
 
-        lane = Lane.ORDINARY if isinstance(asked, parameters.Decision) else self._lane(asked, terms)
-        return await self.lanes.run(lane, lambda: self.reader.ask(work))
+        lane = self._ask(lambda answers: lane_for(answers, route, values))
+        return await self.lanes.run(lane, lambda: self._ask(respond), request)
+
+    async def decide(self, asked: list[parameters.Decision], request: Request) -> list[Any]:
+        return await self.lanes.run(
+            Lane.REVIEW, lambda: self._ask(lambda latest: latest.decide(asked)), request
+        )
 
 
-def _query_route(service: _Service, model: Any, method: Callable[..., object]) -> Callable[..., object]:
-    async def route(asked: Annotated[model, Query()]) -> Response:
-        return await service.respond(lambda answers: method(answers, asked), asked)
+def _endpoint(service: _Service, route: str, model: Any) -> Callable[..., object]:
+    async def endpoint(asked: Annotated[model, Query()], request: Request) -> Response:
+        return await service.answer(route, asked, request)
 
-    return route
+    return endpoint
 
 
 def _add_page(app: FastAPI) -> None:
     """The page's files are read once, here, so no request ever names a file."""
     assets = {file.name: file.read_bytes() for file in (files("wordkin.web") / "static").iterdir()}
 
-    async def asset(request: Request) -> Response:
+    def asset(name: str, status: int = 200) -> Response:
+        return Response(assets[name], status, media_type=_MEDIA_TYPES.get(Path(name).suffix))
+
+    async def known(request: Request) -> Response:
         name = request.path_params.get("name", "index.html")
         if name not in assets:
             raise HTTPException(404)
-        return Response(assets[name], media_type=_MEDIA_TYPES.get(Path(name).suffix))
+        return asset(name)
+
+    async def unknown(request: Request, error: Exception) -> Response:
+        """The page itself tells a reader of a mistyped address."""
+        if request.url.path.startswith(("/api/", "/static/")):
+            return await error_response(request, error)
+        return asset("index.html", 404)
 
     for path in (*VIEWS, "/static/{name}"):
-        app.add_route(path, asset, include_in_schema=False)
+        app.add_route(path, known, include_in_schema=False)
+    app.add_exception_handler(404, unknown)
 
 
-def create_app(reader: Reader, review: Path, name: str | None) -> FastAPI:
+def create_app(corpus: Corpus, review: Path, name: str | None) -> FastAPI:
     # FastAPI's own documentation pages would load from a CDN.
     app = FastAPI(
         title="wordkin", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
-    service = _Service(reader, review, name)
+    service = _Service(corpus, review, name)
 
     @app.get("/api/health")
     async def health() -> Response:
         return json_response({"status": "ok"})
 
-    for route, (model, method) in _QUERIES.items():
-        app.get(f"/api/{route}", name=route)(_query_route(service, model, method))
-
-    @app.get("/api/corpus")
-    async def corpus() -> Response:
-        return await service.respond(Answers.corpus)
+    for route, (model, _) in ROUTES.items():
+        app.get(f"/api/{route}", name=route)(_endpoint(service, route, model))
 
     @app.post("/api/review")
-    async def decide(asked: parameters.Decision) -> Response:
-        return await service.respond(lambda answers: answers.decide(asked), asked)
+    async def decide(asked: parameters.Decision, request: Request) -> Response:
+        change = (await service.decide([asked], request))[0]
+        return json_response({"term": change.term, "neighbor": change.neighbor, "decision": change.decision})
+
+    @app.post("/api/decisions")
+    async def decide_many(asked: parameters.Decisions, request: Request) -> Response:
+        return json_response({"decisions": await service.decide(asked.decisions, request)})
 
     _add_page(app)
     for kind in (WordkinError, RequestValidationError, HTTPException, Exception):

@@ -1,40 +1,60 @@
-"""Runs each request where it delays the others least."""
+"""Runs each request where it delays the others least, and only while its reader waits."""
 
 from collections.abc import Callable
-from enum import Enum
+from enum import Enum, auto
 from typing import TypeVar
 
-from anyio import CapacityLimiter, to_thread
+import anyio
+from starlette.requests import Request
 
-from wordkin.matching.terms import positions_read
-from wordkin.web.answers import Answers
+from wordkin.options.explorer import PAGE_ROWS
+from wordkin.web.answers import Answers, Values
 
 Answer = TypeVar("Answer")
 
 _INSTANT_POSITIONS = 20_000
 _HEAVY_POSITIONS = 300_000
+_TERM_PARAMETERS = ("term", "near", "first", "second")
+_WHOLE_CORPUS_ROUTES = ("frequencies", "keywords", "changes")
 
 
 class Lane(Enum):
-    INSTANT = 0  # over sooner than a hand-over to a thread would be
-    ORDINARY = 4
-    HEAVY = 1  # one at a time, which also bounds the memory
+    INSTANT = auto()  # over sooner than a hand-over to a thread would be
+    ORDINARY = auto()
+    HEAVY = auto()  # one at a time, which also bounds the memory
+    REVIEW = auto()  # in the order of arrival, so that a page that is reloaded sees what it saved
 
 
-def lane_for(answers: Answers, terms: list[str], stored_answer: bool) -> Lane:
-    """`stored_answer` says that the request reads only a word's neighbors and its windows."""
-    queries = [answers.query(term) for term in terms]
-    positions = sum(positions_read(answers.index, query) for query in queries)
+_THREADS = {Lane.ORDINARY: 4, Lane.HEAVY: 1, Lane.REVIEW: 1}
+
+
+def terms_among(values: Values) -> list[str]:
+    given = (values[name] for name in _TERM_PARAMETERS if name in values)
+    return [term for each in given for term in ([each] if isinstance(each, str) else each)]
+
+
+def lane_for(answers: Answers, route: str, values: Values) -> Lane:
+    if route in ("review", "decisions"):
+        return Lane.REVIEW
+    if route == "export":
+        return Lane.ORDINARY if values["accepted_only"] else Lane.HEAVY
+    terms = terms_among(values)
+    if route in _WHOLE_CORPUS_ROUTES and not terms:
+        return Lane.HEAVY
+    if route == "concordance" and values["top"] > PAGE_ROWS:
+        return Lane.HEAVY
+    positions, stored = answers.corpus._cost(terms, values.get("name"))
     if positions > _HEAVY_POSITIONS:
         return Lane.HEAVY
-    thesaurus = answers.thesaurus
-    stored = stored_answer and thesaurus and thesaurus.rows_among(queries[0].terms or ())
-    return Lane.INSTANT if stored and positions <= _INSTANT_POSITIONS else Lane.ORDINARY
+    looked_up = route == "word" and stored and not values.keys() & {"where", "pos"}
+    return Lane.INSTANT if looked_up and positions <= _INSTANT_POSITIONS else Lane.ORDINARY
 
 
 class Lanes:
     def __init__(self) -> None:
-        self._limits = {lane: CapacityLimiter(lane.value) for lane in (Lane.ORDINARY, Lane.HEAVY)}
+        self._limits = {lane: anyio.CapacityLimiter(threads) for lane, threads in _THREADS.items()}
 
-    async def run(self, lane: Lane, work: Callable[[], Answer]) -> Answer:
-        return work() if lane is Lane.INSTANT else await to_thread.run_sync(work, limiter=self._limits[lane])
+    async def run(self, lane: Lane, work: Callable[[], Answer], request: Request) -> Answer:
+        if lane is Lane.INSTANT:
+            return work()
+        return await anyio.to_thread.run_sync(work, limiter=self._limits[lane])

@@ -1,20 +1,17 @@
-"""What each route takes, and how much of it."""
+"""What a route takes, and how much of it. This follows from the declared options of its query."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from wordkin.exporting.options import DEFAULT_TOP
+from wordkin.options.declaring import Option
 
-MAX_PAGE = 200
-MAX_CSV_ROWS = 10_000
-MAX_WINDOW = 20
-MAX_WIDTH = 50
+_LONGEST_TEXT = 1000
+_MOST_REPEATS = 20
+_MOST_DECISIONS = 200
 
-Text = Annotated[str, Field(min_length=1, max_length=1000)]
-PageSize = Annotated[int, Field(ge=1, le=MAX_PAGE)]
-Offset = Annotated[int, Field(ge=0, le=10**15)]
-Window = Annotated[int, Field(ge=1, le=MAX_WINDOW)]
+Text = Annotated[str, Field(min_length=1, max_length=_LONGEST_TEXT)]
 Format = Literal["json", "csv"]
 
 
@@ -22,82 +19,44 @@ class Parameters(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Filtered(Parameters):
-    where: Annotated[list[Text], Field(max_length=20)] = []
-
-
-class Complete(Parameters):
-    prefix: Annotated[str, Field(max_length=200)]
-    top: Annotated[int, Field(ge=1, le=50)] = 8
-
-
-class Similar(Parameters):
-    term: Text
-    pos: Text | None = None
-    top: PageSize = 20
-    format: Format = "json"
-
-
-class Word(Filtered):
-    term: Text
-    pos: Text | None = None
-    top: PageSize = 20
-    measure: Text = "logdice"
-
-
-class Collocates(Word):
-    window: Window | None = None
-    by_relation: bool = False
-    format: Format = "json"
-
-
-class Compare(Parameters):
-    first: Text
-    second: Text
-    pos: Text | None = None
-    second_pos: Text | None = None
-    top: PageSize = 12
-    format: Format = "json"
-
-
-class Pair(Filtered):
-    first: Text
-    second: Text
-
-
-class Affinity(Pair):
-    baseline: Text | None = None
-    format: Format = "json"
-
-
-class Concordance(Filtered):
-    term: Text
-    pos: Text | None = None
-    near: Text | None = None
-    near_pos: Text | None = None
-    distance: Text | None = None
-    window: Window | None = None
-    relation: Text | None = None
-    width: Annotated[int, Field(ge=0, le=MAX_WIDTH)] = 7
-    top: Annotated[int, Field(ge=1, le=MAX_CSV_ROWS)] = 25
-    offset: Offset = 0
-    format: Format = "json"
-
-
-class Decisions(Parameters):
-    top: PageSize = 50
-    offset: Offset = 0
-
-
 class Decision(Parameters):
     term: Text
     neighbor: Text
     decision: Literal["accept", "reject"] | None
+    both_ways: bool = False
 
 
-class Export(Parameters):
-    to: Literal["solr", "elasticsearch", "mythes", "csv", "parquet"]
-    accepted_only: bool = False
-    mutual: bool = False
-    min_score: float | None = None
-    top: Annotated[int, Field(ge=1, le=100)] = DEFAULT_TOP
+class Decisions(Parameters):
+    decisions: Annotated[list[Decision], Field(min_length=1, max_length=_MOST_DECISIONS)]
+
+
+def _type_of(option: Option[Any]) -> Any:
+    """The options check their own choices, and word the message."""
+    choices: Any = {"enum": list(option.choices)} if option.choices else None
+    if option.kind is int:
+        return Annotated[int, Field(ge=option.limits[0], le=option.web_most or option.limits[1])]
+    if option.kind is tuple:
+        item = Annotated[Text, Field(json_schema_extra=choices)]
+        return Annotated[list[item], Field(max_length=option.web_most or _MOST_REPEATS)]
+    if option.kind in (bool, float):
+        return option.kind
+    longest = option.web_most or _LONGEST_TEXT
+    return Annotated[str, Field(min_length=1, max_length=longest, json_schema_extra=choices)]
+
+
+def _field_of(option: Option[Any], default: Any) -> tuple[Any, Any]:
+    if option.kind is tuple:
+        return _type_of(option), Field([], description=option.help)
+    return _type_of(option) | None, Field(default, description=option.help)
+
+
+def model_of(
+    route: str, terms: Iterable[str], declared: Mapping[str, Option[Any]], changes: Mapping[str, Any]
+) -> type[Parameters]:
+    """`changes` holds the defaults in which the route differs, and its own fields as (type, default)."""
+    fields: dict[str, Any] = dict.fromkeys(terms, (Text, ...))
+    for name, option in declared.items():
+        if not option.local:
+            fields[name] = _field_of(option, changes.get(name, option.default))
+    fields |= {name: field for name, field in changes.items() if name not in declared}
+    return create_model(route, __base__=Parameters, **fields)

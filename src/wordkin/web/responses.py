@@ -1,17 +1,23 @@
 """Answers and errors as HTTP responses."""
 
+import csv
 import io
+import re
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote
 
 import orjson
+import xxhash
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from wordkin.errors import UnknownTermError, UsageError, WordkinError
-from wordkin.exporting.export import Download
-from wordkin.exporting.spreadsheet import write_rows
-from wordkin.results import Result, spreadsheet_rows
+from wordkin.results import Result, Table, spreadsheet_cell
+
+_NAMING_PARAMETERS = ("term", "first", "second", "near", "pos", "by", "where", "against")
+_LONGEST_NAME = 60
 
 
 def json_response(content: object, status: int = 200) -> Response:
@@ -20,30 +26,41 @@ def json_response(content: object, status: int = 200) -> Response:
 
 
 def _attachment(name: str, content: bytes, media_type: str, **headers: str) -> Response:
-    """No name holds text from a user or a corpus."""
-    headers["content-disposition"] = f'attachment; filename="{name}"'
+    """A name holds only letters, digits, hyphens and its suffix."""
+    spelled = f'filename="{name}"' if name.isascii() else f"filename*=UTF-8''{quote(name)}"
+    headers["content-disposition"] = f"attachment; {spelled}"
     return Response(content, media_type=media_type, headers=headers)
 
 
-def answer_response(answer: object, as_csv: bool) -> Response:
-    if isinstance(answer, Download):
-        notes = quote("\n".join(answer.notes))
-        return _attachment(
-            answer.name, answer.content, "application/octet-stream", **{"wordkin-notes": notes}
-        )
-    if not as_csv or not isinstance(answer, Result):
+def _csv_name(route: str, values: Mapping[str, Any]) -> str:
+    """It says what was asked, and its last part differs for any two different requests."""
+    asked = " ".join(str(values[name]) for name in _NAMING_PARAMETERS if name in values)
+    words = "-".join([route, *re.findall(r"[^\W_]+", asked)])[:_LONGEST_NAME]
+    return f"{words}-{xxhash.xxh32_hexdigest(ascii(sorted(values.items())).encode())[:6]}.csv"
+
+
+def _csv_bytes(table: Table) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(map(spreadsheet_cell, row) for row in (table.columns, *table.rows))
+    return text.getvalue().encode("utf-8-sig")  # the mark makes a spreadsheet keep the accents
+
+
+def answer_response(answer: Any, route: str, values: Mapping[str, Any]) -> Response:
+    if route == "export":
+        notes = {"wordkin-notes": quote("\n".join(answer.notes))}
+        return _attachment(answer.name, answer.content, "application/octet-stream", **notes)
+    if values.get("format") != "csv":
         return json_response(answer)
-    table, file = spreadsheet_rows(answer), io.BytesIO()
-    write_rows(file, table.columns, table.rows)
-    return _attachment(f"{type(answer).__name__.lower()}.csv", file.getvalue(), "text/csv")
+    table = answer._records() if isinstance(answer, Result) else answer
+    return _attachment(_csv_name(route, values), _csv_bytes(table), "text/csv")
 
 
 def _message(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def unknown_term_response(error: UnknownTermError, suggestions: list[str]) -> Response:
-    return json_response({"error": _message(str(error)), "suggestions": suggestions}, 404)
+def unknown_term_response(error: UnknownTermError, term: str | None, suggestions: list[str]) -> Response:
+    return json_response({"error": _message(str(error)), "term": term, "suggestions": suggestions}, 404)
 
 
 async def error_response(request: Request, error: Exception) -> Response:
@@ -56,4 +73,5 @@ async def error_response(request: Request, error: Exception) -> Response:
         status, message = 400 if isinstance(error, UsageError) else 422, str(error)
     else:
         status, message = 500, "The server failed. The terminal that runs wordkin serve has the details."
-    return json_response({"error": _message(message)}, status)
+    place = {"place": error.place} if hasattr(error, "place") else {}
+    return json_response({"error": _message(message)} | place, status)

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from wordkin.corpus.front import Corpus
 from wordkin.errors import UsageError, WordkinError, check_range, import_extra
-from wordkin.exporting.review import Review, review_path
 from wordkin.results import printable
 
 DEFAULT_PORT = 8765
@@ -39,7 +38,7 @@ def _check_review(corpus: Corpus, path: Path) -> None:
     """Find out now, and not at the first decision."""
     if not path.parent.is_dir():
         raise WordkinError(f"There is no folder {path.parent}. Make it, or give --review another path.")
-    Review(path, corpus._index()).decisions()
+    corpus._review(path).decisions()
 
 
 @contextmanager
@@ -52,12 +51,11 @@ def running(
     from wordkin.web.app import create_app
     from wordkin.web.guard import Guard
 
-    if name is not None or corpus._index().manifest.thesauri:
-        corpus._thesaurus(name)
+    name = corpus._opening_thesaurus(name)
     _check_review(corpus, review)
     with _listen(host, port) as listener:
         config = uvicorn.Config(
-            Guard(create_app(corpus._reader, review, name), host),
+            Guard(create_app(corpus, review, name), host),
             lifespan="off",
             ws="none",
             log_config=None,
@@ -88,7 +86,7 @@ def serve(
     """Serve the explorer until interrupted. Port 0 takes any free port."""
     if not isinstance(corpus, Corpus):
         raise UsageError(f"serve takes a Corpus, as in wordkin.serve(wordkin.open(PATH)), not {corpus!r}.")
-    path = review_path(corpus._index(), review).absolute()
+    path = corpus._review_path(review)
     with running(corpus, port, host, path, name) as (address, thread), suppress(KeyboardInterrupt):
         lines = [f"Explore {corpus.path.name} at {address} (Ctrl+C stops it).", f"Decisions go to {path}."]
         if host not in (LOOPBACK, "localhost", "::1"):

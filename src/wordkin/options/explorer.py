@@ -1,0 +1,61 @@
+"""The options of the questions that only the explorer asks."""
+
+from wordkin.options.collocates import CollocatesOptions
+from wordkin.options.declaring import Option, Options
+from wordkin.options.shared import NAME, POS, WHERE
+
+PAGE_ROWS = 200
+
+
+def _rows(default: int, help: str, most: int = PAGE_ROWS) -> Option[int]:
+    return Option(default, help, int, limits=(1, most))
+
+
+class PageOptions(Options):
+    name = NAME
+
+
+class CompletionOptions(PageOptions):
+    top = _rows(8, "completions to offer", 50)
+    where = WHERE
+
+
+class EntryOptions(PageOptions):
+    pos = POS
+    top = _rows(20, "neighbors and collocates to show")
+    measure = CollocatesOptions.declared["measure"]
+    where = WHERE
+
+
+class SideBySideOptions(PageOptions):
+    pos = POS
+    second_pos: Option[str | None] = Option(None, "the second term's part of speech")
+    where = WHERE
+
+
+class FieldValuesOptions(PageOptions):
+    containing = Option("", "only the values that hold this text")
+    top = _rows(PAGE_ROWS, "values to offer")
+
+
+class PassageOptions(PageOptions):
+    position = Option(0, "of a word in the corpus, as a line gives it", int)
+    width = Option(100, "words on each side", int, limits=(0, 5000))
+
+
+class HistoryOptions(Options):
+    top = _rows(50, "decisions to show")
+    offset = Option(0, "decisions to skip", int)
+    before: Option[int | None] = Option(None, "only the earliest so many decisions", int)
+
+
+class DecisionsOptions(Options):
+    term: Option[tuple[str, ...]] = Option((), "a headword", tuple, web_most=PAGE_ROWS)
+
+
+class QueueOptions(PageOptions):
+    terms = Option("", "headwords, one on each line or with commas between", web_most=6000)
+    each = _rows(10, "neighbors of each headword", 50)
+    new_only = Option(False, "only the pairs that are not yet decided", bool)
+    top = _rows(25, "pairs to show", 10_000)
+    offset = Option(0, "the place in the whole queue to start from", int)

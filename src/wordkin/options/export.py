@@ -1,0 +1,52 @@
+"""The options of `export`."""
+
+from typing import Any
+
+from wordkin.errors import UsageError
+from wordkin.options.declaring import Option, Options
+from wordkin.options.shared import NAME, POS
+
+EXPORT_TARGETS = ("solr", "elasticsearch", "mythes", "oxt", "csv", "parquet", "npz")
+DEFAULT_TOP = 10
+
+
+class ExportOptions(Options):
+    review: Option[tuple[str, ...]] = Option(
+        (),
+        "a file of accepted and rejected pairs, in place of the one beside the index; a later one overrules",
+        tuple,
+        metavar="FILE",
+        cited=False,
+        local=True,
+    )
+    accepted_only = Option(False, "only the pairs accepted in review", bool)
+    new_only = Option(False, "only the pairs that are not yet decided", bool)
+    both_ways = Option(False, "let each decision hold for its reverse too, unless that has its own", bool)
+    terms: Option[tuple[str, ...] | None] = Option(None, "only these headwords", tuple, metavar="TERM...")
+    top: Option[int | None] = Option(
+        None,
+        f"most neighbors for each term (default: {DEFAULT_TOP}, or all its accepted ones if they are more)",
+        int,
+        limits=(1, 10_000),
+        web_most=100,
+    )
+    min_score: Option[float | None] = Option(None, "only pairs that score this much", float, metavar="SCORE")
+    mutual = Option(False, "only pairs in which each term is a neighbor of the other", bool)
+    stop_list: Option[Any] = Option(
+        None, "leave out these words, one on each line", object, metavar="FILE", cited=False, local=True
+    )
+    locale: Option[tuple[str, ...]] = Option(
+        (), "a language that an oxt serves, such as en-GB (default: by --language)", tuple, metavar="TAG"
+    )
+    strict = Option(False, "fail, and write nothing, where there would be a warning", bool, cited=False)
+    pos = POS
+    name = NAME
+
+    @property
+    def leading(self) -> int:
+        """How many of a term's neighbors are looked at."""
+        return self.top or DEFAULT_TOP
+
+    def check(self) -> None:
+        if self.accepted_only and self.new_only:
+            raise UsageError("An accepted pair is not new. Give --accepted-only or --new-only, not both.")
