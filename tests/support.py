@@ -17,9 +17,9 @@ def make_index(folder, sources, segment_words=None, **word_options):
     sources = [Document(source) if isinstance(source, str) else source for source in sources]
     words = WordOptions(**word_options).checked()
     with open_pool(threads=1) as pool, writing(folder, "index", create=True, overwrite=True) as writer:
-        manifest = index_sources(folder, None, sources, ReadingOptions(), words, segment_words, pool, Notes())
-        writer.commit(manifest)
-    return Index(folder, manifest)
+        revision = index_sources(folder, None, sources, ReadingOptions(), words, segment_words, pool, Notes())
+        writer.commit(revision.manifest)
+    return Index(folder, revision.manifest)
 
 
 def random_corpus(seed, documents=6, sentences=12, vocabulary=30):

@@ -125,9 +125,9 @@ def test_a_setting_that_cannot_work_is_refused_before_indexing(
     assert not (here / "index").exists()
 
 
-def test_a_thesaurus_that_fails_takes_the_new_index_with_it(cli, texts, here):
+def test_a_thesaurus_that_fails_leaves_the_new_index(cli, texts, here):
     assert "year" in cli("build", texts, "--out", "index", "--where", "colour=red").message(1)
-    assert not (here / "index").exists()
+    assert not wordkin.open(here / "index").info().thesauri
 
 
 def test_parsed_input_passes_the_early_check(cli, here):

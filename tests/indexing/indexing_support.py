@@ -102,7 +102,9 @@ def _write(folder, sources, extend, segment_words=None, threads=1, progress=Fals
         previous = Index(folder, writer.previous) if extend else None
         words = previous.options if extend else words.checked()
         reading = ReadingOptions(**options)
-        manifest = index_sources(folder, previous, sources, reading, words, segment_words, pool, notes)
+        manifest = index_sources(
+            folder, previous, sources, reading, words, segment_words, pool, notes
+        ).manifest
         writer.commit(manifest)
     return Built(Index(folder, manifest), notes)
 

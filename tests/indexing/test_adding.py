@@ -42,13 +42,12 @@ def weekly_files(folder, kind):
     ("kind", "options"),
     [("jsonl", {}), ("jsonl", {"keep_case": True, "tokens": r"\w\d"}), ("conllu", {})],
 )
-def test_adding_equals_a_rebuild_and_keeps_the_old_segments(tmp_path, kind, options, segment_words):
+def test_adding_equals_a_rebuild(tmp_path, kind, options, segment_words):
     first, *later = weekly_files(tmp_path, kind)
-    old = build(tmp_path / "grown", [first], **options).index.manifest.segments
+    build(tmp_path / "grown", [first], **options)
     for source in later:
         grown = add(tmp_path / "grown", [source], segment_words=segment_words, threads=2)
     assert grown.contents() == build(tmp_path / "whole", [first, *later], **options).contents()
-    assert grown.index.manifest.segments[: len(old)] == old
     assert {path.name for path in (tmp_path / "grown").glob("*.wk")} == {
         stored.name for stored in grown.index.manifest.files()
     }
@@ -63,9 +62,7 @@ def test_added_terms_are_found_among_the_old(tmp_path):
 
 
 @pytest.mark.parametrize("segment_words", [None, 2])
-def test_indexed_documents_are_skipped_and_changed_ones_ask_for_a_rebuild(
-    tmp_path, monkeypatch, segment_words
-):
+def test_indexed_documents_are_skipped_and_changed_ones_are_reported(tmp_path, monkeypatch, segment_words):
     monkeypatch.setattr(limits, "PASSAGE_BYTES", 50)
     monkeypatch.setattr(limits, "TEXT_RANGE_BYTES", 100)
     for name, text in {"a": "long text\n\n" * 40, "b": "second", "c": "third"}.items():
@@ -81,7 +78,7 @@ def test_indexed_documents_are_skipped_and_changed_ones_ask_for_a_rebuild(
     grown = add(tmp_path / "index", [tmp_path / "in"], segment_words=segment_words)
     assert grown.documents() == [*documents, "second"]
     assert grown.examples("as already indexed") == ["a.txt", "c.txt"]
-    assert grown.examples("rebuild") == ["b.txt"]
+    assert grown.examples("--replace") == ["b.txt"]
     assert grown.examples("duplicate") == ["d.txt"]
 
 

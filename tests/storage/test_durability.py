@@ -46,6 +46,7 @@ def test_a_kill_at_any_step(tmp_path, jobs, command):
     assert all(recovers(jobs, command, copy, after) for copy in remains)
 
 
+@pytest.mark.filterwarnings("ignore:.*a power cut could undo that")
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("fault", ["full disk", "Ctrl-C"])
 def test_a_failure_at_any_step(tmp_path, jobs, command, fault):
@@ -69,7 +70,7 @@ def test_a_failure_at_any_step(tmp_path, jobs, command, fault):
         except WordkinError as error:
             assert "No space left" in str(error)
             state = committed(folder)
-            assert state in (before, after)
+            assert state == before
             assert not leftovers(folder) if state else not folder.exists()
         else:
             assert (fault, committed(folder)) == ("full disk", after)

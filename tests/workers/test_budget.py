@@ -53,10 +53,9 @@ def test_too_little_disk_is_reported_before_indexing(source, tmp_path, monkeypat
 def test_a_shortage_that_only_the_vocabulary_shows_keeps_the_indexed_parts(source, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         free_disk(patch, 4 * source.stat().st_size)
-        with pytest.raises(WordkinError, match=r"thesaurus needs about.*parts are kept"):
+        with pytest.raises(WordkinError, match=r"thesaurus needs about.*index is kept"):
             wordkin.build(source, tmp_path / "index")
-    with pytest.raises(WordkinError, match="unfinished build"):
-        wordkin.open(tmp_path / "index")
+    assert wordkin.open(tmp_path / "index").concordance("cat").lines
     report = wordkin.build(source, tmp_path / "index").report
     assert any("resumed" in note.reason for note in report.notes)
 

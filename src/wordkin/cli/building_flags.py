@@ -1,6 +1,7 @@
 """The flags of the commands that write an index."""
 
 from argparse import BooleanOptionalAction
+from typing import Any
 
 from wordkin.cli import flags
 from wordkin.cli.flags import Parser, choice, number, switch, text, texts
@@ -18,6 +19,7 @@ def _words(parser: Parser) -> None:
     switch(group, "--keep-case", "keep upper and lower case apart")
     switch(group, "--dehyphenate", "join words that a line end split")
     switch(group, "--drop-repeated", "keep only the first copy of a repeated paragraph")
+    switch(group, "--lemmas", "add lemmas from a dictionary, by --language (default: English)")
     text(group, "--parse", "MODEL", "add lemmas and parses with this spaCy model")
 
 
@@ -44,10 +46,14 @@ def _thesaurus(parser: Parser) -> None:
             )
 
 
-def _resources(parser: Parser, segments: bool = True) -> None:
-    group = parser.add_argument_group("resources")
+def _budget(group: Any) -> None:
     number(group, "--threads", "threads to use (default: all cores)")
     text(group, "--memory", "SIZE", "memory to stay within, such as 4G (default: half of the machine's)")
+
+
+def _resources(parser: Parser, segments: bool = True) -> None:
+    group = parser.add_argument_group("resources")
+    _budget(group)
     flags.scheduler(group)
     if segments:
         number(group, "--segment-words", "most words in one segment file")
@@ -80,8 +86,21 @@ def index(parser: Parser) -> None:
 def add(parser: Parser) -> None:
     flags.index(parser, "SOURCE...")
     _sources(parser)
+    switch(parser, "--replace", "replace documents whose id is indexed with other text or metadata")
+    switch(parser, "--strict", "fail, and write nothing, where there would be a warning")
+    switch(parser, "--default-reading", "do not use the reading options that the index was built with")
     reading(parser)
     _resources(parser)
+
+
+def remove(parser: Parser) -> None:
+    flags.index(parser, "[ID...]")
+    parser.epilog = "Given both ids and conditions, it removes the documents that fit both."
+    text(parser, "ids", "ID", "the id of a document, as concordance shows it", nargs="*")
+    texts(parser, "--where", "COND", 'the documents that meet a condition, such as "year<1900"')
+    group = parser.add_argument_group("resources")
+    _budget(group)
+    flags.output(parser)
 
 
 def thesaurus(parser: Parser) -> None:

@@ -93,6 +93,7 @@ COMMANDS = {
     "build": Command("index texts and build a thesaurus", building_flags.build, partial(_create, "build")),
     "index": Command("index texts, without a thesaurus", building_flags.index, partial(_create, "index")),
     **_plain("add", "index more texts", building_flags.add),
+    **_plain("remove", "take documents out of an index", building_flags.remove),
     **_plain("thesaurus", "build or refresh a thesaurus", building_flags.thesaurus),
     **_plain("info", "say what an index holds", query_flags.plain),
     **_plain("check", "verify the checksums and structure of an index", query_flags.plain),

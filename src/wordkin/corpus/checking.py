@@ -23,6 +23,7 @@ class Check(Result):
     status: str  # always "ok": damage is an error
     files: int
     size: int
+    warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
 
     def _view(self) -> View:
@@ -108,15 +109,21 @@ def _check_thesaurus(index: Index, name: str) -> None:
         _require(len(neighbors) == len(thesaurus) and known, "its neighbors do not fit the terms")
 
 
-def check(index: Index) -> Check:
+def _check_corpus(index: Index) -> None:
     manifest = index.manifest
-    files = list(dict.fromkeys(manifest.files()))
-    _check_sums(index, files)
     for unit in UNITS:
         if unit in manifest.vocabularies:
             _check_unit(index, unit)
     with _blaming(index, manifest.documents):
         _require(_spans(index.documents.starts, index.words), "its documents do not cover the words")
-    for name in manifest.thesauri:
+
+
+def check(index: Index) -> Check:
+    files = list(dict.fromkeys(index.manifest.files()))
+    _check_sums(index, files)
+    _check_corpus(index)
+    for name, entry in index.manifest.thesauri.items():
+        if entry.corpus:
+            _check_corpus(Index(index.folder, entry.corpus))
         _check_thesaurus(index, name)
-    return Check("ok", len(files), sum(stored.size for stored in files), index.provenance())
+    return Check("ok", len(files), sum(stored.size for stored in files), (), index.provenance())

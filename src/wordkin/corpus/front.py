@@ -12,12 +12,14 @@ from wordkin.corpus.exploring import Exploring
 from wordkin.corpus.export_methods import Exporting
 from wordkin.corpus.reader import Reader, replayable
 from wordkin.corpus.usage_queries import UsageQueries
+from wordkin.corpus.writing_methods import WritingMethods
 from wordkin.errors import UsageError
 from wordkin.storage.manifest import MANIFEST
 
 if TYPE_CHECKING:
     from wordkin.corpus.checking import Check
-    from wordkin.corpus.reports import Info, Report
+    from wordkin.corpus.closing_report import Report
+    from wordkin.corpus.reports import Info
     from wordkin.evaluation.gold import Source
     from wordkin.lookup.index import Index
     from wordkin.reading.planning import Sources
@@ -34,7 +36,7 @@ def _folder(path: Location) -> Path:
     return Path(path).absolute()
 
 
-class Corpus(EntryQueries, UsageQueries, AffinityQueries, Exporting, Exploring):
+class Corpus(EntryQueries, UsageQueries, AffinityQueries, Exporting, Exploring, WritingMethods):
     """An index on disk. Each call sees its latest commit, whoever made it. Threads may share a Corpus.
 
     `report` is the closing report of the last command that wrote through this object, or None.
@@ -54,11 +56,6 @@ class Corpus(EntryQueries, UsageQueries, AffinityQueries, Exporting, Exploring):
     def _thesaurus(self, name: str | None = None) -> Thesaurus:
         return self._reader.ask(lambda state: state.thesaurus(name))
 
-    def _wrote(self, report: Report) -> Report:
-        self._reader.reload()
-        self.report = report
-        return report
-
     def __reduce__(self) -> tuple[Any, ...]:
         return Corpus, (self.path,)
 
@@ -70,9 +67,9 @@ class Corpus(EntryQueries, UsageQueries, AffinityQueries, Exporting, Exploring):
 
     def info(self) -> Info:
         """The size of the corpus, its metadata fields, and the settings and state of each thesaurus."""
-        from wordkin.corpus.reports import info_of
+        from wordkin.corpus.reports import info_of, whole
 
-        return self._reader.ask(lambda state: info_of(state.index))
+        return self._reader.ask(lambda state: info_of(whole(state.index)))
 
     def check(self) -> Check:
         """Verify every checksum and the structure. Damage raises a WordkinError that names the file."""
@@ -80,18 +77,6 @@ class Corpus(EntryQueries, UsageQueries, AffinityQueries, Exporting, Exploring):
 
         self._reader.reload()
         return self._reader.ask(lambda state: check(state.index))
-
-    def add(self, sources: Sources, **options: Any) -> Report:
-        """Index more documents. Takes the reading options, and threads, memory and scheduler."""
-        from wordkin.corpus import writing
-
-        return self._wrote(writing.add(self.path, sources, options))
-
-    def thesaurus(self, **options: Any) -> Report:
-        """Build a thesaurus. With no setting but `name`, refresh one with its stored settings."""
-        from wordkin.corpus import writing
-
-        return self._wrote(writing.thesaurus(self.path, options))
 
     def evaluate(
         self,

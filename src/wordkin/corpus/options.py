@@ -23,10 +23,18 @@ RESOURCES = ("threads", "memory", "scheduler", "progress")
 KEYWORDS = {
     "build": (*READING, *WORDS, "segment_words", "overwrite", "name", *OPTIONS, *RESOURCES),
     "index": (*READING, *WORDS, "segment_words", "overwrite", *RESOURCES),
-    "add": (*READING, "segment_words", *RESOURCES),
+    "add": (*READING, "replace", "strict", "default_reading", "segment_words", *RESOURCES),
     "thesaurus": ("name", *OPTIONS, *RESOURCES),
 }
-_SWITCHES = ("strip_html", "skip_bad", "keep_case", "dehyphenate", "drop_repeated", "overwrite", "progress")
+_SWITCHES = (
+    *(
+        field.name
+        for options in (ReadingOptions, WordOptions)
+        for field in dataclasses.fields(options)
+        if field.default is False
+    ),
+    *("overwrite", "replace", "strict", "default_reading", "progress"),
+)
 
 
 def checked_keywords(command: str, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -51,12 +59,15 @@ def pool_for(options: Mapping[str, Any]) -> AbstractContextManager[Pool]:
     return open_pool(**{"progress": watched} | pick(options, RESOURCES))
 
 
-def check_annotation(sources: Any, reading: ReadingOptions, thesaurus: Mapping[str, Any]) -> Any:
+def check_annotation(
+    sources: Any, reading: ReadingOptions, words: WordOptions, thesaurus: Mapping[str, Any]
+) -> Any:
     """Refuse a thesaurus that needs lemmas or parses which the sources cannot have.
 
     Returns the sources again, as looking at an iterator uses it up.
     """
-    if thesaurus.get("contexts") != "dependency" and thesaurus.get("unit") != "lemma":
+    needs_lemmas = thesaurus.get("unit") == "lemma" and not words.lemmas
+    if words.parse or not (needs_lemmas or thesaurus.get("contexts") == "dependency"):
         return sources
     lone = isinstance(sources, str | bytes) or not isinstance(sources, Iterable)
     rest = iter([sources] if lone else sources)
@@ -69,6 +80,6 @@ def check_annotation(sources: Any, reading: ReadingOptions, thesaurus: Mapping[s
     if None not in formats:  # the format of a stream shows only in reading it
         has_heads = "head" in column_positions(reading.columns or DEFAULT_COLUMNS)
         check_parses(thesaurus, "conllu" in formats or ("vertical" in formats and has_heads))
-        if formats.isdisjoint(TOKENIZED_FORMATS):
-            raise WordkinError("--unit lemma needs lemmas. Index CoNLL-U or vertical text, or use --parse.")
+        if formats.isdisjoint({*TOKENIZED_FORMATS, "tei"}):
+            raise WordkinError("--unit lemma needs lemmas. Use --lemmas or --parse, or index tagged text.")
     return chain(head, rest)

@@ -9,7 +9,6 @@ from typing import Any
 
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import WordOptions
-from wordkin.reading.notes import Notes
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.storage.files import check_size
 from wordkin.storage.manifest import ThesaurusEntry
@@ -40,13 +39,14 @@ class ThesaurusInfo:
     search: str  # the one that ran, where the setting is auto
     recall: float  # against exact search, measured on a sample
     stale: bool
+    holds_removed_text: bool  # of documents that were removed or replaced since it was built
     settings: Mapping[str, Any] = field(hash=False)
 
     @classmethod
     def of(cls, index: Index, entry: ThesaurusEntry) -> "ThesaurusInfo":
         facts = {name: entry.facts[name] for name in ("terms", "contexts", "search", "recall")}
-        stale = entry.corpus_hash != index.manifest.corpus_hash
-        return cls(**facts, stale=stale, settings=copy.deepcopy(entry.settings))
+        facts |= {"stale": entry.is_stale(index.manifest), "holds_removed_text": entry.corpus is not None}
+        return cls(**facts, settings=copy.deepcopy(entry.settings))
 
     def _summary(self, name: str) -> str:
         return (
@@ -58,9 +58,10 @@ class ThesaurusInfo:
     def _warnings(self, name: str) -> list[str]:
         if self.stale:
             named = "" if name == "default" else f" --name {name}"
-            return [
-                f"Thesaurus {name!r} lacks the added documents. Refresh it: wordkin thesaurus INDEX{named}"
-            ]
+            fault = "lacks the added documents"
+            if self.holds_removed_text:
+                fault = "is stale, and keeps the removed or replaced text in the index's folder"
+            return [f"Thesaurus {name!r} {fault}. Refresh it: wordkin thesaurus INDEX{named}"]
         if not self.terms:
             least = counted(self.settings["min_count"], "time")
             return [f"Thesaurus {name!r} is empty: no word occurs {least}. Lower --min-count."]
@@ -123,49 +124,15 @@ class Info(Result):
         return Table((*own, *each), [(*counts, *row) for row in thesauri or [[None] * len(each)]])
 
 
-@dataclass(frozen=True)
-class Note:
-    """Something that was skipped or noticed while reading."""
-
-    reason: str
-    count: int
-    examples: tuple[str, ...]
-
-    def _line(self) -> str:
-        more = "; ..." if self.count > len(self.examples) else ""
-        examples = f" ({'; '.join(self.examples)}{more})" if self.examples else ""
-        return f"{self.reason[0].upper()}{self.reason[1:]}: {self.count:,}{examples}"
-
-
-@dataclass(frozen=True, repr=False, kw_only=True)
-class Report(Info):
-    """The index as a command left it, and what that command read and built."""
-
-    added_documents: int
-    added_words: int
-    notes: tuple[Note, ...]
-    built: str | None  # the name of the thesaurus
-    seconds: float = field(compare=False)
-    _command: str
-
-    def _view(self) -> View:
-        took = f"in {self.seconds:,.1f} s"
-        lines = [] if self.built is None else [self.thesauri[self.built]._summary(self.built)]
-        if self._command == "thesaurus" and self.built:
-            lines.append(f"  {as_flags(self.thesauri[self.built].settings)}")
-            return View(f"Built a thesaurus in {self._name} {took}.", notes=lines)
-        if self._command == "add":
-            added = f"{counted(self.added_documents, 'document')} ({counted(self.added_words, 'word')})"
-            title, holds = f"Added {added} to {self._name} {took}.", f"It now holds {self._counts()}."
-        else:
-            title, holds = f"Built {self._name} ({format_size(self.size)}) {took}.", f"Read {self._counts()}."
-        return View(title, notes=[holds, *self._metadata(), *(note._line() for note in self.notes), *lines])
+def whole(index: Index) -> Index:
+    """Refuse an index that has lost a file, or part of one."""
+    for stored in index.manifest.files():
+        check_size(index.folder, stored)
+    return index
 
 
 def info_of(index: Index) -> Info:
     manifest = index.manifest
-    for stored in manifest.files():
-        check_size(index.folder, stored)
     thesauri = {name: ThesaurusInfo.of(index, entry) for name, entry in sorted(manifest.thesauri.items())}
     return Info(
         format_version=manifest.format_version,
@@ -183,19 +150,4 @@ def info_of(index: Index) -> Info:
         warnings=tuple(warning for name, info in thesauri.items() for warning in info._warnings(name)),
         provenance=index.provenance(),
         _name=index.folder.name,
-    )
-
-
-def report_of(
-    command: str, index: Index, previous: Index | None, notes: Notes, built: str | None, seconds: float
-) -> Report:
-    info = info_of(index)
-    return Report(
-        **vars(info),
-        added_documents=info.documents - (len(previous.documents) if previous else 0),
-        added_words=info.words - (previous.words if previous else 0),
-        notes=tuple(Note(why, count, tuple(notes.examples[why])) for why, count in notes.counts.items()),
-        built=built,
-        seconds=seconds,
-        _command=command,
     )

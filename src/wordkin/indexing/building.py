@@ -1,47 +1,47 @@
 """Plans the parts of the sources, has them indexed, and merges the results into a manifest."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-import orjson
-import xxhash
-
 from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
-from wordkin.indexing.document_writing import merge_documents
+from wordkin.indexing.field_typing import with_typed_fields
+from wordkin.indexing.lemmatizing import lemmatizer
 from wordkin.indexing.parsing import load_model
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, survey_part
-from wordkin.indexing.vocabulary_merging import merge_vocabulary
+from wordkin.indexing.remarks import RESUMED
+from wordkin.indexing.revising import Revision, no_words, verify_tables, with_parts
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import MAX_SEGMENT_WORDS
 from wordkin.lookup.words import WordOptions, has_unspaced_script
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.planning import Sources, plan_parts
-from wordkin.storage.files import StoredFile, verify
-from wordkin.storage.manifest import Manifest, SegmentEntry
-from wordkin.storage.receipts import Receipt
+from wordkin.storage.receipts import Receipt, recall, remember
 from wordkin.storage.writer import ResumableError
-from wordkin.workers.budget import ShortageError, require_disk
-from wordkin.workers.pool import Pool, map_threads
+from wordkin.workers.budget import Budget, require_disk
+from wordkin.workers.pool import Pool
 from wordkin.workers.progress import advance, progress_bar
 
 DEFAULT_SEGMENT_WORDS = 1 << 23
 _USUAL_PART_BYTES = 32 << 20
 _LEAST_PART_BYTES = 4 << 20
 _MEMORY_PER_TEXT_BYTE = 10
-_MEMORY_PER_LOG_BYTE = 4
 _DISK_PER_TEXT_BYTE = 2
-_PARSED_LAYERS = ("form", "lemma", "contraction", "relation")
 
 
-def _part_bytes(segment_words: int, pool: Pool) -> int:
+def _part_bytes(folder: Path, segment_words: int, budget: Budget) -> int:
     """A part of prose fills most of one segment. Where segments are set small, it fills several."""
+    # Finished parts are of use only if the sources are cut as before, whatever the budget is now.
+    name = f"part-bytes-{segment_words}"
+    if (earlier := recall(folder, name)) and earlier * _MEMORY_PER_TEXT_BYTE <= budget.spare:
+        return earlier
     wanted = max(4 * segment_words, min(64 * segment_words, _USUAL_PART_BYTES))
-    return min(wanted, max(pool.budget.share() // _MEMORY_PER_TEXT_BYTE, _LEAST_PART_BYTES))
+    size = min(wanted, max(budget.share() // _MEMORY_PER_TEXT_BYTE, _LEAST_PART_BYTES))
+    remember(folder, name, size)
+    return size
 
 
 def _run(
@@ -85,33 +85,15 @@ def _index_parts(folder: Path, tasks: list[PartTask], pool: Pool, notes: Notes) 
             receipts.append(receipt)
             notes.merge(Notes(**receipt.facts["notes"]))
             resumed = receipt.facts.get("resumed", False)
-            notes.add("parts resumed from an interrupted build", count=int(resumed))
+            notes.add(RESUMED, count=int(resumed))
             # Local parts of raw text move the bar themselves, batch by batch.
             if pool.cluster or resumed or (receipt.facts["punctuation"] is not None and not task.words.parse):
                 advance(task.part.size)
     return receipts
 
 
-def _no_words(notes: Notes) -> WordkinError:
-    seen = "; ".join(f"{reason}: {count:,}" for reason, count in notes.counts.items())
-    return WordkinError(
-        f"The sources hold no words{f' ({seen})' if seen else ''}. "
-        "Check the paths, and --include, --input-format and --text-field."
-    )
-
-
-def _is_parsed(receipts: list[Receipt], previous: Index | None) -> bool:
-    kinds = {receipt.facts["punctuation"] is not None for receipt in receipts if receipt.facts["sizes"]}
-    if len(kinds | ({previous.has_lemmas} if previous else set())) > 1:
-        raise WordkinError(
-            "Parsed and unparsed documents cannot share an index. Choose one kind with --include, "
-            "or build a second index."
-        )
-    return previous.has_lemmas if previous else kinds.pop()
-
-
 def _note_unspaced(index: Index, notes: Notes) -> None:
-    if index.options.tokens == "words" and not index.has_lemmas:
+    if index.options.tokens == "words" and index.manifest.punctuation is None:
         vocabulary = index.vocabulary("form")
         common = (vocabulary.frequencies * 2000 > index.words).nonzero()[0]
         unspaced = [
@@ -124,59 +106,6 @@ def _note_unspaced(index: Index, notes: Notes) -> None:
         notes.add(reason, *unspaced, count=len(unspaced))
 
 
-def _merged(
-    folder: Path,
-    previous: Index | None,
-    receipts: list[Receipt],
-    words: WordOptions,
-    pool: Pool,
-    notes: Notes,
-) -> Manifest:
-    old = previous.manifest if previous else None
-    segments, term_files = list(old.segments if old else ()), list[StoredFile]()
-    for receipt in receipts:
-        for number, size in enumerate(receipt.facts["sizes"]):
-            segments.append(SegmentEntry(receipt.files[f"segment-{number}"], size))
-            term_files.append(receipt.files[f"terms-{number}"])
-    if not segments:
-        raise _no_words(notes)
-    parsed = _is_parsed(receipts, previous)
-    layers = _PARSED_LAYERS if parsed else ("form",)
-
-    def merge_layer(layer: str) -> StoredFile:
-        known = previous.vocabulary(layer) if previous else None
-        return merge_vocabulary(folder, layer, known, term_files, pool.budget)
-
-    logs = [receipt.files["log"] for receipt in receipts]
-    jobs = [partial(merge_layer, layer) for layer in layers]
-    jobs.append(partial(merge_documents, folder, previous.documents if previous else None, logs, notes))
-    need = _MEMORY_PER_LOG_BYTE * (sum(log.size for log in logs) + (old.documents.size if old else 0))
-    threads = min(pool.budget.threads, 2) if 8 * need < pool.budget.memory else 1
-    try:
-        pool.budget.require(need, "the table of so many documents")
-        *vocabularies, documents = map_threads(lambda job: job(), jobs, threads)
-    except ShortageError as error:
-        raise ResumableError(f"{error} The indexed parts are kept for the next run.") from error
-
-    def total(fact: str) -> int:
-        return (getattr(old, fact, 0) or 0) + sum(receipt.facts[fact] or 0 for receipt in receipts)
-
-    settings, sentences = old.settings if old else asdict(words), total("sentences")
-    # The documents file is the same however the corpus was cut, and it holds a hash of every text.
-    corpus_hash = xxhash.xxh3_128_hexdigest(orjson.dumps([documents.checksum, settings, sentences]))
-    return Manifest(
-        settings,
-        corpus_hash,
-        total("punctuation") if parsed else None,
-        sentences,
-        tuple(segments),
-        documents,
-        dict(zip(layers, vocabularies, strict=True)),
-        old.thesauri if old else {},
-        tuple(sorted(set(old.attributes if old else ()).union(*(r.facts["attributes"] for r in receipts)))),
-    )
-
-
 def index_sources(
     folder: Path,
     previous: Index | None,
@@ -186,29 +115,38 @@ def index_sources(
     segment_words: int | None,
     pool: Pool,
     notes: Notes,
-) -> Manifest:
+    replacing: bool = False,
+) -> Revision:
     """Write the files of a new or an extended index. The caller commits the manifest."""
     segment_words = DEFAULT_SEGMENT_WORDS if segment_words is None else segment_words
     check_range("--segment-words", segment_words, 1, MAX_SEGMENT_WORDS)
-    part_bytes = _part_bytes(segment_words, pool)
+    part_bytes = _part_bytes(folder, segment_words, pool.budget)
     parts = plan_parts(sources, reading, notes, part_bytes)
     if not parts:
-        raise _no_words(notes)
+        raise no_words(notes)
     require_disk(folder, _DISK_PER_TEXT_BYTE * sum(part.size for part in parts), "indexing")
     pool.require_visible([folder, *(path for part in parts for path in part.paths)])
     if words.parse and not pool.cluster:
         load_model(words.parse)
-    known = None
+    if words.lemmas:
+        lemmatizer(words)
+    old = previous.manifest if previous else None
     if previous:
-        known = previous.manifest.documents
-        for stored in (known, *previous.manifest.vocabularies.values()):
-            verify(folder, stored)
+        verify_tables(previous)
+    known = old.documents if old else None
     batch_bytes = part_bytes + part_bytes // 8  # so that a full part leaves no sliver of a segment
     tasks = [
-        PartTask(part, n, reading, words, segment_words, batch_bytes, known) for n, part in enumerate(parts)
+        PartTask(part, n, reading, words, segment_words, batch_bytes, known, replacing)
+        for n, part in enumerate(parts)
     ]
     if words.dehyphenate or words.drop_repeated:
         tasks = _surveyed(folder, tasks, previous, pool, notes)
-    manifest = _merged(folder, previous, _index_parts(folder, tasks, pool, notes), words, pool, notes)
-    _note_unspaced(Index(folder, manifest), notes)
-    return manifest
+    receipts = _index_parts(folder, tasks, pool, notes)
+    revision = with_parts(folder, previous, receipts, words, replacing, segment_words, pool.budget, notes)
+    if not previous:
+        _note_unspaced(Index(folder, revision.manifest), notes)
+    try:
+        manifest = with_typed_fields(folder, revision.manifest, old, reading.field_type)
+    except WordkinError as error:
+        raise ResumableError(str(error)) from error
+    return replace(revision, manifest=manifest)

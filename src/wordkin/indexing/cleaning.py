@@ -1,6 +1,7 @@
 """--dehyphenate and --drop-repeated. Both need a survey of all the text before any of it is indexed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import regex
 
 from wordkin.arrays import Array, joined, locate, offsets_of, read_only, tally
 from wordkin.indexing.raw_text import join_passages, text_stream
+from wordkin.indexing.remarks import REPEATS_DROPPED, WORDS_JOINED
 from wordkin.indexing.table_kernels import hash_spans, intern_strings
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import Vocabulary
@@ -42,7 +44,7 @@ def long_paragraphs(text: Array) -> tuple[Array, Array, Array]:
 
 def survey_batches(folder: Path, batches: Iterable[Sequence[Passage]], options: WordOptions) -> StoredFile:
     """Write the words and the paragraph hashes of one part."""
-    words, hashes = Strings.of([]), []
+    words, hashes, options = Strings.of([]), [], replace(options, lemmas=False)
     for batch in batches:
         if options.dehyphenate:
             terms = text_stream(join_passages(batch), options, False, True, Notes()).layers["form"].values
@@ -82,7 +84,7 @@ def cleaned(
             if slot >= 0 and (slot in kept or survey["first_parts"][slot] != part):
                 pieces.append(passage.text[done:start])
                 done = stop
-                notes.add("repeated paragraphs dropped", *filter(None, [passage.id]))
+                notes.add(REPEATS_DROPPED, *filter(None, [passage.id]))
             kept.add(slot)
         return b"".join([*pieces, passage.text[done:]])
 
@@ -90,7 +92,7 @@ def cleaned(
         whole = match[1] + match[2]
         if not len(words.equal_to(normalize(whole, options))):
             return match[0]
-        notes.add("words joined across a line end", whole)
+        notes.add(WORDS_JOINED, whole)
         return match[2]
 
     for passage in passages:

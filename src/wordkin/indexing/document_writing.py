@@ -1,7 +1,9 @@
 """Records the documents of each part, and merges those records into the corpus-level table."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,20 +11,17 @@ import orjson
 import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
-from wordkin.indexing.cleaning import repeats
 from wordkin.indexing.table_kernels import copy_spans, intern_strings
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Passage
-from wordkin.reading.notes import Notes
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
 
-_CONTINUES, _ALREADY_INDEXED = 1, 2
+_CONTINUES, _SKIPPED = 1, 2
 _FIRST_EDITION_FIELDS = 7  # of a Token: an index under rules 1 holds no more
-
-
-def is_indexed(documents: Documents | None, passage: Passage) -> bool:
-    return bool(documents and passage.id and len(documents.ids.equal_to(passage.id)))
+# A compressed file is one part, however large. So its rows go to disk as they come.
+_SPILL_BYTES = 16 << 20
+_STRING_BYTES = 100  # what Python takes for a string, beyond its characters
 
 
 def _fingerprint(passage: Passage, rules: int) -> int:
@@ -34,33 +33,88 @@ def _fingerprint(passage: Passage, rules: int) -> int:
     return sum(map(xxhash.xxh3_64_intdigest, encoded)) % 2**64
 
 
+def _cell(field: str, value: str) -> str:
+    return field.replace(CELL_SEPARATOR, "") + CELL_SEPARATOR + value
+
+
+def _is_unchanged(known: Documents, passage: Passage, rules: int) -> bool:
+    arrays = known.arrays
+    for number in known.ids.equal_to(passage.id or "")[:1].tolist():
+        if arrays["fingerprints"].item(number) == _fingerprint(passage, rules):
+            cells = arrays["document_cells"][slice(*arrays["cell_offsets"][number : number + 2])].tolist()
+            stored = sorted(known.cells.strings[cell] for cell in cells)
+            return stored == sorted(_cell(*pair) for pair in passage.metadata)
+    return False
+
+
+def with_skips(
+    passages: Iterable[Passage], known: Documents | None, replace: bool, rules: int
+) -> Iterator[tuple[Passage, bool]]:
+    """Each passage, and whether its words need no indexing."""
+    if known is None:
+        return ((passage, False) for passage in passages)
+    if not replace:
+        return ((passage, bool(passage.id and len(known.ids.equal_to(passage.id)))) for passage in passages)
+    # Whether a document of several passages has changed shows only in the merge. A part may end inside one.
+    return (
+        (
+            passage,
+            bool(passage.id)
+            and not (passage.continues or after.continues)
+            and _is_unchanged(known, passage, rules),
+        )
+        for passage, after in pairwise(chain(passages, [Passage(None, (), continues=True)]))
+    )
+
+
 class DocumentLog:
     """A row for each passage of a part."""
 
-    def __init__(self, rules: int) -> None:
-        self._rules = rules
-        self._ids: list[str] = []
-        self._cells: dict[str, int] = {}
-        self._flags, self._fingerprints = array("B"), array("Q")
-        self._cell_counts, self._row_cells = array("q"), array("q")
+    def __init__(self, folder: Path, rules: int) -> None:
+        self._folder, self._rules = folder, rules
+        self._spills: list[StoredFile] = []
+        self._flags = array("B")
         self._words: list[Array] = []
         self._paragraphs: list[Array] = []
         self._paragraph_passages: list[Array] = []
         self._indexed_passages = 0
+        self._start_rows()
 
-    def watch(self, passages: Iterable[Passage], known: Documents | None) -> Iterator[Passage]:
-        """Record every passage, and pass on those of new documents."""
-        for passage in passages:
-            indexed = is_indexed(known, passage)
-            cells = () if passage.continues or indexed else passage.metadata
+    def _start_rows(self) -> None:
+        self._ids: list[str] = []
+        self._cells: dict[str, int] = {}
+        self._fingerprints, self._cell_counts, self._row_cells = array("Q"), array("q"), array("q")
+        self._held = 0
+
+    def _spill(self) -> None:
+        arrays = {
+            **Strings.of(self._ids).arrays("ids"),
+            **Strings.of(self._cells).arrays("cells"),
+            "fingerprints": np.array(self._fingerprints, np.uint64),
+            "cell_counts": np.array(self._cell_counts, np.int64),
+            "row_cells": np.array(self._row_cells, np.int64),
+        }
+        self._spills.append(write_arrays(self._folder, "rows", arrays, scratch=True))
+        self._start_rows()
+
+    def watch(self, passages: Iterable[tuple[Passage, bool]]) -> Iterator[Passage]:
+        """Record every passage, and pass on those that are not to be skipped."""
+        for passage, skipped in passages:
+            metadata = () if passage.continues else passage.metadata
             self._ids.append(passage.id or "")
-            self._flags.append(passage.continues * _CONTINUES + indexed * _ALREADY_INDEXED)
+            self._flags.append(passage.continues * _CONTINUES + skipped * _SKIPPED)
             self._fingerprints.append(_fingerprint(passage, self._rules))
-            self._cell_counts.append(len(cells))
-            for field, value in cells:
-                cell = field.replace(CELL_SEPARATOR, "") + CELL_SEPARATOR + value
-                self._row_cells.append(self._cells.setdefault(cell, len(self._cells)))
-            if not indexed:
+            self._cell_counts.append(len(metadata))
+            self._held += _STRING_BYTES + 8 * len(metadata)
+            for field, value in metadata:
+                cell = _cell(field, value)
+                if (number := self._cells.get(cell)) is None:
+                    number = self._cells[cell] = len(self._cells)
+                    self._held += _STRING_BYTES + len(cell)
+                self._row_cells.append(number)
+            if self._held > _SPILL_BYTES:
+                self._spill()
+            if not skipped:
                 # A batch of short records would hold more metadata than text.
                 yield Passage(passage.id, (), passage.text, passage.sentences, passage.continues)
 
@@ -70,23 +124,25 @@ class DocumentLog:
         self._paragraph_passages.append(paragraph_passages + self._indexed_passages)
         self._indexed_passages += len(passage_words)
 
-    def write(self, folder: Path) -> StoredFile:
+    def write(self) -> dict[str, StoredFile]:
+        self._spill()
         flags = np.array(self._flags, np.uint8)
-        new_rows = np.flatnonzero(flags & _ALREADY_INDEXED == 0)
+        new_rows = np.flatnonzero(flags & _SKIPPED == 0)
         words = np.zeros(len(flags), np.int64)
         words[new_rows] = joined(self._words)
-        arrays = {
-            **Strings.of(self._ids).arrays("ids"),
-            **Strings.of(self._cells).arrays("cells"),
+        arrays: dict[str, Array] = {
             "flags": flags,
             "words": words,
-            "fingerprints": np.array(self._fingerprints, np.uint64),
-            "cell_counts": np.array(self._cell_counts, np.int64),
-            "row_cells": np.array(self._row_cells, np.int64),
             "paragraphs": joined(self._paragraphs, np.uint64),
             "paragraph_rows": new_rows[joined(self._paragraph_passages)],
         }
-        return write_arrays(folder, "log", arrays, scratch=True)
+        files = {f"log-rows-{number}": stored for number, stored in enumerate(self._spills)}
+        return files | {"log": write_arrays(self._folder, "log", arrays, scratch=True)}
+
+
+def log_files(files: Mapping[str, StoredFile]) -> list[StoredFile]:
+    """Those of a part's files that its log wrote, in order."""
+    return [stored for name, stored in files.items() if name.startswith("log")]
 
 
 def _as_log(documents: Documents) -> dict[str, Array]:
@@ -104,74 +160,82 @@ def _as_log(documents: Documents) -> dict[str, Array]:
     }
 
 
-def _note(notes: Notes, reason: str, ids: Strings, chosen: Array) -> None:
-    notes.add(reason, *filter(None, ids.take(chosen[:3]).tolist()), count=len(chosen))
-
-
 def _taken(strings: Strings, chosen: Array) -> Strings:
     """Metadata can be as large as the text, too large for `Strings.take`."""
     return copy_spans(strings.text, strings.offsets[chosen], strings.offsets[chosen + 1])
 
 
-def _later_copies(values: Array) -> Array:
-    order = np.argsort(values, kind="stable")
-    return np.sort(order[1:][values[order[1:]] == values[order[:-1]]])
+@dataclass(frozen=True)
+class Candidates:
+    """The documents that an index has, and then all that were read, with or without words."""
 
+    old_count: int
+    ids: Strings
+    skipped: Array  # read, but not indexed, since the index has its id
+    starts: Array  # in the old segments followed by the new
+    fingerprints: Array
+    cells: Strings
+    cell_offsets: Array
+    document_cells: Array
+    paragraphs: Array  # the hashes of the long ones that were indexed just now
+    paragraph_documents: Array
 
-def merge_documents(
-    folder: Path, previous: Documents | None, log_files: Sequence[StoredFile], notes: Notes
-) -> StoredFile:
-    """Write the table. Its bytes do not depend on how the sources were cut into parts or additions."""
-    logs = [_as_log(previous)] if previous else []
-    logs += [{key: values.copy() for key, values in Arrays(folder, stored).items()} for stored in log_files]
+    @classmethod
+    def of(cls, folder: Path, previous: Documents | None, files: Sequence[StoredFile]) -> "Candidates":
+        logs = [_as_log(previous)] if previous else []
+        logs += [{key: values.copy() for key, values in Arrays(folder, stored).items()} for stored in files]
 
-    def column(key: str, shifts: Array | None = None) -> Array:
-        parts = [log[key] if shifts is None else log[key] + shifts[n] for n, log in enumerate(logs)]
-        return joined(parts, parts[0].dtype if shifts is None else np.int64)
+        def parts(key: str) -> list[Array]:
+            return [log.pop(key) for log in logs if key in log]
 
-    row_ids = Strings.concatenate([Strings.load(log, "ids") for log in logs])
-    flags = column("flags")
-    openers = np.flatnonzero(flags & _CONTINUES == 0)
-    ids, indexed = _taken(row_ids, openers), flags[openers] & _ALREADY_INDEXED > 0
-    words = np.add.reduceat(column("words"), openers)
-    fingerprints = np.add.reduceat(column("fingerprints"), openers)
-    kept = np.flatnonzero(words)
-    old_count = len(previous) if previous else 0
+        def shifted(key: str, sizes: Iterable[int]) -> Array:
+            return joined(
+                [part + shift for part, shift in zip(parts(key), offsets_of(list(sizes)), strict=False)]
+            )
 
-    id_numbers = intern_strings(ids)[0]
-    versions = fingerprints + id_numbers.astype(np.uint64)
-    unchanged = np.isin(versions, versions[:old_count])
-    _note(notes, "documents skipped as already indexed", ids, np.flatnonzero(indexed & unchanged))
-    changed = (
-        "documents skipped because their id is indexed with other text (rebuild the index to update them)"
-    )
-    _note(notes, changed, ids, np.flatnonzero(indexed & ~unchanged))
-    _note(notes, "documents without words skipped", ids, np.flatnonzero(~indexed & (words == 0)))
-    ids, words, fingerprints = _taken(ids, kept), words[kept], fingerprints[kept]
-    copies = _later_copies(fingerprints)
-    _note(notes, "duplicate documents kept", ids, copies[copies >= old_count])
-    copies = _later_copies(id_numbers[kept])
-    copies = copies[(copies >= old_count) & (np.diff(ids.offsets)[copies] > 0)]
-    _note(notes, "documents kept that share an id with an earlier one", ids, copies)
-    extra, commonest = repeats(column("paragraphs"))
-    if commonest is not None:
-        row = column("paragraph_rows", offsets_of([len(log["flags"]) for log in logs]))[commonest]
-        reason = "repeated paragraphs kept (--drop-repeated keeps one of each)"
-        notes.add(reason, *filter(None, [row_ids[row]]), count=extra)
+        def tables(name: str) -> list[Strings]:
+            return list(map(Strings, parts(f"{name}.text"), parts(f"{name}.offsets")))
 
-    tables = [Strings.load(log, "cells") for log in logs]
-    cell_offsets = offsets_of(column("cell_counts"))
-    starts, stops = cell_offsets[openers[kept]], cell_offsets[openers[kept] + 1]
-    cell_ids, cells = intern_strings(Strings.concatenate(tables))
-    document_cells = cell_ids[column("row_cells", offsets_of([len(table) for table in tables]))]
-    used, document_cells = np.unique(document_cells[expand_ranges(starts, stops)], return_inverse=True)
-    cells = _taken(cells, used)
-    arrays = {
-        "starts": offsets_of(words),
-        "fingerprints": fingerprints,
-        **SearchableStrings.of(ids).arrays("ids"),
-        **SearchableStrings.of(cells).arrays("cells"),
-        "cell_offsets": offsets_of(stops - starts),
-        "document_cells": narrowed(document_cells),
-    }
-    return write_arrays(folder, "documents", arrays)
+        flag_parts, cell_tables = parts("flags"), tables("cells")
+        flags, row_cells = joined(flag_parts, np.uint8), shifted("row_cells", map(len, cell_tables))
+        all_cells = Strings.concatenate(cell_tables)
+        del cell_tables
+        cell_numbers, cells = intern_strings(all_cells)
+        openers = np.flatnonzero(flags & _CONTINUES == 0)
+        return cls(
+            len(previous) if previous else 0,
+            _taken(Strings.concatenate(tables("ids")), openers),
+            flags[openers] & _SKIPPED > 0,
+            offsets_of(np.add.reduceat(joined(parts("words")), openers)),
+            np.add.reduceat(joined(parts("fingerprints"), np.uint64), openers),
+            cells,
+            offsets_of(joined(parts("cell_counts")))[np.append(openers, len(flags))],
+            cell_numbers[row_cells],
+            joined(parts("paragraphs"), np.uint64),
+            openers.searchsorted(shifted("paragraph_rows", map(len, flag_parts)), "right") - 1,
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def words(self) -> Array:
+        return np.diff(self.starts)
+
+    def write(self, folder: Path, order: Array) -> StoredFile:
+        """The table of some of them. Its bytes do not depend on how they came in, or on what else did."""
+        starts, stops = self.cell_offsets[order], self.cell_offsets[order + 1]
+        document_cells = self.document_cells[expand_ranges(starts, stops)]
+        used, firsts = np.unique(document_cells, return_index=True)
+        used = used[np.argsort(firsts)]
+        numbers = np.empty(len(self.cells), np.int64)
+        numbers[used] = np.arange(len(used))
+        arrays = {
+            "starts": offsets_of(self.words[order]),
+            "fingerprints": self.fingerprints[order],
+            **SearchableStrings.of(_taken(self.ids, order)).arrays("ids"),
+            **SearchableStrings.of(_taken(self.cells, used)).arrays("cells"),
+            "cell_offsets": offsets_of(stops - starts),
+            "document_cells": narrowed(numbers[document_cells]),
+        }
+        return write_arrays(folder, "documents", arrays)

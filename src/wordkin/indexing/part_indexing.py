@@ -11,10 +11,10 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import UsageError
 from wordkin.indexing.cleaning import cleaned, long_paragraphs, survey_batches
-from wordkin.indexing.document_writing import DocumentLog, is_indexed
+from wordkin.indexing.document_writing import DocumentLog, with_skips
 from wordkin.indexing.parsing import parsed
 from wordkin.indexing.raw_text import join_passages, text_stream
-from wordkin.indexing.segment_writing import write_segment
+from wordkin.indexing.segment_writing import write_segment_and_terms
 from wordkin.indexing.stream import Stream
 from wordkin.indexing.tokenized import TokenStreamBuilder
 from wordkin.lookup.documents import Documents
@@ -42,6 +42,7 @@ class PartTask:
     segment_words: int
     batch_bytes: int
     known: StoredFile | None = None  # the documents that the index already has
+    replacing: bool = False  # those of them that have changed
     survey: StoredFile | None = None
     spool: Path | None = None  # a copy of a stream's passages, where they must be read twice
     threads: int = field(default=1, repr=False)
@@ -78,10 +79,12 @@ def _passages(task: PartTask, notes: Notes) -> Iterator[Passage]:
     options = task.words
     for passage in read_part(task.part, task.reading, notes):
         checkpoint()
-        if passage.sentences and (options.parse or options.dehyphenate or options.drop_repeated):
+        if passage.sentences and (
+            options.parse or options.lemmas or options.dehyphenate or options.drop_repeated
+        ):
             raise UsageError(
-                f"{passage.id or 'The input'} is already in tokens, but --parse, --dehyphenate and "
-                "--drop-repeated work on raw text. Leave them out."
+                f"{passage.id or 'The input'} is already in tokens, but --parse, --lemmas, --dehyphenate "
+                "and --drop-repeated work on raw text. Leave them out."
             )
         yield passage
 
@@ -127,20 +130,20 @@ def _store(folder: Path, task: PartTask, source: Stream | Sequence[Passage]) -> 
     for start in range(0, len(stream), task.segment_words):
         checkpoint()
         piece = stream.cut(start, min(start + task.segment_words, len(stream)))
-        segments.append((*write_segment(folder, piece), len(piece)))
+        segments.append((*write_segment_and_terms(folder, piece), len(piece)))
         sync_files(folder, segments[-1][:1])  # here, where the wait overlaps other work
     sentences = len(stream.sentence_starts) + stream.wordless_sentences
     facts = sentences, stream.punctuation, stream.attributes
     return _Batch(segments, stream.passage_words, hashes, owners, *facts, notes)
 
 
-def _known(folder: Path, task: PartTask) -> Documents | None:
-    return Documents(Arrays(folder, task.known)) if task.known else None
+def _with_skips(folder: Path, task: PartTask, notes: Notes) -> Iterator[tuple[Passage, bool]]:
+    known = Documents(Arrays(folder, task.known)) if task.known else None
+    return with_skips(_passages(task, notes), known, task.replacing, task.words.rules)
 
 
 def survey_part(folder: Path, task: PartTask) -> Receipt:
-    known = _known(folder, task)
-    passages = (passage for passage in _passages(task, Notes()) if not is_indexed(known, passage))
+    passages = (passage for passage, skipped in _with_skips(folder, task, Notes()) if not skipped)
     return Receipt({"survey": survey_batches(folder, _text_batches(passages, task.batch_bytes), task.words)})
 
 
@@ -159,8 +162,8 @@ def _sources(passages: Iterator[Passage], task: PartTask, notes: Notes) -> Itera
 
 
 def index_part(folder: Path, task: PartTask) -> Receipt:
-    notes, log = Notes(), DocumentLog(task.words.rules)
-    passages = log.watch(_passages(task, notes), _known(folder, task))
+    notes, log = Notes(), DocumentLog(folder, task.words.rules)
+    passages = log.watch(_with_skips(folder, task, notes))
     if task.survey:
         passages = cleaned(passages, Arrays(folder, task.survey), task.number, task.words, notes)
     files: dict[str, StoredFile] = {}
@@ -178,6 +181,6 @@ def index_part(folder: Path, task: PartTask) -> Receipt:
         for segment, terms, words in batch.segments:
             files |= {f"segment-{len(sizes)}": segment, f"terms-{len(sizes)}": terms}
             sizes.append(words)
-    files["log"] = log.write(folder)
+    files |= log.write()
     facts = {"sizes": sizes, "sentences": sentences, "punctuation": punctuation, "notes": vars(notes)}
     return Receipt(files, facts | {"attributes": sorted(attributes)})

@@ -9,6 +9,7 @@ import numpy as np
 from wordkin.arrays import Array, distinct, joined, offsets_of
 from wordkin.errors import UsageError, WordkinError
 from wordkin.indexing import scan_kernels
+from wordkin.indexing.lemmatizing import lemma_layers
 from wordkin.indexing.sentences import find_sentence_starts
 from wordkin.indexing.stream import Column, Stream
 from wordkin.indexing.table_kernels import copy_spans, intern_spans
@@ -108,12 +109,15 @@ def text_stream(
     pieces, firsts = intern_spans(text, borders[:-1], borders[1:], len(starts) // 8, stops)
     spellings = _column(text, starts[firsts], stops[firsts], len(firsts))
     gaps = _column(text, stops[firsts], borders[firsts + 1], len(firsts) // 16)
+    layers = {"form": _terms(spellings.values, options)}
+    if options.lemmas:
+        layers |= lemma_layers(spellings.values, options)
     return Stream(
         pieces,
         spellings.ids,
         gaps,
         spellings.values,
-        {"form": _terms(spellings.values, options)},
+        layers,
         find_sentence_starts(pieces, spellings.ids, gaps, spellings.values, options, by_line),
         text[: borders[0]].tobytes(),
         np.diff(np.searchsorted(starts, offsets.astype(np.uint32)), append=len(starts)),

@@ -8,7 +8,7 @@ from wordkin.arrays import Array
 from wordkin.storage.strings import Strings
 
 
-def _renumbered(ids: Array, count: int) -> tuple[Array, Array]:
+def renumbered(ids: Array, count: int) -> tuple[Array, Array]:
     """The numbers below `count` that are in use, and the rank of each id among them. -1 stays."""
     used = np.zeros(count + 1, bool)
     used[ids] = True
@@ -26,7 +26,7 @@ class Column:
 
     def take(self, items: Array | slice) -> "Column":
         """The chosen items, with only the values that they use, in the same order."""
-        used, ids = _renumbered(self.ids[items], len(self.values))
+        used, ids = renumbered(self.ids[items], len(self.values))
         return Column(ids, self.values.take(used))
 
 
@@ -69,8 +69,8 @@ class Stream:
     def cut(self, start: int, stop: int) -> "Stream":
         if (start, stop) == (0, len(self)):
             return self
-        used_pieces, pieces = _renumbered(self.pieces[start:stop], len(self.spelling_of))
-        used_spellings, spelling_of = _renumbered(self.spelling_of[used_pieces], len(self.spellings))
+        used_pieces, pieces = renumbered(self.pieces[start:stop], len(self.spelling_of))
+        used_spellings, spelling_of = renumbered(self.spelling_of[used_pieces], len(self.spellings))
         first, last = np.searchsorted(self.sentence_starts, [start, stop])
         return Stream(
             pieces,

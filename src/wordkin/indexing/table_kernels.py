@@ -149,6 +149,13 @@ def intern_strings(strings: Strings, expected: int | None = None) -> tuple[Array
     return ids, copy_spans(strings.text, starts[firsts], stops[firsts])
 
 
+def intern_rows(columns: list[Array]) -> tuple[Array, Array]:
+    """As `intern_spans`, for the rows of some columns of 32-bit numbers."""
+    rows = np.stack(columns, axis=1, dtype=np.int32)
+    borders = np.arange(len(rows) + 1, dtype=np.uint32) * np.uint32(rows.strides[0])
+    return intern_spans(padded(rows.reshape(-1).view(np.uint8)), borders[:-1], borders[1:], len(rows))
+
+
 @kernel
 def look_up(values: Array, ids: Array) -> Array:
     """`values[ids]` for ids that are in range and not negative. NumPy would widen them first."""

@@ -57,7 +57,7 @@ class TokenStreamBuilder:
         self._spellings: dict[
             tuple[str, str, str, str | None, str], int
         ] = {}  # with its terms and annotation
-        self._annotated = options.rules > 1
+        self._rules, self._annotated = options.rules, options.rules > 1
         self._annotation = lru_cache(1 << 14)(self._encoded_annotation)
         self._attributes: set[str] = set()
         self._gaps: dict[str, int] = {}
@@ -91,7 +91,7 @@ class TokenStreamBuilder:
                 refuse_long_word(passage, self._skip_bad, self._notes)
                 forms[number] = ""
         lemmas = [self._term(token.lemma or "") or form for token, form in zip(tokens, forms, strict=True)]
-        parse = Parse(tokens, lemmas) if any(token.head >= 0 for token in tokens) else None
+        parse = Parse(tokens, lemmas, self._rules) if any(token.head >= 0 for token in tokens) else None
         if any(forms):
             self._sentence_starts.append(len(self._spelling_by_word))
         else:

@@ -49,6 +49,7 @@ class WordOptions:
     dehyphenate: bool = False
     drop_repeated: bool = False
     parse: str | None = None
+    lemmas: bool = False
     # Which edition of the rules for words, sentences and relations made the index. It keeps that edition.
     rules: int = CURRENT_RULES
 
@@ -65,6 +66,8 @@ class WordOptions:
         """Refuse what cannot work, and reduce the language to its code."""
         if self.parse and self.tokens != "words":
             raise UsageError("--parse finds the words itself, so it cannot be combined with --tokens.")
+        if self.parse and self.lemmas:
+            raise UsageError("--parse gives lemmas itself. Leave out --lemmas, or --parse.")
         if not isinstance(self.tokens, str) or not self.tokens:
             raise UsageError(
                 f"--tokens takes words, whitespace or a regular expression, not {self.tokens!r}."

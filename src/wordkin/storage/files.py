@@ -1,10 +1,12 @@
 """The container of every stored file: named arrays behind a small JSON header."""
 
+import errno
 import io
 import math
 import mmap
 import os
 import struct
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,6 +26,8 @@ PARTIAL_SUFFIX = ".partial"
 SCRATCH = "wordkin-scratch"
 _PREAMBLE = struct.Struct("<8sQ")
 _ALIGNMENT = 64
+_RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # seconds
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _Layout = dict[str, tuple[np.dtype[Any], tuple[int, ...]]]
 
 
@@ -34,7 +38,8 @@ class DamagedIndexError(WordkinError):
     def __str__(self) -> str:
         return (
             f"The index is damaged: {self.args[0]} {self.args[1]}. "
-            "Restore it from a copy, or build it again with --overwrite."
+            "Build it again with --overwrite, or restore it: copy the backup to a new folder, and rename "
+            "that into place. Copying over its files would crash a program that has them open."
         )
 
 
@@ -51,6 +56,20 @@ def _padding(size: int) -> bytes:
 
 def partial_path(folder: Path) -> Path:
     return folder / (os.urandom(8).hex() + PARTIAL_SUFFIX)
+
+
+def rename(source: Path, target: Path) -> None:
+    """Replace in one step. On Windows, a virus scanner or a reader may hold either file for a moment."""
+    for pause in _RENAME_PAUSES:
+        try:
+            source.replace(target)
+        except OSError as error:
+            if error.errno in (*NO_ROOM, errno.ENOENT):
+                raise
+            time.sleep(pause)
+        else:
+            return
+    source.replace(target)
 
 
 def write_arrays(folder: Path, kind: str, arrays: Mapping[str, Array], scratch: bool = False) -> StoredFile:
@@ -98,7 +117,7 @@ def _write(
     if is_intact(folder, stored):
         partial.unlink()
     else:
-        partial.replace(folder / name)
+        rename(partial, folder / name)
     return stored
 
 

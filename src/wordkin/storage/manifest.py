@@ -138,8 +138,8 @@ def read_manifest(folder: Path) -> Manifest:
         whole = orjson.loads(path.read_bytes())
         if whole["format_version"] > FORMAT_VERSION:
             raise WordkinError(
-                f"{path} was made by a newer wordkin: it has format version {whole['format_version']}, and "
-                f"this wordkin reads up to {FORMAT_VERSION}. Upgrade wordkin to open it."
+                f"{path} has format version {whole['format_version']}: it was made by a newer wordkin, and "
+                f"this one reads up to {FORMAT_VERSION}. Upgrade wordkin to open it."
             )
         if whole["checksum"] != _checksum(whole["index"]):
             raise DamagedIndexError(path, "does not match its checksum")

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 import xxhash
 
-from wordkin.storage.files import SCRATCH, StoredFile, is_intact, partial_path
+from wordkin.storage.files import SCRATCH, StoredFile, is_intact, partial_path, rename
 from wordkin.version import __version__
 
 
@@ -27,7 +27,25 @@ def _path(folder: Path, description: str) -> Path:
 def save_receipt(folder: Path, description: str, receipt: Receipt) -> None:
     partial = partial_path(folder / SCRATCH)
     partial.write_bytes(orjson.dumps(receipt))
-    partial.replace(_path(folder, description))
+    rename(partial, _path(folder, description))
+
+
+def has_receipts(folder: Path) -> bool:
+    return any((folder / SCRATCH).glob("receipt-*"))
+
+
+def remember(folder: Path, name: str, value: object) -> None:
+    """Leave a small fact for the run that resumes this one."""
+    partial = partial_path(folder / SCRATCH)
+    partial.write_bytes(orjson.dumps(value))
+    rename(partial, folder / SCRATCH / f"{name}.json")
+
+
+def recall(folder: Path, name: str) -> Any:
+    try:
+        return orjson.loads((folder / SCRATCH / f"{name}.json").read_bytes())
+    except (FileNotFoundError, orjson.JSONDecodeError):
+        return None
 
 
 def load_receipt(folder: Path, description: str) -> Receipt | None:

@@ -1,9 +1,12 @@
 """One writer at a time: the lock, the commit and the clean-up."""
 
+import errno
 import os
 import shutil
 import socket
+import sys
 import time
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -12,14 +15,28 @@ from pathlib import Path
 import filelock
 
 from wordkin.errors import WordkinError
-from wordkin.storage.files import SCRATCH, StoredFile, partial_path
+from wordkin.storage.files import NO_ROOM, SCRATCH, StoredFile, partial_path, rename
 from wordkin.storage.manifest import FILE_NAME, MANIFEST, MARKER, Manifest, encode_manifest, read_manifest
+from wordkin.storage.receipts import has_receipts, recall, remember
 
 _LOCK = "wordkin.flock"
+_HALF_BUILT = "index-of-unfinished-build"
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP)
 
 
 class ResumableError(WordkinError):
     """A failure that says nothing against the finished parts, which are therefore kept."""
+
+
+def _flush(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's cache. Some network file systems offer no more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def _sync(path: Path) -> None:
@@ -27,7 +44,7 @@ def _sync(path: Path) -> None:
         return
     descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        _flush(descriptor)
     finally:
         os.close(descriptor)
 
@@ -44,33 +61,64 @@ def discard(folder: Path, files: Iterable[StoredFile]) -> None:
             (folder / stored.name).unlink()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Writer:
     folder: Path
     previous: Manifest | None
+    durable: bool = True  # otherwise a power cut may bring back the previous commit, so its files stay
 
     def commit(self, manifest: Manifest) -> None:
+        """Whatever can fail comes before the rename, so that a command that fails has changed nothing."""
         committed = set(self.previous.files()) if self.previous else set()
         sync_files(self.folder, set(manifest.files()) - committed)
         partial = partial_path(self.folder / SCRATCH)
         partial.write_bytes(encode_manifest(manifest))
         _sync(partial)
         _sync(self.folder)
-        partial.replace(self.folder / MANIFEST)
-        _sync(self.folder)
+        rename(partial, self.folder / MANIFEST)
+        try:
+            _sync(self.folder)
+        except OSError as error:
+            self.durable = False
+            warnings.warn(f"{self.folder} is written, but a power cut could undo that: {error}", stacklevel=1)
+
+    @property
+    def is_first_build(self) -> bool:
+        return not (self.folder / MANIFEST).exists() or _is_half_built(self.folder)
+
+    def commit_half(self, manifest: Manifest) -> None:
+        """Make the index of a first build usable, and still let the same command finish that build."""
+        remember(self.folder, _HALF_BUILT, manifest.corpus_hash)
+        self.commit(manifest)
 
 
-def _sweep(folder: Path) -> None:
-    """Delete wordkin's own files that the manifest on disk does not list."""
-    shutil.rmtree(folder / SCRATCH, ignore_errors=True)
-    # Behind a manifest that cannot be read, any file may still be wanted. Windows refuses mapped files.
+def _unlisted(folder: Path) -> set[Path]:
+    """wordkin's own files that the manifest on disk does not list."""
+    found = set((folder / SCRATCH).glob("*"))
+    # Behind a manifest that cannot be read, any file may still be wanted.
     with suppress(WordkinError, OSError):
         listed = read_manifest(folder).files() if (folder / MANIFEST).exists() else ()
         wanted = {stored.name for stored in listed}
-        for path in folder.iterdir():
-            if FILE_NAME.fullmatch(path.name) and path.name not in wanted:
-                with suppress(OSError):
-                    path.unlink()
+        found |= {
+            path for path in folder.iterdir() if FILE_NAME.fullmatch(path.name) and path.name not in wanted
+        }
+    return found
+
+
+def _sweep(folder: Path, spared: set[Path]) -> None:
+    for path in _unlisted(folder) - spared:
+        with suppress(OSError):  # Windows refuses mapped files
+            path.unlink()
+    if not spared:
+        shutil.rmtree(folder / SCRATCH, ignore_errors=True)
+
+
+def _is_half_built(folder: Path) -> bool:
+    corpus_hash = recall(folder, _HALF_BUILT)
+    if corpus_hash is None or not (folder / MANIFEST).exists():
+        return False
+    manifest = read_manifest(folder)
+    return corpus_hash == manifest.corpus_hash and not manifest.thesauri
 
 
 def _check_target(folder: Path, overwrite: bool) -> None:
@@ -83,14 +131,14 @@ def _check_target(folder: Path, overwrite: bool) -> None:
             raise WordkinError(
                 f"{folder} holds files that are not a wordkin index. Give --out a new or empty folder."
             ) from None
-    if (folder / MANIFEST).exists() and not overwrite:
+    if (folder / MANIFEST).exists() and not overwrite and not _is_half_built(folder):
         raise WordkinError(
             f"{folder} already holds an index. Replace it with --overwrite, or extend it with: wordkin add"
         )
 
 
 @contextmanager
-def _locked(folder: Path, task: str) -> Iterator[None]:
+def _locked(folder: Path, task: str, made: list[Path]) -> Iterator[None]:
     marker = folder / MARKER
     marker.touch()
     lock = filelock.FileLock(folder / _LOCK)
@@ -99,6 +147,15 @@ def _locked(folder: Path, task: str) -> Iterator[None]:
     except filelock.Timeout:
         holder = marker.read_text(encoding="utf-8", errors="replace") or "another process"
         raise ResumableError(f"{folder} is being written by {holder}. Try again when it ends.") from None
+    except (NotImplementedError, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
+            raise
+        if made:
+            _withdraw(folder, made)
+        raise WordkinError(
+            f"The file system of {folder} has no locks, which keep two writers apart. Write the index on a "
+            "local disk and move it there, where it can be queried. Or mount that file system with locks."
+        ) from error
     try:
         since = time.strftime("%Y-%m-%d %H:%M:%S")
         holder = f"'{task}' (process {os.getpid()} on {socket.gethostname()}, since {since})"
@@ -111,12 +168,29 @@ def _locked(folder: Path, task: str) -> Iterator[None]:
         lock.release()
 
 
+def _explained(folder: Path, error: OSError) -> WordkinError:
+    if error.errno in NO_ROOM:
+        advice = "Free some space"
+    else:
+        advice = "Check its permissions, and whether another program holds its files"
+    kept = "The finished parts are kept. " if has_receipts(folder) else ""
+    return WordkinError(
+        f"Cannot write {folder}: {error.strerror or error}. Nothing committed was lost. "
+        f"{kept}{advice}, then run the command again."
+    )
+
+
+def _keeps_parts(error: Exception) -> bool:
+    """Not after bad input, which has to change, nor on a full disk, where they are in the way."""
+    return isinstance(error, ResumableError) or (isinstance(error, OSError) and error.errno not in NO_ROOM)
+
+
 @contextmanager
 def writing(folder: Path, task: str, create: bool = False, overwrite: bool = False) -> Iterator[Writer]:
     """Hold the lock on an index, and clean up afterwards.
 
-    After bad input or a full disk, all is left as it was found. After an interruption, the finished
-    parts stay for the next run to resume from.
+    After bad input or a full disk, all is left as it was found, with the parts that an earlier run finished.
+    After an interruption or any other failure, this run's parts stay too, for the next to resume from.
     """
     made = list[Path]()
     try:
@@ -126,23 +200,23 @@ def writing(folder: Path, task: str, create: bool = False, overwrite: bool = Fal
             folder.mkdir(parents=True, exist_ok=True)
         else:
             read_manifest(folder)
-        with _locked(folder, task):
+        with _locked(folder, task, made):
             if create:
                 _check_target(folder, overwrite)  # another build may have committed meanwhile
+            found = _unlisted(folder)
             try:
                 (folder / SCRATCH).mkdir(exist_ok=True)
-                yield Writer(folder, None if create else read_manifest(folder))
+                yield (writer := Writer(folder, None if create else read_manifest(folder)))
             except (WordkinError, OSError) as error:
-                if not isinstance(error, ResumableError) or not any((folder / SCRATCH).iterdir()):
-                    _sweep(folder)
-                    _withdraw(folder, made)
+                if not (_keeps_parts(error) and (has_receipts(folder) or _is_half_built(folder))):
+                    _sweep(folder, found)
+                    if not found:
+                        _withdraw(folder, made)
                 raise
-            _sweep(folder)
+            if writer.durable:
+                _sweep(folder, set())
     except OSError as error:
-        raise WordkinError(
-            f"Cannot write {folder}: {error.strerror or error}. Nothing committed was lost. "
-            "Check free space and permissions, then run the command again."
-        ) from error
+        raise _explained(folder, error) from error
 
 
 def _withdraw(folder: Path, made: list[Path]) -> None:

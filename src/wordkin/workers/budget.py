@@ -1,5 +1,6 @@
 """How much memory, disk and how many threads a job may use."""
 
+import math
 import os
 import re
 import shutil
@@ -17,6 +18,20 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 class ShortageError(WordkinError):
     """Too little memory or disk for a job that is otherwise sound."""
+
+
+class MemoryShortageError(ShortageError):
+    def __init__(self, memory: int, needed: int, purpose: str) -> None:
+        super().__init__(memory, needed, purpose)
+
+    def __str__(self) -> str:
+        memory, needed, purpose = self.args
+        megabytes = 10 * math.ceil(needed / (10 << 20))
+        figure, unit = (megabytes, "M") if megabytes <= 1000 else (math.ceil(10 * needed / 2**30) / 10, "G")
+        return (
+            f"--memory {format_size(memory)} is too little: {purpose} needs about {figure} {unit}B. "
+            f"Raise --memory to {figure}{unit}."
+        )
 
 
 def format_size(size: float) -> str:
@@ -61,20 +76,21 @@ class Budget:
         budget.require(LEAST_MEMORY - BASE_MEMORY, "any build")
         return budget
 
+    @property
+    def spare(self) -> int:
+        return self.memory - BASE_MEMORY
+
     def require(self, size: int, purpose: str) -> None:
-        if BASE_MEMORY + size > self.memory:
-            raise ShortageError(
-                f"--memory {format_size(self.memory)} is too little: {purpose} needs about "
-                f"{format_size(BASE_MEMORY + size)}. Raise --memory."
-            )
+        if size > self.spare:
+            raise MemoryShortageError(self.memory, BASE_MEMORY + size, purpose)
 
     def share(self, shared: int = 0) -> int:
         """The bytes for each thread, once `shared` are set aside."""
-        return (self.memory - BASE_MEMORY - shared) // self.threads
+        return (self.spare - shared) // self.threads
 
     def concurrency(self, task: int, shared: int = 0) -> int:
         """How many tasks of this size may run at once."""
-        return max(1, min(self.threads, (self.memory - BASE_MEMORY - shared) // max(task, 1)))
+        return max(1, min(self.threads, (self.spare - shared) // max(task, 1)))
 
 
 def require_disk(folder: Path, size: int, purpose: str) -> None:

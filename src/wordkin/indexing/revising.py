@@ -1,0 +1,201 @@
+"""Makes the next state of an index: from new parts, or by removing documents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+import xxhash
+
+from wordkin.arrays import Array
+from wordkin.errors import WordkinError
+from wordkin.indexing.admission import Admission, admit
+from wordkin.indexing.document_writing import Candidates, log_files
+from wordkin.indexing.field_typing import with_typed_fields
+from wordkin.indexing.rearranging import rearranged
+from wordkin.indexing.vocabulary_merging import merge_vocabulary, vocabulary_need
+from wordkin.lookup.index import Index
+from wordkin.lookup.words import WordOptions
+from wordkin.reading.notes import Notes
+from wordkin.storage.files import StoredFile, verify_once
+from wordkin.storage.manifest import FORMAT_VERSION, Manifest, SegmentEntry, ThesaurusEntry
+from wordkin.storage.receipts import Receipt
+from wordkin.workers.budget import Budget
+from wordkin.workers.pool import map_threads
+
+_MEMORY_PER_LOG_BYTE = 4
+_LAYERS_WITH_LEMMAS = ("form", "lemma", "contraction", "relation")
+
+
+@dataclass(frozen=True)
+class Changes:
+    """A replaced document counts as neither added nor removed, but its words count as both."""
+
+    added_documents: int = 0
+    added_words: int = 0
+    removed_documents: int = 0
+    removed_words: int = 0
+    replaced_documents: int = 0
+
+
+@dataclass(frozen=True)
+class Revision:
+    manifest: Manifest
+    changes: Changes
+
+
+def no_words(notes: Notes) -> WordkinError:
+    seen = "; ".join(f"{reason}: {count:,}" for reason, count in notes.counts.items())
+    return WordkinError(
+        f"The sources hold no words{f' ({seen})' if seen else ''}. "
+        "Check the paths, and --include, --input-format and --text-field."
+    )
+
+
+def verify_tables(index: Index) -> None:
+    for stored in (index.manifest.documents, *index.manifest.vocabularies.values()):
+        verify_once(index.folder, stored)
+
+
+def _came_as_tokens(receipts: Sequence[Receipt], old: Manifest | None) -> bool:
+    kinds = {receipt.facts["punctuation"] is not None for receipt in receipts if receipt.facts["sizes"]}
+    kinds |= {old.punctuation is not None} if old else set()
+    if len(kinds) > 1:
+        raise WordkinError(
+            "Parsed and unparsed documents cannot share an index. Choose one kind with --include, "
+            "or build a second index."
+        )
+    return kinds.pop()
+
+
+def _thesauri_after(previous: Index, first_change: int) -> dict[str, ThesaurusEntry]:
+    """Those that cover a position where the text has changed keep the corpus as it was."""
+    corpus = replace(previous.manifest, thesauri={}, format_version=FORMAT_VERSION)
+    thesauri = {}
+    for name, entry in previous.manifest.thesauri.items():
+        if not entry.is_stale(previous.manifest):  # format 1 did not record where its corpus ends
+            entry = replace(entry, facts={"words": previous.words} | entry.facts)
+        if first_change < entry.facts.get("words", previous.words):
+            entry = replace(entry, corpus=entry.corpus or corpus)
+        thesauri[name] = entry
+    return thesauri
+
+
+def _revised(
+    manifest: Manifest, previous: Index | None, candidates: Candidates, admission: Admission
+) -> Revision:
+    """Complete a manifest whose segments and table are those of the admitted documents."""
+    order, words, old_count = admission.order, candidates.words, candidates.old_count
+    gone = np.setdiff1d(np.arange(old_count), order, assume_unique=True)
+    if previous:
+        first_change = candidates.starts[gone[0]] if len(gone) else previous.words
+        manifest = replace(manifest, thesauri=_thesauri_after(previous, first_change))
+    # The documents file is the same however the corpus was cut, and it holds a hash of every text.
+    summary = orjson.dumps([manifest.documents.checksum, manifest.settings, manifest.sentences])
+    new, replaced = order[order >= old_count], admission.replaced
+    return Revision(
+        replace(manifest, corpus_hash=xxhash.xxh3_128_hexdigest(summary), format_version=FORMAT_VERSION),
+        Changes(
+            len(new) - replaced, int(words[new].sum()), len(gone) - replaced, int(words[gone].sum()), replaced
+        ),
+    )
+
+
+def _threads_for_merging(
+    folder: Path,
+    previous: Index | None,
+    layers: Sequence[str],
+    term_files: Sequence[StoredFile],
+    logs: Sequence[StoredFile],
+    budget: Budget,
+) -> int:
+    """Refuse with the largest of the needs, so that the figure is enough for all of them."""
+    size = sum(log.size for log in logs) + (previous.manifest.documents.size if previous else 0)
+    needs = [(_MEMORY_PER_LOG_BYTE * size, "the table of documents and their metadata")]
+    for layer in layers:
+        known = previous.vocabulary(layer) if previous else None
+        need, terms = vocabulary_need(folder, layer, known, term_files, budget.spare - needs[0][0])
+        needs.append((needs[0][0] // 2 + need, f"a vocabulary of {terms:,} terms"))
+    budget.require(*max(needs))
+    return min(2, budget.concurrency(max(needs)[0]))
+
+
+def with_parts(
+    folder: Path,
+    previous: Index | None,
+    receipts: Sequence[Receipt],
+    words: WordOptions,
+    replacing: bool,
+    segment_words: int,
+    budget: Budget,
+    notes: Notes,
+) -> Revision:
+    """Merge indexed parts into a new index, or into the previous one."""
+    old = previous.manifest if previous else None
+    segments, term_files = list(old.segments if old else ()), list[StoredFile]()
+    for receipt in receipts:
+        for number, size in enumerate(receipt.facts["sizes"]):
+            segments.append(SegmentEntry(receipt.files[f"segment-{number}"], size))
+            term_files.append(receipt.files[f"terms-{number}"])
+    if not segments:
+        raise no_words(notes)
+    tokenized = _came_as_tokens(receipts, old)
+    layers = _LAYERS_WITH_LEMMAS if tokenized or words.lemmas else ("form",)
+    logs = [stored for receipt in receipts for stored in log_files(receipt.files)]
+    threads = _threads_for_merging(folder, previous, layers, term_files, logs, budget)
+
+    def merge_layer(layer: str) -> StoredFile:
+        if old and not term_files:
+            return old.vocabularies[layer]
+        return merge_vocabulary(folder, layer, previous.vocabulary(layer) if previous else None, term_files)
+
+    def merge_documents() -> tuple[Candidates, Admission, StoredFile]:
+        candidates = Candidates.of(folder, previous.documents if previous else None, logs)
+        admission = admit(candidates, replacing, notes)
+        return candidates, admission, candidates.write(folder, admission.order)
+
+    jobs: list[Callable[[], Any]] = [merge_documents, *(partial(merge_layer, layer) for layer in layers)]
+    (candidates, admission, documents), *vocabularies = map_threads(lambda job: job(), jobs, threads)
+    order = admission.order
+    if not len(order):
+        raise no_words(notes)
+    if old and np.array_equal(order, np.arange(candidates.old_count)):
+        return Revision(old, Changes())
+
+    def total(fact: str) -> int:
+        return (getattr(old, fact, 0) or 0) + sum(receipt.facts[fact] or 0 for receipt in receipts)
+
+    manifest = Manifest(
+        old.settings if old else asdict(words),
+        "",
+        total("punctuation") if tokenized else None,
+        total("sentences"),
+        tuple(segments),
+        documents,
+        dict(zip(layers, vocabularies, strict=True)),
+        attributes=tuple(
+            sorted(set(old.attributes if old else ()).union(*(r.facts["attributes"] for r in receipts)))
+        ),
+        reading=old.reading if old else {},
+    )
+    if old:
+        borders = candidates.starts[order], candidates.starts[order + 1]
+        manifest = rearranged(Index(folder, manifest), *borders, segment_words, True, budget, notes)
+    return _revised(manifest, previous, candidates, admission)
+
+
+def without_documents(index: Index, gone: Array, budget: Budget, notes: Notes) -> Revision:
+    """`gone` has a flag for each document."""
+    folder, order = index.folder, np.flatnonzero(~gone)
+    _threads_for_merging(folder, index, list(index.manifest.vocabularies), [], [], budget)
+    candidates = Candidates.of(folder, index.documents, [])
+    # No segment outgrows the largest, which the user may have chosen.
+    longest = max(segment.words for segment in index.manifest.segments)
+    borders = candidates.starts[order], candidates.starts[order + 1]
+    manifest = rearranged(index, *borders, longest, False, budget, notes)
+    manifest = replace(manifest, documents=candidates.write(folder, order))
+    revision = _revised(manifest, index, candidates, Admission(order))
+    return replace(revision, manifest=with_typed_fields(folder, revision.manifest, index.manifest))

@@ -1,0 +1,284 @@
+"""After `remove` and `add --replace`, an index is what a rebuild from the remaining documents would be."""
+
+import json
+import random
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from front_support import records, snapshot, write_records
+from indexing.indexing_support import Built
+from storage.storage_support import before_each_step
+
+import wordkin
+from wordkin import Document, WordkinError
+from wordkin.errors import UsageError
+from wordkin.indexing import rearranging
+from wordkin.reading import limits
+from wordkin.storage.strings import Strings
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.fixture(autouse=True)
+def without_waiting_for_the_disk():
+    with before_each_step(lambda *_: None):
+        yield
+
+
+def raw_document(generator, name):
+    words = [f"w{generator.randrange(8)}" for _ in range(6)] + [f"Only{generator.randrange(10**9)}"]
+    gaps = [" ", " ", ", ", ". ", "\n", " (", ") "]
+    text = "".join(generator.choice(words) + generator.choice(gaps) for _ in range(generator.randint(1, 25)))
+    text = generator.choice(["", "“", "-- "]) + text + generator.choice(["", "!", "”"])
+    fields = {
+        generator.choice("abc"): generator.choice(["x", 3, words[-1]]) for _ in range(generator.randint(0, 2))
+    }
+    return json.dumps({"id": name, "text": text, **fields}) + "\n"
+
+
+def parsed_document(generator, name):
+    lines = [f"# newdoc id = {name}"]
+    for _ in range(generator.randint(1, 4)):
+        for number in range(1, generator.randint(2, 8)):
+            word = generator.choice(["w1", "W1", "w2", "w3", ",", ",", f"only{generator.randrange(10**9)}"])
+            tag = "PUNCT" if word == "," else generator.choice(["NOUN", "VERB"])
+            feats = generator.choice(["_"] * 15 + ["Number=Plur"])
+            label = generator.choice(["obj", "amod", "nsubj"])
+            lines.append(f"{number}\t{word}\t{word.lower()}\t{tag}\t_\t{feats}\t{number // 2}\t{label}\t_\t_")
+        lines.append("")
+    lines += ["1-2\tau\t_\t_\t_\t_\t_\t_\t_\t_"] * (generator.random() < 0.3)
+    lines += ["1\tà\tà\tADP\t_\t_\t2\tcase\t_\t_", "2\tle\tle\tDET\t_\t_\t0\troot\t_\t_", ""]
+    return "\n".join(lines) + "\n"
+
+
+def wordless_document(kind, name):
+    if kind == "jsonl":
+        return json.dumps({"id": name, "text": "?!", "z": name}) + "\n"
+    return f"# newdoc id = {name}\n1\t!\t!\tPUNCT\t_\t_\t0\troot\t_\t_\n\n"
+
+
+def contents(corpus):
+    index = corpus._index()
+    corpus.check()
+    seen = Built(index, None).contents()
+    seen["gaps"] = [
+        [texts[0].rpartition("\x1e")[2], *texts[1:-1], texts[-1].partition("\x1e")[0].rstrip("\n")]
+        for texts in (index.stored_text(*span) for span in Built(index, None).spans())
+    ]
+    if index.annotated:
+        seen["annotations"] = [
+            Strings.load(segment.arrays, "annotations")[number]
+            for segment in map(index.segment, range(len(index.manifest.segments)))
+            for number in segment.arrays["spelling.annotations"][segment.arrays["piece.spellings"]][
+                segment.pieces(slice(None))
+            ].tolist()
+        ]
+        relations = index.vocabulary("relation")
+        seen["relations"] = dict(
+            zip(relations.keys.strings.tolist(), relations.frequencies.tolist(), strict=True)
+        )
+    return seen | {
+        "attributes": index.manifest.attributes,
+        "types": (index.manifest.field_types, index.manifest.fields),
+    }
+
+
+def rare_words(text):
+    return {word.encode() for word in re.findall(r"(?<=[Oo]nly)\d{6,}", text)}
+
+
+def all_bytes(folder):
+    return b"".join(snapshot(folder).values())
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("kind", ["jsonl", "conllu"])
+def test_any_history_ends_as_a_rebuild(tmp_path, monkeypatch, kind, seed):
+    generator = random.Random(seed)
+    make = raw_document if kind == "jsonl" else parsed_document
+    if seed % 3 == 0:
+        monkeypatch.setattr(limits, "PASSAGE_BYTES", 30)
+        monkeypatch.setattr(limits, "PASSAGE_TOKENS", 4)
+
+    def source(documents):
+        path = tmp_path / f"texts.{kind}"
+        path.write_text("".join(documents.values()), encoding="utf-8")
+        return path
+
+    def sized():
+        return {
+            "segment_words": generator.choice([None, 1, 3, 7, 20, 60]),
+            "threads": generator.choice([1, 2]),
+        }
+
+    held = {
+        f"d{n}": wordless_document(kind, f"d{n}") if n in (0, 4) else make(generator, f"d{n}")
+        for n in range(9)
+    }
+    corpus, ever = wordkin.index(source(held), tmp_path / "index", **sized()), "".join(held.values())
+    for step in range(4):
+        names = corpus._index().documents.ids.strings.tolist()
+        some = generator.sample(names, generator.randint(1, min(3, len(names))))
+        if len(names) > 3 and generator.random() < 0.5:
+            assert corpus.remove(some).removed_documents == len(some)
+            held = {name: text for name, text in held.items() if name not in some}
+        else:
+            new = {name: make(generator, name) for name in [*some, f"new{step}"][: generator.randint(1, 4)]}
+            batch = list(({name: held[name] for name in generator.sample(names, 2)} | new).items())
+            generator.shuffle(batch)
+            report = corpus.add(source(dict(batch)), replace=True, **sized())
+            assert report.replaced_documents == len(new.keys() & held.keys())
+            held, ever = held | new, ever + "".join(new.values())
+        assert contents(corpus) == contents(wordkin.index(source(held), tmp_path / f"rebuilt{step}"))
+    stored = all_bytes(corpus.path)
+    assert {word for word in rare_words(ever) if word in stored} == rare_words("".join(held.values()))
+
+
+@pytest.mark.parametrize("name", ["raw", "parsed"])
+def test_format_1_loses_a_document_and_keeps_its_rules(tmp_path, name):
+    corpus = wordkin.open(shutil.copytree(FIXTURES / "format-1" / name, tmp_path / "index"))
+    old = Built(corpus._index(), None)
+    texts, words, info = old.spelled(), old.documents(), corpus.info()
+    links, thesaurus = old.links() if name == "parsed" else [], min(info.thesauri)
+    neighbors = corpus.similar("wheat", name=thesaurus).neighbors
+    start, stop = old.spans()[1]
+    sentences = len(np.unique(old.index.sentence_bounds(np.arange(start, stop))[0]))
+    own_links = len(old.index.links_at(np.arange(start, stop))[0]) if links else 0
+    report = corpus.remove(old.index.documents.id(1))
+    new = Built(corpus._index(), None)
+    assert (new.spelled(), new.documents()) == (texts[:1] + texts[2:], words[:1] + words[2:])
+    assert (report.words, report.sentences) == (info.words - (stop - start), info.sentences - sentences)
+    assert new.index.options.rules == 1
+    if links:
+        assert len(new.links()) == len(links) - own_links
+        assert info.punctuation - report.punctuation == sum(map(texts[1].count, ".,"))
+    assert corpus.similar("wheat", name=thesaurus).neighbors == neighbors
+    corpus.check()
+
+
+@pytest.fixture
+def built(tmp_path):
+    rows = records()
+    rows[3] |= {"text": rows[3]["text"] + " The young unicorn ran outside ‡‡." * 12, "author": "Quillfeather"}
+    return wordkin.build(write_records(tmp_path / "texts.jsonl", rows), tmp_path / "index"), rows
+
+
+def test_a_thesaurus_answers_from_its_own_corpus_until_a_refresh_wipes_the_text(built, tmp_path):
+    corpus, rows = built
+    before = [corpus.similar(term).neighbors for term in ("cat", "young cat")]
+    assert "removed or replaced text" in corpus.remove(where="author=Quillfeather").warnings[0]
+    corpus.add([Document("a cat", "late")])
+    corpus.remove(["d0", "late"])
+    for term, neighbors in zip(("cat", "young cat"), before, strict=True):
+        assert corpus.similar(term).neighbors == neighbors
+        assert "removed or replaced" in corpus.similar(term).warnings[0]
+    with pytest.raises(WordkinError, match="not in the corpus"):
+        corpus.concordance("unicorn")
+    corpus.check()
+
+    assert not corpus.thesaurus().warnings
+    stored = all_bytes(corpus.path)
+    assert not any(trace.encode() in stored for trace in ("unicorn", "Quillfeather", "author", "‡", "late"))
+    rebuilt = wordkin.build(
+        write_records(tmp_path / "rest.jsonl", rows[1:3] + rows[4:]), tmp_path / "rebuilt"
+    )
+    for query in ("similar", "collocates", "concordance"):
+        assert getattr(corpus, query)("cat").to_dict() == getattr(rebuilt, query)("cat").to_dict()
+
+
+def test_removing_what_a_thesaurus_never_saw_makes_it_fresh_again(built):
+    corpus, _ = built
+    corpus.add([Document("a griffin", "late")])
+    assert not corpus.remove("late").warnings
+    assert b"griffin" not in all_bytes(corpus.path)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        ({}, UsageError, "ids, or --where"),
+        ({"ids": [], "where": "year>1905"}, UsageError, "ids, or --where"),
+        ({"ids": [None]}, UsageError, "text or a whole number"),
+        ({"ids": ["d1", "d99"]}, WordkinError, "No document has the id 'd99'"),
+        ({"ids": "document:1"}, WordkinError, "No document has the id"),
+        ({"ids": "d1", "where": "year>1905"}, WordkinError, "None of those"),
+        ({"where": "year>=1900"}, WordkinError, "all of the 12 documents"),
+        ({"where": "author!=Quilfeather"}, WordkinError, "doubt"),
+        ({"where": "colour=red"}, WordkinError, "no field"),
+    ],
+)
+def test_a_doubtful_removal_changes_nothing(built, call, error, message):
+    corpus, _ = built
+    before = snapshot(corpus.path)
+    with pytest.raises(error, match=message):
+        corpus.remove(**call)
+    assert snapshot(corpus.path) == before
+
+
+def texts(corpus):
+    return Built(corpus._index(), None).documents()
+
+
+def test_ids_that_are_numbers_shared_or_missing(tmp_path):
+    documents = [
+        Document("one", "7"),
+        Document("two"),
+        Document("three", "7"),
+        Document("four", "x"),
+        Document("five", "x"),
+    ]
+    corpus = wordkin.index(documents, tmp_path / "index")
+    corpus.add([Document("six", "x"), Document("five", "x"), Document("seven", "x")], replace=True)
+    assert texts(corpus) == ["one", "two", "three", "six", "five", "seven"]
+    assert corpus.add([Document("eight", "x")], replace=True).removed_documents == 2
+    assert corpus.remove([7, "document:2"]).removed_documents == 3
+    assert texts(corpus) == ["eight"]
+
+
+def test_other_metadata_is_a_change_and_the_same_documents_are_none(built, tmp_path):
+    corpus, rows = built
+    before = snapshot(corpus.path)
+    assert not corpus.add(tmp_path / "texts.jsonl", replace=True, strict=True).warnings
+    rows[5]["year"] = 2001
+    source = write_records(tmp_path / "texts.jsonl", rows)
+    with pytest.raises(WordkinError, match=r"(?s)--strict.*other text or metadata.*d5"):
+        corpus.add(source, strict=True)
+    assert "--replace" in corpus.add(source).warnings[0]
+    assert snapshot(corpus.path) == before
+    assert corpus.add(source, replace=True, strict=True).replaced_documents == 1
+    assert {line.document for line in corpus.concordance("the", where="year=2001").lines} == {"d5"}
+
+
+def test_small_segments_are_merged_and_large_ones_left_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(rearranging, "_ALWAYS_MERGED_WORDS", 20)
+    documents = [Document("large " * 2000, "first")]
+    corpus = wordkin.index(documents, tmp_path / "index")
+    large = corpus._index().manifest.segments[0]
+    for number in range(60):
+        documents.append(Document(f"“Small w{number % 7}, {number}!”", str(number)))
+        assert corpus.add(documents[-1:]).segments <= 5
+    assert corpus._index().manifest.segments[0] == large
+    assert contents(corpus) == contents(wordkin.index(documents, tmp_path / "rebuilt"))
+
+
+def test_add_remembers_how_to_read_but_no_path(tmp_path):
+    for name, row in {"a": "k1,<b>café</b>", "b": "k2,<i>thé</i>"}.items():
+        (tmp_path / f"{name}.csv").write_text(f"key,body\n{row}\n", encoding="cp1252")
+    (sheet := tmp_path / "sheet.csv").write_text("name,year\nk1,1900\n")
+    options = {"encoding": "cp1252", "text_field": "body", "id_field": "key", "strip_html": True}
+    corpus = wordkin.index(
+        tmp_path / "a.csv", tmp_path / "index", metadata=sheet, metadata_key="name", **options
+    )
+    assert b"sheet.csv" not in all_bytes(corpus.path)
+    report = corpus.add(tmp_path / "b.csv")
+    assert "--encoding cp1252" in str(report)
+    assert "--metadata" in report.warnings[0]
+    (other := tmp_path / "c.jsonl").write_text('{"text": "<über>"}', encoding="utf-8")
+    with pytest.raises(WordkinError, match=r"--text-field body.*--default-reading"):
+        corpus.add(other)
+    corpus.add(other, default_reading=True)
+    assert texts(corpus) == ["café", "thé", "über"]
+    assert corpus._index().manifest.reading["encoding"] == "cp1252"
