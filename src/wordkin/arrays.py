@@ -66,3 +66,11 @@ def read_only(values: Array) -> Array:
     view = values.view()
     view.flags.writeable = False
     return view
+
+
+def scrambled(values: Array, seed: int) -> Array:
+    """A seeded hash of each whole number. Unlike a generator's draws, it is the same in every NumPy."""
+    mixed = values.astype(np.uint64) + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(multiplier)
+    return mixed ^ mixed >> np.uint64(31)

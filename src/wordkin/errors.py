@@ -13,6 +13,22 @@ class UsageError(WordkinError, ValueError):
     """A wrong call: an option or a query that cannot work on any data."""
 
 
+class PatternError(UsageError):
+    """A pattern that cannot be run. `place` is the offset of the cause in the term."""
+
+    _SHOWN = 40
+
+    def __init__(self, cause: str, term: str, place: int) -> None:
+        super().__init__(cause, term, place)
+        self.cause, self.term, self.place = cause, term, place
+
+    def __str__(self) -> str:
+        start = max(0, self.place - self._SHOWN)
+        shown = "".join(c if c.isprintable() else " " for c in self.term[start : self.place + self._SHOWN])
+        pointer = " " * (self.place - start) + "^"
+        return f"In the pattern, at character {self.place + 1}: {self.cause}\n  {shown}\n  {pointer}"
+
+
 class UnknownTermError(WordkinError):
     """A term that the corpus does not have."""
 

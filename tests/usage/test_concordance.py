@@ -136,7 +136,7 @@ def test_pages_say_how_many_lines_there_are(tmp_path):
 def test_a_far_pair_is_shortened_and_names_both_documents(tmp_path):
     index = make_index(tmp_path, [Document("a " + "x " * 50, "one"), Document("y " * 50 + "b", "two")])
     (line,) = concordance(index, "a", near="b", width=2).lines
-    assert (line.right, line.distance, line.near_document) == (" x […] y b", 101, "two")
+    assert (line.right, line.distance, line.near_document) == (" x ‖ y b", 101, "two")
 
 
 def test_escape_codes_and_markup_stay_text(tmp_path):

@@ -12,9 +12,9 @@ from wordkin.affinity.pair_counts import Summary, combine, summarize
 from wordkin.affinity.pairs import absent_term
 from wordkin.affinity.result import Affinity
 from wordkin.lookup.index import Index
-from wordkin.matching.matches import Matches
+from wordkin.matching.matches import Matches, warnings_of_all
+from wordkin.matching.query import Query
 from wordkin.matching.scope import Scope
-from wordkin.matching.terms import Query
 from wordkin.options.affinity import AffinityOptions
 
 if TYPE_CHECKING:
@@ -49,13 +49,16 @@ def _on_cluster(pairs: Iterator[TermPair], ordered: bool, pool: "Pool") -> Itera
         index, segments = scope.index, len(scope.index.manifest.segments)
         pool.require_visible([index.folder, index.folder / index.manifest.documents.name])
         cuts = np.linspace(0, segments, min(segments, MOST_RUNS) + 1).astype(int).tolist()
-        queries = tuple((first.query, second.query) for first, second in batch)
+        # A pattern's match may be of any length, so no run can find its own alone.
+        local = [bool(first.query.pattern or second.query.pattern) for first, second in batch]
+        queries = tuple((a.query, b.query) for (a, b), here in zip(batch, local, strict=True) if not here)
         tasks = [
             _Task(index, scope.conditions, scope.within, ordered, queries, range(*cut))
             for cut in pairwise(cuts)
         ]
-        for pair, *summaries in zip(batch, *pool.map(_summarize_run, tasks), strict=True):
-            yield pair, combine(scope, summaries, ordered)
+        runs = zip(*pool.map(_summarize_run, tasks), strict=True)
+        for pair, here in zip(batch, local, strict=True):
+            yield pair, summarize(*pair, ordered) if here else combine(scope, list(next(runs)), ordered)
 
 
 def affinity(first: Matches, second: Matches, options: AffinityOptions) -> Affinity:
@@ -75,7 +78,7 @@ def _row(first: Matches, second: Matches, summary: Summary, options: AffinityOpt
         **heading(first, second, options),
         status="absent",
         frequencies=summary.counts[:2],
-        warnings=(f"{absent.label!r} is not in the {place}.",),
+        warnings=(f"{absent.label!r} is not in the {place}.", *warnings_of_all(first, second)),
     )
 
 

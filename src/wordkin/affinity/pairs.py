@@ -97,8 +97,9 @@ def _sampled(scope: Scope, unit: str, terms: tuple[int, ...], others: Spans, sta
     starts, stops = scope.stretches(start, stop)
     whole = scope.selection is None and stop - start == scope.index.words
     needles = others.covered() if whole else distinct(joined([others.covered(), starts, stops - 1]))
-    found = Spans.of_words(positions_beside(scope.index, unit, terms, needles)).starting_in(start, stop)
-    return found[scope.selection.contains(found.starts)] if scope.selection else found
+    return scope.kept(
+        Spans.of_words(positions_beside(scope.index, unit, terms, needles)).starting_in(start, stop)
+    )
 
 
 def scan(first: Matches, second: Matches, segments: range | None = None) -> Scan:

@@ -33,6 +33,8 @@ class AffinityQueries(Asking):
         ordered: bool = False,
         within: str = AffinityOptions.within,
         baseline: str | None = None,
+        pos: str | None = None,
+        second_pos: str | None = None,
         where: Texts = None,
         unit: str | None = None,
         plot: str | PathLike[str] | None = None,
@@ -108,4 +110,7 @@ def _pairs(state: State, pairs: list[Any], options: AffinityOptions) -> Iterator
         terms = tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else ()
         if len(terms) != 2:
             raise UsageError(f"Each pair is two terms, not {pair!r}.")
-        yield Matches.of(scope, terms[0], options.unit), Matches.of(scope, terms[1], options.unit)
+        yield (
+            Matches.of(scope, terms[0], options.unit, options.pos),
+            Matches.of(scope, terms[1], options.unit, options.second_pos),
+        )

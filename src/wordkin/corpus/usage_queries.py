@@ -31,6 +31,11 @@ class UsageQueries(Asking):
         top: int = ConcordanceOptions.top,
         offset: int = ConcordanceOptions.offset,
         width: int = ConcordanceOptions.width,
+        context: str = ConcordanceOptions.context,
+        sort: str | None = None,
+        seed: int = ConcordanceOptions.seed,
+        fields: Texts = None,
+        matched: str | None = None,
         where: Texts = None,
         unit: str | None = None,
     ) -> Concordance:

@@ -15,6 +15,7 @@ from wordkin.lookup.documents import Documents
 from wordkin.lookup.segment import DOCUMENT_BORDER, Segment
 from wordkin.lookup.vocabulary import Vocabulary
 from wordkin.lookup.words import WordOptions
+from wordkin.stopping import checkpoint
 from wordkin.storage.files import Arrays
 from wordkin.storage.manifest import Manifest
 from wordkin.version import __version__
@@ -81,6 +82,7 @@ class Index:
 
     def by_segment(self, positions: Array) -> Iterator[tuple[int, slice | Array, Array]]:
         """Split positions by segment: its number, which of them it has, and those as the segment counts."""
+        checkpoint()
         order = None
         if (positions[1:] < positions[:-1]).any():
             first, last = self.bases.searchsorted([positions.min(), positions.max()], "right").tolist()
@@ -91,6 +93,7 @@ class Index:
             positions = positions[order]
         cuts = positions.searchsorted(self.bases)
         for number in np.flatnonzero(cuts[1:] > cuts[:-1]).tolist():
+            checkpoint()
             part = slice(cuts[number], cuts[number + 1])
             yield number, part if order is None else order[part], positions[part] - self.bases[number]
 
@@ -140,6 +143,18 @@ class Index:
             starts[part], stops[part] = lows, highs
         return starts, stops
 
+    def sentences_between(self, start: int, stop: int) -> int:
+        """How many sentences start in a range of words."""
+        first, last = self.bases.searchsorted((start, stop - 1), "right").tolist()
+        count = 0
+        for number in range(first - 1, last):
+            segment, base = self.segment(number), self.bases.item(number)
+            inside = segment.sentence_starts
+            ends = np.array([max(start - base, 0), min(stop - base, segment.words)], inside.dtype)
+            low, high = inside.searchsorted(ends).tolist()
+            count += high - low
+        return count
+
     def links_at(self, positions: Array) -> tuple[Array, Array, Array]:
         """The grammatical links of ascending positions: from where, by which "relation" term, to where."""
         sources, relations, targets = [], [], []
@@ -180,15 +195,16 @@ class Index:
                 texts[-1] = self.gap_before_segment(number + 1)
         return texts
 
-    def spelled(self, start: int, stop: int) -> list[str]:
-        """The original text of some words of one document: gap, word, gap, ..., word, gap.
-
-        The later words of a contraction are spelled as empty strings.
-        """
-        texts = self.stored_text(start, stop)
+    def shown(self, stored: list[str]) -> list[str]:
+        """`stored_text` of one document, as a reader sees it. A contraction's later words are empty."""
+        texts = stored.copy()
         if texts:
             texts[0] = texts[0].rpartition(DOCUMENT_BORDER)[2]
             texts[-1] = texts[-1].partition(DOCUMENT_BORDER)[0]
         if self.annotated:
             texts[::2] = map(without_markup, texts[::2])
         return texts
+
+    def spelled(self, start: int, stop: int) -> list[str]:
+        """The original text of some words of one document: gap, word, gap, ..., word, gap."""
+        return self.shown(self.stored_text(start, stop))

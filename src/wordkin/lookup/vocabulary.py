@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges
+from wordkin.arrays import Array, distinct, expand_ranges
 from wordkin.storage.files import Arrays
-from wordkin.storage.strings import SearchableStrings
+from wordkin.storage.strings import SearchableStrings, Strings
 
 # A lemma's key ends in its part of speech, and a contraction's in its number of words.
 KEY_SEPARATOR = "\t"
-_SUGGESTION_POOL = 60_000
-_SUGGESTION_CUTOFF = 0.6
+_SUGGESTION_POOL = 80_000
+_SUGGESTION_ERRORS = 0.4  # for each letter
+_SUGGESTION_SLACK = 3  # letters more or fewer
 
 
 class Vocabulary:
@@ -73,17 +74,67 @@ class Vocabulary:
         return self.commonest(self.keys.starting_with(prefix))[:count]
 
     @cached_property
-    def _lengths(self) -> Array:
-        return np.diff(self.keys.strings.offsets).astype(np.int64)
+    def _text_ends(self) -> Array:
+        """Where each key's text ends, before any part of speech."""
+        strings = self.keys.strings
+        if self.layer in ("form", "relation"):
+            return strings.offsets[1:]
+        return np.flatnonzero(strings.text == ord(KEY_SEPARATOR))
+
+    def texts(self, terms: Array) -> list[str]:
+        strings = self.keys.strings
+        return Strings.from_spans(strings.text, strings.offsets[terms], self._text_ends[terms]).tolist()
+
+    @cached_property
+    def tags(self) -> tuple[Array, list[str]]:
+        """The number of each lemma's part of speech, and their names."""
+        strings, names = self.keys.strings, dict[str, int]()
+        tags = Strings.from_spans(strings.text, self._text_ends + 1, strings.offsets[1:]).tolist()
+        return np.array([names.setdefault(tag, len(names)) for tag in tags], np.int32), list(names)
+
+    def with_parts(self, prefix: str, suffix: str, inner: str = "") -> Array:
+        """The terms that start and end so, and that may hold `inner`."""
+        text, offsets, ends = self.keys.strings.text, self.keys.strings.offsets, self._text_ends
+        ending, terms = suffix.encode(errors="replace"), None
+        if prefix:
+            terms = self.keys.starting_with(prefix)
+        elif ending:
+            terms = np.flatnonzero(text.take(ends - 1, mode="clip") == ending[-1])
+        elif middle := inner.encode(errors="replace"):
+            places = np.flatnonzero(text == middle[0])
+            for step, byte in enumerate(middle[1:], 1):
+                places = places[text.take(places + step, mode="clip") == byte]
+            terms = distinct(offsets.searchsorted(places.astype(offsets.dtype), "right") - 1)
+        terms = np.arange(len(self)) if terms is None else terms
+        terms = terms[ends[terms] - offsets[terms] >= len(prefix.encode(errors="replace")) + len(ending)]
+        for step, byte in enumerate(reversed(ending), 1):
+            terms = terms[text[ends[terms] - step] == byte]
+        return terms
+
+    @cached_property
+    def _by_length(self) -> dict[int, list[str]]:
+        """The commonest texts, from which close spellings are offered."""
+        pool = np.arange(len(self))
+        if len(pool) > _SUGGESTION_POOL:
+            least = np.partition(self.frequencies, -_SUGGESTION_POOL)[-_SUGGESTION_POOL]
+            pool = np.flatnonzero(self.frequencies >= least)
+        texts: dict[int, list[str]] = {}
+        for text in dict.fromkeys(self.texts(self.commonest(pool)[:_SUGGESTION_POOL])):
+            texts.setdefault(len(text), []).append(text)
+        return texts
 
     def close_spellings(self, text: str, count: int = 5) -> list[str]:
+        """The nearest first, and among equals the commonest."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        surplus = self._lengths - len(text.encode(errors="replace"))
-        similar_length = np.flatnonzero((surplus >= -3) & (surplus <= (3 if self.layer == "form" else 9)))
-        keys = self.keys.strings.take(self.commonest(similar_length)[:_SUGGESTION_POOL]).tolist()
-        pool = list(dict.fromkeys(key.partition(KEY_SEPARATOR)[0] for key in keys))
-        scorer = OSA.normalized_similarity
-        matches = process.extract(text, pool, scorer=scorer, limit=count, score_cutoff=_SUGGESTION_CUTOFF)
-        return [match[0] for match in matches if match[0] != text]
+        close = []
+        for length in range(len(text) - _SUGGESTION_SLACK, len(text) + _SUGGESTION_SLACK + 1):
+            longer = max(length, len(text))
+            most = int(longer * _SUGGESTION_ERRORS + 1e-9)
+            found = process.extract(
+                text, self._by_length.get(length, ()), scorer=OSA.distance, limit=count, score_cutoff=most
+            )
+            close += [(errors / longer, other) for other, errors, _ in found if errors]
+        close.sort(key=lambda pair: (pair[0], -int(self.frequencies[self.find(pair[1])].sum())))
+        return [other for _, other in close[:count]]

@@ -3,14 +3,19 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from wordkin.arrays import Array
-from wordkin.errors import UnknownTermError
+import numpy as np
+
+from wordkin.arrays import tally
+from wordkin.errors import UnknownTermError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.matching.phrases import find_phrases
 from wordkin.matching.postings import frequency_of
+from wordkin.matching.query import Phrase, Query
 from wordkin.matching.scope import Scope
-from wordkin.matching.spans import Spans
-from wordkin.matching.terms import Query, parse_query, unknown_term_error
+from wordkin.matching.spans import Spans, outermost
+from wordkin.matching.terms import parse_query, unknown_term_error
+
+_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -49,37 +54,89 @@ class Matches:
         return None if words is None else frequency_of(self.index, self.unit, words)
 
     @cached_property
+    def _phrases(self) -> tuple[Spans, set[Phrase]]:
+        return find_phrases(self.scope, self.query)
+
+    @cached_property
+    def every(self) -> Spans:
+        """Each match, in corpus order. A pattern's may lie inside one another, and hold punctuation."""
+        if self.kept is not None:
+            return self.kept
+        if self.query.pattern:
+            from wordkin.matching.patterns.searching import find_pattern
+
+            return find_pattern(self.scope, self.query.pattern)
+        return self._phrases[0]
+
+    @cached_property
     def spans(self) -> Spans:
-        """None lies inside another, so both their starts and their ends ascend."""
-        return find_phrases(self.scope, self.query) if self.kept is None else self.kept
+        """The matches as runs of words, none inside another, so both their starts and their ends ascend."""
+        if not self.query.pattern or self.every.single:
+            return self.every
+        words = self.every.words()
+        spans = outermost([words[words.ends >= words.starts]])
+        if len(words) and not len(spans):
+            raise WordkinError(
+                f"{self.label} matches only punctuation, which takes no position among the words. "
+                f"Add a word to the pattern, as in: [] {self.label}"
+            )
+        return spans
 
     def in_segments(self, segments: range | None) -> Spans:
         """The spans that start in a run of segments. Words and phrases are sought only there."""
         if segments is None:
             return self.spans
-        if self.kept is None:
-            return find_phrases(self.scope, self.query, segments)
+        if self.kept is None and not self.query.pattern:
+            return find_phrases(self.scope, self.query, segments)[0]
         return self.spans.starting_in(*self.index.bases[[segments.start, segments.stop]])
 
     @cached_property
     def count(self) -> int:
         known = None if self.scope.selection else self.corpus_frequency
-        return len(self.spans) if known is None else known
+        return len(self.every) if known is None else known
 
     @property
     def own_terms(self) -> tuple[int, ...]:
-        """The terms that the query itself names."""
+        """The terms that the query names. For a pattern, those of most matches, or found mostly in them."""
+        if self.query.pattern:
+            terms, counts = tally(self.index.terms_at(self.spans.covered(), self.unit))
+            totals = np.minimum(self.scope.frequencies(self.unit)[terms], len(self.spans))
+            return tuple(terms[2 * counts >= totals].tolist())
         slots = (slot for phrase in self.query.phrases for slot in phrase if slot.layer == self.unit)
         return tuple({term for slot in slots for term in slot.terms})
 
-    def only(self, chosen: Array, label: str, notes: tuple[str, ...] = ()) -> "Matches":
-        """Some of the spans, under another label."""
-        query = replace(self.query, text=label, notes=(*self.query.notes, *notes))
-        return Matches(self.scope, query, self.spans[chosen])
+    def only(self, kept: Spans, label: str, notes: tuple[str, ...] = ()) -> "Matches":
+        """Some of these matches, under another label."""
+        query = replace(
+            self.query, text=label, notes=(*self.query.notes, *self._unmatched(), *notes), named=()
+        )
+        return Matches(self.scope, query, kept)
+
+    def _unmatched(self) -> list[str]:
+        """A note on alternatives whose words all occur, but never together."""
+        named = [(name, phrases) for name, phrases in self.query.named if phrases]
+        if len(named) < 2 or self.query.width == 1:
+            return []
+        absent = [repr(name) for name, phrases in named if self._phrases[1].isdisjoint(phrases)]
+        shown = ", ".join(absent[:_NAMED]) + f" and {len(absent) - _NAMED:,} more" * (len(absent) > _NAMED)
+        place = "chosen documents" if self.scope.conditions else "corpus"
+        return [f"Of the alternatives, {shown} cannot be found in the {place}."] if absent else []
+
+    @property
+    def search_warnings(self) -> tuple[str, ...]:
+        """Whatever was left out or read another way in finding the matches."""
+        return (*self.scope.warnings, *self.query.notes, *self._unmatched())
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.scope.warnings, *self.query.notes)
+        """The same, for an analysis that reads `spans`."""
+        if not self.query.pattern or not (merged := len(self.every) - len(self.spans)):
+            return self.search_warnings
+        note = (
+            f"{merged:,} of the {self.count:,} matches of {self.label} lie inside another or hold no word. "
+            "Windows and distances are measured from the others."
+        )
+        return (*self.search_warnings, note)
 
     def absence(self) -> UnknownTermError:
         return unknown_term_error(self.index, self.query, self.scope.conditions)

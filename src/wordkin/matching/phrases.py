@@ -1,11 +1,20 @@
 """Finds words, phrases and their alternatives."""
 
+import math
+from collections.abc import Iterator
+from itertools import product
+
 import numpy as np
 
-from wordkin.matching.postings import frequency_of, positions_of
+from wordkin.arrays import Array, distinct, joined
+from wordkin.errors import UsageError
+from wordkin.matching.postings import frequency_of, positions_of, slot_frequency
+from wordkin.matching.query import ANY, Phrase, Query
 from wordkin.matching.scope import Scope
-from wordkin.matching.spans import Spans, outermost
-from wordkin.matching.terms import Phrase, Query
+from wordkin.matching.spans import MAX_MATCHES, Spans, outermost
+
+_STARTS_AT_ONCE = 1 << 20
+_MOST_ROWS = 2000  # phrases that are searched together; their table grows with the square of this
 
 
 def _unbroken(scope: Scope, found: Spans) -> Spans:
@@ -17,16 +26,20 @@ def _phrase(scope: Scope, slots: Phrase, start: int, stop: int) -> Spans:
     """Start from the rarest word, and look the others up in the token stream."""
     index = scope.index
     steps = [sum(slot.width for slot in slots[:number]) for number in range(len(slots) + 1)]
-    anchor, *others = sorted(
-        range(len(slots)), key=lambda n: frequency_of(index, slots[n].layer, slots[n].terms)
-    )
-    slot = slots[anchor]
-    starts = positions_of(index, slot.layer, slot.terms, start + steps[anchor], stop + steps[anchor])
+    known = [number for number, slot in enumerate(slots) if slot.layer != ANY]
+    known.sort(key=lambda number: slot_frequency(index, slots[number]))
+    if known:
+        slot, step = slots[known[0]], steps[known[0]]
+        starts = positions_of(index, slot.layer, slot.terms, start + step, stop + step)
+        starts = starts - step if step else starts
+    elif stop - start > MAX_MATCHES:
+        raise UsageError(f"Stars alone would match more than the limit of {MAX_MATCHES:,} times. Add a word.")
+    else:
+        starts = np.arange(start, stop)
     if steps[-1] == 1:
         return Spans.of_words(starts)
-    starts = starts - steps[anchor]
     starts = starts[slice(*starts.searchsorted([start, stop]))]
-    for number in others:
+    for number in known[1:]:
         slot, at = slots[number], starts + steps[number]
         if slot.layer == "contraction":
             starts = starts[np.isin(at, positions_of(index, slot.layer, slot.terms, start, stop + steps[-1]))]
@@ -35,16 +48,83 @@ def _phrase(scope: Scope, slots: Phrase, start: int, stop: int) -> Spans:
     return _unbroken(scope, Spans(starts, starts + (steps[-1] - 1)))
 
 
-def find_phrases(scope: Scope, query: Query, segments: range | None = None) -> Spans:
-    """The occurrences in a scope that start in a run of segments, or anywhere.
+def _phrase_table(scope: Scope, unit: str, rows: Array, start: int, stop: int) -> tuple[Spans, Array]:
+    """Find many phrases of one length in a single pass. Also tells which rows of terms were found."""
+    index, size = scope.index, len(scope.index.vocabulary(unit))
+    columns = sorted(range(rows.shape[1]), key=lambda n: frequency_of(index, unit, distinct(rows[:, n])))
+    # A trie: each step takes a state and the next word's code to a new state. State 0 is a dead end.
+    trie, row_states = [], np.ones(len(rows), np.int64)
+    for column in columns:
+        terms, row_codes = np.unique(rows[:, column], return_inverse=True)
+        codes = np.full(size + 1, len(terms), np.int32)
+        codes[terms] = np.arange(len(terms))
+        table = np.zeros((row_states.max() + 1) * (len(terms) + 1), np.int32)
+        edges, row_states = np.unique(row_states * (len(terms) + 1) + row_codes, return_inverse=True)
+        table[edges], row_states = np.arange(1, len(edges) + 1), row_states + 1
+        trie.append((column, codes, len(terms) + 1, table))
+    first = columns[0]
+    candidates = positions_of(index, unit, distinct(rows[:, first]), start + first, stop + first) - first
+    candidates, found, reached = candidates[slice(*candidates.searchsorted([start, stop]))], [], []
+    for batch in index.batches(candidates, _STARTS_AT_ONCE):
+        starts = candidates[batch]
+        states = np.ones(len(starts), np.int32)
+        for column, codes, width, table in trie:
+            states = table.take(states * width + codes.take(index.terms_at(starts + column, unit)))
+            starts, states = (starts, states) if column == first else (starts[states > 0], states[states > 0])
+        whole = starts + len(columns) <= scope.passages(starts)[1]
+        whole &= scope.selection.contains(starts) if scope.selection else True
+        found.append(starts[whole])
+        reached.append(distinct(states[whole]))
+    starts = joined(found)
+    return Spans(starts, starts + (len(columns) - 1)), np.isin(row_states, joined(reached))
+
+
+def _alike(
+    scope: Scope, unit: str, phrases: list[Phrase], start: int, stop: int
+) -> tuple[Spans, list[Phrase]] | None:
+    """Phrases of one length together, where that reads far less than each alone would."""
+    index = scope.index
+    if (
+        len(phrases) < 2
+        or sum(math.prod(len(slot.terms) for slot in slots) for slots in phrases) > _MOST_ROWS
+    ):
+        return None
+    listed = [(slots, row) for slots in phrases for row in product(*(slot.terms for slot in slots))]
+    rows = np.array([row for _, row in listed])
+    together = min(frequency_of(index, unit, distinct(column)) for column in rows.T)
+    if together > sum(min(slot_frequency(index, slot) for slot in slots) for slots in phrases):
+        return None
+    found, seen = _phrase_table(scope, unit, rows, start, stop)
+    return found, [slots for (slots, _), present in zip(listed, seen.tolist(), strict=True) if present]
+
+
+def _searches(scope: Scope, query: Query, start: int, stop: int) -> Iterator[tuple[Spans, list[Phrase]]]:
+    """Some spans at a time, and the phrases that gave them."""
+    by_length: dict[int, list[Phrase]] = {}
+    for slots in query.phrases:
+        plain = all(slot.layer == query.unit for slot in slots)
+        by_length.setdefault(len(slots) if plain else 0, []).append(slots)
+    if words := by_length.pop(1, None):
+        terms = list({term for (slot,) in words for term in slot.terms})
+        yield scope.kept(Spans.of_words(positions_of(scope.index, query.unit, terms, start, stop))), words
+    for length, phrases in by_length.items():
+        if length and (found := _alike(scope, query.unit, phrases, start, stop)):
+            yield found
+            continue
+        for slots in phrases:
+            spans = scope.kept(_phrase(scope, slots, start, stop))
+            yield spans, [slots] * bool(len(spans))
+
+
+def find_phrases(scope: Scope, query: Query, segments: range | None = None) -> tuple[Spans, set[Phrase]]:
+    """The occurrences that start in a run of segments, or anywhere; and the readings that have any.
 
     Where one alternative lies inside another ("war|civil war"), only the longer counts.
     """
     index = scope.index
     start, stop = (0, index.words) if segments is None else index.bases[[segments.start, segments.stop]]
     # An alternative that starts just before the range can swallow one inside it.
-    parts = [_phrase(scope, slots, max(0, start - query.width + 1), stop) for slots in query.phrases]
-    found = parts[0] if len(parts) == 1 else outermost(parts)
-    if segments is not None:
-        found = found.starting_in(start, stop)
-    return found[scope.selection.contains(found.starts)] if scope.selection else found
+    parts = list(_searches(scope, query, max(0, start - query.width + 1), stop))
+    found = parts[0][0] if len(parts) == 1 else outermost([spans for spans, _ in parts])
+    present = {slots for _, phrases in parts for slots in phrases}
+    return found if segments is None else found.starting_in(start, stop), present

@@ -7,6 +7,7 @@ import numpy as np
 
 from wordkin.arrays import Array, distinct, expand_ranges, joined, run_starts
 from wordkin.lookup.index import Index
+from wordkin.matching.query import ANY, Slot
 
 _AROUND = np.array([-1, 0, 1])
 _SHORT_LIST = 500  # taking this many positions whole is cheaper than searching them
@@ -23,6 +24,10 @@ def frequency_of(index: Index, layer: str, terms: Sequence[int] | Array) -> int:
         if len(terms)
         else 0
     )
+
+
+def slot_frequency(index: Index, slot: Slot) -> int:
+    return index.words if slot.layer == ANY else frequency_of(index, slot.layer, slot.terms)
 
 
 def _local_positions(index: Index, number: int, layer: str, terms: Array) -> Array:

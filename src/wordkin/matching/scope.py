@@ -8,6 +8,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.lookup.index import Index
+from wordkin.matching.spans import Spans
 from wordkin.matching.where import Selection, Where, select
 from wordkin.results import counted
 
@@ -63,6 +64,10 @@ class Scope:
     def size(self) -> ScopeSize:
         documents = int(self.selection.chosen.sum()) if self.selection else len(self.index.documents)
         return ScopeSize(self.conditions, documents, self.words)
+
+    def kept(self, found: Spans) -> Spans:
+        """The spans in the chosen documents."""
+        return found[self.selection.contains(found.starts)] if self.selection else found
 
     def only(self, chosen: Array) -> "Scope":
         """The flagged documents, under the same conditions."""

@@ -6,6 +6,8 @@ import numpy as np
 
 from wordkin.arrays import Array, distinct, expand_ranges, joined, run_starts
 
+MAX_MATCHES = 1 << 27  # of a pattern, or of stars alone
+
 
 @dataclass(frozen=True)
 class Spans:
@@ -14,6 +16,9 @@ class Spans:
     starts: Array
     ends: Array  # the last word of each
     single: bool = False  # each is one word, which allows short cuts
+    # For a pattern that starts or ends on punctuation: how many marks after its word each of the two ends
+    # lies. Marks before a document's first word count back from that word.
+    steps: Array | None = None
 
     @classmethod
     def of_words(cls, positions: Array) -> "Spans":
@@ -25,10 +30,18 @@ class Spans:
     def __getitem__(self, chosen: Array | slice) -> "Spans":
         if self.single:
             return Spans.of_words(self.starts[chosen])
-        return Spans(self.starts[chosen], self.ends[chosen])
+        return Spans(
+            self.starts[chosen], self.ends[chosen], steps=None if self.steps is None else self.steps[chosen]
+        )
 
     def starting_in(self, start: int, stop: int) -> "Spans":
         return self[slice(*self.starts.searchsorted([start, stop]))]
+
+    def words(self) -> "Spans":
+        """Without the marks at their ends. A span of marks alone then ends before it starts."""
+        if self.steps is None:
+            return self
+        return Spans(self.starts + (self.steps[:, 0] > 0), self.ends - (self.steps[:, 1] < 0))
 
     def covered(self) -> Array:
         """Each position that one of these outermost spans covers, once."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import NAME, ORDERED, PLOT, UNIT, Scoped
+from wordkin.options.shared import NAME, ORDERED, PLOT, POS, UNIT, Scoped
 
 BASELINES = ("chance", "fitted", "document")
 METHODS = ("auto", "skew", "likelihood", "similarity")
@@ -14,6 +14,8 @@ class AffinityOptions(Scoped):
     baseline: Option[str | None] = Option(
         None, "what is expected (default: chance; document under --within)", choices=BASELINES
     )
+    pos = POS
+    second_pos: Option[str | None] = Option(None, "the second term's part of speech", metavar="TAG")
     plot = PLOT
     scheduler: Option[Any] = Option(
         None,

@@ -25,6 +25,17 @@ class ConcordanceOptions(Windowed):
     top = Option(20, "lines to show", int, limits=(0, MAX_ROWS), cited=False, web_most=WEB_ROWS)
     offset = Option(0, "lines to skip", int, cited=False)
     width = Option(7, "words of context on each side", int, limits=(0, 200), web_most=50)
+    context = Option("words", "how much text each line has", choices=("words", "sentence", "paragraph"))
+    sort: Option[str | None] = Option(
+        None,
+        "the order of the lines: left, right, match, random, good (the best examples) or a field",
+        metavar="ORDER",
+    )
+    seed = Option(0, "the seed of --sort random", int)
+    fields: Option[tuple[str, ...]] = Option((), "metadata to show with each line", tuple, metavar="NAME...")
+    matched: Option[str | None] = Option(
+        None, "only the matches with this text, as frequencies lists it", metavar="TEXT"
+    )
     pos = POS
     near_pos: Option[str | None] = Option(None, "the part of speech of --near", metavar="TAG")
 
@@ -41,5 +52,9 @@ class ConcordanceOptions(Windowed):
             raise UsageError(
                 "--distance, --window and --near-pos describe a second term. Name it with --near."
             )
+        if self.seed and self.sort != "random":
+            raise UsageError("--seed goes with --sort random.")
+        if self.context != "words" and self.given("width"):
+            raise UsageError(f"--width counts words, so it does not go with --context {self.context}.")
         if self.ordered and (self.near is None or window or relation):
             raise UsageError("--ordered applies to pairs: use --near, with no --window or --relation.")

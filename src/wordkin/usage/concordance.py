@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from wordkin.arrays import Array
+from wordkin.errors import UnknownTermError, WordkinError
 from wordkin.lookup.index import Index
+from wordkin.lookup.words import normalize
 from wordkin.matching.matches import Matches, warnings_of_all
 from wordkin.matching.scope import ScopeSize
-from wordkin.matching.spans import Spans
 from wordkin.options.concordance import ConcordanceOptions
 from wordkin.results import Cell, Result, Table, View, counted, unit_note
-from wordkin.usage.hits import Hits, at_distance, in_relation, in_window, leading, parse_distance
-from wordkin.usage.lines import Line, paired_line, plain_line
+from wordkin.usage.hits import at_distance, in_relation, in_window, leading, parse_distance
+from wordkin.usage.lines import Line, Speller, marked
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,39 +27,64 @@ class Concordance(Result):
     warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
     _unit: str | None = None
+    _fields: tuple[str, ...] = ()
 
     def _view(self) -> View:
         subject = f"{self.term} near {self.near}" if self.near else self.term
         subject += self.scope.clause
         title = f"{subject}: {len(self.lines):,} of {counted(self.total, 'line')}"
         title += f", from line {self.offset + 1:,}" if self.offset else ""
-        paired = any(line.near for line in self.lines)
+        paired, apart = any(line.near for line in self.lines), any(line.near_document for line in self.lines)
         rows: list[tuple[Cell, ...]] = [
-            (line.document, *[line.distance] * paired, line.left.rstrip(), line.match, line.right.lstrip())
+            (
+                line.place,
+                *[line.near_place if line.near_document else ""] * apart,
+                *line.fields.values(),
+                *[line.distance] * paired,
+                *self._texts(line),
+            )
             for line in self.lines
         ]
-        columns = ("document", *["distance"] * paired, "left", "match", "right")
+        texts = ("left", "match", "right") if self._aligned else ("text",)
+        columns = ("document", *["‖ other document"] * apart, *self._fields, *["distance"] * paired, *texts)
         notes = [*self.warnings, *unit_note(self._unit)]
         return View(title, Table(columns, rows), notes, right_aligned=("left",))
 
+    @property
+    def _aligned(self) -> bool:
+        """Whole sentences are too long to be lined up on their matches."""
+        return self.provenance["settings"]["context"] == "words"
+
+    def _texts(self, line: Line) -> tuple[str, ...]:
+        if self._aligned:
+            return line.left.rstrip(), line.match, line.right.lstrip()
+        return (marked(line),)
+
     def _records(self) -> Table:
-        rows = [
-            (line.document, line.left, line.match, line.right, line.position, line.distance)
-            for line in self.lines
-        ]
-        return Table(("document", "left", "match", "right", "position", "distance"), rows)
+        own = ("document", "left", "match", "right", "position", "distance", "place", "near_place")
+        rows = [(*(getattr(line, name) for name in own), *line.fields.values()) for line in self.lines]
+        return Table((*own, *(f"field:{name}" if name in own else name for name in self._fields)), rows)
 
 
-def _spans(found: Spans) -> list[tuple[int, int]]:
-    return list(zip(found.starts.tolist(), found.ends.tolist(), strict=True))
+def _field_names(index: Index, names: tuple[str, ...]) -> tuple[str, ...]:
+    if not names:
+        return ()
+    from wordkin.lookup.fields import fields_of
+
+    fields = fields_of(index)
+    asked = (part.strip() for name in names for part in ([name] if name in fields else name.split(",")))
+    return tuple(dict.fromkeys(fields.named(name).name for name in asked))
 
 
-def _lines(index: Index, hits: Hits, page: slice, width: int) -> tuple[Line, ...]:
-    matches = _spans(hits.matches[page])
-    if hits.near is None or hits.distances is None:
-        return tuple(plain_line(index, match, width) for match in matches)
-    rows = zip(matches, _spans(hits.near[page]), hits.distances[page].tolist(), strict=True)
-    return tuple(paired_line(index, match, near, distance, width) for match, near, distance in rows)
+def _with_text(matches: Matches, text: str) -> Matches:
+    from wordkin.usage.matched import matched_texts
+
+    texts = matched_texts(matches, matches.every, matches.unit)
+    number = texts.number_of(text)
+    number = texts.number_of(normalize(text, matches.index.options)) if number is None else number
+    if number is None:
+        raise UnknownTermError(f"No match of {matches.label} is {text!r}. `wordkin frequencies` lists them.")
+    return matches.only(matches.every[texts.numbers == number], f"{matches.label} as {texts.text(number)!r}")
 
 
 def concordance(matches: Matches, near: Matches | None, options: ConcordanceOptions) -> Concordance:
@@ -65,24 +92,38 @@ def concordance(matches: Matches, near: Matches | None, options: ConcordanceOpti
     index, page, total = matches.index, slice(options.offset, options.offset + options.top), None
     bounds = None if options.distance is None else parse_distance(options.distance)
     window = options.sides if options.window_flags else None
+    if options.context == "paragraph" and index.manifest.punctuation is not None and not index.annotated:
+        raise WordkinError("This index was made in format 1, which kept no paragraphs of tokens. Rebuild it.")
+    speller = Speller(index, options.width, options.context, _field_names(index, options.fields))
+    if options.matched is not None:
+        matches = _with_text(matches.required(), options.matched)
     if options.relation is not None:
         hits = in_relation(matches, near, options.relation)
     elif near is None:
-        hits, total = leading(matches.required(), page.stop), matches.count
+        hits, total = leading(matches.required(), matches.count if options.sort else page.stop), matches.count
     elif window:
         hits = in_window(matches, near, window)
     else:
         hits = at_distance(matches, near, options.ordered, bounds)
+    alone = near is None and options.relation is None
+    chosen: slice | Array = page
+    warnings = matches.search_warnings if alone else warnings_of_all(matches, near)
+    if options.sort:
+        from wordkin.usage.sorting import sort_keys, sorted_page
+
+        keys, doubts = sort_keys(matches, options.sort, options.seed)
+        chosen, warnings = sorted_page(hits.matches, keys, page), (*warnings, *doubts)
     left, right = window or (None, None)
     settings = options.cited() | {"distance": bounds, "left": left, "right": right, "unit": matches.unit}
     return Concordance(
         matches.label,
-        near.label if near else None,
+        None if near is None else near.label,
         total or len(hits.matches),
         options.offset,
-        _lines(index, hits, page, options.width),
+        hits[chosen].lines(speller),
         matches.scope.size,
-        warnings_of_all(matches, near),
+        warnings,
         index.provenance(**settings),
         index.shown_unit(matches.unit),
+        speller.fields,
     )

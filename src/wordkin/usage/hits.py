@@ -10,10 +10,11 @@ from wordkin.arrays import Array, expand_ranges, locate, offsets_of
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
+from wordkin.matching.query import alternatives
 from wordkin.matching.spans import Spans
-from wordkin.matching.terms import alternatives
 from wordkin.options.concordance import Distance
 from wordkin.options.windows import MAX_WINDOW, Window
+from wordkin.usage.lines import Line, Speller, extents
 from wordkin.usage.windows import grammatical_links, window_ranges
 
 _RANGE = re.compile(r"\s*([+-]?[0-9]{1,15})\s*(?:\.\.\s*([+-]?[0-9]{1,15})\s*)?")
@@ -28,6 +29,19 @@ class Hits:
     matches: Spans
     near: Spans | None = None
     distances: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.matches)
+
+    def __getitem__(self, chosen: Array | slice) -> "Hits":
+        if self.near is None or self.distances is None:
+            return Hits(self.matches[chosen])
+        return Hits(self.matches[chosen], self.near[chosen], self.distances[chosen])
+
+    def lines(self, speller: Speller) -> tuple[Line, ...]:
+        if self.near is None or self.distances is None:
+            return tuple(map(speller.plain, extents(self.matches)))
+        return tuple(map(speller.paired, extents(self.matches), extents(self.near), self.distances.tolist()))
 
 
 def parse_distance(distance: Distance) -> tuple[int, int]:
@@ -47,8 +61,8 @@ def parse_distance(distance: Distance) -> tuple[int, int]:
 
 def leading(matches: Matches, count: int) -> Hits:
     """At least the first `count` matches. A word's total is known without a list of them all."""
-    if matches.scope.selection or matches.corpus_frequency is None:
-        return Hits(matches.spans)
+    if matches.scope.selection or matches.corpus_frequency is None or count >= matches.count:
+        return Hits(matches.every)
     segments, stop = len(matches.index.manifest.segments), 1
     while len(found := matches.in_segments(range(stop))) < count and stop < segments:
         stop = min(4 * stop, segments)

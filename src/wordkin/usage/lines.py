@@ -1,16 +1,24 @@
 """Spells out one concordance line as the source had it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from wordkin.lookup.index import Index
+from wordkin.lookup.marks import Gap, gap_after, gap_before
+from wordkin.matching.spans import Spans
 
 ELISION = " […] "
+DOCUMENT_BREAK = " ‖ "
+MAX_CONTEXT_WORDS = 500  # on each side, of a sentence or a paragraph
 _SPACES = re.compile(r"\s+")
 _LONGEST_GAP = 40  # characters between two words, such as a row of dashes
 _CONTRACTION = 4  # words read beyond the width, to find the start of a contraction
+_CUT_SHORT = "…"
 
 
 @dataclass(frozen=True)
@@ -25,67 +33,191 @@ class Line:
     distance: int | None = None  # to the near term, which is in `left` if this is negative, else in `right`
     near: tuple[str, str, str] | None = None  # that side, cut into: before the near term, the term, after it
     near_document: str | None = None  # where that is another document
+    place: str = ""  # "DOCUMENT 12:5" is the fifth word of the document's twelfth sentence
+    near_place: str | None = None
+    fields: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
-def _gap(text: str) -> str:
-    text = _SPACES.sub(" ", text)
-    return text if len(text) <= _LONGEST_GAP else f"{text[: _LONGEST_GAP // 2]}…{text[-_LONGEST_GAP // 2 :]}"
+def marked(line: Line) -> str:
+    """The line as one text, with its match set off."""
+    return f"{line.left}«{line.match}»{line.right}"
 
 
-def _document(index: Index, position: int) -> int:
-    return int(index.documents.containing(np.array([position]))[0])
+class Extent(NamedTuple):
+    """One match: its first and last word, and the steps from those to any marks at its ends."""
+
+    first: int
+    last: int
+    first_step: int = 0
+    last_step: int = 0
+
+    @property
+    def word(self) -> int:
+        """Its first word. Marks alone go with the word that they are counted from."""
+        return min(self.first + (self.first_step > 0), self.last)
 
 
-def _cut(index: Index, spans: list[tuple[int, int]], before: int, after: int) -> list[str]:
-    """The text around ascending spans of one document: context, span, context, ..., context."""
-    document = _document(index, spans[0][0])
-    start, stop = index.documents.starts[document : document + 2].tolist()
-    low, high = max(start, spans[0][0] - before - _CONTRACTION), min(stop, spans[-1][1] + 1 + after)
-    texts = index.spelled(low, high)
-    texts[::2] = map(_gap, texts[::2])
+def extents(found: Spans) -> list[Extent]:
+    steps = [] if found.steps is None else found.steps.T.tolist()
+    return list(map(Extent, found.starts.tolist(), found.ends.tolist(), *steps))
 
-    def spelling_of(position: int) -> int:
-        slot = 2 * (position - low) + 1
-        while slot > 1 and not texts[slot]:  # the later words of a contraction are spelled by its first
+
+def _tidy(gap: str) -> str:
+    gap = _SPACES.sub(" ", gap)
+    return gap if len(gap) <= _LONGEST_GAP else f"{gap[: _LONGEST_GAP // 2]}…{gap[-_LONGEST_GAP // 2 :]}"
+
+
+# A slot among the gaps and words of a text, and an offset in it.
+_Cut = tuple[int, int]
+
+
+class _Text:
+    """Some words of one document, with their gaps, to be cut at words, marks and sentence ends."""
+
+    def __init__(self, index: Index, inside: int, start: int, stop: int) -> None:
+        self.index = index
+        self.opening, self.closing = (int(bound[0]) for bound in index.document_bounds(np.array([inside])))
+        self.start, self.stop = max(start, self.opening), min(stop, self.closing)
+        self._stored = index.stored_text(self.start, self.stop)
+        self.slots = index.shown(self._stored)
+
+    def gap(self, position: int) -> Gap:
+        """The gap before a word."""
+        read = gap_before if position == self.opening else gap_after
+        return read(self._stored[2 * (position - self.start)], self.index.annotated)
+
+    def before(self, position: int, step: int = 0) -> _Cut:
+        slot = 2 * (position - self.start) + 1
+        if step:
+            return self._at_mark(position, step, 0)
+        while slot > 1 and not self.slots[slot]:  # the later words of a contraction are spelled by its first
             slot -= 2
-        return slot
+        return slot, 0
 
-    cuts = [0 if spans[0][0] - before <= start else spelling_of(spans[0][0] - before)]
-    for first, last in spans:
-        cuts.append(max(cuts[-1], spelling_of(first)))
-        cuts.append(max(cuts[-1], spelling_of(last) + 1))
-    pieces = ["".join(texts[i:j]) for i, j in zip(cuts, [*cuts[1:], len(texts)], strict=True)]
-    pieces[0], pieces[-1] = pieces[0].lstrip(), pieces[-1].rstrip()
+    def after(self, position: int, step: int = 0) -> _Cut:
+        return self._at_mark(position, step, 1) if step else (self.before(position)[0] + 1, 0)
+
+    def _at_mark(self, position: int, step: int, side: int) -> _Cut:
+        following = position + (step > 0)
+        return 2 * (following - self.start), self.gap(following).places[step - (step > 0)][side]
+
+    def sentence_border(self, position: int, opens: bool) -> _Cut:
+        """Where a word's sentence begins, with its opening marks, or where the one before it ends."""
+        slot, gap = 2 * (position - self.start), self.gap(position)
+        if position in (self.opening, self.closing) and not self.index.annotated:
+            return slot, 0 if opens else len(gap.text)
+        return slot, gap.offset_of(gap.breaks[-1 if opens else 0]) if gap.breaks else len(gap.text)
+
+    def line_end(self, positions: range) -> int | None:
+        """The first of these words before which a paragraph ends."""
+        return next((at for at in positions if "\n" in self.slots[2 * (at - self.start)]), None)
+
+    @property
+    def end(self) -> _Cut:
+        return len(self.slots) - 1, len(self.slots[-1])
+
+    def between(self, low: _Cut, high: _Cut) -> str:
+        slots = self.slots[low[0] : high[0] + 1]
+        slots[-1] = slots[-1][: high[1]]
+        slots[0] = slots[0][low[1] :]
+        slots[low[0] % 2 :: 2] = map(_tidy, slots[low[0] % 2 :: 2])
+        return "".join(slots)
+
+    def pieces(self, opening: _Cut, matches: list[Extent], closing: _Cut) -> list[str]:
+        """Context, match, context, ..., context."""
+        cuts = [min(opening, self.before(matches[0].first, matches[0].first_step))]
+        for match in matches:
+            cuts.append(max(cuts[-1], self.before(match.first, match.first_step)))
+            cuts.append(max(cuts[-1], self.after(match.last, match.last_step)))
+        pieces = [self.between(*cut) for cut in pairwise([*cuts, max(cuts[-1], closing)])]
+        return [pieces[0].lstrip(), *pieces[1:-1], pieces[-1].rstrip()]
+
+
+def _in_words(index: Index, matches: list[Extent], before: int, after: int) -> list[str]:
+    """The text around ascending matches of one document, with so many words on each side."""
+    first = matches[0].first + (matches[0].first_step > 0) - before
+    stop = matches[-1].last - (matches[-1].last_step < 0) + 1 + after
+    text = _Text(index, matches[0].first, first - 1 - _CONTRACTION, max(stop, matches[-1].last + 1))
+    opening = (0, 0) if first <= text.opening else text.end if first >= text.stop else text.before(first)
+    return text.pieces(opening, matches, text.end)
+
+
+def _in_passage(index: Index, matches: list[Extent], context: str) -> list[str]:
+    """The same, with the whole sentence or paragraph. One that runs on and on is cut short."""
+    first, last = matches[0].word, matches[-1].last
+    low, high = first - MAX_CONTEXT_WORDS, last + 1 + MAX_CONTEXT_WORDS
+    if context == "sentence":
+        starts, stops = index.sentence_bounds(np.array([first, last]))
+        start, stop = starts.item(0), stops.item(1)
+        text = _Text(index, first, min(max(start, low), matches[0].first), min(stop, high))
+    else:
+        text = _Text(index, first, low, high)
+        start = text.line_end(range(first, text.start - 1, -1)) or text.opening
+        stop = text.line_end(range(last + 1, text.stop + 1)) or text.closing
+    opening = text.sentence_border(start, True) if start >= text.start else text.before(text.start)
+    closing = text.sentence_border(stop, False) if stop <= text.stop else text.end
+    pieces = text.pieces(opening, matches, closing)
+    pieces[0] = _CUT_SHORT * (start < text.start) + pieces[0]
+    pieces[-1] += _CUT_SHORT * (stop > text.stop)
     return pieces
 
 
-def plain_line(index: Index, match: tuple[int, int], width: int) -> Line:
-    left, text, right = _cut(index, [match], width, width)
-    return Line(index.documents.id(_document(index, match[0])), left, text, right, match[0])
+@dataclass(frozen=True)
+class Speller:
+    """Makes lines with the same amount of context, and the same metadata."""
 
+    index: Index
+    width: int
+    context: str = "words"
+    fields: tuple[str, ...] = ()
 
-def paired_line(
-    index: Index, match: tuple[int, int], near: tuple[int, int], distance: int, width: int
-) -> Line:
-    """The line always reaches the near term. The middle of a long stretch between the two is left out."""
-    (earlier, later), margin = sorted([match, near]), (width + 1) // 2
-    home, other = _document(index, match[0]), _document(index, near[0])
-    gap = later[0] - earlier[1]
-    beyond = max(width - gap, margin)
-    before, after = (width, beyond) if distance > 0 else (beyond, width)
-    if home == other and gap <= 2 * width + 1:
-        head, first, between, second, tail = _cut(index, [earlier, later], before, after)
-    else:
-        head, first, leaving = _cut(index, [earlier], before, margin)
-        arriving, second, tail = _cut(index, [later], margin, after)
-        between = leaving + ELISION + arriving
-    if distance > 0:
-        left, text, right = head, first, between + second + tail
-        parts = between, second, tail
-    else:
-        left, text, right = head + first + between, second, tail
-        parts = head, first, between
-    if not text:  # both terms are words of one contraction
-        left, text, parts = head, first, (head, "", "")
-    elsewhere = None if home == other else index.documents.id(other)
-    return Line(index.documents.id(home), left, text, right, match[0], distance, parts, elsewhere)
+    def _around(self, matches: list[Extent], before: int, after: int) -> list[str]:
+        if self.context == "words":
+            return _in_words(self.index, matches, before, after)
+        return _in_passage(self.index, matches, self.context)
+
+    def _document(self, position: int) -> int:
+        return self.index.documents.containing(np.array([position])).item()
+
+    def _place(self, position: int) -> str:
+        index, document = self.index, self._document(position)
+        sentence = index.sentences_between(index.documents.starts.item(document), position + 1)
+        word = position + 1 - index.sentence_bounds(np.array([position]))[0].item()
+        return f"{index.documents.id(document)} {sentence}:{word}"
+
+    def _fields(self, document: int) -> dict[str, str]:
+        known = (
+            {"id": self.index.documents.id(document)} | self.index.documents.metadata(document)
+            if self.fields
+            else {}
+        )
+        return {name: known.get(name, "") for name in self.fields}
+
+    def plain(self, match: Extent) -> Line:
+        left, text, right = self._around([match], self.width, self.width)
+        document, place = self._document(match.word), self._place(match.word)
+        name, fields = self.index.documents.id(document), self._fields(document)
+        return Line(name, left, text, right, match.word, place=place, fields=fields)
+
+    def paired(self, match: Extent, near: Extent, distance: int) -> Line:
+        """The line always reaches the near term. The middle of a long stretch between the two is left out."""
+        (earlier, later), margin, ids = sorted([match, near]), (self.width + 1) // 2, self.index.documents.id
+        home, other, gap = self._document(match.first), self._document(near.first), later.first - earlier.last
+        beyond = max(self.width - gap, margin)
+        before, after = (self.width, beyond) if distance > 0 else (beyond, self.width)
+        if home == other and gap <= (2 * self.width + 1 if self.context == "words" else MAX_CONTEXT_WORDS):
+            head, first, between, second, tail = self._around([earlier, later], before, after)
+        else:
+            head, first, leaving = self._around([earlier], before, margin)
+            arriving, second, tail = self._around([later], margin, after)
+            between = leaving + (ELISION if home == other else DOCUMENT_BREAK) + arriving
+        if distance > 0:
+            left, text, right = head, first, between + second + tail
+            parts = between, second, tail
+        else:
+            left, text, right = head + first + between, second, tail
+            parts = head, first, between
+        if not text:  # both terms are words of one contraction
+            left, text, parts = head, first, (head, "", "")
+        sources = None if home == other else ids(other), self._place(match.first), self._place(near.first)
+        return Line(ids(home), left, text, right, match.first, distance, parts, *sources, self._fields(home))

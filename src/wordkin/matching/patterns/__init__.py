@@ -1,0 +1,1 @@
+"""Patterns in CQL, the query language of Sketch Engine and CWB."""

@@ -1,0 +1,82 @@
+"""A TERM once it has been read: the ways in which the index stores what it asks for."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wordkin.matching.patterns.nodes import Pattern
+
+ANY = "any"  # the layer of a slot that every word fills
+_BAR = re.compile(r"(?<!\\)\|")
+_SPECIAL = re.compile(r"[|*]")
+_ESCAPED = re.compile(r"\\([|*])")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One place in a phrase, which any of these terms may fill."""
+
+    layer: str
+    terms: tuple[int, ...]
+    width: int = 1  # a contraction covers several words
+    wildcard: bool = False
+
+
+Phrase = tuple[Slot, ...]
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str  # normalized, for display
+    unit: str
+    phrases: tuple[Phrase, ...]  # any of these matches
+    unknown_words: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # where a word is not read as it was typed
+    pos: str | None = None
+    typed: str = field(default="", compare=False)
+    pattern: "Pattern | None" = None  # which stands in place of phrases
+    named: tuple[tuple[str, tuple[Phrase, ...]], ...] = ()  # each alternative, and its readings
+
+    @property
+    def findable(self) -> bool:
+        """False where the corpus lacks a word of every reading."""
+        return bool(self.phrases or self.pattern)
+
+    @property
+    def width(self) -> int:
+        """The words in its longest reading."""
+        return max((sum(slot.width for slot in slots) for slots in self.phrases), default=1)
+
+    @property
+    def terms(self) -> tuple[int, ...] | None:
+        """For one plain word, its terms in the vocabulary of `unit`, commonest first. Otherwise None."""
+        if (
+            len(self.phrases) == 1
+            and len(self.phrases[0]) == 1
+            and (slot := self.phrases[0][0]).layer == self.unit
+        ):
+            return None if slot.wildcard else slot.terms
+        return None
+
+    @cached_property
+    def single_words(self) -> tuple[int, ...] | None:
+        """Where every reading is one word, all their terms in the vocabulary of `unit`. Otherwise None."""
+        slots = [phrase[0] for phrase in self.phrases if len(phrase) == 1 and phrase[0].layer == self.unit]
+        if self.pattern or len(slots) < len(self.phrases):
+            return None
+        return tuple(dict.fromkeys(term for slot in slots for term in slot.terms))
+
+
+def quote_term(text: str) -> str:
+    """A stored term's text, as a query for just that term."""
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def unquoted(text: str) -> str:
+    return _ESCAPED.sub(r"\1", text)
+
+
+def alternatives(text: str) -> list[str]:
+    return _BAR.split(text)
