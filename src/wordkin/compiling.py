@@ -1,37 +1,40 @@
 """The one way in which kernels are compiled. Importing this loads numba, so queries never do."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core.caching import FunctionCache
-from numba.core.runtime.nrt import rtsys
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class _QuickCache(FunctionCache):
-    """Loads machine code without first importing the compiler's whole library and SciPy, as numba would."""
+def _with_quick_cache(function: Function, **options: Any) -> Any:
+    """This reaches into numba, so it may raise anything under a version that it does not know."""
+    from wordkin.kernel_cache import QuickCache
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+    compiled = numba.njit(**options)(function)
+    if not hasattr(compiled, "_cache"):
+        raise AttributeError("_cache")
+    compiled._cache = QuickCache(function)
+    return compiled
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, cache on disk, and release the GIL.
+    """Compile on first use, cache on disk where that is possible, and release the GIL.
 
     The cache only notices edits to the kernel's own file, so a kernel calls no helper from another,
     bar single instructions such as those below.
     """
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = _QuickCache(function)
-    return cast(Function, compiled)
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    with suppress(Exception):
+        return cast(Function, _with_quick_cache(function, **options))
+    with suppress(RuntimeError, OSError):  # no folder can be written
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    return cast(Function, numba.njit(**options)(function))
 
 
 def inlined(function: Function) -> Function:
@@ -51,6 +54,14 @@ def _prefetch_signature(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, index), generate
 
 
+def _lowest_bit_signature(_: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return number(number), generate
+
+
 # Starts to load an item of a contiguous array, counted as if it were flat, without waiting for it.
 prefetch: Any = intrinsic(_prefetch_signature)
-lowest_bit: Any = trailing_zeros
+# The number of zeros below an integer's lowest one.
+lowest_bit: Any = intrinsic(_lowest_bit_signature)

@@ -1,14 +1,19 @@
 """What a word and a sentence are, in the corpus and in queries."""
 
+import random
+import shutil
 import unicodedata
+from pathlib import Path
 
 import pytest
-from indexing.indexing_support import build, conllu
+from indexing.indexing_support import Built, add, build, conllu
 from reading.reading_support import row, write
 
+import wordkin
+from wordkin import Document
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup import words as word_rules
-from wordkin.lookup.words import MAX_WORD_BYTES
+from wordkin.lookup.words import MAX_WORD_BYTES, split_terms
 
 
 @pytest.mark.parametrize(
@@ -22,6 +27,8 @@ from wordkin.lookup.words import MAX_WORD_BYTES
         (["IŞIK", "ışık", "Işık"], {"language": "tr"}),
         (["İYİ", "iyi", unicodedata.normalize("NFD", "İyi")], {"language": "TR-tr"}),
         (["İstanbul", "istanbul"], {}),
+        (["كتاب", "كِتَاب", "كتـــاب", "كِتَابٌ"], {"language": "ar"}),
+        (["שלום", "שָׁלוֹם"], {"language": "he"}),
         (["ΟΔΟΣ", "οδος"], {}),
         (["Été", unicodedata.normalize("NFD", "Été")], {"keep_case": True}),
     ],
@@ -47,6 +54,21 @@ def test_spellings_of_one_term(tmp_path, spellings, options):
         ("東京 タワー 。", {"tokens": "whitespace"}, "東京 タワー"),
         ("c++ usb-c 2.5mm -- c#", {"tokens": "whitespace"}, "c++ usb-c 2.5mm c#"),
         ("C++, usb-c; (2.5mm).", {"tokens": r"\w+(?:[-.]\w+)*[+#]*"}, "c++ usb-c 2.5mm"),
+        ("See https://docs.example.org/help?x=1.", {}, "see https://docs.example.org/help?x=1"),
+        ("(www.Example.org/a_(b)), ftp://x.org/", {}, "www.example.org/a_(b) ftp://x.org/"),
+        ("<Ann.Lee+x@mail.example.org>, @ann a@b", {}, "ann.lee+x@mail.example.org ann a b"),
+        ("见http://a.org/b和", {}, "见 http://a.org/b 和"),
+        ("C++, .NET; (usb-c) 2.5mm don't.", {"tokens": "technical"}, "c++ .net usb-c 2.5mm don't"),
+        ("c# node.js a_b x+y a--b ...so", {"tokens": "technical"}, "c# node.js a_b x y a b so"),
+        ("Aujourd’hui quelqu'un l'a jusqu'à", {"language": "fr"}, "aujourd'hui quelqu'un l' a jusqu' à"),
+        ("d'aujourd'hui presqu'île", {"language": "fr"}, "d' aujourd'hui presqu'île"),
+        ("dell'arte", {"language": "it"}, "dell' arte"),
+        ("Lehrer:innen Ärzt_in jede:r", {"language": "de"}, "lehrer:innen ärzt_in jede:r"),
+        ("Lehrer*innenzimmer so:indem", {"language": "de"}, "lehrer*innenzimmer so indem"),
+        ("Lehrer:innen", {}, "lehrer innen"),
+        ("我们在北京学习iPhone。", {"language": "zh-TW"}, "我们 在 北京 学习 iphone"),
+        ("東京の大学と猫", {"language": "ja"}, "東京 の 大学 と 猫"),
+        ("ฉันชอบกินข้าว", {"language": "tha"}, "ฉัน ชอบ กิน ข้าว"),
     ],
 )
 def test_the_words_of_a_text(tmp_path, text, options, words):
@@ -56,6 +78,87 @@ def test_the_words_of_a_text(tmp_path, text, options, words):
     assert built.find(text) == [0]
     for word in words.split():
         assert built.find(word) == [at for at, other in enumerate(words.split()) if other == word]
+
+
+_PIECES = [
+    *"aélL1 \n.-_:/*·@+#'’(),北京กิ\u00ad\u00a0\0",
+    *("www.", "http://", "x.org", "innen", "in", "qu", "jusqu", "hui", "++", "大学"),
+]
+
+
+@pytest.mark.parametrize("language", [None, "fr", "it", "de", "zh"])
+@pytest.mark.parametrize("tokens", ["words", "technical"])
+def test_the_indexer_finds_the_words_that_a_query_is_split_into(tmp_path, language, tokens):
+    generator = random.Random(0)
+    texts = ["a " + "".join(generator.choices(_PIECES, k=40)) for _ in range(1500)]
+    built = build(tmp_path, texts, language=language, tokens=tokens)
+    assert built.documents() == [" ".join(split_terms(text, built.index.options)) for text in texts]
+
+
+def test_a_long_address_is_no_error_and_a_near_miss_is_quick(tmp_path):
+    built = build(tmp_path, ["http://a.org/" + "é/" * 5000, "a." * 100_000 + "a@"])
+    assert len(built.words()[0]) < 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("www.a.org b@c.de", {}, "www a org b c de"),
+        ("aujourd'hui", {"language": "fr"}, "aujourd' hui"),
+        ("Lehrer:innen", {"language": "de"}, "lehrer innen"),
+        ("كِتَاب", {"language": "ar"}, "كِتَاب"),
+        ("北京", {"language": "zh"}, "北 京"),
+        ("c++ technically", {"tokens": "technical"}, "technical"),
+    ],
+)
+def test_an_index_under_the_first_rules_keeps_them(tmp_path, text, options, words):
+    build(tmp_path, [text], rules=1, **options)
+    grown = add(tmp_path, [text])
+    assert grown.documents() == [words] * 2
+    assert grown.find(text) == [0, len(words.split())]
+
+
+def test_an_index_of_the_release_has_the_first_rules(tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/raw", tmp_path / "index")
+    assert add(tmp_path / "index", ["at www.a.org"]).documents()[-1] == "at www a org"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "lemmas"),
+    [
+        (None, "The Mice were running to www.Cats.org", "the mouse be run to www.cats.org"),
+        ("de", "Die Kinder gingen in Häuser", "der kind gehen in haus"),
+        ("fr", "Les chevaux mangeaient", "le cheval manger"),
+    ],
+)
+def test_lemmas_for_raw_text(tmp_path, language, text, lemmas):
+    corpus = wordkin.build(
+        Document(text, "a"), tmp_path, lemmas=True, language=language, min_count=1, unit="lemma"
+    )
+    corpus.add([Document("x", "b"), Document(text, "c")], segment_words=2)
+    corpus.remove("b")
+    corpus.check()
+    assert Built(corpus._index(), None).words("lemma") == lemmas.split() * 2
+    assert corpus.concordance(lemmas.split()[1]).total == corpus.concordance(text.split()[1]).total == 2
+    assert not corpus.info().parsed
+
+
+def tagged(path, text):
+    rows = "".join(token.replace("/", "\t") + "\n" for token in text.split())
+    return write(path, f"<doc>\n<s>\n{rows}</s>\n</doc>\n")
+
+
+@pytest.mark.parametrize("segment_words", [None, 1])
+def test_other_tag_sets_split_no_lemma(tmp_path, segment_words):
+    options = {"columns": "word,tag,lemma", "segment_words": segment_words}
+    first = tagged(tmp_path / "a.vrt", "ran/VVD/run runs/VVZv/run run/VV0v/run dog/NN1/dog")
+    built = build(tmp_path / "index", [first], **options)
+    assert built.postings("lemma") == {"run\t": [0, 1, 2], "dog\t": [3]}
+    assert built.noted("--tag-map")
+    grown = add(tmp_path / "index", [tagged(tmp_path / "b.vrt", "ran/VVD/run")], **options)
+    assert grown.postings("lemma")["run\t"] == [0, 1, 2, 4]
+    classes = build(tmp_path / "classes", [tagged(tmp_path / "c.vrt", "ran/v/run runs/n/run")], **options)
+    assert list(classes.postings("lemma")) == ["run\tv", "run\tn"]
 
 
 def test_a_word_that_was_split_is_found_as_a_phrase(tmp_path):
@@ -87,6 +190,8 @@ def test_no_phrase_crosses_a_document_border(tmp_path):
         ("यह घर है। |वह पेड़ है।", {}),
         ("下雨了。|我们走！|好", {}),
         ("Mr. Lee uses c++. |He left.", {"tokens": "whitespace"}),
+        ("Use e.g. node.js. |It runs .NET too.", {"tokens": "technical"}),
+        ("Go to www.a.org/b?c. |Then stop.", {}),
         ("One. Still one.\n|Two", {"lines": "sentences"}),
     ],
 )
@@ -160,6 +265,8 @@ def test_a_word_past_the_limit_is_refused_or_skipped(tmp_path, kind):
         {"language": "english please"},
         {"language": 3},
         {"parse": "en_core_web_sm", "tokens": "whitespace"},
+        {"lemmas": True, "language": "xx"},
+        {"lemmas": True, "parse": "en_core_web_sm"},
         {"segment_words": 0},
         {"segment_words": 2**24 + 1},
     ],

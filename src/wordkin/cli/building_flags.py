@@ -14,8 +14,13 @@ def _sources(parser: Parser) -> None:
 
 def _words(parser: Parser) -> None:
     group = parser.add_argument_group("words")
-    text(group, "--language", "CODE", "for rules of case, apostrophes and abbreviations, such as fr or tr")
-    text(group, "--tokens", "RULE", "words (the default), whitespace, or a regular expression for a word")
+    text(group, "--language", "CODE", "for the rules of words and sentences, such as fr, de, tr, ar or zh")
+    text(
+        group,
+        "--tokens",
+        "RULE",
+        "words (the default), technical, whitespace, or a regular expression for a word",
+    )
     switch(group, "--keep-case", "keep upper and lower case apart")
     switch(group, "--dehyphenate", "join words that a line end split")
     switch(group, "--drop-repeated", "keep only the first copy of a repeated paragraph")

@@ -9,7 +9,7 @@ from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
 from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.indexing.lemmatizing import lemmatizer
-from wordkin.indexing.parsing import load_model
+from wordkin.indexing.parsing import check_labels
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, survey_part
 from wordkin.indexing.remarks import RESUMED
 from wordkin.indexing.revising import Revision, no_words, verify_tables, with_parts
@@ -93,15 +93,15 @@ def _index_parts(folder: Path, tasks: list[PartTask], pool: Pool, notes: Notes) 
 
 
 def _note_unspaced(index: Index, notes: Notes) -> None:
-    if index.options.tokens == "words" and index.manifest.punctuation is None:
+    if index.options.has_word_rules and not index.options.segments and index.manifest.punctuation is None:
         vocabulary = index.vocabulary("form")
         common = (vocabulary.frequencies * 2000 > index.words).nonzero()[0]
         unspaced = [
             term for term in vocabulary.keys.strings.take(common).tolist() if has_unspaced_script(term)
         ]
         reason = (
-            "common characters of a script without spaces, each indexed as one word (query longer words "
-            "as phrases, or keep your own segmentation with --tokens whitespace)"
+            "common characters of a script without spaces, each indexed as one word (--language zh, ja or "
+            "th finds longer words, and --tokens whitespace keeps your own segmentation)"
         )
         notes.add(reason, *unspaced, count=len(unspaced))
 
@@ -127,7 +127,7 @@ def index_sources(
     require_disk(folder, _DISK_PER_TEXT_BYTE * sum(part.size for part in parts), "indexing")
     pool.require_visible([folder, *(path for part in parts for path in part.paths)])
     if words.parse and not pool.cluster:
-        load_model(words.parse)
+        check_labels(words.parse, notes)
     if words.lemmas:
         lemmatizer(words)
     old = previous.manifest if previous else None

@@ -3,7 +3,9 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -15,11 +17,13 @@ from typing import Any
 from wordkin.errors import WordkinError, import_extra
 from wordkin.lookup.words import has_unspaced_script
 from wordkin.reading.documents import PARAGRAPH_END, Passage, Token
+from wordkin.reading.notes import Notes
 from wordkin.storage.writer import ResumableError
 
 # The parser's memory grows with the length of what it is given.
 _MOST_CHARACTERS = 20_000
 _BATCH_PARAGRAPHS = 64
+_MOST_WINDOWS_PROCESSES = 61
 
 
 @cache
@@ -34,6 +38,22 @@ def load_model(name: str) -> Any:
     if not any("token.dep" in model.get_pipe_meta(pipe).assigns for pipe in model.pipe_names):
         raise WordkinError(f"The spaCy model {name!r} has no parser. Choose one such as en_core_web_sm.")
     return model
+
+
+def check_labels(name: str, notes: Notes) -> None:
+    """Warn at once, as a parse takes hours, if the model's labels will give no relations."""
+    model = load_model(name)
+    parsers = [pipe for pipe in model.pipe_names if "token.dep" in model.get_pipe_meta(pipe).assigns]
+    labels = [label for pipe in parsers for label in model.pipe_labels.get(pipe, ())]
+    if labels and "nsubj" not in labels:
+        warnings.warn(
+            f"The labels of {name} ({', '.join(labels[:4])}, ...) are neither those of Universal "
+            "Dependencies nor spaCy's English ones, so it gives lemmas and tags, but no word sketch or "
+            "dependency contexts. For those, index CoNLL-U from a UD parser. For lemmas alone, --lemmas is "
+            "far quicker.",
+            stacklevel=1,
+        )
+        notes.add("models whose labels are not UD's, and give no relations", name)
 
 
 def _paragraphs(text: bytes) -> Iterator[str]:
@@ -95,6 +115,8 @@ def _parse_all(
 ) -> Generator[list[list[Token]], None, None]:
     """The sentences of each paragraph. spaCy's own processes hang when their input raises an error."""
     batches = iter(lambda: list(islice(paragraphs, _BATCH_PARAGRAPHS)), [])
+    if sys.platform == "win32":
+        processes = min(processes, _MOST_WINDOWS_PROCESSES)
     if processes == 1:
         for batch in batches:
             yield from _parse(model_name, batch)

@@ -1,33 +1,35 @@
 """Turns a batch of raw text into a stream of words."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, joined, offsets_of
-from wordkin.errors import UsageError, WordkinError
-from wordkin.indexing import scan_kernels
+from wordkin.arrays import Array, distinct, offsets_of
+from wordkin.errors import WordkinError
 from wordkin.indexing.lemmatizing import lemma_layers
 from wordkin.indexing.sentences import find_sentence_starts
 from wordkin.indexing.stream import Column, Stream
 from wordkin.indexing.table_kernels import copy_spans, intern_spans
+from wordkin.indexing.word_finding import find_words
 from wordkin.lookup.segment import DOCUMENT_BORDER
-from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize, word_spans
+from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
-from wordkin.storage.strings import PADDING, Strings, eight_bytes, padded
+from wordkin.storage.strings import PADDING, Strings, padded
 
 _BORDER = f"\n{DOCUMENT_BORDER}".encode()
-_classes_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
 class TextBatch:
     passages: Sequence[Passage]
-    text: Array  # all of them, padded
+    joined: bytes  # all of them, padded
     offsets: Array  # of each passage in the text
+
+    @property
+    def text(self) -> Array:
+        return np.frombuffer(self.joined, np.uint8)
 
 
 def join_passages(passages: Sequence[Passage]) -> TextBatch:
@@ -35,32 +37,7 @@ def join_passages(passages: Sequence[Passage]) -> TextBatch:
         piece for passage in passages for piece in (b"\n" if passage.continues else _BORDER, passage.text)
     ]
     offsets = offsets_of([len(piece) for piece in pieces])[1::2]
-    return TextBatch(passages, np.frombuffer(b"".join([*pieces, bytes(PADDING)]), np.uint8), offsets)
-
-
-def _match_spans(passages: Sequence[Passage], offsets: Array, options: WordOptions) -> tuple[Array, Array]:
-    spans = []
-    for passage, offset in zip(passages, offsets, strict=True):
-        characters = np.array(word_spans(passage.text.decode(), options), np.int64).reshape(-1)
-        first_bytes = np.flatnonzero(np.frombuffer(passage.text + b" ", np.uint8) & 0xC0 != 0x80)
-        spans.append(first_bytes[characters] + offset)
-    borders = joined(spans, np.uint32)
-    if (borders[1:] < borders[:-1]).any():
-        raise UsageError("The matches of --tokens must run from left to right and not overlap. Change it.")
-    return borders[::2].copy(), borders[1::2].copy()
-
-
-def _scan_spans(text: Array, options: WordOptions) -> tuple[Array, Array]:
-    size = len(text) - PADDING
-    with _classes_lock:
-        classes = scan_kernels.character_classes(options.tokens)
-    # A word takes two bytes at least, with what parts it from the next. Untouched pages cost nothing.
-    starts, stops = np.empty(size // 2 + 1, np.uint32), np.empty(size // 2 + 1, np.uint32)
-    if options.tokens == "words":
-        count = scan_kernels.scan_words(text, eight_bytes(text), size, classes, options.elides, starts, stops)
-    else:
-        count = scan_kernels.scan_pieces(text, size, classes, starts, stops)
-    return starts[:count], stops[:count]
+    return TextBatch(passages, b"".join([*pieces, bytes(PADDING)]), offsets)
 
 
 def refuse_long_word(passage: Passage, skip_bad: bool, notes: Notes) -> None:
@@ -96,10 +73,8 @@ def text_stream(
     batch: TextBatch, options: WordOptions, by_line: bool, skip_bad: bool, notes: Notes
 ) -> Stream:
     passages, text, offsets = batch.passages, batch.text, batch.offsets
-    if options.tokens in ("words", "whitespace"):
-        starts, stops = _scan_spans(text, options)
-    else:
-        starts, stops = _match_spans(passages, offsets, options)
+    placed = zip((passage.text for passage in passages), offsets.tolist(), strict=True)
+    starts, stops = find_words(batch.joined, placed, options)
     if len(too_long := np.flatnonzero(stops - starts > MAX_WORD_BYTES)):
         for number in np.searchsorted(offsets, starts[too_long], "right"):
             refuse_long_word(passages[number - 1], skip_bad, notes)

@@ -16,6 +16,7 @@ from wordkin.indexing.admission import Admission, admit
 from wordkin.indexing.document_writing import Candidates, log_files
 from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.indexing.rearranging import rearranged
+from wordkin.indexing.tag_sets import with_whole_lemmas
 from wordkin.indexing.vocabulary_merging import merge_vocabulary, vocabulary_need
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import WordOptions
@@ -135,14 +136,20 @@ def with_parts(
 ) -> Revision:
     """Merge indexed parts into a new index, or into the previous one."""
     old = previous.manifest if previous else None
-    segments, term_files = list(old.segments if old else ()), list[StoredFile]()
-    for receipt in receipts:
-        for number, size in enumerate(receipt.facts["sizes"]):
-            segments.append(SegmentEntry(receipt.files[f"segment-{number}"], size))
-            term_files.append(receipt.files[f"terms-{number}"])
-    if not segments:
+    new: Sequence[tuple[SegmentEntry, StoredFile]] = [
+        (SegmentEntry(receipt.files[f"segment-{number}"], size), receipt.files[f"terms-{number}"])
+        for receipt in receipts
+        for number, size in enumerate(receipt.facts["sizes"])
+    ]
+    if not new and not old:
         raise no_words(notes)
     tokenized = _came_as_tokens(receipts, old)
+    if tokenized and words.rules > 1:
+        new = with_whole_lemmas(folder, previous, new, notes)
+    segments, term_files = (
+        [*(old.segments if old else ()), *(pair[0] for pair in new)],
+        [pair[1] for pair in new],
+    )
     layers = _LAYERS_WITH_LEMMAS if tokenized or words.lemmas else ("form",)
     logs = [stored for receipt in receipts for stored in log_files(receipt.files)]
     threads = _threads_for_merging(folder, previous, layers, term_files, logs, budget)

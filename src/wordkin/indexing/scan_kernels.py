@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 import regex
 from numba import uint32, uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array
-from wordkin.compiling import inlined, kernel
+from wordkin.compiling import inlined, kernel, lowest_bit
 from wordkin.lookup import words
 
 OTHER, SPACE, LETTER, DIGIT, MARK, UNSPACED, JOINER, APOSTROPHE, SEPARATOR = range(9)
-_trailing_zeros: Any = trailing_zeros
 _EACH_BYTE = np.uint64(0x0101010101010101)
 _ASSIGNED_PLANES = (range(0x40000), range(0xE0000, 0xE1000))
 
@@ -61,7 +59,7 @@ def _ascii_letters(chunk: np.uint64) -> Any:
     letters = (
         (small + _EACH_BYTE * uint64(0x80 - 0x61)) & ~(small + _EACH_BYTE * uint64(0x80 - 0x7B)) & ~chunk
     )
-    return np.int64(_trailing_zeros(~letters & _EACH_BYTE * uint64(0x80))) >> 3
+    return np.int64(lowest_bit(~letters & _EACH_BYTE * uint64(0x80))) >> 3
 
 
 @kernel

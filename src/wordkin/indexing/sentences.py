@@ -25,6 +25,7 @@ _ABBREVIATIONS = {
 _LONGEST_ABBREVIATION = max(len(word.encode()) for words in _ABBREVIATIONS.values() for word in words.split())
 _ORDINALS_WITH_DOT = frozenset({"de", "tr", "da", "no", "nb", "fi", "cs", "sk", "pl", "hu"})
 _OTHER_SCRIPTS_END = regex.compile(r"[\p{Sentence_Terminal}--[.!?]]", regex.V1)
+_INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}")  # one word under --tokens technical
 _END = regex.compile(r"(?<![.!?…])([.!?…]++)(['\"\p{Pe}\p{Pf}\p{Pi}]*+)\s")
 
 
@@ -59,6 +60,8 @@ def find_sentence_starts(
     kinds = np.array([_gap_kind(gap, by_line) for gap in gaps.values.tolist()], np.uint8)[gaps.ids]
 
     def abbreviated(spelling: str) -> bool:
+        if options.has_word_rules and _INITIALS.fullmatch(spelling):
+            return True
         return _is_abbreviation(spelling, options.language, known)
 
     def holds(test: Callable[[str], bool], of_pieces: Array) -> Array:
@@ -68,7 +71,7 @@ def find_sentence_starts(
     dotted = np.flatnonzero(kinds == _UNLESS_ABBREVIATION)
     dotted = dotted[np.diff(spellings.offsets)[spelling_of[dotted]] <= _LONGEST_ABBREVIATION]
     kinds[dotted[holds(abbreviated, dotted)]] = _GOES_ON
-    if options.tokens != "words" and not by_line:  # the full stop may be inside the token
+    if not options.has_word_rules and not by_line:  # the full stop may be inside the token
         closing = [word[-1] in ".!?。" and not abbreviated(word[:-1]) for word in spellings.tolist()]
         kinds[np.array(closing, bool)[spelling_of]] = _ENDS
 

@@ -10,6 +10,7 @@ from wordkin.arrays import offsets_of
 from wordkin.indexing.raw_text import refuse_long_word
 from wordkin.indexing.relations import Parse, inverse
 from wordkin.indexing.stream import Column, Links, Stream
+from wordkin.indexing.tag_sets import UNIVERSAL_TAGS, word_class
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
@@ -18,19 +19,8 @@ from wordkin.reading.documents import PARAGRAPH_END, Passage, Token
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import Strings
 
-# Penn tags mark inflection, which would cut one lemma into several terms.
-_PENN_CLASSES = {
-    "NOUN": "NN NNS",
-    "PROPN": "NNP NNPS NP NPS",
-    "ADJ": "JJ JJR JJS",
-    "ADV": "RB RBR RBS",
-    "VERB": " ".join(stem + ending for stem in ("VB", "VH", "VV") for ending in ("", *"DGNPZ")),
-}
-_WORD_CLASS = {tag: name for name, tags in _PENN_CLASSES.items() for tag in tags.split()}
-_UNIVERSAL_TAGS = (
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN", "SCONJ",
-    "SYM", "VERB", "X",
-)  # fmt: skip
+# So many parsed sentences without one relation have labels of another scheme.
+_UNRELATED_SENTENCES = 20
 
 
 def _column(values: Sequence[str | None]) -> Column:
@@ -67,7 +57,7 @@ class TokenStreamBuilder:
         self._sentence_starts = array("i")
         self._passage_words: list[int] = []
         self._gap: list[str] = []
-        self._punctuation = self._wordless_sentences = 0
+        self._punctuation = self._wordless_sentences = self._parses = 0
 
     def __len__(self) -> int:
         return len(self._spelling_by_word) + self._punctuation
@@ -92,6 +82,7 @@ class TokenStreamBuilder:
                 forms[number] = ""
         lemmas = [self._term(token.lemma or "") or form for token, form in zip(tokens, forms, strict=True)]
         parse = Parse(tokens, lemmas, self._rules) if any(token.head >= 0 for token in tokens) else None
+        self._parses += parse is not None
         if any(forms):
             self._sentence_starts.append(len(self._spelling_by_word))
         else:
@@ -103,7 +94,7 @@ class TokenStreamBuilder:
             positions.append(len(self._spelling_by_word))
             spelling = token.form if token.surface is None else token.surface
             if forms[number]:
-                tag = "".join(_WORD_CLASS.get(token.tag, token.tag).split())
+                tag = word_class(token.tag)
                 lemma = f"{(parse.lemmas if parse else lemmas)[number].strip()}{KEY_SEPARATOR}{tag}"
                 contraction = self._contraction(tokens, forms, number) if token.surface else None
                 word = "" if token.surface is None else token.form
@@ -130,7 +121,7 @@ class TokenStreamBuilder:
 
     def _mark(self, spelling: str, token: Token) -> str:
         word = "" if token.surface is None else token.form
-        own = [("lemma", token.lemma or ""), ("pos", token.tag if token.tag in _UNIVERSAL_TAGS else "PUNCT")]
+        own = [("lemma", token.lemma or ""), ("pos", token.tag if token.tag in UNIVERSAL_TAGS else "PUNCT")]
         return encode_mark(
             spelling, encode_annotation(own) + self._annotation(word, token.tag, token.attributes)
         )
@@ -147,6 +138,10 @@ class TokenStreamBuilder:
 
     def finish(self) -> Stream:
         self._close_gap()
+        if self._parses >= _UNRELATED_SENTENCES and not self._links:
+            self._notes.add(
+                "parsed sentences without relations, as their labels are not UD's", count=self._parses
+            )
         gaps = Strings.of(self._gaps)
         pairs = np.array(self._spelling_by_word, np.int64) * len(gaps) + np.array(self._gap_before_word)[1:]
         distinct_pairs, pieces = np.unique(pairs, return_inverse=True)

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
-from wordkin.errors import UsageError, WordkinError
+from wordkin.errors import UsageError, WordkinError, import_extra
 from wordkin.storage.manifest import check_known
 
 CURRENT_RULES = 2
@@ -32,12 +33,25 @@ NUMBER_SEPARATOR = "[.,]"
 
 _ELIDING_LANGUAGES = frozenset({"fr", "it", "ca", "oc"})
 _DOTLESS_I_LANGUAGES = frozenset({"tr", "az"})
+_SEGMENTED_LANGUAGES = frozenset({"zh", "yue", "ja", "th", "lo", "km", "my"})
+# Signs that most texts leave out: the tatweel and the vowel marks of Arabic script, and Hebrew's points.
+_OPTIONAL_SIGNS = {
+    **dict.fromkeys(
+        ["ar", "fa", "ur", "ps"],
+        "[\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed]",
+    ),
+    "he": "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]",
+}
 _LANGUAGE_CODE = re.compile(r"([A-Za-z]{2})(?:[-_][A-Za-z0-9-]{1,20})?|([A-Za-z]{3})")
 _THREE_LETTER_CODES = {
     "eng": "en", "fra": "fr", "fre": "fr", "ita": "it", "cat": "ca", "oci": "oc", "tur": "tr", "aze": "az",
-    "deu": "de", "ger": "de", "spa": "es",
+    "deu": "de", "ger": "de", "spa": "es", "por": "pt", "nld": "nl", "dut": "nl", "rus": "ru", "ara": "ar",
+    "fas": "fa", "per": "fa", "urd": "ur", "heb": "he", "zho": "zh", "chi": "zh", "cmn": "zh", "jpn": "ja",
+    "tha": "th", "lao": "lo", "khm": "km", "mya": "my",
 }  # fmt: skip
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_PLAIN_WORDS = re.compile("[A-Za-z0-9 ]*")
+_TOKENS_TAKES = "--tokens takes words, technical, whitespace or a regular expression"
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b]+")
 
 
@@ -69,10 +83,8 @@ class WordOptions:
         if self.parse and self.lemmas:
             raise UsageError("--parse gives lemmas itself. Leave out --lemmas, or --parse.")
         if not isinstance(self.tokens, str) or not self.tokens:
-            raise UsageError(
-                f"--tokens takes words, whitespace or a regular expression, not {self.tokens!r}."
-            )
-        if self.tokens not in ("words", "whitespace"):
+            raise UsageError(f"{_TOKENS_TAKES}, not {self.tokens!r}.")
+        if self.tokens not in ("words", "technical", "whitespace"):
             word_pattern(self)
         if self.language is None:
             return self
@@ -87,11 +99,23 @@ class WordOptions:
         """Whether an apostrophe ends a word, as in l'homme."""
         return self.language in _ELIDING_LANGUAGES
 
+    @property
+    def has_word_rules(self) -> bool:
+        """Whether wordkin's own rules find the words. Under rules 1, "technical" was a regular expression."""
+        return self.tokens == "words" or (self.tokens == "technical" and self.rules > 1)
+
+    @property
+    def segments(self) -> bool:
+        """Whether a segmenter joins the letters of scripts without spaces into words."""
+        return self.rules > 1 and self.language in _SEGMENTED_LANGUAGES and self.has_word_rules
+
 
 def normalize(word: str, options: WordOptions) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word))
         word = word.replace("\u2019", "'").replace("\u02bc", "'")
+        if options.rules > 1 and options.language in _OPTIONAL_SIGNS:
+            word = re.sub(_OPTIONAL_SIGNS[options.language], "", word).strip() or word
     if not word.isalnum():
         word = _SPACES.sub(" ", word).strip()
     if options.keep_case:
@@ -101,29 +125,57 @@ def normalize(word: str, options: WordOptions) -> str:
     return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
 
 
+def _first_edition(options: WordOptions) -> str:
+    """A word of a script with spaces. The scanning kernel is a faster way to the same spans."""
+    apostrophe = rf"(?<={LETTER}|{MARK}){APOSTROPHE}(?={LETTER})"
+    inner = rf"{JOINER}*+[{LETTER}{DIGIT}{MARK}]|(?<={DIGIT}){NUMBER_SEPARATOR}(?={DIGIT})"
+    rest = rf"(?:{inner})*+(?:{apostrophe})?" if options.elides else rf"(?:{inner}|{apostrophe})*+"
+    return rf"[{LETTER}{DIGIT}]{rest}"
+
+
+def _second_edition(options: WordOptions) -> str:
+    """Each further rule needs its sign in `indexing.word_finding`, which picks the places to try it."""
+    alphanumeric, word = f"[{LETTER}{DIGIT}{MARK}]", _first_edition(options)
+    if options.language == "fr":  # l'homme and jusqu'à are two words, but aujourd'hui and quelqu'un are one
+        elided = rf"(?:[cçdjlmnstCÇDJLMNST]|(?i:(?:jus|lors|puis|quoi)?qu)){APOSTROPHE}(?={LETTER})"
+        word = f"(?:{elided}|{_first_edition(replace(options, language=None))})"
+    if options.language == "de":  # Lehrer:innen, Lehrer*in, jede_r
+        ending = rf"(?:[iI]nnen|INNEN){LETTER}*+|(?:in|IN|e[mnrs]?|[nr])(?!{alphanumeric})"
+        word += rf"(?:(?<={LETTER})(?:[:*_·]|/-)(?:{ending}))?"
+    if options.tokens == "technical":
+        stop = rf"(?<![{alphanumeric}.)\]])\.(?={LETTER})"
+        word = rf"(?:{stop})?{word}(?:(?:[-.]|_++){word})*+(?:\+\+[0-9]*+|[+#](?!{alphanumeric}))?"
+    # The lengths keep an address within the limit for a word, and the search for one linear.
+    inside = rf"[{alphanumeric}._\~:/?#@!$\&'*+,;=%\-]"
+    web = rf"(?:[A-Za-z]{{2,10}}://|[wW]{{3}}\.)(?:{inside}|\({inside}{{1,60}}+\)){{1,900}}(?<![.:?!'*,;_\-])"
+    domain = r"(?:[A-Za-z0-9][A-Za-z0-9\-]{0,62}+\.){1,8}[A-Za-z]{2,24}+"
+    mail = rf"[{LETTER}{DIGIT}][{alphanumeric}._%+\-]{{0,63}}+(?<=[A-Za-z0-9])@{domain}"
+    return f"{web}|{mail}|{word}"
+
+
 @cache
 def word_pattern(options: WordOptions) -> Any:
-    """The definition of a word. The scanning kernels are a faster way to the same spans."""
+    """The definition of a word, before any segmenter."""
     import regex
 
     if options.tokens == "whitespace":
         pattern = rf"(?<![^{SPACE}])[^{SPACE}\p{{L}}\p{{N}}]*+[\p{{L}}\p{{N}}][^{SPACE}]*+"
-    elif options.tokens == "words":
-        apostrophe = rf"(?<={LETTER}|{MARK}){APOSTROPHE}(?={LETTER})"
-        inner = rf"{JOINER}*+[{LETTER}{DIGIT}{MARK}]|(?<={DIGIT}){NUMBER_SEPARATOR}(?={DIGIT})"
-        rest = rf"(?:{inner})*+(?:{apostrophe})?" if options.elides else rf"(?:{inner}|{apostrophe})*+"
-        pattern = rf"{UNSPACED}{MARK}*+|[{LETTER}{DIGIT}]{rest}"
+    elif options.has_word_rules:
+        spaced = _second_edition(options) if options.rules > 1 else _first_edition(options)
+        pattern = rf"{UNSPACED}{MARK}*+|{spaced}"
     else:
         try:
             return regex.compile(options.tokens)
         except (regex.error, RecursionError) as error:
-            raise UsageError(f"--tokens takes words, whitespace or a regular expression: {error}.") from None
+            raise UsageError(f"{_TOKENS_TAKES}: {error}.") from None
     return regex.compile(pattern, regex.V1)
 
 
-def word_spans(text: str, options: WordOptions) -> list[tuple[int, int]]:
+def pattern_spans(text: str, options: WordOptions) -> list[tuple[int, int]]:
     try:
-        matches = word_pattern(options).finditer(text, timeout=PATTERN_SECONDS)
+        matches = word_pattern(options).finditer(
+            text, timeout=None if options.has_word_rules else PATTERN_SECONDS
+        )
         return [match.span() for match in matches if match[0].isalnum() or normalize(match[0], options)]
     except TimeoutError:
         raise WordkinError(
@@ -131,8 +183,26 @@ def word_spans(text: str, options: WordOptions) -> list[tuple[int, int]]:
         ) from None
 
 
+def segmenter_borders(text: str, options: WordOptions) -> list[int]:
+    """Where ICU, with its dictionaries, starts a word or what lies between two."""
+    breaker = import_extra("icu4py.breakers", "segment").WordBreaker
+    return list(accumulate(map(len, breaker(text, options.language)), initial=0))
+
+
+def word_spans(text: str, options: WordOptions) -> list[tuple[int, int]]:
+    spans = pattern_spans(text, options)
+    if not options.segments:
+        return spans
+    borders, words = set(segmenter_borders(text, options)), spans[:1]
+    for start, stop in spans[1:]:
+        words.append((words.pop()[0] if start == words[-1][1] and start not in borders else start, stop))
+    return words
+
+
 def split_terms(text: str, options: WordOptions) -> list[str]:
     """The terms of a query or a sentence, as the indexer would find them."""
+    if options.has_word_rules and _PLAIN_WORDS.fullmatch(text):  # spares most queries compiling the pattern
+        return [normalize(word, options) for word in text.split()]
     return [normalize(text[start:stop], options) for start, stop in word_spans(text, options)]
 
 

@@ -19,7 +19,9 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 5
+FIRST_WORKER_SECONDS = 15
 NO_WORKERS_SECONDS = 60  # time for a lost worker to be restarted
+ADAPTIVE_SECONDS = 1800  # an adaptive cluster may have to queue for its workers
 
 
 def _version() -> str:
@@ -80,6 +82,24 @@ def _failures_explained() -> Iterator[None]:
 class Cluster:
     client: Any
 
+    def _patience(self, usual: int) -> int:
+        return ADAPTIVE_SECONDS if getattr(self.client.cluster, "_adaptive", None) else usual
+
+    @contextmanager
+    def staffed(self) -> Iterator[None]:
+        """An adaptive cluster starts a worker only for a task, and keeps one only while it holds a result."""
+        task = self.client.submit(int, pure=False)
+        try:
+            try:
+                self.client.wait_for_workers(1, timeout=self._patience(FIRST_WORKER_SECONDS))
+            except TimeoutError:
+                raise WordkinError(
+                    "The Dask scheduler has no workers. Start some: dask worker ADDRESS"
+                ) from None
+            yield
+        finally:
+            task.release()
+
     def require_same_version(self) -> None:
         try:
             self.client.run_on_scheduler(_version)  # it unpickles the tasks
@@ -124,7 +144,7 @@ class Cluster:
                     return future.result()
             if self._has_workers():
                 staffed = time.monotonic()
-            elif time.monotonic() - staffed > NO_WORKERS_SECONDS:
+            elif time.monotonic() - staffed > self._patience(NO_WORKERS_SECONDS):
                 raise ConnectionError
 
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
@@ -185,11 +205,8 @@ def connect(scheduler: Any) -> Iterator[Cluster]:
     with nullcontext(scheduler) if given else _client_at(scheduler) as client:
         if client.status != "running":
             raise UsageError("This Dask client is closed. Make a new one, or pass the scheduler's address.")
-        try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except TimeoutError:
-            raise WordkinError("The Dask scheduler has no workers. Start some: dask worker ADDRESS") from None
         cluster = Cluster(client)
-        with _failures_explained():
-            cluster.require_same_version()
-        yield cluster
+        with cluster.staffed():
+            with _failures_explained():
+                cluster.require_same_version()
+            yield cluster

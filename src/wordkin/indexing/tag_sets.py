@@ -1,0 +1,109 @@
+"""Keeps lemmas whole: reduces Penn tags to word classes, and drops other tags that mark inflection."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from wordkin.indexing.table_kernels import group_items, intern_strings, look_up
+from wordkin.lookup.index import Index
+from wordkin.lookup.segment import Segment
+from wordkin.lookup.vocabulary import KEY_SEPARATOR
+from wordkin.reading.notes import EXAMPLES_KEPT, Notes
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
+from wordkin.storage.manifest import SegmentEntry
+from wordkin.storage.strings import Strings
+
+UNIVERSAL_TAGS = (
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN", "SCONJ",
+    "SYM", "VERB", "X",
+)  # fmt: skip
+# Penn tags mark inflection, which would cut one lemma into several terms.
+_PENN_CLASSES = {
+    "NOUN": "NN NNS",
+    "PROPN": "NNP NNPS NP NPS",
+    "ADJ": "JJ JJR JJS",
+    "ADV": "RB RBR RBS",
+    "VERB": " ".join(stem + ending for stem in ("VB", "VH", "VV") for ending in ("", *"DGNPZ")),
+}
+_WORD_CLASS = {tag: name for name, tags in _PENN_CLASSES.items() for tag in tags.split()}
+_OTHER_PENN_TAGS = "CC CD DT EX FW IN IN/that LS MD PDT POS PP PP$ PRP PRP$ RP TO UH WDT WP WP$ WRB"
+_KNOWN = frozenset([*UNIVERSAL_TAGS, *_OTHER_PENN_TAGS.split()])
+# Below this share of the words, a tag set is taken to name word classes, as with "n", "adj" and "adv".
+_SPLIT_SHARE = 0.01
+
+
+def word_class(tag: str) -> str:
+    return "".join(_WORD_CLASS.get(tag, tag).split())
+
+
+def _lemma_counts(folder: Path, term_files: Iterable[StoredFile]) -> Counter[str]:
+    counts = Counter[str]()
+    for stored in term_files:
+        arrays = Arrays(folder, stored)
+        keys = Strings.load(arrays, "lemma").tolist()
+        counts.update(dict(zip(keys, arrays["lemma.counts"].tolist(), strict=True)))
+    return counts
+
+
+def _inflecting_tags(counts: Counter[str]) -> list[str]:
+    """Tags that share lemmas with one of the same initial, as VV0 does with VVZ, where either is unknown."""
+    families, split = defaultdict[tuple[str, str], Counter[str]](Counter), Counter[str]()
+    for key, count in counts.items():
+        lemma, _, tag = key.partition(KEY_SEPARATOR)
+        families[lemma, tag[:1]][tag] = count
+    for tags in families.values():
+        if len(tags) > 1 and not tags.keys() <= _KNOWN:
+            split.update(dict(tags.most_common()[1:]))
+    return [tag for tag, _ in split.most_common()] if split.total() >= _SPLIT_SHARE * counts.total() else []
+
+
+def _without_tags(folder: Path, entry: SegmentEntry, terms: StoredFile) -> tuple[SegmentEntry, StoredFile]:
+    segment, tables = Segment(Arrays(folder, entry.file), entry.words), Arrays(folder, terms)
+    keys = Strings.load(tables, "lemma").tolist()
+    numbers, lemmas = intern_strings(
+        Strings.of(key.partition(KEY_SEPARATOR)[0] + KEY_SEPARATOR for key in keys)
+    )
+    by_word = look_up(numbers, segment.terms("lemma", slice(None)))
+    offsets, positions = group_items(by_word, len(lemmas))
+    layer = {"terms": numbers[segment.arrays["lemma.terms"]], "offsets": offsets, "positions": positions}
+    arrays = {**segment.arrays, **{f"lemma.{name}": values for name, values in layer.items()}}
+    counted = {**tables, **lemmas.arrays("lemma"), "lemma.counts": np.diff(offsets)}
+    return (
+        SegmentEntry(write_arrays(folder, "segment", arrays), entry.words),
+        write_arrays(folder, "terms", counted, scratch=True),
+    )
+
+
+def _has_tags(keys: Strings) -> bool:
+    return bool((keys.text[keys.offsets[1:] - 1] != ord(KEY_SEPARATOR)).any())
+
+
+def with_whole_lemmas(
+    folder: Path, previous: Index | None, new: Sequence[tuple[SegmentEntry, StoredFile]], notes: Notes
+) -> Sequence[tuple[SegmentEntry, StoredFile]]:
+    """New segments and their terms, without parts of speech if those mark inflection or the index has none.
+
+    Tag sets share tags, such as NN and VVD, so this is decided for all the words at once.
+    """
+    counts = _lemma_counts(folder, (terms for _, terms in new))
+    tags = {key.partition(KEY_SEPARATOR)[2] for key in counts} - {""}
+    inflecting = [] if tags <= _KNOWN else _inflecting_tags(counts)
+    examples = inflecting[:EXAMPLES_KEPT]
+    if previous and _has_tags(previous.vocabulary("lemma").keys.strings):
+        notes.add(
+            "tags that split lemmas by inflection (--tag-map joins them)", *examples, count=len(inflecting)
+        )
+        return new
+    if not inflecting and not (previous and tags):
+        return new
+    reason = (
+        "tags left out of the lemmas, as they are neither Penn's nor UD's (--tag-map gives parts of speech)"
+    )
+    notes.add(
+        "tags left out of the lemmas, as the index has none" if previous else reason,
+        *examples,
+        count=len(tags),
+    )
+    return [_without_tags(folder, *pair) for pair in new]
