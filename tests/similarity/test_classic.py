@@ -58,7 +58,7 @@ def test_each_weight_and_measure(tmp_path, weight, measure):
 
 
 def test_smilog_drops_the_chance_counts_of_common_contexts(tmp_path, monkeypatch):
-    monkeypatch.setattr(weights, "_FEW_TERMS", 5)
+    monkeypatch.setitem(vars(weights.CURRENT), "few_terms", 5)
     text = random_corpus(12, documents=12)
     corpus, (counts, _) = indexed(tmp_path, text), window_counts(sentences_of(text), 2, 2)
     corpus.thesaurus(preset="classic", weight="smilog", min_count=2)

@@ -63,7 +63,7 @@ def test_the_topic_space_agrees_with_a_full_svd(tmp_path, monkeypatch):
     rows = Rows(np.arange(81) * 50, np.tile(np.arange(50, dtype=np.uint32), 80), matrix.ravel())
     (tmp_path / SCRATCH).mkdir()
     monkeypatch.setattr(topics, "DIMENSIONS", 20)
-    space = topics.fit_space(tmp_path, [write_arrays(tmp_path, "wide", rows.arrays("rows"))], 50, 2)
+    space = topics.fit_space(tmp_path, [write_arrays(tmp_path, "wide", rows.arrays("rows"))], 80, 50, 2)
     unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
     left, values, _ = np.linalg.svd(unit, full_matrices=False)
 

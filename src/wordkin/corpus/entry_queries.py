@@ -10,12 +10,13 @@ from wordkin.corpus.asking import Asking, Headword, listed, matches_of, term_and
 from wordkin.corpus.reader import State
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.shared import Texts
-from wordkin.options.similarity import CompareOptions, SimilarOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
 from wordkin.results import Batch
 
 if TYPE_CHECKING:
     from wordkin.similarity.comparison import Comparison
     from wordkin.similarity.neighbors import Similar
+    from wordkin.similarity.phrasing.listing import Phrases
     from wordkin.usage.collocates import Collocates
 
 
@@ -29,6 +30,7 @@ class EntryQueries(Asking):
         term: str | Iterable[Headword],
         *,
         top: int = SimilarOptions.top,
+        kind: Texts = None,
         pos: str | None = None,
         unit: str | None = None,
         name: str | None = None,
@@ -70,6 +72,21 @@ class EntryQueries(Asking):
             return compare(thesaurus, *both, options)
 
         return self._ask(answer)
+
+    def phrases(
+        self,
+        *,
+        top: int = PhrasesOptions.top,
+        min_count: int = PhrasesOptions.min_count,
+        where: Texts = None,
+        unit: str | None = None,
+    ) -> Phrases:
+        """The multiword terms of the corpus, best first. It needs no thesaurus, but is quicker with one."""
+        from wordkin.matching.scope import Scope
+        from wordkin.similarity.phrasing.listing import phrases
+
+        options = PhrasesOptions.among(locals())
+        return self._ask(lambda state: phrases(Scope.of(state.index, options.where), options))
 
     def collocates(
         self,

@@ -1,14 +1,18 @@
 """The options of the queries that read a thesaurus."""
 
 from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import NAME, POS, UNIT
+from wordkin.options.shared import MAX_ROWS, NAME, POS, UNIT, WEB_ROWS, WHERE
 
 MAX_NEIGHBORS = 10_000
 MAX_CONTEXTS = 100_000
+KINDS = ("similar", "form", "variant", "abbreviation", "contrast")
+
+KIND: Option[tuple[str, ...]] = Option((), "only neighbors of this kind", tuple, choices=KINDS, metavar="K")
 
 
 class SimilarOptions(Options):
     top = Option(20, "neighbors to show", int, limits=(1, MAX_NEIGHBORS), web_most=200)
+    kind = KIND
     pos = POS
     name = NAME
     unit = UNIT
@@ -21,4 +25,11 @@ class CompareOptions(Options):
         None, "the second term's part of speech (default: as the first)", metavar="TAG"
     )
     name = NAME
+    unit = UNIT
+
+
+class PhrasesOptions(Options):
+    top = Option(50, "phrases to show", int, limits=(1, MAX_ROWS), web_most=WEB_ROWS)
+    min_count = Option(5, "least frequency of a phrase", int, limits=(5, 10**12))
+    where = WHERE
     unit = UNIT

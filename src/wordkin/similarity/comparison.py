@@ -11,9 +11,22 @@ from wordkin.arrays import Array, locate
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import CompareOptions
 from wordkin.results import Cell, Result, Table, View, counted
+from wordkin.similarity.kinds.company import CLOSEST, FAR, NEAR, Company
+from wordkin.similarity.kinds.judging import Verdict, company_of, judge, stored_grades
 from wordkin.similarity.neighbors import require_present, scope_notes, tagged, term_warnings
 from wordkin.similarity.profiles import Profile, Similarity
 from wordkin.similarity.thesaurus import Thesaurus
+
+_SPELLED_KINDS = {
+    "form": "they differ as the forms of many words in this corpus do",
+    "variant": "they differ slightly, and not by an inflection",
+    "abbreviation": "one is made of the other's initials or consonants",
+}
+_SIGNS = (
+    "they differ by a prefix that recurs in this corpus, which speaks for a contrast",
+    "they end alike, which speaks for a contrast",
+    "they begin alike, which speaks against a contrast",
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,11 @@ class Comparison(Result):
     second_pos: str | None
     frequencies: tuple[int, int]
     score: float
+    kind: str
+    contrast: float
     parts: Similarity
+    company: Company
+    spelling: tuple[str, ...]  # what it says about the kind
     shared_total: int
     shared: tuple[ContextUse, ...]
     first_only: tuple[ContextUse, ...]
@@ -53,6 +70,16 @@ class Comparison(Result):
             f"{counted(parts.apart, 'time')} (ratio to chance {parts.apart_ratio:,.1f}).",
         ]
 
+    def _kind_evidence(self) -> list[str]:
+        company = self.company
+        return [
+            f"Contrast {self.contrast:.2f}. In one sentence they stand {CLOSEST} to {NEAR} words apart "
+            f"{counted(company.near, 'time')}, {company.parallel:,} of them in parallel: with the same word "
+            "before both, or after both.",
+            f"They stand {NEAR + 1} to {FAR} words apart {counted(company.far, 'time')}.",
+            *[f"Spelling: {'; '.join(self.spelling)}."] * bool(self.spelling),
+        ]
+
     def _view(self) -> View:
         rows: list[Sequence[Cell]] = []
         sections = ("shared", self.shared), (self.first, self.first_only), (self.second, self.second_only)
@@ -64,10 +91,10 @@ class Comparison(Result):
         names = tagged(self.first, self.first_pos), tagged(self.second, self.second_pos)
         title = (
             f"{names[0]} ({counted(self.frequencies[0], 'occurrence')}) and "
-            f"{names[1]} ({self.frequencies[1]:,}): score {self.score:.3f}"
+            f"{names[1]} ({self.frequencies[1]:,}): score {self.score:.3f}, {self.kind}"
         )
         table = Table(("typical of", "relation", "word", self.first, self.second), rows)
-        return View(title, table, [*self._explanation(), *self._notes])
+        return View(title, table, [*self._explanation(), *self._kind_evidence(), *self._notes])
 
     def _records(self) -> Table:
         columns = (
@@ -104,6 +131,24 @@ def _uses(
     )
 
 
+def _spelling_evidence(thesaurus: Thesaurus, first: str, second: str, kind: str) -> tuple[str, ...]:
+    signs = thesaurus.habits.signs(first, second)
+    if kind in _SPELLED_KINDS:
+        return (_SPELLED_KINDS[kind],)
+    return tuple(reason for reason, seen in zip(_SIGNS, signs, strict=True) if seen)
+
+
+def _kind(one: Profile, other: Profile) -> tuple[Verdict, Company]:
+    """A stored neighbor gets the verdict that `similar` gives."""
+    thesaurus = one.thesaurus
+    counts, grade = company_of(thesaurus, one.matches, other.matches)
+    if (grades := stored_grades(thesaurus, one.row)) and other.row is not None:
+        grade = dict(zip(thesaurus.neighbor_rows[one.row].tolist(), grades, strict=True)).get(
+            other.row, grade
+        )
+    return judge(thesaurus, one.query.text, other.query.text, grade), Company(*counts.tolist())
+
+
 def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: CompareOptions) -> Comparison:
     """Without a part of speech of its own, the second term is read in the first one's if it can be."""
     one, other, top = (
@@ -118,6 +163,7 @@ def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: Comp
     shared, *weights = one.shared_with(other)
     apart = [profile.vector.where(locate(shared, profile.vector.contexts) < 0) for profile in profiles]
     similarity, notes = one.similarity(other), scope_notes(thesaurus)
+    verdict, company = _kind(one, other)
     if thesaurus.settings.contexts == "window":
         notes.append("Relation -1 is the word just before the term, and +1 the word just after it.")
     return Comparison(
@@ -127,7 +173,11 @@ def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: Comp
         other.pos,
         (one.frequency, other.frequency),
         similarity.score,
+        verdict.kind,
+        verdict.contrast,
         similarity,
+        company,
+        _spelling_evidence(thesaurus, one.query.text, other.query.text, verdict.kind),
         len(shared),
         _uses(profiles, shared, thesaurus.measure.shares(*weights), top),
         _uses(profiles, apart[0].contexts, apart[0].weights, top),

@@ -51,6 +51,7 @@ class Dependencies:
 
     words: int
     relation_terms: Array  # by rank, the numbers in the index's vocabulary of relations
+    relation_ranks: Array  # the other way round
     codes: Array  # ascending; a context is a place in this list
 
     @property
@@ -70,9 +71,9 @@ class Dependencies:
     def relation_name(self, index: Index, relation: int) -> str:
         return index.vocabulary("relation").label(self.relation_terms[relation])[0]
 
-    def encode(self, index: Index, relations: Array, words: Array) -> Array:
-        """The code of each link, or -1 where its word is too rare or its relation is new."""
-        ranks = ranks_of(self.relation_terms, len(index.vocabulary("relation")))[relations]
+    def encode(self, relations: Array, words: Array) -> Array:
+        """The code of each link, or -1 where its word is too rare or its relation is new or left out."""
+        ranks = np.append(self.relation_ranks, UNRANKED).take(relations, mode="clip")
         known = (words < self.words) & (ranks != UNRANKED)
         return np.where(known, words.astype(np.int64) * self.relations + ranks, -1)
 
@@ -83,7 +84,7 @@ class Dependencies:
             part = found[first : first + _POSITIONS_AT_ONCE]
             sources, relations, targets = index.links_at(part.ends)
             outside = (targets > sources) | (targets < part.starts[part.ends.searchsorted(sources)])
-            codes = self.encode(index, relations[outside], ranks_at(targets[outside]))
+            codes = self.encode(relations[outside], ranks_at(targets[outside]))
             pieces.append(locate(self.codes, codes))
         contexts = joined(pieces)
         return tally(contexts[contexts >= 0])

@@ -1,13 +1,15 @@
 """`similar`: the words that are used most like a term."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from types import MappingProxyType
 from typing import Any
 
 from wordkin.matching.matches import Matches
-from wordkin.options.similarity import SimilarOptions
+from wordkin.options.similarity import KINDS, SimilarOptions
 from wordkin.results import Cell, Result, Table, View, counted
+from wordkin.similarity.kinds.judging import company_of, judge, stored_grades
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.thesaurus import Thesaurus
 
@@ -18,6 +20,8 @@ class Neighbor:
     pos: str | None
     score: float
     frequency: int
+    kind: str
+    contrast: float
 
 
 def tagged(term: str, pos: str | None) -> str:
@@ -42,22 +46,25 @@ class Similar(Result):
         thin = ", which is thin evidence" if self.status == "rare" else ""
         title = f"Used like {tagged(self.term, self.pos)} ({counted(self.frequency, 'occurrence')}{thin})"
         has_pos = any(neighbor.pos for neighbor in self.neighbors)
-        columns = ["", "neighbor", *["pos"] * has_pos, "score", "frequency"]
-        rows: list[list[Cell]] = [
-            [rank, neighbor.term, *[neighbor.pos] * has_pos, neighbor.score, neighbor.frequency]
-            for rank, neighbor in enumerate(self.neighbors, 1)
-        ]
-        empty = [] if rows else ["No term shares a weighted context with it."]
-        return View(title, Table(columns, rows), [*empty, *self._notes])
+        rows: list[list[Cell]] = []
+        for kind in KINDS:
+            listed = [(rank, found) for rank, found in enumerate(self.neighbors, 1) if found.kind == kind]
+            rows += [
+                ["" if at else kind, rank, n.term, *[n.pos] * has_pos, n.score, n.frequency]
+                for at, (rank, n) in enumerate(listed)
+            ]
+        columns = ["kind", "", "neighbor", *["pos"] * has_pos, "score", "frequency"]
+        return View(title, Table(columns, rows), self._notes)
 
     def _records(self) -> Table:
-        columns = ("term", "pos", "status", "rank", "neighbor", "neighbor_pos", "score", "frequency", "query")
+        columns = ("term", "pos", "status", "rank", "neighbor", "neighbor_pos", "score", "frequency")
         own = self.term, self.pos, self.status
         rows: list[Sequence[Cell]] = [
-            (*own, rank, neighbor.term, neighbor.pos, neighbor.score, neighbor.frequency, self.query)
-            for rank, neighbor in enumerate(self.neighbors, 1)
+            (*own, rank, n.term, n.pos, n.score, n.frequency, self.query, n.kind, n.contrast)
+            for rank, n in enumerate(self.neighbors, 1)
         ]
-        return Table(columns, rows or [(*own, None, None, None, None, None, self.query)])
+        lonely = (*own, None, None, None, None, None, self.query, None, None)
+        return Table((*columns, "query", "kind", "contrast"), rows or [lonely])
 
 
 def require_present(profile: Profile) -> Profile:
@@ -80,26 +87,44 @@ def scope_notes(thesaurus: Thesaurus) -> list[str]:
     return [*notes, f"In the documents with {', '.join(where)} ({thesaurus.scope.size})."] if where else notes
 
 
+def _judged(profile: Profile, count: int) -> Iterator[Neighbor]:
+    """One at a time, since a neighbor whose company is not stored costs a search."""
+    thesaurus, (rows, scores) = profile.thesaurus, profile.neighbors(count)
+    grades, text = stored_grades(thesaurus, profile.row), profile.query.text
+    for slot, row in enumerate(rows[rows >= 0].tolist()):
+        if grades:
+            grade = grades[slot]
+        else:
+            _, grade = company_of(thesaurus, profile.matches, thesaurus.matches_of_row(row), sampled=True)
+        term, pos = thesaurus.label(row)
+        verdict = judge(thesaurus, text, term, grade)
+        yield Neighbor(
+            term, pos, scores.item(slot), thesaurus.frequencies.item(row), verdict.kind, verdict.contrast
+        )
+
+
 def similar(thesaurus: Thesaurus, matches: Matches, options: SimilarOptions) -> Similar:
     """The nearest terms. Without any match, the result has the status "absent"."""
     profile, top, typed = Profile.of(thesaurus, matches), options.top, matches.query.typed
     text, warnings = profile.query.text, list(thesaurus.warnings)
-    provenance = MappingProxyType(thesaurus.provenance())
+    provenance = MappingProxyType(thesaurus.provenance(**{"kind": options.kind} if options.kind else {}))
     if not profile.frequency:
         warnings.append(str(profile.matches.absence()))
         return Similar(typed, text, profile.pos, "absent", 0, (), tuple(warnings), provenance)
-    rows, scores = profile.neighbors(top)
-    neighbors = tuple(
-        Neighbor(*thesaurus.label(row), score, thesaurus.frequencies.item(row))
-        for row, score in zip(rows.tolist(), scores.tolist(), strict=True)
-        if row >= 0
-    )
+    kinds, searched = options.kind or KINDS, max(top, thesaurus.settings.neighbors) if options.kind else top
+    neighbors = tuple(islice((found for found in _judged(profile, searched) if found.kind in kinds), top))
     warnings += term_warnings(profile)
     if top > len(neighbors) == thesaurus.settings.neighbors:
         warnings.append(
             f"This thesaurus stores {len(neighbors):,} neighbors. For more, build it with --neighbors."
         )
     notes = scope_notes(thesaurus)
+    if options.kind:
+        notes.insert(
+            0, f"Of the kind {' or '.join(kinds)}: {len(neighbors):,}, from its nearest {searched:,}."
+        )
+    elif not neighbors:
+        notes.insert(0, "No term shares a weighted context with it.")
     if others := [
         f"{thesaurus.label(row)[1]} ({thesaurus.frequencies[row]:,})" for row in profile.other_rows
     ]:

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array, locate
+from wordkin.arrays import Array, joined, locate
 from wordkin.matching.matches import Matches
-from wordkin.matching.terms import Query, Slot
+from wordkin.matching.terms import Query
 from wordkin.similarity import reranking
 from wordkin.similarity.contexts import Contexts, Windows
+from wordkin.similarity.phrasing.lexicon import Lexicon
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
 from wordkin.similarity.surroundings import count_around
 from wordkin.similarity.thesaurus import Thesaurus
@@ -30,7 +31,7 @@ class Profile:
     def of(cls, thesaurus: Thesaurus, matches: Matches) -> "Profile":
         """The matches must come from `thesaurus.matches`."""
         query = matches.query
-        if matches.kept is None and (rows := thesaurus.rows_among(query.terms or ())):
+        if matches.kept is None and (rows := thesaurus.rows_for(query)):
             stored = cls.of_row(thesaurus, rows[0])
             noted = Matches(matches.scope, replace(stored.query, notes=query.notes))
             return replace(stored, matches=noted, other_rows=tuple(rows[1:]))
@@ -38,9 +39,7 @@ class Profile:
 
     @classmethod
     def of_row(cls, thesaurus: Thesaurus, row: int) -> "Profile":
-        (text, pos), unit = thesaurus.label(row), thesaurus.settings.unit
-        slot = Slot(unit, (thesaurus.terms.word(row),))
-        return cls(thesaurus, Matches(thesaurus.scope, Query(text, unit, ((slot,),), ())), row, pos)
+        return cls(thesaurus, thesaurus.matches_of_row(row), row, thesaurus.label(row)[1])
 
     @property
     def query(self) -> Query:
@@ -83,7 +82,7 @@ class Profile:
         if self.row is not None or not len(thesaurus):
             return thesaurus.rows.span(self.row or 0, 0 if self.row is None else self.row + 1)
         contexts, counts = self._counted
-        margins = Margins.load(thesaurus.arrays("margins"))
+        margins = Margins.load(thesaurus.arrays("margins"), thesaurus.terms.recipe)
         evidence = Evidence(
             np.array([0, len(counts)]), contexts, counts, margins, thesaurus.contexts.relation_of
         )
@@ -130,7 +129,7 @@ class Profile:
         cosine, apart = reranking.topic_cosines(self._topic, other._topic), self._apart_from(other)
         frequencies = self.frequency, np.array([other.frequency])
         ratio = reranking.attractions(np.array([apart]), *frequencies, thesaurus.terms.corpus_words)
-        final = reranking.reranked(score, cosine, ratio)
+        final = reranking.reranked(score, cosine, ratio, thesaurus.terms.recipe)
         return Similarity(final.item(), score.item(), cosine.item(), apart, ratio.item())
 
     def _scan(self) -> Array:
@@ -145,18 +144,47 @@ class Profile:
                 overlaps[start + filled] = np.add.reduceat(shares, rows.offsets[filled])
         return measure.scores(overlaps, measure.norm(self.vector.weights), vectors.norms)
 
+    def _phrases_apart(self, lexicon: Lexicon) -> Array:
+        """For each row that is a phrase, how often it stands two words from this term."""
+        thesaurus, spans = self.thesaurus, self.matches.spans
+        index, counts = thesaurus.index, np.zeros(len(thesaurus), np.int64)
+        for batch in index.batches(spans.starts, _SCAN_ENTRIES):
+            part = spans[batch]
+            before, after = part.starts - reranking.APART, part.ends + reranking.APART
+            before = before[before >= index.sentence_bounds(part.starts)[0]]
+            after = after[after < index.sentence_bounds(part.ends)[1]]
+            found = lexicon.touching(index, thesaurus.settings.unit, before, after)
+            np.add.at(counts, found + thesaurus.terms.word_rows, 1)
+        return counts
+
+    def _nested_rows(self, lexicon: Lexicon) -> Array:
+        """The terms that share its very positions: "civil" is no neighbor of "civil war"."""
+        thesaurus, terms = self.thesaurus, self.thesaurus.terms
+        own = self.matches.own_terms
+        rows = [np.array(thesaurus.rows_among(own), np.int64)]
+        rows += [lexicon.made_of(own) + terms.word_rows] if self.query.pattern else []
+        for slots in self.query.phrases:
+            if all(slot.layer == self.query.unit for slot in slots):
+                rows.append(lexicon.nested_with([slot.terms for slot in slots]) + terms.word_rows)
+        return joined(rows)
+
     def rerank(self, rows: Array, scores: Array, count: int) -> tuple[Array, Array]:
         """The best of some candidates, by the whole recipe."""
-        thesaurus, rows, scores = self.thesaurus, rows[rows >= 0], scores[rows >= 0]
+        thesaurus, recipe, lexicon = self.thesaurus, self.thesaurus.terms.recipe, self.thesaurus.terms.lexicon
+        kept = (rows >= 0) & ~thesaurus.terms.displaced(rows[None, :])[0]
+        kept &= ~np.isin(rows, self._nested_rows(lexicon)) if lexicon else True
+        rows, scores = rows[kept], scores[kept]
         if thesaurus.settings.rerank:
             windows = Windows(reranking.APART, len(thesaurus))
             contexts, counts = self._count(windows)
             sides = [windows.number(rows, offset) for offset in (-reranking.APART, reranking.APART)]
             apart = np.add(*(np.append(counts, 0)[locate(contexts, side)] for side in sides))
+            if lexicon and (rows >= thesaurus.terms.word_rows).any():
+                apart += self._phrases_apart(lexicon)[rows]
             frequencies = self.frequency, thesaurus.frequencies[rows]
             ratios = reranking.attractions(apart, *frequencies, thesaurus.terms.corpus_words)
             scores = reranking.reranked(
-                scores, reranking.topic_cosines(self._topic, _topics(thesaurus, rows)), ratios
+                scores, reranking.topic_cosines(self._topic, _topics(thesaurus, rows)), ratios, recipe
             )
         return best_of(ranking_keys(rows, scores), count)
 
@@ -168,9 +196,10 @@ class Profile:
         if not len(thesaurus):
             return np.empty(0, np.int32), np.empty(0, np.float32)
         scores = self._scan()
-        # Its own words share its very positions: "civil" is no neighbor of "civil war".
         scores[thesaurus.rows_among(self.matches.own_terms)] = 0
-        wanted = reranking.candidate_count(thesaurus.settings, max(count, thesaurus.settings.neighbors))
+        wanted = reranking.candidate_count(
+            thesaurus.settings, max(count, thesaurus.settings.neighbors), thesaurus.terms.recipe
+        )
         return self.rerank(*best_of(ranking_keys(np.arange(len(scores)), scores), wanted), count)
 
 

@@ -10,40 +10,36 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.similarity.contexts import Windows
+from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weighted_rows
 
 APART = 2
-_LEAST_CANDIDATES = 150
-_TOPIC_REACH = 5
-_TOPIC_WORDS = 30_000
-_TOPIC_STRONGEST = 1000
-_HEAD_START = 0.01  # lets topic and affinity order the pairs that share next to no context
-_LEAST_COSINE = 0.01
-_TOPIC_POWER = 0.75
-_APART_POWER = 0.1
 
 
-def candidate_count(settings: Settings, neighbors: int) -> int:
-    return max(_LEAST_CANDIDATES, neighbors * 3 // 2) if settings.rerank else neighbors
+def candidate_count(settings: Settings, neighbors: int, recipe: Recipe = CURRENT) -> int:
+    sifted = settings.rerank or settings.phrases
+    return max(recipe.least_candidates, neighbors * 3 // 2) if sifted else neighbors
 
 
 def topic_windows(terms: Terms) -> Windows:
-    return Windows(_TOPIC_REACH, min(len(terms), _TOPIC_WORDS), by_offset=False)
+    return Windows(terms.recipe.topic_reach, min(terms.word_rows, terms.recipe.topic_words), by_offset=False)
 
 
 def topic_margins(terms: Terms) -> Margins:
     """Word frequencies stand in for the counts in windows, so one pass over those is enough."""
-    counts = terms.frequencies[: topic_windows(terms).words] * (2 * _TOPIC_REACH)
+    counts = terms.frequencies[: topic_windows(terms).words] * (2 * terms.recipe.topic_reach)
     unused = np.empty(0, np.int64)
-    return Margins(counts, unused, unused, int(counts.sum()), len(terms))
+    return Margins(counts, unused, unused, int(counts.sum()), terms.word_rows, terms.recipe)
 
 
 def topic_rows(offsets: Array, words: Array, counts: Array, margins: Margins) -> Rows:
     return weighted_rows(
-        Evidence(offsets, words, counts, margins, np.zeros_like), smoothed_milog, _TOPIC_STRONGEST
+        Evidence(offsets, words, counts, margins, np.zeros_like),
+        smoothed_milog,
+        margins.recipe.topic_strongest,
     )
 
 
@@ -81,6 +77,6 @@ def attractions(apart: Array, first_frequencies: Array | int, second_frequencies
     return ((apart + 0.5) / (expected + 0.5)).astype(np.float32)
 
 
-def reranked(scores: Array, cosines: Array, ratios: Array) -> Array:
-    topic = np.maximum(cosines, np.float32(_LEAST_COSINE)) ** _TOPIC_POWER
-    return np.minimum((scores + np.float32(_HEAD_START)) * topic * ratios**_APART_POWER, 1)
+def reranked(scores: Array, cosines: Array, ratios: Array, recipe: Recipe = CURRENT) -> Array:
+    topic = np.maximum(cosines, np.float32(recipe.least_cosine)) ** recipe.topic_power
+    return np.minimum((scores + np.float32(recipe.head_start)) * topic * ratios**recipe.apart_power, 1)

@@ -11,11 +11,12 @@ from wordkin.matching.where import condition_texts
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.options import MAX_NEIGHBORS, SASH_QUERIES, SEARCHES, SearchOptions
 from wordkin.similarity.weights import WEIGHTS
+from wordkin.storage.manifest import check_known
 
 MAX_WINDOW = 50
 CONTEXTS = ("window", "dependency")
 PRESETS: dict[str, dict[str, Any]] = {
-    "default": {},
+    "default": {"phrases": True},
     "classic": {
         "weight": "ttest",
         "strongest": 0,
@@ -45,6 +46,7 @@ OPTIONS = {
     "strongest": Option(int, "contexts kept for each term, or 0 for all (default: 400)"),
     "measure": Option(str, "how two terms are compared (default: jaccard)", tuple(MEASURES)),
     "rerank": Option(bool, "re-rank neighbors by shared topic and by affinity (default: on)"),
+    "phrases": Option(bool, "find multiword terms, and offer them as neighbors (default: on)"),
     "neighbors": Option(int, "neighbors stored for each term (default: 100)"),
     "search": Option(str, "how neighbors are found (default: auto)", SEARCHES),
     "canonical": Option(int, "compare two terms only if this many of their strongest contexts meet"),
@@ -70,10 +72,12 @@ class Settings(SearchOptions):
     strongest: int = 400
     measure: str = "jaccard"
     rerank: bool = True
+    phrases: bool = False  # as in format 1, which does not name it
     neighbors: int = 100
 
     @classmethod
     def load(cls, stored: Mapping[str, Any]) -> "Settings":
+        check_known(stored, OPTIONS)
         return cls(**{**stored, "where": tuple(stored["where"])})
 
     def to_dict(self) -> dict[str, Any]:
@@ -108,8 +112,9 @@ def check_options(options: Mapping[str, Any]) -> Settings:
     check_range("--strongest", settings.strongest, 0, 2**31 - 1)
     check_range("--neighbors", settings.neighbors, 1, MAX_NEIGHBORS)
     settings.check(settings.measure)
-    if not isinstance(settings.rerank, bool):
-        raise UsageError(f"rerank must be True or False, not {settings.rerank!r}.")
+    for name in ("rerank", "phrases"):
+        if not isinstance(value := getattr(settings, name), bool):
+            raise UsageError(f"{name} must be True or False, not {value!r}.")
     if sash_options and settings.search != "sash":
         raise UsageError(f"--{sash_options[0].replace('_', '-')} goes with --search sash.")
     if "window" in options and settings.contexts == "dependency":

@@ -1,51 +1,102 @@
-"""The words of a thesaurus, ranked by descending frequency and then by their bytes.
+"""The terms of a thesaurus, and the further words that serve only as contexts.
 
-The first ranks are its terms, and a term's rank is its row.
+Ranks go first to the words that are terms, by descending frequency and then by their bytes, next to the
+phrases, and last to the further words. A term's rank is its row.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, distinct, expand_ranges, joined, locate
 from wordkin.lookup.index import Index
 from wordkin.matching.scope import term_frequencies
 from wordkin.matching.where import select
 from wordkin.similarity.contexts import UNRANKED, Contexts, Dependencies, Windows, ranks_of
+from wordkin.similarity.phrasing.lexicon import Lexicon
+from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.settings import Settings
+
+_LEXICON = "phrases."
+_PIECE_SHARE = 0.6  # a word with this share of its uses inside phrases hardly stands alone
+
+
+def _relations(index: Index, classic: bool) -> dict[str, Array]:
+    """The relations by rank, and the rank of each in the vocabulary. The classic ones may join several."""
+    from wordkin.indexing.relations import classic_relation
+
+    vocabulary = index.vocabulary("relation")
+    targets = np.arange(len(vocabulary))
+    if classic:
+        numbers = {name: number for number, name in enumerate(vocabulary.keys.strings.tolist())}
+        for name, number in numbers.items():
+            targets[number] = numbers.get(paper, number) if (paper := classic_relation(name)) else -1
+    frequencies = np.zeros(len(vocabulary), np.int64)
+    np.add.at(frequencies, targets[targets >= 0], vocabulary.frequencies[targets >= 0])
+    relations = vocabulary.ranking(frequencies)[: np.count_nonzero(frequencies)]
+    ranks = np.append(ranks_of(relations, len(vocabulary)), np.int32(UNRANKED))[targets]
+    return {"relations": relations, "relation_ranks": ranks}
 
 
 @dataclass(frozen=True)
 class Terms:
     arrays: Mapping[str, Array]
+    recipe: Recipe = CURRENT
 
     @classmethod
     def of(cls, index: Index, settings: Settings) -> "Terms":
-        """The table of dependency contexts is still empty."""
+        """Without phrases. The table of dependency contexts is still empty."""
         vocabulary = index.vocabulary(settings.unit)
-        frequencies = term_frequencies(index, settings.unit, select(index.documents, settings.where))
-        frequencies = frequencies.astype(np.int64)
+        frequencies = term_frequencies(index, settings.unit, select(index, settings.where)).astype(np.int64)
         terms, context_words = (
             np.count_nonzero(frequencies >= least)
             for least in (settings.min_count, settings.context_min_count)
         )
         words = vocabulary.ranking(frequencies)[: max(terms, context_words)]
-        relations = np.empty(0, np.int64)
-        if settings.contexts == "dependency":
-            relations = index.vocabulary("relation").ranking(index.vocabulary("relation").frequencies)
         arrays = {
             "words": words.astype(np.int32),
             "ranks": ranks_of(words, len(vocabulary)),
             "frequencies": frequencies[words[:terms]],
             "sizes": np.array([context_words, frequencies.sum()], np.int64),
-            "relations": relations,
+            "relations": np.empty(0, np.int64),
             "codes": np.empty(0, np.int64),
         }
+        if settings.contexts == "dependency":
+            arrays |= _relations(index, settings.preset == "classic")
         return cls(arrays)
+
+    def with_phrases(self, lexicon: Lexicon, inside: Array) -> "Terms":
+        """`inside` tells how often each word of the vocabulary stands in a phrase."""
+        first, added, ranks = len(self), len(lexicon), self.arrays["ranks"].copy()
+        ranks[self.arrays["words"][first:]] += added
+        members = np.where(lexicon.readings < 0, UNRANKED, ranks[lexicon.readings]).astype(np.int64)
+        outer, inner = lexicon.inner_phrases()
+        words = (lexicon.owners.astype(np.int64)[:, None] + first << 32 | members)[members < first]
+        pieces = inside[self.arrays["words"][:first]] >= _PIECE_SHARE * self.frequencies
+        arrays = {
+            "words": np.insert(self.arrays["words"], first, np.full(added, -1)),
+            "ranks": ranks,
+            "frequencies": np.append(self.frequencies, lexicon.arrays["counts"]),
+            "sizes": self.arrays["sizes"] + [added * (self.context_words > first), 0],
+            "nesting": distinct(joined([words, outer + first << 32 | inner + first])),
+            "pieces": np.append(pieces, np.zeros(added, bool)),
+        }
+        return Terms({**self.arrays, **arrays, **{_LEXICON + key: a for key, a in lexicon.arrays.items()}})
 
     def __len__(self) -> int:
         return len(self.frequencies)
+
+    @cached_property
+    def word_rows(self) -> int:
+        """The rows from here on are phrases."""
+        return len(self) - len(self.arrays.get(f"{_LEXICON}counts", ()))
+
+    @cached_property
+    def lexicon(self) -> Lexicon | None:
+        keys = [key for key in self.arrays if key.startswith(_LEXICON)]
+        return Lexicon({key.removeprefix(_LEXICON): self.arrays[key] for key in keys}) if keys else None
 
     @property
     def frequencies(self) -> Array:
@@ -53,6 +104,7 @@ class Terms:
 
     @property
     def context_words(self) -> int:
+        """No context has a word of this rank or a later one."""
         return self.arrays["sizes"].item(0)
 
     @property
@@ -60,14 +112,49 @@ class Terms:
         return self.arrays["sizes"].item(1)
 
     def word(self, rank: int) -> int:
-        """Its number in the index's vocabulary, which later additions do not change."""
+        """Its number in the index's vocabulary, which later additions do not change. A phrase has -1."""
         return self.arrays["words"].item(rank)
 
     def ranks(self, words: Array) -> Array:
         ranks = self.arrays["ranks"]
         return np.where(words < len(ranks), ranks.take(words, mode="clip"), UNRANKED)
 
+    def nested(self, rows: Array, others: Array) -> Array:
+        """Whether one of each pair lies inside the other, as "war" does in "civil war"."""
+        rows, others = np.broadcast_arrays(rows, others)
+        nested, phrases = np.zeros(rows.shape, bool), np.maximum(rows, others) >= self.word_rows
+        if self.lexicon:
+            one, other = rows[phrases].astype(np.int64), others[phrases].astype(np.int64)
+            found = (
+                locate(self.arrays["nesting"], a << 32 | b) >= 0 for a, b in ((one, other), (other, one))
+            )
+            nested[phrases] = np.logical_or(*found)
+        return nested
+
+    def displaced(self, candidates: Array) -> Array:
+        """In each row of candidates, flags a piece such as "angeles" if one of its phrases is there too."""
+        displaced = np.zeros(candidates.shape, bool)
+        if self.lexicon:
+            nesting, pieces = self.arrays["nesting"], self.arrays["pieces"]
+            nesting = nesting[pieces[nesting & 0xFFFFFFFF]]
+            lists, slots = np.nonzero(candidates >= self.word_rows)
+            phrases = candidates[lists, slots].astype(np.int64)
+            starts, stops = nesting.searchsorted([phrases << 32, phrases + 1 << 32])
+            covered = (
+                np.repeat(lists, stops - starts) << 32 | nesting[expand_ranges(starts, stops)] & 0xFFFFFFFF
+            )
+            lists, slots = np.nonzero(pieces[candidates])
+            displaced[lists, slots] = locate(np.sort(covered), lists << 32 | candidates[lists, slots]) >= 0
+        return displaced
+
     def contexts(self, settings: Settings) -> Contexts:
         if settings.contexts == "window":
             return Windows(settings.window, self.context_words)
-        return Dependencies(self.context_words, self.arrays["relations"], self.arrays["codes"])
+        return self.dependencies
+
+    @property
+    def dependencies(self) -> Dependencies:
+        relations = self.arrays["relations"]
+        ranks = self.arrays.get("relation_ranks")
+        ranks = ranks_of(relations, len(relations)) if ranks is None else ranks
+        return Dependencies(self.context_words, relations, ranks, self.arrays["codes"])

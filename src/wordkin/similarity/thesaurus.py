@@ -9,11 +9,15 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
+from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.matching.matches import Matches
+from wordkin.matching.query import Query, Slot
 from wordkin.matching.scope import Scope
 from wordkin.matching.terms import parse_query
 from wordkin.similarity.contexts import Contexts
+from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, Habits, learn_habits
 from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.recipe import Recipe
 from wordkin.similarity.search.vectors import Rows, Vectors
 from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
@@ -54,7 +58,7 @@ class Thesaurus:
         # Positions and term numbers that meet this thesaurus must come from this index.
         self.index = Index(index.folder, self.entry.corpus) if self.entry.corpus else index
         self._opened: dict[str, Arrays] = {}
-        self.terms = Terms(self.arrays("terms"))
+        self.terms = Terms(self.arrays("terms"), Recipe.load(self.entry.facts))
         self.frequencies = self.terms.frequencies
 
     def __len__(self) -> int:
@@ -79,10 +83,12 @@ class Thesaurus:
             warnings.append(f"No word occurs {self.settings.min_count:,} times. Lower --min-count.")
         return tuple(warnings)
 
-    def provenance(self) -> dict[str, Any]:
-        return self.index.provenance(name=self.name, **self.entry.settings) | {
+    def provenance(self, **options: object) -> dict[str, Any]:
+        return self.index.provenance(name=self.name, **self.entry.settings, **options) | {
             "corpus": self.entry.corpus_hash,
             "words": self.terms.corpus_words,
+            # Another processor may round differently. Equal hashes mean equal lists and scores.
+            "thesaurus": self.entry.files.get("neighbors", self.entry.files["terms"]).checksum,
         }
 
     @cached_property
@@ -128,7 +134,43 @@ class Thesaurus:
 
     def label(self, rank: int) -> tuple[str, str | None]:
         """The text of a term or a context word, and its part of speech if it has one."""
-        return self.index.vocabulary(self.settings.unit).label(self.terms.word(rank))
+        if (word := self.terms.word(rank)) < 0 and self.terms.lexicon:
+            return self.terms.lexicon.texts[rank - self.terms.word_rows], None
+        return self.index.vocabulary(self.settings.unit).label(word)
+
+    def texts(self, rows: Array) -> list[str]:
+        """The texts of many ascending rows."""
+        words, keys = self.terms.arrays["words"][rows], self.index.vocabulary(self.settings.unit).keys
+        texts = [key.partition(KEY_SEPARATOR)[0] for key in keys.strings.take(words[words >= 0]).tolist()]
+        return texts + [self.label(row)[0] for row in rows[words < 0].tolist()]
+
+    @cached_property
+    def habits(self) -> Habits:
+        """Format 1 has none stored, so they are learned anew."""
+        if "habits" in self.entry.files:
+            return Habits.load(self.arrays("habits"))
+        rows = min(self.terms.word_rows, SAMPLED_ROWS)
+        vocabulary, nearest = (
+            self.index.vocabulary(self.settings.unit),
+            self.neighbor_rows[:rows, :SAMPLED_NEIGHBORS],
+        )
+
+        def frequency(text: str) -> int:
+            return int(self.frequencies[self.rows_among(tuple(vocabulary.find(text)))].sum())
+
+        return learn_habits(self.texts(np.arange(rows)), nearest, frequency)
+
+    def matches_of_row(self, row: int) -> Matches:
+        lexicon, unit, slots = (
+            self.terms.lexicon,
+            self.settings.unit,
+            list[tuple[int, ...]]([(self.terms.word(row),)]),
+        )
+        if lexicon and row >= self.terms.word_rows:
+            slots = lexicon.slots(row - self.terms.word_rows)
+        return Matches(
+            self.scope, Query(self.label(row)[0], unit, (tuple(Slot(unit, s) for s in slots),), ())
+        )
 
     def rows_among(self, words: tuple[int, ...]) -> list[int]:
         """Commonest first."""
@@ -136,10 +178,18 @@ class Thesaurus:
             rank for rank in self.terms.ranks(np.array(words, np.int64)).tolist() if rank < len(self)
         )
 
-    def rows_of(self, text: str, pos: str | None = None) -> list[int]:
-        """The rows of a word, commonest first: a lemma may have several parts of speech."""
-        query = parse_query(self.index, text, self.settings.unit, pos)
+    def rows_for(self, query: Query) -> list[int]:
+        """The rows of a word or a phrase, commonest first: a lemma may have several parts of speech."""
+        if (
+            query.terms is None
+            and self.terms.lexicon
+            and (phrase := self.terms.lexicon.find(query)) is not None
+        ):
+            return [self.terms.word_rows + phrase]
         return self.rows_among(query.terms or ())
+
+    def rows_of(self, text: str, pos: str | None = None) -> list[int]:
+        return self.rows_for(parse_query(self.index, text, self.settings.unit, pos))
 
     def ranks_at(self, positions: Array) -> Array:
         return self.terms.ranks(self.index.terms_at(positions, self.settings.unit))

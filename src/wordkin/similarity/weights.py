@@ -7,31 +7,30 @@ from functools import cached_property
 import numpy as np
 
 from wordkin.arrays import Array, narrowed
+from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.search.vectors import Rows
-
-_SMOOTHING = 0.75
-_FEW_TERMS = 100
-_LEAST_EVIDENCE = 2  # of G²: by Akaike's criterion, what one more parameter must gain
 
 
 @dataclass(frozen=True)
 class Margins:
-    """Totals over all the terms of a thesaurus."""
+    """Totals over all the single words among the terms of a thesaurus."""
 
     context_counts: Array  # f(a)
     context_terms: Array  # n(a)
     relation_counts: Array  # f(*, r, *)
     total: int
     terms: int
+    recipe: Recipe = CURRENT
 
     @classmethod
-    def load(cls, arrays: Mapping[str, Array]) -> "Margins":
-        return cls(arrays["counts"], arrays["terms"], arrays["relation_counts"], *arrays["totals"].tolist())
+    def load(cls, arrays: Mapping[str, Array], recipe: Recipe = CURRENT) -> "Margins":
+        total, terms = arrays["totals"].tolist()
+        return cls(arrays["counts"], arrays["terms"], arrays["relation_counts"], total, terms, recipe)
 
     @cached_property
     def smoothed_shares(self) -> Array:
         """p(a), flattened so that rare contexts do not dominate."""
-        powers = np.maximum(self.context_counts, 1) ** _SMOOTHING
+        powers = np.maximum(self.context_counts, 1) ** self.recipe.smoothing
         return powers / (powers[self.context_counts > 0].sum() or 1)
 
     def arrays(self) -> dict[str, Array]:
@@ -127,8 +126,8 @@ def smoothed_milog(e: Evidence) -> Array:
 def _smilog(e: Evidence) -> Array:
     """A common context needs a count that chance does not explain: one "the" beside a word says nothing."""
     excess = e.f - e.expected
-    evident = (excess > 0) & (2 * (e.f * _mi(e) - excess) > _LEAST_EVIDENCE)
-    return smoothed_milog(e) * (evident | (e.n_context <= _FEW_TERMS))
+    evident = (excess > 0) & (2 * (e.f * _mi(e) - excess) > e.margins.recipe.least_evidence)
+    return smoothed_milog(e) * (evident | (e.n_context <= e.margins.recipe.few_terms))
 
 
 Weight = Callable[[Evidence], Array]

@@ -6,6 +6,7 @@ from pathlib import Path
 from wordkin.errors import WordkinError
 from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
 from wordkin.similarity.contexts import Windows
+from wordkin.similarity.phrasing.discovery import memory_for
 from wordkin.similarity.reranking import topic_windows
 from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
@@ -22,6 +23,7 @@ _PER_WORD = 48
 _PER_LINKED_WORD = 250
 _PER_BLOCK_ENTRY = 64
 _PER_FITTED_ENTRY = 20
+_PHRASE_ROWS = 4 << 20
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,17 @@ class Needs:
         return self.budget.concurrency(self._tables + _LEAST_TASK, self._shared)
 
     @property
+    def phrase_threads(self) -> int:
+        alone = memory_for(self.terms.corpus_words, 0)
+        return self.budget.concurrency(memory_for(self.terms.corpus_words, 1) - alone, self._shared + alone)
+
+    @property
     def _task(self) -> int:
         return (self.budget.memory - BASE_MEMORY - self._shared) // self.threads - self._tables
 
     def stretch_words(self, windows: Windows | None) -> int:
-        per_word = _PER_WORD + 16 * windows.reach if windows else _PER_LINKED_WORD
+        per_step = 20 if self.settings.phrases else 16
+        per_word = _PER_WORD + per_step * windows.reach if windows else _PER_LINKED_WORD
         return min(_MOST_STRETCH_WORDS, self._task // per_word)
 
     @property
@@ -68,13 +76,15 @@ class Needs:
         settings, terms = self.settings, self.terms
         if self._width >= _MAX_WIDTH:
             raise WordkinError("There are too many contexts. Raise --context-min-count, or narrow --window.")
-        self.budget.require(
-            self._shared + max(self._tables + _LEAST_TASK, 36 * self._width), "counting contexts"
-        )
+        needs = {"counting contexts": max(self._tables + _LEAST_TASK, 36 * self._width)}
+        if settings.phrases:
+            needs["finding phrases (which --no-phrases leaves out)"] = memory_for(terms.corpus_words, 1)
         if settings.rerank:
             dense = 4 * DIMENSIONS * 2 * (topic_windows(terms).width + min(len(terms), FITTED_TERMS))
             sparse = _PER_FITTED_ENTRY * self._entries(5, 1000, FITTED_TERMS)
-            self.budget.require(self._shared + dense + sparse, "re-ranking (which --no-rerank leaves out)")
+            needs["re-ranking (which --no-rerank leaves out)"] = dense + sparse
+        greatest = max(needs, key=needs.__getitem__)
+        self.budget.require(self._shared + needs[greatest] + _PHRASE_ROWS * settings.phrases, greatest)
         per_word = 2 * settings.window if settings.contexts == "window" else 2
         # Half of the contexts in a stretch are repeats. Vectors lie on disk in parts, whole and inverted.
         counts = 4 * terms.corpus_words * (per_word * 3 // 2 + 10 * settings.rerank)

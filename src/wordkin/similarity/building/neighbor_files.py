@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.similarity.building.counting import Counts
+from wordkin.similarity.building.counting import Collected, Counts
 from wordkin.similarity.building.topic_kernels import counts_apart, topic_products
 from wordkin.similarity.contexts import Windows
 from wordkin.similarity.measures import MEASURES
@@ -43,10 +43,10 @@ class SearchFiles:
 
 @dataclass(frozen=True)
 class RerankFiles:
-    terms: StoredFile
     topics: StoredFile
     windows: Windows
-    counts: tuple[tuple[int, int, StoredFile], ...]  # of those windows, each with its range of rows
+    counts: Collected  # of those windows
+    phrase_counts: Collected  # of the phrases that stand two words from each term
 
 
 def write_tile(folder: Path, task: tuple[SearchFiles, int]) -> Receipt:
@@ -54,37 +54,46 @@ def write_tile(folder: Path, task: tuple[SearchFiles, int]) -> Receipt:
     return Receipt({"tile": write_arrays(folder, "tile", tile, scratch=True)})
 
 
-def _apart(folder: Path, files: RerankFiles, rows: range, candidates: Array) -> Array:
-    apart, windows = np.zeros(candidates.shape, np.int64), files.windows
-    before, after = (int(windows.number(np.array(0), offset)) for offset in (-APART, APART))
-    for first, last, stored in files.counts:
+def _counted(
+    folder: Path, files: Collected, relations: int, pair: tuple[int, int], rows: range, candidates: Array
+) -> Array:
+    apart = np.zeros(candidates.shape, np.int64)
+    for first, last, stored in files:
         start, stop = max(first, rows.start), min(last, rows.stop)
         if start < stop:
             counted = Counts.load(open_verified(folder, stored)).span(start - first, stop - first)
             part = slice(start - rows.start, stop - rows.start)
             sparse = counted.offsets, counted.contexts, counted.counts
-            counts_apart(sparse, windows.relations, (before, after), candidates[part], apart[part])
+            counts_apart(sparse, relations, pair, candidates[part], apart[part])
     return apart
 
 
-def _rerank(folder: Path, files: RerankFiles, rows: range, found: Found, count: int) -> Found:
-    terms, topics = Terms(open_verified(folder, files.terms)), open_verified(folder, files.topics)
+def _apart(folder: Path, files: RerankFiles, rows: range, candidates: Array) -> Array:
+    before, after = (int(files.windows.number(np.array(0), offset)) for offset in (-APART, APART))
+    words = _counted(folder, files.counts, files.windows.relations, (before, after), rows, candidates)
+    return words + _counted(folder, files.phrase_counts, 1, (0, 0), rows, candidates)
+
+
+def _reranked_scores(folder: Path, files: RerankFiles, terms: Terms, rows: range, found: Found) -> Array:
+    topics = open_verified(folder, files.topics)
     candidates, own = np.ascontiguousarray(found.terms), np.array(rows)[:, None]
     products = np.empty(candidates.shape, np.int32)
     topic_products(topics["topics"], rows.start, candidates, products)
     cosines = cosines_of(products, topics["lengths"][own], topics["lengths"][candidates])
     frequencies = terms.frequencies[own], terms.frequencies[candidates]
     ratios = attractions(_apart(folder, files, rows, candidates), *frequencies, terms.corpus_words)
-    scores = reranked(found.scores, cosines, ratios) * (candidates >= 0)
-    return Found(*best_of(ranking_keys(candidates, scores), count))
+    return reranked(found.scores, cosines, ratios) * (candidates >= 0)
 
 
-def search_block(folder: Path, task: tuple[SearchFiles, RerankFiles | None, range]) -> Receipt:
-    files, reranking, rows = task
+def search_block(folder: Path, task: tuple[SearchFiles, StoredFile, RerankFiles | None, range]) -> Receipt:
+    files, term_file, reranking, rows = task
+    terms = Terms(open_verified(folder, term_file))
     search, wanted = files.open(folder), files.settings.neighbors
     most = max(len(search.vectors) - 1, 1)
     found = search.run(np.array(rows), min(candidate_count(files.settings, wanted), most))
-    if reranking:
-        found = _rerank(folder, reranking, rows, found, min(wanted, most))
+    if reranking or files.settings.phrases:
+        scores = _reranked_scores(folder, reranking, terms, rows, found) if reranking else found.scores
+        unfit = terms.nested(np.array(rows)[:, None], found.terms) | terms.displaced(found.terms)
+        found = Found(*best_of(ranking_keys(found.terms, scores * ~unfit), min(wanted, most)))
     arrays = {"rows": found.terms, "scores": found.scores}
     return Receipt({"neighbors": write_arrays(folder, "neighbors", arrays, scratch=True)})

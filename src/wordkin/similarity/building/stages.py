@@ -9,10 +9,14 @@ import numpy as np
 
 from wordkin.arrays import distinct, joined
 from wordkin.lookup.index import Index
+from wordkin.matching.where import select
+from wordkin.similarity.building.company_files import Neighborhood, count_company_stretch, grade_block
 from wordkin.similarity.building.counting import (
     Block,
+    Collected,
     Stretch,
     collect_block,
+    count_phrases_apart,
     count_stretch,
     list_codes,
     plan_blocks,
@@ -23,7 +27,9 @@ from wordkin.similarity.building.recall import measure_recall
 from wordkin.similarity.building.topics import TopicBlock, fit_space, project_block, weigh_topics
 from wordkin.similarity.building.vector_files import Weighing, margins_of, weigh_block
 from wordkin.similarity.contexts import Contexts, Dependencies, Windows
+from wordkin.similarity.kinds.company import COUNTS
 from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.reranking import APART, candidate_count, topic_windows
 from wordkin.similarity.search.join import tile_count
 from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks
@@ -50,8 +56,29 @@ class Build:
         self.terms = Terms.of(index, settings)
         self.needs = Needs(self.terms, settings, pool.budget)
         self.needs.check(self.folder)
-        self.facts = {"terms": len(self.terms), "contexts": 0, "entries": 0, "search": "exact", "recall": 1.0}
+        if settings.phrases and len(self.terms):
+            self._find_phrases()
+        self.facts: dict[str, Any] = {
+            "terms": len(self.terms),
+            "phrases": len(self.terms) - self.terms.word_rows,
+            "words": index.words,
+            "contexts": 0,
+            "entries": 0,
+            "search": "exact",
+            "recall": 1.0,
+            "recipe": dataclasses.asdict(self.terms.recipe),
+        }
         self.files = {"terms": write_arrays(self.folder, "terms", self.terms.arrays)}
+
+    def _find_phrases(self) -> None:
+        index, settings = self.index, self.settings
+        for segment in index.manifest.segments:
+            verify_once(self.folder, segment.file)
+        with progress_bar("Finding phrases", 1, "corpus", self.pool.show_progress):
+            selection, threads = select(index, settings.where), self.needs.phrase_threads
+            census = take_census(index, selection, settings.unit, settings.min_count, threads)
+        self.terms = self.terms.with_phrases(*census)
+        self.needs = dataclasses.replace(self.needs, terms=self.terms)
 
     def _stage(
         self, label: str, function: Callable[[Path, Task], Receipt], tasks: Sequence[Task]
@@ -66,15 +93,7 @@ class Build:
         index, settings, size = self.index, self.settings, self.needs.stretch_words(windows)
         shared = index, index.manifest.corpus_hash, self.files["terms"], settings.unit, settings.where
         return [
-            Stretch(
-                *shared,
-                len(self.terms),
-                start,
-                min(start + size, index.words),
-                windows,
-                self.terms.context_words,
-            )
-            for start in range(0, index.words, size)
+            Stretch(*shared, start, min(start + size, index.words)) for start in range(0, index.words, size)
         ]
 
     def _list_dependencies(self) -> None:
@@ -84,14 +103,16 @@ class Build:
         self.terms = Terms({**self.terms.arrays, "codes": codes})
         self.files["terms"] = write_arrays(self.folder, "terms", self.terms.arrays)
 
-    def _count(self, label: str, contexts: Contexts) -> list[Block]:
-        stretches = self._stretches(contexts if isinstance(contexts, Windows) else None)
-        counted = self._stage(label, count_stretch, stretches)
-        entries = self.needs.block_entries
-        return plan_blocks(self.folder, counted, len(self.terms), contexts, self.index.words, entries)
+    def _blocks(self, counted: list[StoredFile], width: int, row_entries: int = 0) -> list[Block]:
+        sizes = len(self.terms), width, self.index.words, self.needs.block_entries, row_entries
+        return plan_blocks(self.folder, counted, *sizes)
 
-    def _collect(self, contexts: Contexts) -> tuple[tuple[int, int, StoredFile], ...]:
-        blocks = self._count("Counting contexts", contexts)
+    def _count(self, contexts: Contexts, label: str = "Counting contexts") -> list[Block]:
+        windows = contexts if isinstance(contexts, Windows) else None
+        tasks = [(stretch, windows) for stretch in self._stretches(windows)]
+        return self._blocks(self._stage(label, count_stretch, tasks), contexts.width)
+
+    def _collect(self, blocks: list[Block]) -> Collected:
         collected = self._stage("Adding up contexts", collect_block, blocks)
         discard(self.folder, blocks[0].stretches)
         return tuple(
@@ -106,8 +127,8 @@ class Build:
             rank for rank, name in enumerate(names) if name.removesuffix("_of") in _CANONICAL_RELATIONS
         )
 
-    def _weigh(self, contexts: Contexts, counts: list[StoredFile]) -> None:
-        margins = margins_of(self.folder, counts, contexts, len(self.terms))
+    def _weigh(self, contexts: Contexts, counts: Collected) -> None:
+        margins = margins_of(self.folder, counts, contexts, self.terms.word_rows)
         self.files["margins"] = write_arrays(self.folder, "margins", margins.arrays())
         shared = (
             self.files["terms"],
@@ -116,20 +137,23 @@ class Build:
             self._canonical_relations(contexts),
         )
         self._keep(
-            "vectors", self._stage("Weighing", weigh_block, [Weighing(part, *shared) for part in counts])
+            "vectors",
+            self._stage("Weighing", weigh_block, [Weighing(part, *shared) for _, _, part in counts]),
         )
         self.facts["contexts"] = int(np.count_nonzero(margins.context_terms))
         self.facts["entries"] = len(Arrays(self.folder, self.files["vectors"])["rows.weights"])
 
     def _place_in_topics(self) -> None:
         windows = topic_windows(self.terms)
-        blocks = self._count("Counting topics", windows)
+        blocks = self._count(windows, "Counting topics")
         wide = self._stage(
             "Weighing topics", weigh_topics, [TopicBlock(b, self.files["terms"]) for b in blocks]
         )
         discard(self.folder, blocks[0].stretches)
         with progress_bar("Fitting topics", 1, "fit", self.pool.show_progress):
-            space = fit_space(self.folder, wide, windows.width, self.pool.budget.threads)
+            space = fit_space(
+                self.folder, wide, self.terms.word_rows, windows.width, self.pool.budget.threads
+            )
         self.files["space"] = write_arrays(self.folder, "space", space)
         self._keep(
             "topics", self._stage("Placing terms", project_block, [(b, self.files["space"]) for b in wide])
@@ -153,12 +177,13 @@ class Build:
     def _search(self, files: SearchFiles, reranking: RerankFiles | None) -> None:
         blocks = query_blocks(len(self.terms), candidate_count(self.settings, self.settings.neighbors))
         self._keep(
-            "neighbors", self._stage("Searching", search_block, [(files, reranking, b) for b in blocks])
+            "neighbors",
+            self._stage(
+                "Searching", search_block, [(files, self.files["terms"], reranking, b) for b in blocks]
+            ),
         )
 
-    def _entry(self, **facts: Any) -> ThesaurusEntry:
-        """The facts given replace the earlier ones."""
-        self.facts |= facts
+    def _entry(self) -> ThesaurusEntry:
         return ThesaurusEntry(
             self.settings.to_dict(), self.index.manifest.corpus_hash, self.facts, self.files
         )
@@ -171,37 +196,56 @@ class Build:
         if self.settings.contexts == "dependency":
             self._list_dependencies()
         contexts = self.terms.contexts(self.settings)
-        counts = self._collect(contexts)
-        self._weigh(contexts, [stored for _, _, stored in counts])
+        counts = self._collect(self._count(contexts))
+        self._weigh(contexts, counts)
         if not self.settings.rerank:
             return None
-        if isinstance(contexts, Windows) and contexts.reach >= APART and contexts.words >= len(self.terms):
+        words = self.terms.word_rows
+        if isinstance(contexts, Windows) and contexts.reach >= APART and contexts.words >= words:
             near = contexts
         else:
-            counts = self._collect(near := Windows(APART, len(self.terms)))
+            counts = self._collect(self._count(near := Windows(APART, words)))
+        phrase_counts: Collected = ()
+        if self.terms.lexicon:
+            counted = self._stage("Counting beside phrases", count_phrases_apart, self._stretches(near))
+            phrase_counts = self._collect(self._blocks(counted, len(self.terms)))
         self._place_in_topics()
-        return RerankFiles(self.files["terms"], self.files["topics"], near, counts)
+        return RerankFiles(self.files["topics"], near, counts, phrase_counts)
 
     def unsearched(self) -> Thesaurus:
         """The vectors without neighbors, on which searches can be compared."""
         self._prepare()
         return Thesaurus(self.index, entry=self._entry())
 
-    def run(self) -> ThesaurusEntry:
-        settings = self.settings
-        if not len(self.terms):
-            return self._entry()
-        reranking = self._prepare()
+    def _find_neighbors(self) -> None:
+        settings, reranking = self.settings, self._prepare()
         files = self._prepare_search(self.terms.contexts(settings).width)
-        if band := files.open(self.folder).automatic_band(candidate_count(settings, settings.neighbors)):
+        count = candidate_count(settings, settings.neighbors)
+        if band := files.open(self.folder).automatic_band(count, self.terms.word_rows):
             self._search(dataclasses.replace(files, band=band), reranking)
             if (recall := self._recall() or 0) >= LEAST_RECALL:
-                return self._entry(search="banded", recall=recall)
+                self.facts |= {"search": "banded", "recall": recall}
+                return
         self._search(files, reranking)
-        search = "exact" if settings.search == "auto" else settings.search
-        return self._entry(
-            search=search, recall=self._recall() if search == "sash" or settings.canonical else 1.0
-        )
+        self.facts["search"] = "exact" if settings.search == "auto" else settings.search
+        if settings.search == "sash" or settings.canonical:
+            self.facts["recall"] = self._recall()
+
+    def _prepare_kinds(self) -> None:
+        """What tells the kinds of neighbors apart, and is too slow to find at query time."""
+        files = Neighborhood(self.files["terms"], self.files["neighbors"])
+        tasks = [(stretch, files) for stretch in self._stretches(Windows(APART, len(self.terms)))]
+        counted, kept = self._stage("Counting company", count_company_stretch, tasks), self.settings.neighbors
+        blocks = self._blocks(counted, COUNTS * kept, kept // 16)
+        self._keep("company", self._stage("Grading company", grade_block, [(b, files) for b in blocks]))
+        habits = Thesaurus(self.index, entry=self._entry()).habits
+        self.files["habits"] = write_arrays(self.folder, "habits", habits.arrays())
+
+    def run(self) -> ThesaurusEntry:
+        if len(self.terms):
+            self._find_neighbors()
+            self._prepare_kinds()
+        return self._entry()
 
 
 def build_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: Pool) -> ThesaurusEntry:

@@ -1,6 +1,7 @@
 """The topic space: a truncated SVD of wide-window contexts, fitted on the commonest terms."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,9 @@ DIMENSIONS = 512
 FITTED_TERMS = 10_000
 _ENTRIES_AT_ONCE = 1 << 18
 _ROWS_AT_ONCE = 256
+_DENSE_ROWS_AT_ONCE = 2048
+# BLAS has one setting for the whole process. Builds in several threads take turns to change and restore it.
+_blas_turn = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -51,20 +55,31 @@ def _times(rows: Rows, dense: tuple[Array, Array], threads: int = 1) -> Array:
     return product
 
 
+def _doubled(matrix: Array) -> Iterator[Array]:
+    """Rows in double precision, where what one BLAS rounds differently from another is far below a byte."""
+    starts = range(0, len(matrix), _DENSE_ROWS_AT_ONCE)
+    return (matrix[start : start + _DENSE_ROWS_AT_ONCE].astype(np.float64) for start in starts)
+
+
 def _axes(matrix: Array) -> tuple[Array, Array]:
-    """The singular values that are not rounding noise, and the right singular vectors."""
-    squares, vectors = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
+    """The singular values that are not rounding noise, and the right singular vectors, with fixed signs."""
+    gram = sum((part.T @ part for part in _doubled(matrix)), np.zeros((matrix.shape[1],) * 2))
+    squares, vectors = np.linalg.eigh(gram)
     kept = squares > 1e-6 * squares.max(initial=0)
-    return np.sqrt(squares[kept]), vectors[:, kept]
+    return np.sqrt(squares[kept]), (vectors * np.where(vectors.sum(axis=0) < 0, -1, 1))[:, kept]
 
 
-def _orthonormal(matrix: Array) -> Array:
+def _rotated(matrix: Array, power: float) -> tuple[Array, Array]:
+    """In bytes, the matrix along its own axes, each divided by a power of its singular value."""
     values, vectors = _axes(matrix)
-    return matrix @ (vectors / values).astype(np.float32)
+    wholes, scales = zip(
+        *(in_bytes(part @ (vectors / values**power)) for part in _doubled(matrix)), strict=True
+    )
+    return np.concatenate(wholes), np.concatenate(scales, dtype=np.float32)
 
 
-def _fitted_rows(folder: Path, wide: Sequence[StoredFile]) -> Rows:
-    parts, wanted = [], FITTED_TERMS
+def _fitted_rows(folder: Path, wide: Sequence[StoredFile], wanted: int) -> Rows:
+    parts = []
     for stored in wide:
         if wanted:
             rows = Rows.load(open_verified(folder, stored), "rows")
@@ -76,23 +91,27 @@ def _fitted_rows(folder: Path, wide: Sequence[StoredFile]) -> Rows:
     return Rows.load(join_arrays(parts), "rows")
 
 
-def fit_space(folder: Path, wide: Sequence[StoredFile], width: int, threads: int) -> dict[str, Array]:
-    """By one round of subspace iteration. The basis takes a row to U times the root of Σ."""
-    rows = _fitted_rows(folder, wide)
+def fit_space(
+    folder: Path, wide: Sequence[StoredFile], words: int, width: int, threads: int
+) -> dict[str, Array]:
+    """By one round of subspace iteration. The basis takes a row to U times the root of Σ.
+
+    Only the first `words` rows are single words.
+    """
+    rows = _fitted_rows(folder, wide, min(words, FITTED_TERMS))
     flipped = csr_array(
         (rows.weights, rows.contexts.view(np.int32), rows.offsets.astype(np.int32)), (len(rows), width)
     ).tocsc()
     columns = Rows(flipped.indptr.astype(np.int64), flipped.indices.astype(np.uint32), flipped.data)
     del flipped
     # The sums of a threaded BLAS depend on its number of threads.
-    with threadpool_limits(1, "blas"):
+    with _blas_turn, threadpool_limits(1, "blas"):
         shape = len(rows), min(DIMENSIONS, len(rows))
         basis = _times(
             columns, in_bytes(np.random.default_rng(0).standard_normal(shape, np.float32)), threads
         )
-        basis = _times(columns, in_bytes(_orthonormal(_times(rows, in_bytes(basis), threads))), threads)
-        values, vectors = _axes(basis)
-        whole, scales = in_bytes(basis @ (vectors / values**1.5).astype(np.float32))
+        basis = _times(columns, _rotated(_times(rows, in_bytes(basis), threads), 1), threads)
+        whole, scales = _rotated(basis, 1.5)
     center = unit_rows(_times(rows, (whole, scales), threads)).sum(axis=0) / max(len(rows), 1)
     return {"basis": whole, "scales": scales, "center": center}
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.similarity.building.count_kernels import add_margins
-from wordkin.similarity.building.counting import Counts
+from wordkin.similarity.building.counting import Collected, Counts
 from wordkin.similarity.contexts import Contexts
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.options import CANONICAL_MOST_TERMS
@@ -23,10 +23,11 @@ from wordkin.storage.receipts import Receipt
 CHUNK_ENTRIES = 1 << 16  # NumPy's temporaries then stay in the cache
 
 
-def margins_of(folder: Path, blocks: Sequence[StoredFile], contexts: Contexts, terms: int) -> Margins:
+def margins_of(folder: Path, blocks: Collected, contexts: Contexts, terms: int) -> Margins:
+    """Over the first `terms` rows. Phrases would count their words' contexts a second time."""
     context_counts, context_terms = np.zeros(contexts.width, np.int64), np.zeros(contexts.width, np.int32)
-    for stored in blocks:
-        counted = Counts.load(open_verified(folder, stored))
+    for start, stop, stored in blocks:
+        counted = Counts.load(open_verified(folder, stored)).span(0, max(min(stop, terms) - start, 0))
         add_margins(counted.contexts, counted.counts, context_counts, context_terms)
     relation_counts = np.zeros(contexts.relations, np.int64)
     np.add.at(relation_counts, contexts.relation_of(np.arange(contexts.width)), context_counts)

@@ -5,6 +5,7 @@ as a dense row, which vector instructions add many times as fast as a list.
 """
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,14 @@ _DENSE_SHARE = 8  # a list is dense if it holds one in this many of the tile's t
 _SKEW = 16  # keeps dense rows from falling on the same sets of the cache
 
 Tile = Mapping[str, Array]
-Band = tuple[float, float]  # the least and the greatest ratio of a tile's typical norm to the query's
+
+
+class Band(NamedTuple):
+    """The least and the greatest ratio of a tile's typical norm to the query's."""
+
+    least: float
+    greatest: float
+    tiles: int  # the later tiles mix terms of all norms, and are always searched
 
 
 def _by_context(rows: Rows) -> tuple[Array, Array, Array]:
@@ -90,8 +98,8 @@ def join(
     for number in sorted(range(len(typical)), key=lambda number: abs(number - homes[len(homes) // 2])):
         checkpoint()
         if band:
-            within = (band[0] * norms <= typical[number]) & (typical[number] <= band[1] * norms)
-            looking = np.flatnonzero(within | (homes == number))
+            within = (band.least * norms <= typical[number]) & (typical[number] <= band.greatest * norms)
+            looking = np.flatnonzero(within | (homes == number) | (number >= band.tiles))
         if len(looking):
             tile = tile_at(number)
             match_lists(contexts, tile["contexts"], tile["lists"], lists)

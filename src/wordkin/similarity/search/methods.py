@@ -58,13 +58,18 @@ class Search:
             return meeting(vectors, vectors.canonical, terms, measure, count)
         return join(vectors, terms, self.tile_at, measure, count, self.band)
 
-    def automatic_band(self, count: int) -> Band | None:
-        """None where exact search is cheap. Otherwise a band with nearly all of a sample's neighbors."""
+    def automatic_band(self, count: int, ordered: int) -> Band | None:
+        """None where exact search is cheap. Otherwise a band with nearly all of a sample's neighbors.
+
+        Only the first `ordered` terms descend by frequency.
+        """
         vectors = self.vectors
+        banded = ordered // tiles.TILE_TERMS if ordered < len(vectors) else tiles.tile_count(vectors)
         if self.options.search != "auto" or vectors.canonical or _additions(vectors) <= CHEAP_ADDITIONS:
             return None
         sample = sample_of(len(vectors), seed=1)  # not the one on which recall is measured
         found = join(vectors, sample, self.tile_at, self.measure, count).terms
+        found[found >= banded * tiles.TILE_TERMS] = -1
         queries, _ = np.nonzero(found >= 0)
         ratios = (
             tiles.typical_norms(vectors)[found[found >= 0] // tiles.TILE_TERMS]
@@ -73,4 +78,4 @@ class Search:
         if not len(ratios):
             return None
         least, greatest = np.quantile(ratios, [_MISSED / 2, 1 - _MISSED / 2]).tolist()
-        return least, greatest
+        return Band(least, greatest, banded)

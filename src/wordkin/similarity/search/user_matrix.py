@@ -92,7 +92,7 @@ def nearest_neighbors(
     tiles = list(map_threads(lambda number: make_tile(vectors, number), numbers, threads))
     sash = build_sash(vectors, MEASURES[measure], options, threads) if search == "sash" else None
     engine = Search(vectors, MEASURES[measure], options, tiles.__getitem__, sash)
-    engine = dataclasses.replace(engine, band=engine.automatic_band(k))
+    engine = dataclasses.replace(engine, band=engine.automatic_band(k, len(engine.vectors)))
     if engine.band:
         sample = sample_of(len(vectors))
         exact = dataclasses.replace(engine, band=None)

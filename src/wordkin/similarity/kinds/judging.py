@@ -1,0 +1,108 @@
+"""The kind and the contrast of a pair of terms, from their company and their spelling."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array, distinct
+from wordkin.matching.matches import Matches
+from wordkin.options.similarity import KINDS
+from wordkin.similarity.kinds.company import ODDS_STEP, count_company, graded
+from wordkin.similarity.kinds.spelling import may_be_related
+from wordkin.similarity.thesaurus import Thesaurus
+
+_OFTEN_MEETING = 25
+_SAMPLED_SPANS = 10_000
+_PAIRS_ONE_BY_ONE = 1000  # for more, one pass over the corpus is quicker
+_PAIRS_AT_ONCE = 1 << 15
+
+Grade = tuple[int, int]  # odds and meetings
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: str
+    contrast: float
+
+
+def judge(thesaurus: Thesaurus, first: str, second: str, grade: Grade) -> Verdict:
+    recipe, habits = thesaurus.terms.recipe, thesaurus.habits
+    kind, signs = habits.kind_of(first, second, grade[1] >= _OFTEN_MEETING), habits.signs(first, second)
+    odds = recipe.contrast_base + grade[0] * ODDS_STEP + recipe.beginning_weight * signs.beginning
+    odds += recipe.prefix_weight * signs.prefix + recipe.ending_weight * signs.ending
+    return Verdict(
+        kind or ("contrast" if odds > recipe.least_contrast else "similar"),
+        round(1 / (1 + math.exp(-odds)), 3),
+    )
+
+
+def company_of(
+    thesaurus: Thesaurus, first: Matches, second: Matches, sampled: bool = False
+) -> tuple[Array, Grade]:
+    """The counts of a `Company`, and their grade. A sample gives estimates."""
+    few, many = sorted((first.spans, second.spans), key=len)
+    step = 1 + len(few) // _SAMPLED_SPANS if sampled else 1
+    counts = step * count_company(thesaurus.index, thesaurus.ranks_at, few[::step], many)
+    sizes, terms = (np.array([len(few)]), np.array([len(many)])), thesaurus.terms
+    grades = graded(counts[None, :], *sizes, terms.corpus_words, terms.recipe)
+    return counts, (grades["odds"].item(), grades["meetings"].item())
+
+
+def stored_grades(thesaurus: Thesaurus, row: int | None) -> list[Grade] | None:
+    """Of a row's neighbors. Format 1 has none."""
+    if row is None or "company" not in thesaurus.entry.files:
+        return None
+    stored = thesaurus.arrays("company")
+    return list(zip(stored["odds"][row].tolist(), stored["meetings"][row].tolist(), strict=True))
+
+
+def _slots(thesaurus: Thesaurus, rows: Array, others: Array) -> Iterator[tuple[Array, Array]]:
+    """The pairs whose second is a stored neighbor of the first, and its slot there."""
+    step = max(1, 100 * _PAIRS_AT_ONCE // thesaurus.neighbor_rows.shape[1])
+    for start in range(0, len(rows), step):
+        part = slice(start, start + step)
+        pairs, slots = np.nonzero(thesaurus.neighbor_rows[rows[part]] == others[part, None])
+        yield pairs + start, slots
+
+
+def _grades(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
+    """A row of odds and one of meetings."""
+    grades, missing = np.zeros((2, len(rows)), np.int64), np.ones(len(rows), bool)
+    if "company" in thesaurus.entry.files:
+        stored = thesaurus.arrays("company")
+        for pairs, slots in _slots(thesaurus, rows, others):
+            grades[:, pairs] = stored["odds"][rows[pairs], slots], stored["meetings"][rows[pairs], slots]
+            missing[pairs] = False
+    if np.count_nonzero(missing) > _PAIRS_ONE_BY_ONE:
+        from wordkin.similarity.building.company_files import grade_pairs
+
+        grades[:, missing] = grade_pairs(thesaurus, rows[missing], others[missing])
+        return grades
+    for pair in np.flatnonzero(missing).tolist():
+        both = thesaurus.matches_of_row(rows.item(pair)), thesaurus.matches_of_row(others.item(pair))
+        grades[:, pair] = company_of(thesaurus, *both, sampled=True)[1]
+    return grades
+
+
+def kinds_of(thesaurus: Thesaurus, rows: Array, neighbor_rows: Array) -> Array:
+    """For many pairs of rows, the number of each one's kind in `KINDS`. Stored neighbors are quickest."""
+    if not len(rows):
+        return np.empty(0, np.uint8)
+    grades, used = _grades(thesaurus, rows, neighbor_rows), distinct(np.append(rows, neighbor_rows))
+    recipe = thesaurus.terms.recipe
+    contrasting = recipe.contrast_base + grades[0] * ODDS_STEP > recipe.least_contrast
+    kinds = np.where(contrasting, KINDS.index("contrast"), KINDS.index("similar")).astype(np.uint8)
+    texts, places = (
+        thesaurus.texts(used),
+        np.array([used.searchsorted(rows), used.searchsorted(neighbor_rows)]),
+    )
+    related = np.flatnonzero(may_be_related(texts, *places))
+    for start in range(0, len(related), _PAIRS_AT_ONCE):
+        part = related[start : start + _PAIRS_AT_ONCE]
+        kinds[part] = [
+            KINDS.index(judge(thesaurus, texts[one], texts[other], (odds, meetings)).kind)
+            for one, other, odds, meetings in np.vstack([places[:, part], grades[:, part]]).T.tolist()
+        ]
+    return kinds

@@ -1,0 +1,1 @@
+"""Multiword terms: finding them, locating them and listing them. NumPy only."""

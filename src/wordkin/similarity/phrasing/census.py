@@ -1,0 +1,93 @@
+"""From discovered runs of words to a lexicon with exact counts."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from wordkin.arrays import Array, distinct, expand_ranges
+from wordkin.lookup.index import Index
+from wordkin.matching.scope import term_frequencies
+from wordkin.matching.terms import parse_query
+from wordkin.matching.where import Selection
+from wordkin.similarity.phrasing.discovery import discover
+from wordkin.similarity.phrasing.lexicon import Lexicon, Reading, readings_of
+from wordkin.similarity.phrasing.sequences import MOST_WORDS
+from wordkin.similarity.streams import terms_in
+from wordkin.workers.pool import checkpoint, map_threads
+
+_STRETCH_WORDS = 1 << 20
+_INITIALS = 0.5  # "u s" and "e g" are sure to be found, and are no news
+
+
+def _as_queries(index: Index, unit: str, forms: Array) -> Iterator[tuple[str, list[Reading]]]:
+    """The text of each row of forms, and how a query reads that. It may read it as no plain phrase."""
+    used = distinct(forms[forms >= 0])
+    label = dict(
+        zip(used.tolist(), index.vocabulary("form").keys.strings.take(used).tolist(), strict=True)
+    ).__getitem__
+
+    @cache
+    def terms_of(form: int) -> tuple[int, ...]:
+        if not index.has_lemmas and index.options.tokens == "words" and label(form).isascii():
+            return (form,)
+        # Doubled, since a word in a phrase is read more widely than a word alone.
+        readings = parse_query(index, f"{label(form)} {label(form)}", unit).phrases
+        plain = len(readings) == 1 and [slot.layer for slot in readings[0]] == [unit, unit]
+        return readings[0][0].terms if plain else ()
+
+    for row in forms.tolist():
+        words = [form for form in row if form >= 0]
+        text = " ".join(map(label, words))
+        # A parser may have kept the same words as one token.
+        whole = index.has_lemmas and any(len(index.vocabulary(layer).find(text)) for layer in ("form", unit))
+        yield text, [] if whole else readings_of([terms_of(form) for form in words])
+
+
+def _count(
+    index: Index, selection: Selection | None, unit: str, lexicon: Lexicon, threads: int
+) -> tuple[Array, Array, Array]:
+    """The occurrences and documents of each phrase, and how often each term stands inside a phrase."""
+
+    def count(start: int) -> tuple[Array, Array, Array]:
+        checkpoint()
+        first, stop = max(start - MOST_WORDS, 0), min(start + _STRETCH_WORDS + MOST_WORDS, index.words)
+        terms = terms_in(index, unit, first, stop)
+        spans = lexicon.within(index, first, terms)
+        spans = spans[selection.contains(spans.starts + first)] if selection else spans
+        own = start - first, start - first + _STRETCH_WORDS
+        covered = distinct(expand_ranges(spans.starts, spans.ends + 1))
+        spans = spans[(spans.starts >= own[0]) & (spans.starts < own[1])]
+        holders = distinct(spans.phrases << 40 | index.documents.containing(spans.starts + first))
+        return spans.phrases, holders, terms[covered[slice(*covered.searchsorted(own))]]
+
+    counts, documents = np.zeros((2, len(lexicon)), np.int64)
+    latest, inside = np.full(len(lexicon), -1), np.zeros(len(index.vocabulary(unit)), np.int64)
+    starts = range(0, index.words if len(lexicon) else 0, _STRETCH_WORDS)
+    for phrases, holders, covered in map_threads(count, starts, threads, 2 * threads):
+        counts += np.bincount(phrases, minlength=len(lexicon))
+        np.add.at(inside, covered, 1)
+        phrases, numbers = holders >> 40, holders & (1 << 40) - 1
+        documents += np.bincount(phrases[numbers != latest[phrases]], minlength=len(lexicon))
+        np.maximum.at(latest, phrases, numbers)
+    return counts, documents, inside
+
+
+def take_census(
+    index: Index, selection: Selection | None, unit: str, min_count: int, threads: int
+) -> tuple[Lexicon, Array]:
+    """The phrases by descending count, and how often each term of the vocabulary stands inside one."""
+    forms, found_scores = discover(index, selection, term_frequencies(index, "form", selection), threads)
+    phrases, scores, taken = dict[str, list[Reading]](), [], set[Reading]()
+    for (text, readings), score in zip(_as_queries(index, unit, forms), found_scores.tolist(), strict=True):
+        # "amino acids" and "amino acid" are one phrase of lemmas.
+        if readings and taken.isdisjoint(readings):
+            phrases[text] = readings
+            taken.update(readings)
+            initials = text.isascii() and len(text) < 2 * len(readings[0])
+            scores.append(score * (_INITIALS if initials else 1))
+    counts, documents, inside = _count(index, selection, unit, Lexicon.of(phrases), threads)
+    order, texts = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)], list(phrases)
+    lexicon = Lexicon.of({texts[number]: phrases[texts[number]] for number in order.tolist()})
+    figures = {"counts": counts, "documents": documents, "scores": np.array(scores, np.float32)}
+    return Lexicon({**lexicon.arrays, **{key: values[order] for key, values in figures.items()}}), inside
