@@ -13,7 +13,6 @@ from dataclasses import dataclass
 import psutil
 
 from wordkin.corpus.front import Corpus
-from wordkin.corpus.reader import State
 from wordkin.lookup.index import Index
 
 _SAMPLE_SECONDS = 0.02
@@ -93,6 +92,7 @@ def median(costs: Iterable[Cost]) -> Cost:
     return ordered[len(ordered) // 2]
 
 
+@cache
 def front(index: Index) -> Corpus:
     """The queries of an index that is already open."""
-    return Corpus._at(State(None, index))
+    return Corpus(index.folder)

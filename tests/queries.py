@@ -3,11 +3,13 @@
 from functools import partial
 
 from wordkin.corpus.front import Corpus
-from wordkin.corpus.reader import State
+from wordkin.corpus.reader import PinnedReader, State
 
 
 def corpus_of(index):
-    return Corpus._at(State(None, index))
+    corpus = object.__new__(Corpus)
+    corpus._reader = PinnedReader(State(None, index))
+    return corpus
 
 
 def _ask(method, index, /, *arguments, **options):
