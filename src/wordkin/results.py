@@ -132,8 +132,9 @@ def result_text(result: Result) -> str:
     return "\n".join([printable(view.title), *_text_table(view), *map(printable, _notes(result, view))])
 
 
-def json_line(result: Result) -> str:
-    text = json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False)
+def json_line(result: Result, citation: str | None = None) -> str:
+    content = result.to_dict() | ({"citation": citation} if citation else {})
+    text = json.dumps(content, ensure_ascii=False, allow_nan=False)
     return _ACTIVE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

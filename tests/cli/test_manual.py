@@ -52,7 +52,7 @@ def test_the_manual_has_no_flag_that_does_not_exist():
 
 @pytest.mark.parametrize("command", [name for name in COMMANDS if name != "demo"])
 def test_flags_and_keywords_match(command):
-    flags = {action.dest for action in flags_of(command).values()} - {"format", "from", "out", "to"}
+    flags = {action.dest for action in flags_of(command).values()} - {"format", "cite", "from", "out", "to"}
     if command in KEYWORDS:
         assert flags == set(KEYWORDS[command])
     else:

@@ -2,36 +2,18 @@
 
 import math
 import textwrap
-from functools import cache
-from io import BytesIO
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from wordkin.affinity.result import Affinity, limits_of, passage_name, verdict
 from wordkin.arrays import Array
-from wordkin.errors import UsageError, WordkinError, import_extra
+from wordkin.plots import BLUE, INK, ORANGE, PALE, Target, new_figure, saved, shortened
 from wordkin.results import counted, printable
 
-FORMATS = ("png", "svg", "pdf")
-# Each curve also has its own dashes, so that a gray print can be read.
-_BARS, _GAMMA, _GEOMETRIC, _INK = "#b9cbe0", "#c4490c", "#1f5f99", "#222222"
 # One row above the axes, where it hides nothing.
 _LEGEND = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 5, "frameon": False}
 _LEGEND |= {"fontsize": 8.5, "columnspacing": 1, "handletextpad": 0.5, "borderaxespad": 0}
-
-
-@cache
-def _figure_class() -> Any:
-    """A Figure that a notebook can show without pyplot and its global state."""
-
-    def as_png(figure: Any) -> bytes:
-        figure.savefig(image := BytesIO(), format="png")
-        return image.getvalue()
-
-    return type("Figure", (import_extra("matplotlib.figure", "plot").Figure,), {"_repr_png_": as_png})
 
 
 def _geometric(pairs: float, p: float, distances: Array) -> Array:
@@ -48,19 +30,20 @@ def _draw_distances(axes: Any, result: Affinity, edges: Array) -> None:
     # Bins widen with distance, so heights are per word of distance.
     heights = observed / np.diff(edges)
     floor = heights[heights > 0].min() / 10
-    axes.stairs(np.maximum(heights, floor), edges, baseline=floor, fill=True, color=_BARS, label="observed")
+    axes.stairs(np.maximum(heights, floor), edges, baseline=floor, fill=True, color=PALE, label="observed")
+    # Each curve has its own dashes, so that a gray print can be read.
     x = np.geomspace(1, edges[-1], 300)
     if (shape := result.gamma.shape) and (scale := result.gamma.scale):
         density = np.exp((shape - 1) * np.log(x) - x / scale - shape * math.log(scale) - math.lgamma(shape))
-        axes.plot(x, result.pairs * density, color=_GAMMA, label=f"gamma (skew {result.gamma.skew:.2f})")
+        axes.plot(x, result.pairs * density, color=ORANGE, label=f"gamma (skew {result.gamma.skew:.2f})")
     fitted = _geometric(result.pairs, result.geometric.p, x)
     by_chance = _geometric(result.chance.pairs, result.chance.p, x)
-    axes.plot(x, fitted, "--", color=_GEOMETRIC, label="geometric")
-    axes.plot(x, by_chance, ":", color=_INK, label="chance")
+    axes.plot(x, fitted, "--", color=BLUE, label="geometric")
+    axes.plot(x, by_chance, ":", color=INK, label="chance")
     if result.baseline == "document":
         steps = np.maximum(expected / np.diff(edges), floor)
         axes.stairs(
-            steps, edges, baseline=None, linestyle="-.", color=_INK, label=f"by {passage_name(result)}"
+            steps, edges, baseline=None, linestyle="-.", color=INK, label=f"by {passage_name(result)}"
         )
     axes.set_ylim(floor, 3 * max(heights.max(), fitted[0], by_chance[0]))
     axes.set(yscale="log", ylabel="pairs per word of distance")
@@ -71,27 +54,21 @@ def _draw_ratios(axes: Any, result: Affinity, edges: Array) -> None:
         [ratio.point for ratio in result.ratios],
         [ratio.cumulative for ratio in result.ratios],
     )
-    axes.axhline(0, color=_INK, linewidth=0.8)
-    axes.stairs(point, edges, baseline=0, fill=True, color=_BARS, label="at this distance")
-    axes.plot(edges[1:] - 0.5, cumulative, "o-", markersize=3, color=_GEOMETRIC, label="up to this distance")
+    axes.axhline(0, color=INK, linewidth=0.8)
+    axes.stairs(point, edges, baseline=0, fill=True, color=PALE, label="at this distance")
+    axes.plot(edges[1:] - 0.5, cumulative, "o-", markersize=3, color=BLUE, label="up to this distance")
     if result.reach:
-        axes.axvline(result.reach.distance + 0.5, color=_GAMMA, linestyle="--", linewidth=1, label="reach")
+        axes.axvline(result.reach.distance + 0.5, color=ORANGE, linestyle="--", linewidth=1, label="reach")
     axes.set(xscale="log", xlim=(edges[0], edges[-1]), xlabel="distance in words")
     axes.set_ylabel("ln(observed / expected)")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.tick_params(axis="x", which="minor", labelbottom=False)
 
 
-def plot_affinity(result: Affinity, path: str | PathLike[str] | None = None) -> Any:
-    kind = None if path is None else Path(path).suffix[1:].lower()
-    if kind is not None and kind not in FORMATS:
-        raise UsageError(f"A plot's file name must end in .png, .svg or .pdf, not {str(path)!r}.")
-    figure = _figure_class()(figsize=(7, 6), dpi=110, layout="constrained")
-    names = (textwrap.shorten(printable(term), 36, placeholder="…") for term in (result.first, result.second))
-    limits = textwrap.shorten(printable(limits_of(result)), 70, placeholder="…")
-    title = "“{}” and “{}” ".format(*names) + limits
-    title = textwrap.fill(f"{title.rstrip()}: {counted(result.pairs or 0, 'pair')}", 64)
-    figure.suptitle(title, parse_math=False, fontweight="bold")
+def plot_affinity(result: Affinity, path: Target = None) -> Any:
+    terms = " and ".join(f"“{shortened(term, 36)}”" for term in (result.first, result.second))
+    title = f"{terms} {shortened(limits_of(result), 90)}"
+    figure = new_figure(f"{title.rstrip()}: {counted(result.pairs or 0, 'pair')}", (7, 6), path)
     if result.pairs:
         upper, lower = figure.subplots(2, sharex=True, height_ratios=(3, 2))
         edges = np.array([0, *(ratio.high for ratio in result.ratios)]) + 0.5
@@ -104,9 +81,4 @@ def plot_affinity(result: Affinity, path: str | PathLike[str] | None = None) -> 
     else:
         message = result.warnings[0] if result.pairs is None else verdict(result)
         figure.text(0.5, 0.5, printable(message), ha="center", parse_math=False)
-    if path is not None:
-        try:
-            figure.savefig(path, format=kind, dpi=200)
-        except OSError as error:
-            raise WordkinError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
-    return figure
+    return saved(figure, path)

@@ -12,6 +12,7 @@ from wordkin.errors import UsageError
 from wordkin.options.affinity import AffinityOptions, ChooseOptions, CompleteOptions
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
+from wordkin.options.counting import FrequenciesOptions, InfoOptions, KeywordsOptions
 from wordkin.options.declaring import Options
 from wordkin.options.similarity import CompareOptions, SimilarOptions
 from wordkin.results import Result
@@ -95,7 +96,7 @@ COMMANDS = {
     **_plain("add", "index more texts", building_flags.add),
     **_plain("remove", "take documents out of an index", building_flags.remove),
     **_plain("thesaurus", "build or refresh a thesaurus", building_flags.thesaurus),
-    **_plain("info", "say what an index holds", query_flags.plain),
+    **_plain("info", "say what an index holds", query("", InfoOptions)),
     **_plain("check", "verify the checksums and structure of an index", query_flags.plain),
     "similar": Command(
         "list the words that are used like a term",
@@ -123,6 +124,12 @@ COMMANDS = {
     **_plain(
         "concordance", "show the lines in which a term occurs", query("TERM", ConcordanceOptions, _TERM)
     ),
+    **_plain(
+        "frequencies",
+        "list the commonest words or n-grams, or count terms by year, author or document",
+        query("[TERM...]", FrequenciesOptions, _TERMS),
+    ),
+    **_plain("keywords", "list what one part of a corpus uses more than another", query("", KeywordsOptions)),
     **_plain(
         "choose",
         "pick the likeliest synonym among options",

@@ -8,7 +8,9 @@ from wordkin.cli.printing import FORMATS
 from wordkin.errors import UsageError
 from wordkin.options.declaring import Option, Options, flag_of
 
-TERM = 'a word, a phrase ("civil war") or alternatives ("virtue|vertue")'
+TERM = (
+    'a word, a phrase ("civil war"), alternatives ("virtue|vertue"), a wildcard ("secur*") or a CQL pattern'
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -55,7 +57,12 @@ def index(parser: Parser, usage: str = "") -> None:
 
 
 def output(group: Any) -> None:
-    choice(group, "--format", FORMATS, "how the result is printed (default: table)")
+    choice(
+        group,
+        "--format",
+        FORMATS,
+        "how the result is printed (default: table); excel is CSV that keeps its accents there",
+    )
 
 
 def option(group: Any, name: str, declared: Option[Any]) -> None:

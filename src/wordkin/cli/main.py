@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+import wordkin
 from wordkin.cli.commands import COMMANDS
 from wordkin.cli.flags import Parser
 from wordkin.cli.printing import show, warn
@@ -67,7 +68,8 @@ def _dispatch(words: Sequence[str]) -> int:
     elif name in COMMANDS:
         options = vars(parser_of(name).parse(_with_ranges_attached(words[1:])))
         output = options.pop("format", "table")
-        show(COMMANDS[name].run(options), output)
+        cite = wordkin.open(options["index"]).cite if options.pop("cite", False) else None
+        show(COMMANDS[name].run(options), output, cite)
     else:
         raise UsageError(f"There is no command {name!r}. The commands are: {', '.join(COMMANDS)}.")
     sys.stdout.flush()

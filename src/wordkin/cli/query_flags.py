@@ -25,6 +25,7 @@ def query(
             text(parser, "--from", "FILE", f"read {rows} from each line; - is standard input")
         flags.options(parser, declared)
         flags.output(parser)
+        switch(parser, "--cite", "add the version, the corpus, its size and hash, and the settings")
 
     return add_flags
 

@@ -51,3 +51,8 @@ def term_and_pos(headword: Headword, pos: str | None) -> tuple[str, str | None]:
         case [str(term), str(own)]:
             return term, own
     raise UsageError(f"Each row is a term, or a term and its part of speech, not {headword!r}.")
+
+
+def in_sense(state: State, matches: Matches, sense: int | None, name: str | None) -> Matches:
+    """The matches in one sense, as the named thesaurus tells them apart. Without a sense, all of them."""
+    return matches

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wordkin.corpus.affinity_queries import AffinityQueries
+from wordkin.corpus.counting_queries import CountingQueries
 from wordkin.corpus.entry_queries import EntryQueries
 from wordkin.corpus.exploring import Exploring
 from wordkin.corpus.export_methods import Exporting
@@ -14,6 +15,7 @@ from wordkin.corpus.reader import Reader, replayable
 from wordkin.corpus.usage_queries import UsageQueries
 from wordkin.corpus.writing_methods import WritingMethods
 from wordkin.errors import UsageError
+from wordkin.options.counting import InfoOptions
 from wordkin.storage.manifest import MANIFEST
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from wordkin.evaluation.gold import Source
     from wordkin.lookup.index import Index
     from wordkin.reading.planning import Sources
+    from wordkin.results import Result
     from wordkin.similarity.thesaurus import Thesaurus
 
 Location = str | os.PathLike[str]
@@ -36,7 +39,9 @@ def _folder(path: Location) -> Path:
     return Path(path).absolute()
 
 
-class Corpus(EntryQueries, UsageQueries, AffinityQueries, Exporting, Exploring, WritingMethods):
+class Corpus(
+    EntryQueries, UsageQueries, CountingQueries, AffinityQueries, Exporting, Exploring, WritingMethods
+):
     """An index on disk. Each call sees its latest commit, whoever made it. Threads may share a Corpus.
 
     `report` is the closing report of the last command that wrote through this object, or None.
@@ -65,11 +70,18 @@ class Corpus(EntryQueries, UsageQueries, AffinityQueries, Exporting, Exploring, 
     def _repr_html_(self) -> str:
         return (self.report or self.info())._repr_html_()
 
-    def info(self) -> Info:
-        """The size of the corpus, its metadata fields, and the settings and state of each thesaurus."""
+    def info(self, *, values: str | None = None) -> Info:
+        """The size of the corpus, its fields, and its thesauri. `values` names a field to list."""
         from wordkin.corpus.reports import info_of, whole
 
-        return self._reader.ask(lambda state: info_of(whole(state.index)))
+        options = InfoOptions.among(locals())
+        return self._reader.ask(lambda state: info_of(whole(state.index), options.values))
+
+    def cite(self, result: Result) -> str:
+        """What made a result: the version, the corpus, its size and hash, and the settings."""
+        from wordkin.corpus.reports import citation
+
+        return citation(self.path.name, result)
 
     def check(self) -> Check:
         """Verify every checksum and the structure. Damage raises a WordkinError that names the file."""

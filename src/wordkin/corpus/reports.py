@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
+from wordkin.errors import UsageError
+from wordkin.lookup.fields import fields_of
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import WordOptions
 from wordkin.results import Cell, Result, Table, View, counted
@@ -30,6 +32,26 @@ def as_flags(settings: Mapping[str, Any]) -> str:
             values = value if isinstance(value, list | tuple) else [value]
             words += [f"--{flag} {shlex.quote(str(item))}" for item in values]
     return " ".join(words)
+
+
+def citation(name: str, result: Result) -> str:
+    provenance = getattr(result, "provenance", None)
+    if not isinstance(provenance, Mapping):
+        raise UsageError(f"Give cite one result of a query, not {type(result).__name__}.")
+    settings = {
+        key: value for key, value in provenance["settings"].items() if value is not False or key == "rerank"
+    }
+    return (
+        f"wordkin {provenance['version']}; corpus {name}, {counted(provenance['words'], 'word')}, "
+        f"hash {provenance['corpus']}; {type(result).__name__.lower()} {as_flags(settings)}"
+    )
+
+
+@dataclass(frozen=True)
+class FieldValue:
+    value: str
+    documents: int
+    words: int
 
 
 @dataclass(frozen=True)
@@ -79,6 +101,8 @@ class Info(Result):
     punctuation: int | None  # counted only in input that came as tokens
     parsed: bool
     fields: tuple[str, ...]
+    types: Mapping[str, str] = field(hash=False)  # of each field: number, date or text
+    values: tuple[FieldValue, ...] | None  # of the field that was asked for
     segments: int
     size: int  # in bytes, with the thesauri
     thesauri: Mapping[str, ThesaurusInfo] = field(hash=False)
@@ -92,9 +116,11 @@ class Info(Result):
         nouns |= {"distinct term": self.terms} | ({"lemma": self.lemmas} if self.lemmas else {})
         return ", ".join(counted(count, noun) for noun, count in nouns.items())
 
-    def _metadata(self) -> list[str]:
-        rest = len(self.fields) - _FIELDS_SHOWN
-        names = ", ".join(self.fields[:_FIELDS_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")
+    def _metadata(self, most: int = _FIELDS_SHOWN) -> list[str]:
+        rest = len(self.fields) - most
+        names = ", ".join(f"{name} ({self.types[name]})" for name in self.fields[:most]) + (
+            f" and {rest:,} more" if rest > 0 else ""
+        )
         return [f"Fields for --where: {names}."] if names else []
 
     def _view(self) -> View:
@@ -102,7 +128,7 @@ class Info(Result):
         chosen = {name: value for name, value in self.provenance["settings"].items() if value != usual[name]}
         chosen.pop("rules", None)
         lines = [f"Word options: {as_flags(chosen)}"] if chosen else []
-        lines += self._metadata()
+        lines += self._metadata(len(self.fields))
         lines.append(
             f"{format_size(self.size)} in all; {counted(self.segments, 'segment')}; "
             f"format version {self.format_version}; corpus hash {self.provenance['corpus']}."
@@ -111,10 +137,16 @@ class Info(Result):
             lines += [thesaurus._summary(name), f"  {as_flags(thesaurus.settings)}"]
         if not self.thesauri:
             lines.append("No thesaurus yet. Build one with: wordkin thesaurus INDEX")
-        return View(f"{self._name}: {self._counts()}.", notes=lines)
+        return View(f"{self._name}: {self._counts()}.", self._values_table(), lines)
+
+    def _values_table(self) -> Table | None:
+        rows = [(value.value, value.documents, value.words) for value in self.values or ()]
+        return Table(("value", "documents", "words"), rows) if rows else None
 
     def _records(self) -> Table:
-        """One row for each thesaurus."""
+        """One row for each value that was asked for, or else for each thesaurus."""
+        if table := self._values_table():
+            return table
         own = ("format_version", "documents", "sentences", "words", "terms", "lemmas", "segments", "size")
         each = ("thesaurus", "thesaurus_terms", "search", "recall", "stale")
         thesauri: list[Sequence[Cell]] = [
@@ -131,8 +163,17 @@ def whole(index: Index) -> Index:
     return index
 
 
-def info_of(index: Index) -> Info:
+def _field_values(index: Index, name: str) -> tuple[tuple[FieldValue, ...], tuple[str, ...]]:
+    from wordkin.counting.groups import grouped
+    from wordkin.matching.scope import Scope
+
+    groups = grouped(Scope(index), name)
+    return tuple(map(FieldValue, groups.keys, groups.sizes.tolist(), groups.words.tolist())), groups.warnings
+
+
+def info_of(index: Index, listed_field: str | None = None) -> Info:
     manifest = index.manifest
+    values, doubts = (None, ()) if listed_field is None else _field_values(index, listed_field)
     thesauri = {name: ThesaurusInfo.of(index, entry) for name, entry in sorted(manifest.thesauri.items())}
     return Info(
         format_version=manifest.format_version,
@@ -144,10 +185,12 @@ def info_of(index: Index) -> Info:
         punctuation=manifest.punctuation,
         parsed=index.has_parses,
         fields=tuple(index.documents.fields),
+        types=MappingProxyType({name: each.type for name, each in fields_of(index).items()}),
+        values=values,
         segments=len(manifest.segments),
         size=sum(stored.size for stored in set(manifest.files())),
         thesauri=MappingProxyType(thesauri),
-        warnings=tuple(warning for name, info in thesauri.items() for warning in info._warnings(name)),
+        warnings=(*(warning for name, info in thesauri.items() for warning in info._warnings(name)), *doubts),
         provenance=index.provenance(),
         _name=index.folder.name,
     )

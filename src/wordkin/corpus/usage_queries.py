@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wordkin.corpus.asking import Asking, matches_of
+from wordkin.corpus.asking import Asking, in_sense, scope_of
 from wordkin.corpus.reader import State
 from wordkin.options.concordance import ConcordanceOptions, Distance
 from wordkin.options.shared import Texts
@@ -36,7 +36,10 @@ class UsageQueries(Asking):
         seed: int = ConcordanceOptions.seed,
         fields: Texts = None,
         matched: str | None = None,
+        sense: int | None = None,
+        name: str | None = None,
         where: Texts = None,
+        rest: bool = False,
         unit: str | None = None,
     ) -> Concordance:
         """The lines in which a term occurs, or in which it stands near another."""
@@ -46,8 +49,9 @@ class UsageQueries(Asking):
         options = ConcordanceOptions.among(locals())
 
         def answer(state: State) -> Concordance:
-            matches = matches_of(state, term, options, pos)
-            other = None if near is None else Matches.of(matches.scope, near, unit, near_pos)
+            scope = scope_of(state, options).rest() if rest else scope_of(state, options)
+            matches = in_sense(state, Matches.of(scope, term, unit, pos), sense, name)
+            other = None if near is None else Matches.of(scope, near, unit, near_pos)
             return concordance(matches, other, options)
 
         return self._ask(answer)

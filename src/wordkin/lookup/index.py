@@ -1,6 +1,6 @@
 """One committed state of an index, addressed by corpus-level positions. NumPy only."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -42,7 +42,7 @@ class Index:
 
         @cache
         def vocabulary(layer: str) -> Vocabulary:
-            return Vocabulary(Arrays(folder, manifest.vocabularies[layer]), layer)
+            return Vocabulary(Arrays(folder, manifest.vocabularies[layer]), layer, len(manifest.segments))
 
         self.segment, self.vocabulary = segment, vocabulary
 
@@ -67,7 +67,9 @@ class Index:
             return "lemma" if self.has_lemmas else "form"
         check_choice("--unit", unit, UNITS)
         if unit == "lemma" and not self.has_lemmas:
-            raise WordkinError("This corpus has no lemmas. Index CoNLL-U or vertical text, or use --parse.")
+            raise WordkinError(
+                "This corpus has no lemmas. Build it with --lemmas or --parse, or from annotated text."
+            )
         return unit
 
     def provenance(self, **settings: object) -> dict[str, Any]:
@@ -109,6 +111,31 @@ class Index:
         for number, part, local in self.by_segment(positions):
             terms[part] = vocabulary.of_segment(number).take(self.segment(number).terms(unit, local))
         return terms
+
+    def check_pos(self, pos: str | None, unit: str) -> None:
+        if pos is not None and (unit != "lemma" or self.manifest.punctuation is None):
+            raise WordkinError("--pos needs lemmas with parts of speech: a parsed corpus, with --unit lemma.")
+
+    def translator(self, unit: str, numbers: Array) -> Callable[[int, int], Array]:
+        """Reads a range of words as their entries in `numbers`, and as -1 past the end."""
+
+        @lru_cache(2)
+        def by_piece(number: int) -> Array:
+            arrays = self.segment(number).arrays
+            return numbers[self.vocabulary(unit).of_segment(number)][arrays[f"{unit}.terms"]][
+                arrays["piece.spellings"]
+            ]
+
+        def read(start: int, stop: int) -> Array:
+            row = np.full(stop - start, -1, numbers.dtype)
+            first, last = self.bases[:-1].searchsorted((start, stop - 1), "right").tolist()
+            for number in range(first - 1, last):
+                base = self.bases.item(number)
+                pieces = self.segment(number).pieces(slice(max(start - base, 0), stop - base))
+                row[max(base - start, 0) :][: len(pieces)] = by_piece(number).take(pieces)
+            return row
+
+        return read
 
     def shown_unit(self, unit: str) -> str | None:
         """Results name their unit only where the corpus offers a choice."""

@@ -11,6 +11,7 @@ from wordkin.storage.strings import Strings
 PIECE_BYTES = 3
 MAX_SEGMENT_WORDS = 1 << 8 * PIECE_BYTES
 DOCUMENT_BORDER = "\x1e"  # in a gap, parts the end of one document from the start of the next
+_WORDS_AT_ONCE = 1 << 17  # their temporaries stay in the cache
 
 
 class Segment:
@@ -31,6 +32,18 @@ class Segment:
         """For every word, the entry of `numbers` at its term."""
         by_piece = numbers[self.arrays[f"{layer}.terms"]][self.arrays["piece.spellings"]]
         return by_piece.take(self.pieces(part))
+
+    def term_counts(self, layer: str, chosen: Array) -> Array:
+        """How often each term occurs among the flagged words."""
+        terms = self.arrays[f"{layer}.terms"].take(self.arrays["piece.spellings"])
+        size, by_piece = len(self.arrays[f"{layer}.offsets"]) - 1, np.zeros(len(terms), np.int32)
+        for start in range(0, self.words, _WORDS_AT_ONCE):
+            part = slice(start, start + _WORDS_AT_ONCE)
+            if chosen[part].any():
+                np.add.at(
+                    by_piece, self._overlapping[part][chosen[part]] & (MAX_SEGMENT_WORDS - 1), np.int32(1)
+                )
+        return np.bincount(terms, by_piece, size).astype(np.int64)
 
     def positions(self, layer: str, term: int) -> Array:
         offsets = self.arrays[f"{layer}.offsets"]

@@ -19,10 +19,14 @@ _SUGGESTION_SLACK = 3  # letters more or fewer
 class Vocabulary:
     """Terms are numbered by first appearance, so adding documents changes no number."""
 
-    def __init__(self, arrays: Arrays, layer: str) -> None:
+    def __init__(self, arrays: Arrays, layer: str, segments: int) -> None:
         self.arrays, self.layer = arrays, layer
         self.keys = SearchableStrings.load(arrays, "terms")
         self.frequencies = arrays["frequencies"]
+        # Format 1 may leave out the segments from before a layer's first term.
+        offsets = arrays["segment_offsets"]
+        missing = segments + 1 - len(offsets)
+        self.segment_offsets = np.pad(offsets, (missing, 0)) if missing > 0 else offsets
 
     def __len__(self) -> int:
         return len(self.frequencies)
@@ -51,19 +55,19 @@ class Vocabulary:
 
     def of_segment(self, segment: int) -> Array:
         """The corpus-level number of each of a segment's terms."""
-        offsets = self.arrays["segment_offsets"]
+        offsets = self.segment_offsets
         return self.arrays["segment_terms"][offsets[segment] : offsets[segment + 1]]
 
     def places(self, term: int) -> tuple[Array, Array]:
         """The segments that have a term, ascending, and its number in each."""
-        offsets, segment_offsets = self.arrays["place_offsets"], self.arrays["segment_offsets"]
+        offsets, segment_offsets = self.arrays["place_offsets"], self.segment_offsets
         places = self.arrays["places"][offsets.item(term) : offsets.item(term + 1)].astype(np.int64)
         segments = segment_offsets.searchsorted(places, "right") - 1
         return segments, places - segment_offsets[segments]
 
     def all_places(self, terms: Sequence[int] | Array) -> tuple[Array, Array]:
         """As `places`, for many terms together. A segment comes once for each term that it has."""
-        offsets, segment_offsets = self.arrays["place_offsets"], self.arrays["segment_offsets"]
+        offsets, segment_offsets = self.arrays["place_offsets"], self.segment_offsets
         numbers = np.asarray(terms, np.int64)
         places = np.sort(self.arrays["places"][expand_ranges(offsets[numbers], offsets[numbers + 1])])
         segments = segment_offsets.searchsorted(places, "right") - 1
@@ -91,6 +95,21 @@ class Vocabulary:
         strings, names = self.keys.strings, dict[str, int]()
         tags = Strings.from_spans(strings.text, self._text_ends + 1, strings.offsets[1:]).tolist()
         return np.array([names.setdefault(tag, len(names)) for tag in tags], np.int32), list(names)
+
+    @cached_property
+    def heads(self) -> Array:
+        """For each term, the first one with the same text. A lemma's parts of speech share it."""
+        terms, firsts = np.arange(len(self)), dict[str, int]()
+        if self.layer != "lemma":
+            return terms
+        return np.array(
+            [firsts.setdefault(text, term) for term, text in enumerate(self.texts(terms))], np.int64
+        )
+
+    def tagged(self, pos: str) -> Array:
+        """Flags the lemmas with this part of speech."""
+        numbers, names = self.tags
+        return np.array([name.upper() == pos.upper() for name in names], bool)[numbers]
 
     def with_parts(self, prefix: str, suffix: str, inner: str = "") -> Array:
         """The terms that start and end so, and that may hold `inner`."""

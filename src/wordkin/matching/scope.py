@@ -7,10 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.errors import WordkinError
 from wordkin.lookup.index import Index
 from wordkin.matching.spans import Spans
 from wordkin.matching.where import Selection, Where, select
 from wordkin.results import counted
+from wordkin.stopping import checkpoint
 
 # Counting every term in the chosen documents reads them all, so each index remembers its last count.
 _last_count: WeakKeyDictionary[Index, tuple[object, Array]] = WeakKeyDictionary()
@@ -74,11 +76,26 @@ class Scope:
         selection = self.selection or Selection(self.index.documents, chosen, ())
         return replace(self, selection=replace(selection, chosen=chosen))
 
+    def rest(self) -> "Scope":
+        """All the other documents."""
+        if self.selection is None or self.selection.chosen.all():
+            met = (
+                f"meets {', '.join(self.conditions)}"
+                if self.conditions
+                else "is chosen, as there is no --where"
+            )
+            raise WordkinError(f"The rest of the corpus is empty: every document {met}.")
+        others = Selection(self.index.documents, ~self.chosen, (f"not ({', '.join(self.conditions)})",))
+        return replace(self, selection=others)
+
+    @cached_property
+    def document_words(self) -> Array:
+        """The words of each document, or 0 where it is not chosen."""
+        return np.diff(self.index.documents.starts) * self.chosen
+
     def first_words(self, words: int) -> "Scope":
         """The scope as it was when it held this many words, before documents were added."""
-        return self.only(
-            self.chosen & (np.cumsum(np.diff(self.index.documents.starts) * self.chosen) <= words)
-        )
+        return self.only(self.chosen & (np.cumsum(self.document_words) <= words))
 
     @cached_property
     def _stretches(self) -> tuple[Array, Array]:
@@ -99,6 +116,18 @@ class Scope:
             return self.index.sentence_bounds(positions)
         return self.index.document_bounds(positions)
 
+    def passage_ends(self, start: int, stop: int) -> Array:
+        """The positions in a range, its stop included, before which a document or else a sentence ends."""
+        index = self.index
+        if self.within != "sentence":
+            return index.documents.starts[slice(*index.documents.starts.searchsorted([start, stop + 1]))]
+        first, last = index.bases[:-1].searchsorted((start, stop), "right").tolist()
+        ends = [
+            index.segment(number).sentence_starts + index.bases[number] for number in range(first - 1, last)
+        ]
+        every = np.concatenate([*ends, [index.words]])
+        return every[slice(*every.searchsorted([start, stop + 1]))]
+
     def frequencies(self, unit: str) -> Array:
         """Each term's frequency here."""
         if self.selection is None:
@@ -111,14 +140,18 @@ class Scope:
 
 
 def term_frequencies(index: Index, unit: str, selection: Selection | None) -> Array:
-    """Each term's frequency in the chosen documents."""
+    """Each term's frequency in the chosen documents. Of each segment, only the smaller part is read."""
     vocabulary = index.vocabulary(unit)
     if selection is None:
         return vocabulary.frequencies
     frequencies = np.zeros(len(vocabulary), np.int64)
     for number in range(len(index.manifest.segments)):
-        chosen = np.flatnonzero(selection.mask(index.bases[number], index.bases[number + 1]))
-        if len(chosen):
-            terms = vocabulary.of_segment(number)
-            frequencies[terms] += np.bincount(index.segment(number).terms(unit, chosen), minlength=len(terms))
+        checkpoint()
+        chosen = selection.mask(index.bases[number], index.bases[number + 1])
+        if count := np.count_nonzero(chosen):
+            segment, most = index.segment(number), 2 * count > len(chosen)
+            counts = segment.term_counts(unit, ~chosen if most else chosen)
+            frequencies[vocabulary.of_segment(number)] += (
+                np.diff(segment.arrays[f"{unit}.offsets"]) - counts if most else counts
+            )
     return frequencies

@@ -2,7 +2,7 @@
 
 import re
 
-from wordkin.errors import UnknownTermError, UsageError, WordkinError
+from wordkin.errors import UnknownTermError, UsageError
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize, word_spans
 from wordkin.matching.lemmas import Word, read_word
@@ -161,8 +161,7 @@ def parse_query(index: Index, text: str, unit: str | None = None, pos: str | Non
     unit = index.unit(unit)
     if not isinstance(text, str) or len(text) > MAX_QUERY_LENGTH:
         raise UsageError(f"A term is text of at most {MAX_QUERY_LENGTH:,} characters.")
-    if pos is not None and unit != "lemma":
-        raise WordkinError("--pos needs lemmas with parts of speech: a parsed corpus, with --unit lemma.")
+    index.check_pos(pos, unit)
     text = text.encode(errors="replace").decode()
     if not _PATTERN.search(text) or _is_stored(index, unquoted(text), unit):
         return _phrases(index, text, unit, pos)

@@ -30,8 +30,7 @@ def terms_shaped(index: Index, unit: str, shape: Shape, pos: str | None = None) 
     if len(shape) > 2:
         terms = terms[np.array([_fits(text, shape) for text in vocabulary.texts(terms)], bool)]
     if pos is not None:
-        numbers, names = vocabulary.tags
-        terms = terms[np.array([name.upper() == pos.upper() for name in names], bool)[numbers[terms]]]
+        terms = terms[vocabulary.tagged(pos)[terms]]
     return np.sort(terms)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from wordkin.errors import UsageError
 from wordkin.options.declaring import Option
-from wordkin.options.shared import MAX_ROWS, ORDERED, POS, WEB_ROWS
+from wordkin.options.shared import MAX_ROWS, NAME, ORDERED, POS, SENSE, WEB_ROWS
 from wordkin.options.windows import Windowed, size_option
 
 Distance = str | int | tuple[int, int]
@@ -36,6 +36,9 @@ class ConcordanceOptions(Windowed):
     matched: Option[str | None] = Option(
         None, "only the matches with this text, as frequencies lists it", metavar="TEXT"
     )
+    rest = Option(False, "read the documents that do not meet --where, as keywords compares with", bool)
+    sense = SENSE
+    name = NAME
     pos = POS
     near_pos: Option[str | None] = Option(None, "the part of speech of --near", metavar="TAG")
 

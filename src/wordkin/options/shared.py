@@ -22,6 +22,9 @@ WHERE: Option[tuple[str, ...]] = Option(
 WITHIN = Option(
     "corpus", "what a phrase, window or pair must lie in", choices=("corpus", "document", "sentence")
 )
+SENSE: Option[int | None] = Option(
+    None, "only this sense of the term; 1 is the commonest", int, limits=(1, 100)
+)
 ORDERED = Option(False, "count only pairs in the order given", bool)
 
 

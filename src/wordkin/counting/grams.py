@@ -1,0 +1,262 @@
+"""Counts all the words or n-grams of a scope. Each is known by one number, its key."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from wordkin.arrays import Array, expand_ranges, joined, locate, run_starts, tally
+from wordkin.counting.spread import Cells, cells_of, whole_documents
+from wordkin.matching.scope import Scope
+from wordkin.stopping import checkpoint
+
+DEFAULT_MEMORY = 2 << 30
+WORDS_AT_ONCE = 1 << 19
+_RESERVED_MEMORY = 250 << 20  # the interpreter, the vocabulary, a block, and the mapped segments
+_BYTES_PER_KEY = 48  # while counts are merged
+_SAMPLED_BLOCKS = 4
+_FILTER_BITS = 22
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def codes_of(scope: Scope, unit: str, pos: str | None) -> Array:
+    """For each term, the number that it is counted under, or -1. A lemma's parts of speech count together."""
+    vocabulary = scope.index.vocabulary(unit)
+    return vocabulary.heads if pos is None else np.where(vocabulary.tagged(pos), vocabulary.heads, -1)
+
+
+def _merged(keys: list[Array], counts: list[Array]) -> tuple[Array, Array]:
+    all_keys = joined(keys, np.uint64)
+    order = np.argsort(all_keys)
+    all_keys = all_keys[order]
+    starts = run_starts(all_keys)
+    return all_keys[starts], np.add.reduceat(joined(counts)[order], starts) if len(starts) else starts
+
+
+@dataclass(frozen=True)
+class Words:
+    """A word's key is its code. `size` is more than any code."""
+
+    scope: Scope
+    unit: str
+    codes: Array
+    size: int
+
+    @cached_property
+    def counts(self) -> Array:
+        """By code."""
+        return np.bincount(self.codes + 1, self.scope.frequencies(self.unit), self.size + 1)[1:].astype(
+            np.int64
+        )
+
+    @property
+    def total(self) -> int:
+        return self.scope.words
+
+    def frequent(self, least: int, top: int | None = None) -> tuple[Array, Array]:
+        """The keys with at least this count, and their counts. Any under the `top` may be left out."""
+        keys = np.flatnonzero(self.counts >= least)
+        return keys, self.counts[keys]
+
+    def counts_of(self, keys: Array) -> Array:
+        return self.counts[keys]
+
+    def words_of(self, keys: Array) -> list[list[str]]:
+        return [[text] for text in self.scope.index.vocabulary(self.unit).texts(keys)]
+
+    def _cells_in(self, number: int, terms: Array, items: Array) -> Cells:
+        index, segment = self.scope.index, self.scope.index.segment(number)
+        first, last = index.documents.containing(index.bases[number : number + 2] - (0, 1))
+        offsets, positions = segment.arrays[f"{self.unit}.offsets"], segment.arrays[f"{self.unit}.positions"]
+        borders = (index.documents.starts[first : last + 2] - index.bases[number]).clip(0, segment.words)
+        starts, stops, borders = offsets[terms], offsets[terms + 1], borders.astype(positions.dtype)
+        common = stops - starts > 2 * len(borders)
+        # A common word is counted by finding the documents' borders among its positions.
+        table = np.array(
+            [
+                np.diff(positions[a:b].searchsorted(borders))
+                for a, b in zip(starts[common], stops[common], strict=True)
+            ]
+        )
+        rows, columns = np.nonzero(table.reshape(-1, len(borders) - 1))
+        parts: list[Cells] = [
+            (items[common][rows], columns, table.reshape(-1, len(borders) - 1)[rows, columns])
+        ]
+        lengths, found = (stops - starts)[~common], positions[expand_ranges(starts[~common], stops[~common])]
+        if 16 * len(found) > segment.words:
+            documents = np.repeat(np.arange(len(borders) - 1, dtype=np.int32), np.diff(borders)).take(found)
+        else:
+            documents = borders.searchsorted(found, "right") - 1
+        owners = np.repeat(items[~common], lengths)
+        runs = run_starts(owners << 32 | documents)
+        parts.append((owners[runs], documents[runs], np.diff(runs, append=len(found))))
+        owners, documents, counts = map(joined, zip(*parts, strict=True))
+        # Several terms of one item, as a lemma's parts of speech, still have cells of their own.
+        return (
+            cells_of(owners, documents + first, counts)
+            if self.unit == "lemma"
+            else (owners, documents + first, counts)
+        )
+
+    def cells(self, keys: Array, least: int = 1) -> Iterator[Cells]:
+        """The counts of some keys by document, in the whole corpus."""
+        items = np.full(self.size + 1, -1)
+        items[keys] = np.arange(len(keys))
+        items, index = items[self.codes], self.scope.index
+        terms = np.flatnonzero(items >= 0)
+        segments, numbers = index.vocabulary(self.unit).all_places(terms)
+
+        def by_segment() -> Iterator[tuple[int, Cells]]:
+            for low, high in pairwise([*run_starts(segments).tolist(), len(segments)]):
+                checkpoint()
+                number, local = segments.item(low), numbers[low:high]
+                own = items[index.vocabulary(self.unit).of_segment(number)[local]]
+                yield index.bases.item(number + 1), self._cells_in(number, local, own)
+
+        return whole_documents(self.scope, by_segment())
+
+
+@dataclass(frozen=True)
+class Grams:
+    """An n-gram's key is a 64-bit mix of its codes. Where those fit in 64 bits, no two n-grams share one."""
+
+    words: Words
+    length: int
+    memory: int
+    _examples: dict[int, int] = field(default_factory=dict)  # a position for each key that has been sought
+
+    @property
+    def scope(self) -> Scope:
+        return self.words.scope
+
+    @cached_property
+    def _blocks(self) -> list[tuple[int, int]]:
+        index = self.scope.index
+        cuts = sorted({*range(0, index.words, WORDS_AT_ONCE), index.words})
+        return [block for block in pairwise(cuts) if len(self.scope.stretches(*block)[0])]
+
+    def _whole(self, start: int, stop: int) -> Array:
+        """Flags the positions at which a whole n-gram starts, inside the scope and one passage."""
+        scope = self.scope
+        flags = scope.selection.mask(start, stop) if scope.selection else np.ones(stop - start, bool)
+        ends = scope.passage_ends(start, stop + self.length - 1) - start
+        for step in range(1, self.length):
+            flags[ends[(ends >= step) & (ends - step < len(flags))] - step] = False
+        return flags
+
+    @cached_property
+    def total(self) -> int:
+        if self.scope.within != "sentence":
+            return int((self.scope.document_words - (self.length - 1)).clip(0).sum())
+        return sum(int(np.count_nonzero(self._whole(*block))) for block in self._blocks)
+
+    def _keys(self, allowed: Array, blocks: list[tuple[int, int]]) -> Iterator[tuple[int, Array, Array]]:
+        """For each block its stop, and the positions and keys of the n-grams whose words are all allowed."""
+        index, codes = (
+            self.scope.index,
+            np.where(np.append(allowed, False)[self.words.codes], self.words.codes, -1),
+        )
+        exact = self.words.size**self.length < 2**64
+        base = np.uint64(self.words.size) if exact else _MIXER
+        reader = index.translator(self.words.unit, codes.astype(np.int32))
+        for start, stop in blocks:
+            checkpoint()
+            row = reader(start, stop + self.length - 1)
+            flags, known = self._whole(start, stop), row >= 0
+            for step in range(self.length):
+                flags &= known[step : step + len(flags)]
+            places, keys = np.flatnonzero(flags), np.zeros(np.count_nonzero(flags), np.uint64)
+            for step in range(self.length):
+                keys = (keys if exact else keys ^ keys >> np.uint64(29)) * base + row[step:].take(
+                    places
+                ).astype(np.uint64)
+            yield stop, places + start, keys * _MIXER
+
+    def _counted(self, least: int, blocks: list[tuple[int, int]]) -> Iterator[tuple[Array, Array]]:
+        """A range of the keys at a time, each as wide as the memory allows. Keys are spread evenly."""
+        room, low, width = max(self.memory - _RESERVED_MEMORY, 0) // _BYTES_PER_KEY + 1, 0, 2**64
+        while low < 2**64:
+            keys, counts, held = list[Array](), list[Array](), 0
+            for _, _, found in self._keys(self.words.counts >= least, blocks):
+                last = np.uint64(min(low + width, 2**64) - 1)
+                distinct, times = tally(
+                    found if width == 2**64 else found[(found >= np.uint64(low)) & (found <= last)]
+                )
+                keys, counts, held = [*keys, distinct], [*counts, times], held + len(distinct)
+                if held > room:
+                    distinct, times = _merged(keys, counts)
+                    while len(distinct) > room // 2 + 1:
+                        width //= 2
+                        kept = distinct.searchsorted(np.uint64(min(low + width, 2**64) - 1), "right")
+                        distinct, times = distinct[:kept], times[:kept]
+                    keys, counts, held = [distinct.copy()], [times.copy()], len(distinct)
+            distinct, times = _merged(keys, counts)
+            yield distinct[times >= least], times[times >= least]
+            low += width
+
+    def _guess(self, top: int) -> int:
+        """A count that the top n-grams probably reach, from a few blocks."""
+        sample = self._blocks[:: max(1, len(self._blocks) // _SAMPLED_BLOCKS)]
+        scale = len(self._blocks) / len(sample)
+        counts = joined([counts for _, counts in self._counted(2, sample)])
+        return int(0.6 * scale * (np.partition(counts, -top)[-top] - 1)) if len(counts) >= top else 1
+
+    def frequent(self, least: int, top: int | None = None) -> tuple[Array, Array]:
+        """As `Words.frequent`. No n-gram is commoner than its words, so a high floor saves most work."""
+        floor = max(least, self._guess(top)) if top and len(self._blocks) > _SAMPLED_BLOCKS else least
+        while True:
+            keys, counts = np.empty(0, np.uint64), np.empty(0, np.int64)
+            for more, times in self._counted(floor, self._blocks):
+                keys, counts = np.append(keys, more), np.append(counts, times)
+                if top and len(keys) > top:
+                    kept = np.sort(np.argsort(-counts, kind="stable")[:top])
+                    keys, counts = keys[kept], counts[kept]
+            if floor == least or len(keys) >= (top or 0):
+                return keys, counts
+            floor = max(least, floor // 4)
+
+    def _occurrences(self, keys: Array, least: int) -> Iterator[tuple[int, Array, Array]]:
+        """For each block its stop, and which of the keys occur at which positions."""
+        order, shift = np.argsort(keys), np.uint64(64 - _FILTER_BITS)
+        ordered, likely = keys[order], np.zeros(1 << _FILTER_BITS, bool)
+        likely[keys >> shift] = True
+        for stop, positions, found in self._keys(self.words.counts >= least, self._blocks):
+            near = np.flatnonzero(likely.take((found >> shift).astype(np.int32)))
+            slots = locate(ordered, found[near])
+            yield stop, order[slots[slots >= 0]], positions[near[slots >= 0]]
+
+    def counts_of(self, keys: Array) -> Array:
+        counts = np.zeros(len(keys), np.int64)
+        for _, items, _ in self._occurrences(keys, 1):
+            np.add.at(counts, items, 1)
+        return counts
+
+    def cells(self, keys: Array, least: int = 1) -> Iterator[Cells]:
+        """The counts of some keys by document, in the scope. None has a count under `least`."""
+        examples = np.full(len(keys), -1)
+
+        def by_block() -> Iterator[tuple[int, Cells]]:
+            for stop, items, positions in self._occurrences(keys, least):
+                examples[items] = positions
+                yield stop, cells_of(items, self.scope.index.documents.containing(positions))
+            self._examples.update(zip(keys.tolist(), examples.tolist(), strict=True))
+
+        return whole_documents(self.scope, by_block())
+
+    def words_of(self, keys: Array) -> list[list[str]]:
+        """For keys whose cells have been counted."""
+        index, starts = self.scope.index, np.array([self._examples[key] for key in keys.tolist()], np.int64)
+        terms = index.terms_at(expand_ranges(starts, starts + self.length), self.words.unit)
+        texts = index.vocabulary(self.words.unit).texts(terms)
+        return [texts[start : start + self.length] for start in range(0, len(texts), self.length)]
+
+
+def counter_of(words: Words, length: int, memory: int | str | None) -> Words | Grams:
+    if memory is None:
+        return words if length == 1 else Grams(words, length, DEFAULT_MEMORY)
+    from wordkin.workers.budget import Budget
+
+    budget = Budget.of(1, memory).memory
+    return words if length == 1 else Grams(words, length, budget)

@@ -1,0 +1,81 @@
+"""How counts are spread over documents, and how much their bursts should lower our trust in them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array, joined, run_starts
+from wordkin.matching.scope import Scope
+
+# Which items, in which documents, how many times. No item comes twice with the same document.
+Cells = tuple[Array, Array, Array]
+
+
+def cells_of(items: Array, documents: Array, counts: Array | None = None) -> Cells:
+    """From occurrences, or from cells that may repeat, in any order."""
+    keys = items.astype(np.int64) << 32 | documents
+    if counts is None:
+        keys.sort()
+    else:
+        order = np.argsort(keys)
+        keys, counts = keys[order], counts[order]
+    starts = run_starts(keys)
+    summed = (
+        np.diff(starts, append=len(keys))
+        if counts is None or not len(keys)
+        else np.add.reduceat(counts, starts)
+    )
+    return keys[starts] >> 32, keys[starts] & 0xFFFFFFFF, summed
+
+
+def whole_documents(scope: Scope, stretches: Iterable[tuple[int, Cells]]) -> Iterator[Cells]:
+    """Join the cells of documents that lie in several stretches. Each stretch comes with its stop."""
+    starts, held = scope.index.documents.starts, list[Cells]()
+    for stop, (items, documents, counts) in stretches:
+        following = int(starts.searchsorted(stop, "right")) - 1
+        shared = np.isin(documents, [following, *(part[1][0] for part in held)])
+        yield items[~shared], documents[~shared], counts[~shared]
+        held.append((items[shared], documents[shared], counts[shared]))
+        items, documents, counts = cells_of(*(joined([part[at] for part in held]) for at in range(3)))
+        ended = documents < following
+        yield items[ended], documents[ended], counts[ended]
+        held = [(items[~ended], documents[~ended], counts[~ended])] * bool((~ended).any())
+    yield from held
+
+
+@dataclass(frozen=True)
+class Spread:
+    """For each of some items, its count in a scope and how unevenly the documents hold it."""
+
+    counts: Array
+    documents: Array
+    variances: Array  # of the counts, if documents were drawn anew
+
+    @classmethod
+    def of(cls, scopes: Iterable[Scope], size: int, cells: Iterable[Cells]) -> list["Spread"]:
+        """One for each of some scopes of the same index."""
+        sums = [(scope, np.zeros((4, size))) for scope in scopes]
+        for items, documents, counts in cells:
+            for scope, rows in sums:
+                words = scope.document_words[documents]
+                inside = counts * (words > 0.0).astype(float)
+                for row, weights in zip(
+                    rows, (inside, words > 0, inside * counts, inside * words), strict=True
+                ):
+                    row += np.bincount(items, weights, size)
+        spreads = []
+        for scope, (counts, documents, squares, products) in sums:
+            rates, drawn = counts / scope.words, scope.size.documents
+            # Σ (count - rate × words)² over the documents
+            residuals = (
+                squares - 2 * rates * products + rates**2 * np.square(scope.document_words, dtype=float).sum()
+            )
+            variances = residuals.clip(0) * drawn / max(drawn - 1, 1)
+            spreads.append(cls(counts.astype(np.int64), documents.astype(np.int64), variances))
+        return spreads
+
+
+def burstiness(first: Spread, second: Spread) -> Array:
+    """How many times as much two parts' counts vary as independent words would. It is at least 1."""
+    return np.maximum((first.variances + second.variances) / np.maximum(first.counts + second.counts, 1), 1)

@@ -1,0 +1,97 @@
+"""The options of `frequencies`, `keywords` and `info`."""
+
+from typing import Any
+
+from wordkin.errors import UsageError
+from wordkin.options.declaring import Option, Options
+from wordkin.options.shared import MAX_ROWS, NAME, PLOT, POS, SENSE, WEB_ROWS, Scoped
+
+MAX_LENGTH = 10
+DEFAULT_TOP = 20
+AGAINST: Option[tuple[str, ...]] = Option(
+    (), "the conditions of the part to compare with (default: the rest)", tuple, metavar="COND"
+)
+
+
+class Listing(Scoped):
+    """The options of a list of words or n-grams."""
+
+    length = Option(1, "words in each n-gram", int, limits=(1, MAX_LENGTH), web_most=6)
+    pos = POS
+    memory: Option[Any] = Option(
+        None,
+        "memory to stay within for n-grams, such as 500M (default: 2G)",
+        object,
+        metavar="SIZE",
+        cited=False,
+        local=True,
+    )
+
+    def check(self) -> None:
+        if self.length > 1 and self.pos is not None:
+            raise UsageError(
+                '--pos narrows single words. For n-grams, give a pattern: [pos="ADJ"] [pos="NOUN"]'
+            )
+
+
+class FrequenciesOptions(Listing):
+    by: Option[str | None] = Option(
+        None, "count in each value of a field, or by id in each document", metavar="FIELD"
+    )
+    bin: Option[int | None] = Option(
+        None, "group the numbers or years of --by, so many together", int, limits=(1, 10**15)
+    )
+    min_count: Option[int | None] = Option(None, "least count of a row", int, limits=(1, 10**15))
+    top: Option[int | None] = Option(
+        None,
+        f"rows to show (default: {DEFAULT_TOP}; with --by, all)",
+        int,
+        limits=(1, MAX_ROWS),
+        web_most=WEB_ROWS,
+    )
+    sense = SENSE
+    name = NAME
+    plot = PLOT
+
+    def check(self) -> None:
+        super().check()
+        if self.bin and self.by is None:
+            raise UsageError("--bin groups the values of a field. Name it with --by.")
+
+    def check_terms(self, terms: int) -> None:
+        if self.length > 1 and (terms or self.by is not None):
+            raise UsageError(
+                '--length lists all n-grams. With a term or --by, write stars instead: "as * as"'
+            )
+        if self.sense and terms != 1:
+            raise UsageError("--sense goes with one term.")
+        if self.pos is not None and self.by is not None and not terms:
+            raise UsageError('Give --by a term. For all words with a part of speech, that is "*".')
+
+
+class KeywordsOptions(Listing):
+    against = AGAINST
+    reference: Option[Any] = Option(
+        None, "another index to compare with", object, metavar="INDEX", cited=False, local=True
+    )
+    reverse = Option(False, "list what the other part uses more", bool)
+    measure = Option("spread", "the score; spread discounts bursts", choices=("spread", "llr", "logratio"))
+    min_count = Option(3, "least count in the chosen documents", int, limits=(1, 10**15))
+    top = Option(DEFAULT_TOP, "keywords to show", int, limits=(1, MAX_ROWS), web_most=WEB_ROWS)
+
+    def check(self) -> None:
+        super().check()
+        if self.against and self.reference is not None:
+            raise UsageError("Give only one of --against and --reference.")
+        if self.reverse and self.reference is not None:
+            raise UsageError(
+                "For the keywords of the reference, ask that index, with this one as its reference."
+            )
+        if not self.where and self.reference is None:
+            raise UsageError(
+                'keywords compares two parts. Choose one with --where "year>=1945", or give --reference.'
+            )
+
+
+class InfoOptions(Options):
+    values: Option[str | None] = Option(None, "list the values of a field, with their sizes", metavar="FIELD")
