@@ -1,13 +1,17 @@
 """A later process gets the same answers from cached kernels, and indexes without numba's library."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 BUILD = """
-import json, sys, wordkin
+import json
+import os, sys, wordkin
 out, *sources = sys.argv[1:]
 corpora = [wordkin.index([source], f"{out}-{number}") for number, source in enumerate(sources)]
 answers, compiler_loaded = [], "numba.np.linalg" in sys.modules
@@ -30,3 +34,44 @@ def test_cached_kernels_give_the_same_answers_without_the_compiler(tmp_path):
     assert first[0]
     assert second == first
     assert not compiler_loaded
+
+
+KERNEL = """
+from wordkin.compiling import kernel
+
+@kernel
+def double(number):
+    return 2 * number
+"""
+CALL = "import kernels; print(kernels.double(21), sum(kernels.double.stats.cache_hits.values()))"
+
+
+def call(folder, setup="", **environment):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")} | environment
+    command = [sys.executable, "-c", f"{setup}\n{CALL}"]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True).stdout.split()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "kernels.py").write_text(KERNEL)
+    return tmp_path
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_an_emptied_cache_file_is_written_again(folder, suffix):
+    call(folder)
+    next(folder.rglob(f"*.{suffix}")).write_bytes(b"")
+    assert (call(folder), call(folder)) == (["42", "0"], ["42", "1"])
+
+
+def test_kernels_run_where_no_cache_can_be_written(folder):
+    (blocked := folder / "__pycache__").touch()  # a file in the way stops even root
+    places = dict.fromkeys(["NUMBA_CACHE_DIR", "HOME", "XDG_CACHE_HOME"], str(blocked / "cache"))
+    assert call(folder, **places) == ["42", "0"]
+    assert not any(folder.rglob("*.nbi"))
+
+
+def test_numbas_own_cache_stands_in_for_the_quick_one(folder):
+    broken = "import sys; sys.modules['wordkin.kernel_cache'] = None"
+    assert (call(folder, broken), call(folder, broken)) == (["42", "0"], ["42", "1"])

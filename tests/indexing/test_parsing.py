@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from indexing.indexing_support import add, build
+from indexing.indexing_support import add, build, conllu
 from reading.reading_support import write
 
 from wordkin.errors import WordkinError
@@ -38,10 +38,26 @@ def test_raw_text_gets_lemmas_tags_and_links(tmp_path, capsys):
         ("eat", "subject", "dog"),
     } <= set(built.links())
     assert built.postings("lemma")["horse\tNOUN"] == built.find("horses") == [4]
-    assert built.spelled() == [text.replace("\n", " ") for text in TEXTS if text != "?!"]
+    assert built.spelled() == [text.replace("\n", " \n") for text in TEXTS if text != "?!"]
     assert len(built.find("don't")) == 1
     assert len(built.sentences()) == 5
     assert "Parsing" in capsys.readouterr().err
+
+
+def test_a_model_with_other_labels_is_warned_of_before_the_parse(tmp_path, monkeypatch):
+    model = pytest.importorskip("spacy").blank("de")
+    parser = model.add_pipe("parser")
+    for label in ("sb", "oa", "nk"):
+        parser.add_label(label)
+    monkeypatch.setattr(parsing, "load_model", lambda _: model)
+    with pytest.warns(UserWarning, match="nk, oa, sb.*no word sketch"), pytest.raises(ZeroDivisionError):
+        monkeypatch.setattr(parsing, "_parse", lambda *_: 1 / 0)
+        build(tmp_path, ["Der Hund bellt."], parse="german")
+
+
+def test_parses_with_other_labels_are_reported(tmp_path):
+    source = write(tmp_path / "a.conllu", conllu(*["Hunde//NOUN/2/sb bellen//VERB/0/root"] * 20))
+    assert build(tmp_path / "index", [source]).noted("labels are not UD's") == 20
 
 
 @needs_model

@@ -3,16 +3,17 @@
 import json
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 from support import random_corpus, texts_of
 
 import wordkin
+from wordkin.corpus.removal import UnknownDocumentError
 from wordkin.storage.manifest import MANIFEST, read_manifest
 
-COMMANDS = ["build", "rebuild", "add", "thesaurus"]
+COMMANDS = ["build", "rebuild", "add", "replace", "remove", "thesaurus"]
 _SMALL = {"threads": 1, "segment_words": 150}
 _WEIGHT = {"weight": "ttest"}  # the default finds few neighbors in random text
 
@@ -26,6 +27,8 @@ def write_corpus(path, seed):
 class Jobs:
     def __init__(self, folder):
         self.first, self.second = (write_corpus(folder / f"{seed}.jsonl", seed) for seed in (1, 2))
+        (folder / "revised").mkdir()
+        self.revised = write_corpus(folder / "revised/1.jsonl", 3)
         self.start = wordkin.build([self.first], folder / "start", **_SMALL, **_WEIGHT).path
 
     def prepare(self, command, folder):
@@ -36,6 +39,12 @@ class Jobs:
     def run(self, command, folder):
         if command == "add":
             wordkin.open(folder).add([self.second], **_SMALL)
+        elif command == "replace":
+            wordkin.open(folder).add([self.revised], replace=True, **_SMALL)
+        elif command == "remove":
+            # Once it is committed, a second run has nothing to remove, and only cleans up.
+            with suppress(UnknownDocumentError):
+                wordkin.open(folder).remove("1.jsonl:2", threads=1)
         elif command == "thesaurus":
             wordkin.open(folder).thesaurus(window=1, threads=1, **_WEIGHT)
         else:

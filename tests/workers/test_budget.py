@@ -7,8 +7,9 @@ from front_support import records, same_index, write_records
 import wordkin
 from wordkin import Document, WordkinError
 from wordkin.errors import UsageError
+from wordkin.stopping import StoppedError, checkpoint
 from wordkin.workers.budget import parse_size
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.workers.pool import map_threads
 
 
 @pytest.fixture
@@ -78,7 +79,7 @@ def test_an_error_in_one_task_stops_the_others():
             for _ in range(6000):
                 checkpoint()
                 threading.Event().wait(0.01)
-        except InterruptedError:
+        except StoppedError:
             outcome.append("stopped")
 
     with pytest.raises(KeyError):

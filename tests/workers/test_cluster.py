@@ -170,7 +170,18 @@ def test_what_is_no_address_is_a_wrong_call(local, scheduler):
         local.thesaurus(scheduler=scheduler)
 
 
-def test_a_build_that_loses_its_scheduler_resumes_here(source, local, tmp_path):
+def test_an_adaptive_cluster_starts_its_first_worker(source, local, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=0, local_directory=tmp_path, **options) as cluster:
+        cluster.adapt(minimum=0, maximum=1)
+        with distributed.Client(cluster, set_as_default=False) as client:
+            corpus = wordkin.index(source, tmp_path / "index", scheduler=client)
+    assert corpus.info().provenance["corpus"] == local.info().provenance["corpus"]
+
+
+def test_a_build_that_loses_its_scheduler_resumes_here(source, local, tmp_path, monkeypatch):
+    monkeypatch.setattr("wordkin.workers.cluster.FIRST_WORKER_SECONDS", 1)
     out = tmp_path / "index"
     with running_cluster(tmp_path, workers=0) as cluster:
         with pytest.raises(WordkinError, match="no workers"):

@@ -2,25 +2,22 @@
 
 import dataclasses
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
-import numpy as np
-
-from wordkin.arrays import Array
 from wordkin.corpus.closing_report import Report, doubts_of, report_of
 from wordkin.corpus.options import WORDS, check_annotation, checked_keywords, pick, pool_for
 from wordkin.corpus.remembering import naming_recalled, reading_for, recalled_options, remembered
+from wordkin.corpus.removal import doomed, id_list
 from wordkin.corpus.reports import whole
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import WordOptions
-from wordkin.matching.where import Where, condition_texts, select
+from wordkin.matching.where import Where, condition_texts
 from wordkin.reading.notes import Notes
 from wordkin.reading.planning import Sources
-from wordkin.results import counted
 from wordkin.similarity.settings import OPTIONS, check_options
 from wordkin.similarity.thesaurus import DEFAULT_NAME, check_name
 from wordkin.storage.manifest import FORMAT_VERSION
@@ -34,7 +31,6 @@ if TYPE_CHECKING:
 
 # What a thesaurus needs shows only in the vocabulary. At the default settings it is seldom more than this.
 _USUAL_THESAURUS_MEMORY = 1 << 30
-_IDS_NAMED = 5
 
 
 @contextmanager
@@ -154,55 +150,9 @@ def _note_lost_repeats(previous: Index, revision: "Revision", notes: Notes) -> N
         notes.add(reason, count=revision.changes.removed_documents + revision.changes.replaced_documents)
 
 
-def _named(index: Index, ids: list[str]) -> Array:
-    documents = index.documents
-    chosen, unknown = np.zeros(len(documents), bool), []
-    for name in ids:
-        numbers = documents.ids.equal_to(name).tolist() if name else []
-        # A document without an id goes by its number, as in concordances.
-        digits = name.removeprefix("document:")
-        if not numbers and digits.isdecimal() and len(digits) < 20 and 0 < int(digits) <= len(documents):
-            numbers = [int(digits) - 1] if documents.id(int(digits) - 1) == name else []
-        chosen[numbers] = True
-        unknown += [] if numbers else [name]
-    if unknown:
-        listed = ", ".join(map(repr, unknown[:_IDS_NAMED])) + (", ..." if len(unknown) > _IDS_NAMED else "")
-        raise WordkinError(
-            f"No document has the id {listed}, so nothing was removed. An id is the source that concordance "
-            f"shows for a line, such as {documents.id(0)!r}."
-        )
-    return chosen
-
-
-def _doomed(index: Index, ids: list[str], where: tuple[str, ...]) -> Array:
-    chosen = _named(index, ids) if ids else np.ones(len(index.documents), bool)
-    if selection := select(index, where):
-        if selection.warnings:
-            raise WordkinError(
-                f"Nothing was removed, as --where leaves a doubt. {' '.join(selection.warnings)}"
-            )
-        chosen &= selection.chosen
-    if not chosen.any():
-        raise WordkinError(f"None of those documents has {', '.join(where)}, so nothing was removed.")
-    if chosen.all():
-        raise WordkinError(
-            f"That would remove all of the {counted(len(chosen), 'document')}, and an index cannot be empty. "
-            "Delete its folder instead."
-        )
-    return chosen
-
-
-def _id_list(ids: object) -> list[str]:
-    items = list(ids) if isinstance(ids, Iterable) and not isinstance(ids, str | bytes) else [ids]
-    for item in items:
-        if isinstance(item, bool) or not isinstance(item, str | int | np.integer):
-            raise UsageError(f"An id is text or a whole number, not {item!r}.")
-    return list(map(str, items))
-
-
 def remove(folder: Path, ids: object, where: Where, options: Mapping[str, Any]) -> Report:
     started, notes = time.monotonic(), Notes()
-    names, conditions = [] if ids is None else _id_list(ids), condition_texts(where)
+    names, conditions = [] if ids is None else id_list(ids), condition_texts(where)
     # An empty list of ids beside a condition must not come to mean every document that meets it.
     if not names and (ids is not None or not conditions):
         raise UsageError("remove takes one or more ids, or --where. See: wordkin remove --help")
@@ -211,7 +161,7 @@ def remove(folder: Path, ids: object, where: Where, options: Mapping[str, Any]) 
 
         previous = whole(_committed(writer))
         verify_tables(previous)
-        revision = without_documents(previous, _doomed(previous, names, conditions), pool.budget, notes)
+        revision = without_documents(previous, doomed(previous, names, conditions), pool.budget, notes)
         _note_lost_repeats(previous, revision, notes)
         index = Index(folder, revision.manifest)
         return _commit(writer, index, report_of("remove", index, notes, started, **vars(revision.changes)))

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wordkin.errors import UsageError, WordkinError
+from wordkin.storage.files import rename
+from wordkin.storage.partials import beside, open_partial
 
 MAX_BYTES = 32 << 20
 WordList = str | PathLike[str] | Iterable[str]
@@ -53,10 +55,11 @@ def replacing(paths: Sequence[Path]) -> Iterator[list[BinaryIO]]:
         if path.exists() and not path.is_file():
             raise WordkinError(f"{path} is a folder or a device. Give the name of a file.")
     finals = [path.resolve() for path in paths]  # a symbolic link stays one
-    partials = [path.with_name(f".wordkin-{os.urandom(8).hex()}.partial") for path in finals]
+    partials = list(map(beside, finals))
+    held = ExitStack()
     try:
         with ExitStack() as stack:
-            files: list[BinaryIO] = [stack.enter_context(partial.open("xb")) for partial in partials]
+            files = [stack.enter_context(open_partial(partial, held)) for partial in partials]
             yield files
             for file in files:
                 file.flush()
@@ -64,13 +67,14 @@ def replacing(paths: Sequence[Path]) -> Iterator[list[BinaryIO]]:
         for partial, final in zip(partials, finals, strict=True):
             if final.exists():
                 shutil.copymode(final, partial)
-            partial.replace(final)
+            rename(partial, final)
     except OSError as error:
         raise WordkinError(
             f"Cannot write {paths[0]}: {error.strerror or error}. "
             "Check the folder, its permissions and its free space, and close the file in other programs."
         ) from error
     finally:
+        held.close()
         for partial in partials:
             with suppress(OSError):
                 partial.unlink()

@@ -23,10 +23,11 @@ from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.parts import Part, read_part
+from wordkin.stopping import checkpoint
 from wordkin.storage.files import SCRATCH, Arrays, StoredFile, partial_path
 from wordkin.storage.receipts import Receipt
 from wordkin.storage.writer import sync_files
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance
 
 # What a passage and a token count for, in bytes of text, against the size of a batch.

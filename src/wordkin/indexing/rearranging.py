@@ -17,10 +17,11 @@ from wordkin.lookup.index import Index
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.reading.documents import PARAGRAPH_END
 from wordkin.reading.notes import Notes
+from wordkin.stopping import checkpoint
 from wordkin.storage.files import verify_once
 from wordkin.storage.manifest import Manifest, SegmentEntry
 from wordkin.workers.budget import Budget
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.workers.pool import map_threads
 
 # Writing this many words again costs an `add` less than its start-up does.
 _ALWAYS_MERGED_WORDS = 1 << 20

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
+import xxhash
 
 from wordkin.errors import WordkinError
 from wordkin.storage.files import NO_ROOM, SCRATCH, StoredFile, partial_path, rename
@@ -21,6 +22,7 @@ from wordkin.storage.receipts import has_receipts, recall, remember
 
 _LOCK = "wordkin.flock"
 _HALF_BUILT = "index-of-unfinished-build"
+_COMMITTING = "committing"
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP)
 
 
@@ -72,9 +74,10 @@ class Writer:
         committed = set(self.previous.files()) if self.previous else set()
         sync_files(self.folder, set(manifest.files()) - committed)
         partial = partial_path(self.folder / SCRATCH)
-        partial.write_bytes(encode_manifest(manifest))
+        partial.write_bytes(encoded := encode_manifest(manifest))
         _sync(partial)
         _sync(self.folder)
+        remember(self.folder, _COMMITTING, xxhash.xxh3_128_hexdigest(encoded))
         rename(partial, self.folder / MANIFEST)
         try:
             _sync(self.folder)
@@ -106,11 +109,22 @@ def _unlisted(folder: Path) -> set[Path]:
 
 
 def _sweep(folder: Path, spared: set[Path]) -> None:
-    for path in _unlisted(folder) - spared:
+    # The note of a commit goes last, as it tells the next writer that this sweep was cut short.
+    for path in sorted(_unlisted(folder) - spared, key=lambda path: path.stem == _COMMITTING):
         with suppress(OSError):  # Windows refuses mapped files
             path.unlink()
     if not spared:
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
+
+
+def _finish_sweep(folder: Path) -> None:
+    """A writer killed after its commit leaves no work to resume, but perhaps the text that it removed."""
+    committing = recall(folder, _COMMITTING)
+    if not committing or not (folder / MANIFEST).exists() or _is_half_built(folder):
+        return
+    if committing == xxhash.xxh3_128_hexdigest((folder / MANIFEST).read_bytes()):
+        _sync(folder)
+        _sweep(folder, set())
 
 
 def _is_half_built(folder: Path) -> bool:
@@ -203,6 +217,7 @@ def writing(folder: Path, task: str, create: bool = False, overwrite: bool = Fal
         with _locked(folder, task, made):
             if create:
                 _check_target(folder, overwrite)  # another build may have committed meanwhile
+            _finish_sweep(folder)
             found = _unlisted(folder)
             try:
                 (folder / SCRATCH).mkdir(exist_ok=True)

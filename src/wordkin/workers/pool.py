@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from wordkin.stopping import checkpoint as checkpoint
+from wordkin.stopping import stop_when
 from wordkin.storage.receipts import Receipt, load_receipt, save_receipt
 from wordkin.workers.budget import Budget
 from wordkin.workers.progress import advance, progress_bar
@@ -21,19 +23,14 @@ if TYPE_CHECKING:
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_abandoned: contextvars.ContextVar[tuple[threading.Event, ...]] = contextvars.ContextVar("stop", default=())
-
-
-def checkpoint() -> None:
-    """Long tasks call this, so that Ctrl-C or another task's error need not wait for them."""
-    if any(event.is_set() for event in _abandoned.get()):
-        raise InterruptedError
-
 
 def map_threads(
     function: Callable[[Task], Result], tasks: Iterable[Task], threads: int, ahead: int | None = None
 ) -> Iterator[Result]:
-    """Like `map`, on threads, drawing at most `ahead` tasks before their results are taken."""
+    """Like `map`, on threads, drawing at most `ahead` tasks before their results are taken.
+
+    Long tasks call `checkpoint`, so that Ctrl-C or another task's error need not wait for them.
+    """
     if threads == 1:
         yield from map(function, tasks)
         return
@@ -42,8 +39,8 @@ def map_threads(
     with ThreadPoolExecutor(threads) as pool:
         try:
             for task in tasks:
-                context = contextvars.copy_context()
-                context.run(_abandoned.set, (*_abandoned.get(), abandoned))
+                with stop_when(abandoned):
+                    context = contextvars.copy_context()
                 pending.append(pool.submit(context.run, function, task))
                 if len(pending) == ahead:
                     yield pending.popleft().result()
