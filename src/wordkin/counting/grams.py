@@ -92,7 +92,7 @@ class Words:
         owners = np.repeat(items[~common], lengths)
         runs = run_starts(owners << 32 | documents)
         parts.append((owners[runs], documents[runs], np.diff(runs, append=len(found))))
-        owners, documents, counts = map(joined, zip(*parts, strict=True))
+        owners, documents, counts = (joined([part[at] for part in parts]) for at in range(3))
         # Several terms of one item, as a lemma's parts of speech, still have cells of their own.
         return (
             cells_of(owners, documents + first, counts)
