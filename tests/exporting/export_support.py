@@ -19,6 +19,14 @@ def interchangeable(folder, words):
     return wordkin.build([Document(text)], folder, tokens=r"\S+", window=1, **PLAIN)
 
 
+def with_a_phrase(folder):
+    """The phrase "web server" is used just as "httpd" is."""
+    frames = ["restart {} now", "configure {} safely", "install {} first"]
+    texts = [frame.format(name) for frame in frames for name in ("web server", "httpd")]
+    texts += ["spiders spin web threads", "tip server well"]
+    return wordkin.build([Document(text) for text in texts], folder, window=1, **PLAIN)
+
+
 def zipfian(folder, seed):
     generator, words = random.Random(seed), [f"w{number}" for number in range(40)]
     weights = [1 / rank for rank in range(1, 41)]
@@ -26,21 +34,26 @@ def zipfian(folder, seed):
     return wordkin.build(documents, folder, min_count=2, neighbors=12, threads=1)
 
 
+def _of_pairs(folder, pairs):
+    """Each sentence is a word that depends on another: (form, lemma, tag, relation, head, the head's tag)."""
+    sentence = "1\t{0}\t{1}\t{2}\t_\t_\t2\t{3}\t_\t_\n2\t{4}\t{4}\t{5}\t_\t_\t0\troot\t_\t_\n\n"
+    source = folder.with_suffix(".conllu")
+    source.write_text("".join(sentence.format(*pair) for pair in pairs))
+    return wordkin.build([source], folder, **PLAIN)
+
+
 def parsed(folder):
     """One word is both a noun and an adjective."""
-    rows = []
-    for noun in ("light", "lamp", "light", "lamp", "torch"):
-        rows += [
-            f"1\t{noun}\t{noun}\tNOUN\t_\t_\t2\tnsubj\t_\t_",
-            "2\tshines\tshine\tVERB\t_\t_\t0\troot\t_\t_",
-            "",
-        ]
-    for adjective in ("light", "slim", "light", "slim", "light"):
-        rows += [
-            f"1\t{adjective}\t{adjective}\tADJ\t_\t_\t2\tamod\t_\t_",
-            "2\tbag\tbag\tNOUN\t_\t_\t0\troot\t_\t_",
-            "",
-        ]
-    source = folder.with_suffix(".conllu")
-    source.write_text("\n".join(rows) + "\n")
-    return wordkin.build([source], folder, **PLAIN)
+    nouns, adjectives = (
+        ("light", "lamp", "light", "lamp", "torch"),
+        ("light", "slim", "light", "slim", "light"),
+    )
+    pairs = [(noun, noun, "NOUN", "nsubj", "shine", "VERB") for noun in nouns]
+    return _of_pairs(folder, pairs + [(word, word, "ADJ", "amod", "bag", "NOUN") for word in adjectives])
+
+
+def tagged(folder):
+    """The adjective "expected" is rarer than the verb's form, and "light" describes under two tags."""
+    words = [("large", "ADJ"), ("expected", "ADJ"), ("light", "ADJ"), ("light", "VERB")] * 2
+    pairs = [(word, word, tag, "amod", "bag", "NOUN") for word, tag in words]
+    return _of_pairs(folder, pairs + [("expected", "expect", "VERB", "xcomp", "seem", "VERB")] * 6)

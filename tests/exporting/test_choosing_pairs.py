@@ -1,10 +1,12 @@
 import csv
 import os
 import random
+import zipfile
 
 import pytest
-from exporting.export_support import parsed, zipfian
+from exporting.export_support import PLAIN, interchangeable, parsed, zipfian
 
+import wordkin
 from wordkin.errors import UsageError, WordkinError
 from wordkin.exporting.targets import TARGETS
 from wordkin.options.export import EXPORT_TARGETS
@@ -117,6 +119,10 @@ def test_a_full_disk_leaves_the_old_files_and_no_other(corpus, tmp_path, monkeyp
         ("csv", {"top": 0}, UsageError, "--top"),
         ("csv", {"min_score": float("nan")}, UsageError, "--min-score"),
         ("csv", {"terms": [3]}, UsageError, "takes text"),
+        ("csv", {"new_only": True, "accepted_only": True}, UsageError, "not both"),
+        ("csv", {"kind": "form", "accepted_only": True}, UsageError, "not both"),
+        ("csv", {"locale": "en"}, UsageError, "needs --to oxt"),
+        ("oxt", {"locale": "<en>"}, UsageError, "language tag"),
         ("npz", {"mutual": True}, UsageError, "do not apply"),
         ("csv", {"terms": ["absent"]}, WordkinError, "nothing to export.*absent"),
         ("csv", {"min_score": 99}, WordkinError, "nothing to export"),
@@ -150,3 +156,89 @@ def test_a_csv_export_with_its_decisions_filled_in_is_a_review_file(corpus, tmp_
     corpus.export("solr", tmp_path / "out", review=sheet, accepted_only=True)
     best = corpus.similar("w5").neighbors[0].term
     assert (tmp_path / "out").read_text().splitlines()[1:] == [f"w5 => w5, {best}"]
+
+
+def rules_of(corpus, tmp_path, review, **options):
+    (tmp_path / "review.tsv").write_text(review)
+    report = corpus.export("solr", tmp_path / "out", review=tmp_path / "review.tsv", **options)
+    lines = (line.split(" => ") for line in (tmp_path / "out").read_text().splitlines()[1:])
+    return {term: rest.split(", ")[1:] for term, rest in lines}, " ".join(report.warnings)
+
+
+def test_every_accepted_neighbor_is_written_unless_top_is_given(corpus, tmp_path):
+    review = "".join(f"w0\t{word}\taccept\n" for word in WORDS[1:14])
+    for options in ({"accepted_only": True}, {"terms": "w0"}):
+        assert sorted(rules_of(corpus, tmp_path, review, **options)[0]["w0"]) == sorted(WORDS[1:14])
+    rules, warnings = rules_of(corpus, tmp_path, review, accepted_only=True, top=10)
+    assert len(rules["w0"]) == 10 and "lacks 3 accepted pairs" in warnings
+
+
+def test_a_decision_can_hold_both_ways(tmp_path):
+    words = ["encrypt", "decrypt", "encode"]
+    corpus, review = interchangeable(tmp_path / "index", words), "encrypt\tdecrypt\treject\n"
+    rules, warnings = rules_of(corpus, tmp_path, review, terms=words)
+    assert "encrypt" in rules["decrypt"] and "reverse of 1 rejected pair: decrypt → encrypt" in warnings
+    rules, warnings = rules_of(corpus, tmp_path, review, terms=words, both_ways=True)
+    assert rules["decrypt"] == rules["encrypt"] == ["encode"] and "reverse" not in warnings
+    review += "decrypt\tencrypt\taccept\nencode\tcipher\taccept\n"
+    rules, _ = rules_of(corpus, tmp_path, review, both_ways=True, accepted_only=True)
+    assert rules == {"decrypt": ["encrypt"], "encode": ["cipher"], "cipher": ["encode"]}
+
+
+def test_rejections_outlive_weeks_of_filling_in_the_csv_and_new_pairs_come_alone(corpus, tmp_path):
+    _, second, third = (neighbor.term for neighbor in corpus.similar("w5", top=3).neighbors)
+    weeks = [tmp_path / f"week{number}.csv" for number in range(3)]
+
+    def fill_in(sheet, decision, **options):
+        corpus.export("csv", sheet, terms="w5", top=3, **options)
+        sheet.write_bytes(sheet.read_bytes().replace(b",\r\n", f",{decision}\r\n".encode(), 1))
+
+    def exported(review):
+        corpus.export("solr", tmp_path / "out", review=review, terms="w5", top=3)
+        return (tmp_path / "out").read_text().splitlines()[1].split(", ")[1:]
+
+    fill_in(weeks[0], "no")
+    fill_in(weeks[1], "yes", review=weeks[0])
+    assert exported(weeks[1]) == [second, third]
+    fill_in(weeks[2], "no", review=weeks[1], new_only=True)
+    assert [row.split(",")[2] for row in weeks[2].read_text().splitlines()[1:]] == [third]
+    assert exported(weeks[1:]) == [second]
+
+
+@pytest.mark.parametrize(
+    ("review", "options", "warning"),
+    [
+        ("", {}, "unreviewed"),
+        ("w1\tw2\taccept\n", {"accepted_only": True, "terms": ["w1", "absent"]}, "lacks 1 headword: absent"),
+        ("w1\tw2\taccept\nw1\tthe\taccept\n", {"accepted_only": True}, "lacks 1 accepted pair: w1 → the"),
+        ("w1\tc++\taccept\n", {"accepted_only": True}, "whitespace tokenizer"),
+    ],
+)
+def test_strict_writes_nothing_where_there_would_be_a_warning(corpus, tmp_path, review, options, warning):
+    assert rules_of(corpus, tmp_path, "w1\tw3\taccept\n", accepted_only=True, strict=True) == (
+        {"w1": ["w3"]},
+        "",
+    )
+    before = (tmp_path / "out").read_bytes()
+    with pytest.raises(WordkinError, match=warning) as failure:
+        rules_of(corpus, tmp_path, review, strict=True, **options)
+    assert not isinstance(failure.value, UsageError) and (tmp_path / "out").read_bytes() == before
+    assert warning in rules_of(corpus, tmp_path, review, **options)[1]
+
+
+def test_an_extension_serves_the_languages_asked_for(corpus, tmp_path):
+    corpus.export("oxt", tmp_path / "out.oxt", locale=["sv", "pt_br"])
+    assert b">sv-AX sv-FI sv-SE pt-BR<" in zipfile.ZipFile(tmp_path / "out.oxt").read("dictionaries.xcu")
+
+
+def test_kinds_choose_the_neighbors_that_similar_gives(tmp_path):
+    words = ["cafe", "café", "bar", "inn", "pub", "hot", "cold"]
+    texts = [f"left{number} {word} right{number}" for word in words for number in range(3)]
+    corpus = wordkin.build(list(map(wordkin.Document, texts)), tmp_path / "index", window=1, **PLAIN)
+    for kinds in (["similar", "contrast"], ["form", "variant"]):
+        corpus.export("csv", tmp_path / "out.csv", terms=words, kind=kinds, top=1)
+        with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+            written = {row["term"]: row["neighbor"] for row in csv.DictReader(file)}
+        wanted = {word: corpus.similar(word, kind=kinds, top=1).neighbors for word in words}
+        assert written == {word: found[0].term for word, found in wanted.items() if found}
+    assert written == {"cafe": "café", "café": "cafe"}

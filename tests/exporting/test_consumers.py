@@ -1,16 +1,21 @@
 """The programs that the exports are for read them."""
 
 import csv
+import html
 import json
+import os
+import re
 import shutil
 import subprocess
+import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet
 import pytest
 import scipy.sparse
-from exporting.export_support import AWKWARD, ERASED, interchangeable, parsed
+from exporting.export_support import AWKWARD, ERASED, interchangeable, parsed, with_a_phrase
 
 import wordkin
 
@@ -27,19 +32,23 @@ def pairs_among(words):
     return {(term, neighbor) for term in words for neighbor in words if term != neighbor}
 
 
-def output_of(*command, given=""):
-    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False)
+def output_of(*command, given="", **options):
+    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False, **options)
     assert done.returncode == 0, done.stderr
     return [line.split("\t") for line in done.stdout.splitlines()]
 
 
-def test_lucene_loads_solr_and_elasticsearch_rules(corpus, tmp_path):
-    jars = [
-        *Path("/usr/share/java").glob("lucene-core-8*"),
-        *Path("/usr/share/java").glob("lucene-analyzers-common-8*"),
-    ]
+@pytest.fixture(scope="module")
+def lucene():
+    """Runs a Java program of this folder."""
+    folder = Path("/usr/share/java")
+    jars = [*folder.glob("lucene-core-8*"), *folder.glob("lucene-analyzers-common-8*")]
     if len(jars) < 2 or not shutil.which("javac"):
         pytest.skip("needs a JDK and Debian's liblucene8-java")
+    return lambda program, *words: output_of("java", "-cp", ":".join(map(str, jars)), HERE / program, *words)
+
+
+def test_lucene_loads_solr_and_elasticsearch_rules(corpus, lucene, tmp_path):
     (tmp_path / "review.tsv").write_text("c++\tsee plus plus\taccept\nc++\tking of kings\taccept\n")
     options = {"terms": AWKWARD + ERASED, "top": TOP, "review": tmp_path / "review.tsv"}
     report = corpus.export("solr", tmp_path / "solr", **options)
@@ -50,13 +59,66 @@ def test_lucene_loads_solr_and_elasticsearch_rules(corpus, tmp_path):
     (tmp_path / "elastic").write_text("\n".join(rule["synonyms"] for rule in rules), encoding="utf-8")
 
     files = [tmp_path / name for name in ("solr", "elastic", "unstopped")]
-    rows = output_of("java", "-cp", ":".join(map(str, jars)), HERE / "ReadSynonyms.java", *files)
+    rows = lucene("ReadSynonyms.java", *files)
     expected = pairs_among(AWKWARD) | {(term, term) for term in AWKWARD} | {("c++", "see plus plus")}
     for name in ("solr", "elastic"):
         assert {tuple(row[2:]) for row in rows if row[:2] == [name, "WhitespaceAnalyzer"]} == expected
     # Only the file that was told to keep its stop words is refused, which shows that a refusal is seen.
     assert [row[:2] for row in rows if row[2] == "REFUSED"] == [["unstopped", "EnglishAnalyzer"]]
     assert {word for left in report.left_out for word in left.examples} == {*ERASED, "king of kings"}
+
+
+def test_lucene_expands_a_phrase_in_both_directions(lucene, tmp_path):
+    corpus = with_a_phrase(tmp_path / "index")
+    corpus.export("solr", tmp_path / "rules.txt", terms=["Web Server", "httpd"], top=1)
+    found = lucene("FindWithSynonyms.java", tmp_path / "rules.txt", "httpd", "web server", "server web")
+    synonyms = pairs_among(["httpd", "web server"])
+    assert {(query, text) for query, text in found if query != text} == synonyms
+
+
+def test_words_that_the_standard_tokenizer_would_change_get_a_warning(lucene, tmp_path):
+    words = ["c++", "c#", ".net", "cpp", "usb-c", "node.js"]
+    report = interchangeable(tmp_path / "index", words).export("solr", tmp_path / "rules", terms=words)
+    (warning,) = (text for text in report.warnings if "whitespace tokenizer" in text)
+    assert ": .net, c#, c++. " in warning
+    read = {row[2] for row in lucene("ReadSynonyms.java", tmp_path / "rules") if row[1] == "StandardAnalyzer"}
+    assert read == {"c", "net", "cpp", "usb c", "node.js"}
+
+
+@pytest.fixture(scope="module")
+def office():
+    """A folder, and a way to run LibreOffice's programs with a new profile there."""
+    if not shutil.which("soffice") or not Path("/usr/lib/python3/dist-packages/uno.py").exists():
+        pytest.skip("needs Debian's libreoffice-writer, libreoffice-calc and python3-uno")
+    user = {"user": "nobody"} if os.getuid() == 0 else {}  # extensions are installed by ordinary users
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, **user)
+        environment = {"PATH": os.defpath, "HOME": folder, "LC_ALL": "C", "PYTHONUTF8": "1"}
+        yield Path(folder), partial(output_of, env=environment, cwd=folder, timeout=120, **user)
+
+
+def test_libreoffice_installs_the_extension_and_looks_a_word_up(corpus, office):
+    folder, run = office
+    (folder / "review.tsv").write_text("été\tzoë\taccept\nété\tfine weather\taccept\n", encoding="utf-8")
+    corpus.export("oxt", folder / "mine.oxt", review=folder / "review.tsv", accepted_only=True)
+    run("unopkg", "add", "mine.oxt")
+    script = (HERE / "look_up_in_office.py").read_text()
+    assert run("/usr/bin/python3", "-", "été", "en-US", "en-GB", "de-DE", given=script) == [
+        ["en-US", "zoë", "fine weather"],
+        ["en-GB", "zoë", "fine weather"],
+        ["de-DE"],
+    ]
+
+
+def test_libreoffice_opens_a_csv_with_its_accents_and_runs_no_formula(corpus, office):
+    folder, run = office
+    corpus.export("csv", folder / "pairs.csv", terms=["été", "=sum(1)", "日本語"], top=1)
+    # The filter stands for the import dialog: a comma, a quote and UTF-8.
+    run("soffice", "--headless", "--infilter=CSV:44,34,76", "--convert-to", "fods", "pairs.csv")
+    sheet = (folder / "pairs.fods").read_text(encoding="utf-8")
+    cells = {html.unescape(text) for text in re.findall("<text:p>(.*?)</text:p>", sheet)}
+    assert cells >= {"term", "été", "'=sum(1)", "日本語"} and "table:formula" not in sheet
 
 
 @pytest.fixture(scope="module")

@@ -36,6 +36,7 @@ class Exporting(Asking):
         review: Location | Iterable[Location] | None = None,
         terms: Texts = None,
         top: int | None = None,
+        kind: Texts = None,
         min_score: float | None = None,
         mutual: bool = False,
         stop_list: Location | Iterable[str] | None = None,

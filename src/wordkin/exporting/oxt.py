@@ -26,6 +26,7 @@ _DESCRIPTION = """<?xml version="1.0" encoding="UTF-8"?>
 """
 _DICTIONARIES = """<?xml version="1.0" encoding="UTF-8"?>
 <oor:component-data xmlns:oor="http://openoffice.org/2001/registry"
+                    xmlns:xs="http://www.w3.org/2001/XMLSchema"
                     oor:name="Linguistic" oor:package="org.openoffice.Office">
   <node oor:name="ServiceManager">
     <node oor:name="Dictionaries">

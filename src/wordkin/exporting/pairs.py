@@ -12,6 +12,9 @@ from wordkin.exporting.review_sheet import ACCEPT, Pair
 from wordkin.exporting.words import Refusal, Words
 from wordkin.matching.terms import headword
 from wordkin.options.export import ExportOptions
+from wordkin.options.similarity import KINDS, SimilarOptions
+from wordkin.similarity.kinds.judging import kinds_of
+from wordkin.similarity.neighbors import similar
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.thesaurus import Thesaurus
 
@@ -74,9 +77,26 @@ def _texts_of(words: Words, table: Array) -> list[Pair]:
     return list(dict.fromkeys((words.labels[term][0], words.labels[other][0]) for term, other in rows))
 
 
-def _leading(thesaurus: Thesaurus, rows: Array, top: int) -> Array:
+def _of_kinds(thesaurus: Thesaurus, rows: Array, options: ExportOptions) -> Array:
+    """For each stored neighbor of the rows, whether it is among the first of the wanted kinds.
+
+    A row's later neighbors are judged only while it has too few.
+    """
+    wanted, top = [KINDS.index(kind) for kind in options.kind], options.leading
+    kept = np.zeros((len(rows), thesaurus.neighbor_rows.shape[1]), bool)
+    for start, stop in ((0, 2 * top), (2 * top, kept.shape[1])):
+        short = np.flatnonzero(kept.sum(axis=1) < top)
+        neighbors = thesaurus.neighbor_rows[rows[short], start:stop]
+        places, slots = np.nonzero(neighbors >= 0)
+        kinds = kinds_of(thesaurus, rows[short[places]], neighbors[places, slots])
+        kept[short[places], start + slots] = np.isin(kinds, wanted)
+    return kept & (kept.cumsum(axis=1, dtype=np.int16) <= top)
+
+
+def _leading(thesaurus: Thesaurus, rows: Array, options: ExportOptions) -> Array:
+    top = None if options.kind else options.leading
     neighbors = thesaurus.neighbor_rows[rows, :top]
-    filled = neighbors >= 0
+    filled = _of_kinds(thesaurus, rows, options) if options.kind else neighbors >= 0
     table = np.zeros(filled.sum(), _PAIR)
     table["term"], table["neighbor"] = rows.repeat(filled.sum(axis=1)), neighbors[filled]
     table["score"] = thesaurus.neighbor_scores[rows, :top][filled]
@@ -91,16 +111,18 @@ def _named_phrases(thesaurus: Thesaurus, terms: Iterable[str]) -> dict[str, Prof
     return {text: each for text, each in profiles.items() if text and each.frequency and each.row is None}
 
 
-def _phrase_pairs(thesaurus: Thesaurus, words: Words, phrases: dict[str, Profile], top: int) -> Array:
+def _phrase_pairs(
+    thesaurus: Thesaurus, words: Words, phrases: dict[str, Profile], options: ExportOptions
+) -> Array:
     """Each phrase with its neighbors, and the reverse where it would rank among a neighbor's own."""
-    records = []
+    records, asked = [], SimilarOptions(top=options.leading, kind=options.kind)
     for text, profile in phrases.items():
         own = words.rows_by_text[text][0]
-        for row, score in zip(*(found.tolist() for found in profile.neighbors(top)), strict=True):
-            if row >= 0:
-                records.append((own, row, score, False))
-                better = (thesaurus.neighbor_rows[row] >= 0) & (thesaurus.neighbor_scores[row] > score)
-                records += [(row, own, score, False)] * bool(better.sum() < top)
+        for other in similar(thesaurus, profile.matches, asked).neighbors:
+            row = next(row for row in words.rows_by_text[other.term] if words.labels[row][1] == other.pos)
+            records.append((own, row, other.score, False))
+            better = _leading(thesaurus, np.array([row]), options)["score"] > other.score
+            records += [(row, own, other.score, False)] * bool(better.sum() < options.leading)
     return np.array(records, _PAIR)
 
 
@@ -108,7 +130,7 @@ def _unreviewed(thesaurus: Thesaurus, chosen: Array, of_phrases: Array, options:
     """A pair that is dropped gives its place to no other: the next ones down are worse, and unseen."""
 
     def leading(flagged: Array) -> Array:
-        stored = _leading(thesaurus, np.flatnonzero(flagged[: len(thesaurus)]), options.leading)
+        stored = _leading(thesaurus, np.flatnonzero(flagged[: len(thesaurus)]), options)
         return np.concatenate([stored, of_phrases[flagged[of_phrases["term"]]]])
 
     table = leading(chosen)
@@ -158,9 +180,7 @@ def choose_pairs(
     chosen = words.chosen(thesaurus, options.terms, options.pos)
     table = wanted = _accepted(thesaurus, words, chosen, accepted)
     if not options.accepted_only:
-        new = _unreviewed(
-            thesaurus, chosen, _phrase_pairs(thesaurus, words, phrases, options.leading), options
-        )
+        new = _unreviewed(thesaurus, chosen, _phrase_pairs(thesaurus, words, phrases, options), options)
         table = np.concatenate([table, new[~_among(words, new, _table_of(words, decisions))]])
     usable = words.usable(np.concatenate([table["term"], table["neighbor"]]), refusal)
     table, ranks = _in_order(words, table[usable[table["term"]] & usable[table["neighbor"]]], by_text)

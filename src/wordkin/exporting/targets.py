@@ -21,7 +21,7 @@ from wordkin.results import counted
 from wordkin.similarity.thesaurus import Thesaurus
 
 Writer = Callable[..., None]  # takes one open file for each suffix of its target
-_PAIR_OPTIONS = ("top", "min_score", "mutual", "accepted_only", "new_only", "both_ways")
+_PAIR_OPTIONS = ("top", "kind", "min_score", "mutual", "accepted_only", "new_only", "both_ways")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 from wordkin.errors import UsageError
 from wordkin.options.declaring import Option, Options
 from wordkin.options.shared import NAME, POS
+from wordkin.options.similarity import KIND
 
 EXPORT_TARGETS = ("solr", "elasticsearch", "mythes", "oxt", "csv", "parquet", "npz")
 DEFAULT_TOP = 10
@@ -30,6 +31,7 @@ class ExportOptions(Options):
         limits=(1, 10_000),
         web_most=100,
     )
+    kind = KIND
     min_score: Option[float | None] = Option(None, "only pairs that score this much", float, metavar="SCORE")
     mutual = Option(False, "only pairs in which each term is a neighbor of the other", bool)
     stop_list: Option[Any] = Option(
@@ -50,3 +52,8 @@ class ExportOptions(Options):
     def check(self) -> None:
         if self.accepted_only and self.new_only:
             raise UsageError("An accepted pair is not new. Give --accepted-only or --new-only, not both.")
+        if self.accepted_only and self.kind:
+            raise UsageError(
+                "--kind chooses among unreviewed pairs, and an accepted pair is written whatever its kind. "
+                "Give --accepted-only or --kind, not both."
+            )
