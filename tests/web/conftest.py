@@ -1,5 +1,10 @@
+import shutil
+
 import pytest
+from playwright.sync_api import expect, sync_playwright
 from web.web_support import build_corpus, serving
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
@@ -23,3 +28,23 @@ def review(shared_server):
 @pytest.fixture
 def client(shared_server, review):
     return shared_server[0]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("no browser found: install Debian's chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(browser, client):
+    context = browser.new_context(base_url=str(client.base_url))
+    page, errors = context.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
+    yield page
+    context.close()
+    assert not errors

@@ -59,7 +59,7 @@ def test_completion_finishes_the_last_word_commonest_first(client):
 
     assert texts("HO") == ["horse", "hot"] and texts("very HO") == ["very hot"]
     assert texts("tea|so") == ["tea|soup"]
-    assert texts("zz") == texts(" ") == []
+    assert texts("zz") == texts(" ") == texts("ho*") == []
 
 
 def test_an_unknown_word_gets_suggestions(client):

@@ -1,9 +1,12 @@
 """A small corpus with markup, quotes and formulas in its text and metadata, and a server over it."""
 
+import csv
 import random
+import re
 from contextlib import contextmanager
 
 import httpx
+from playwright.sync_api import expect
 
 import wordkin
 from wordkin import Document
@@ -11,6 +14,20 @@ from wordkin.web.server import running
 
 MARKUP = '<img src=x onerror="window.ran=1">'
 FORMULA = "=cmd|'x'!A1"
+EXAMPLE_VIEWS = [
+    "/",
+    "/word?term=hot",
+    "/word?term=very *",
+    "/frequency?term=hot&term=cold",
+    "/compare?first=hot&second=cold",
+    "/lines?term=strange",
+    "/passage?position=5",
+    "/corpus?by=id",
+    "/list?length=3",
+    "/parts?where=year<1906",
+    "/queue",
+    "/review",
+]
 
 
 def build_corpus(folder):
@@ -26,6 +43,8 @@ def build_corpus(folder):
     odd = f"=1+1 strange {MARKUP} strange </script><b>bold</b> 'quoted' strange"
     documents.append(Document(odd, FORMULA, {"year": 1950, MARKUP: MARKUP}))
     documents.append(Document("הילד אכל תפוח אדום בבוקר. הילד אכל אגס אדום בבוקר. " * 4, "hebrew"))
+    history = "The civil war ended. " * 3 + "It was civil. Was it? The united states was untied. " * 5
+    documents.append(Document(history + "Slavery ended. " * 4, "history", {"year": 1965}))
     return wordkin.build(documents, folder, min_count=2, threads=1)
 
 
@@ -36,3 +55,23 @@ def serving(corpus, review):
         httpx.Client(base_url=address, trust_env=False, timeout=30) as client,
     ):
         yield client
+
+
+def decided(review):
+    """The rows of a review file, each as "term neighbor decision"."""
+    return [row.replace("\t", " ") for row in review.read_text().splitlines()[1:]] if review.exists() else []
+
+
+def downloaded(page, link):
+    """The name and the rows of the CSV that a link gives."""
+    with page.expect_download() as download:
+        link.click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return download.value.suggested_filename, list(csv.DictReader(file))
+
+
+def follow_count(page, link):
+    """Open the lines behind a count, which must be as many."""
+    count = link.inner_text()
+    link.click()
+    expect(page.get_by_role("heading", name=re.compile(f" of {count} lines?$"))).to_be_visible()

@@ -8,7 +8,7 @@ from wordkin.arrays import Array, locate, tally
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
 from wordkin.matching.spans import Spans
-from wordkin.matching.terms import Query, alternatives, quote_term
+from wordkin.matching.terms import alternatives, quote_term
 
 
 @dataclass(frozen=True)
@@ -42,22 +42,24 @@ def _middles(index: Index, earlier: Spans, later: Spans, unit: str) -> Counter[s
     return +middles
 
 
-def _arrangement(earlier: Query, middle: str, later: Query, count: int) -> Arrangement:
-    phrases = product(alternatives(earlier.text), [quote_term(middle)], alternatives(later.text))
+def _arrangement(earlier: Matches, middle: str, later: Matches, count: int) -> Arrangement:
+    phrases = product(alternatives(earlier.label), [quote_term(middle)], alternatives(later.label))
     query = "|".join(" ".join(filter(None, words)) for words in phrases)
-    return Arrangement((earlier.text, middle, later.text), count, query)
+    if earlier.unit == "lemma":  # a phrase finds its words in any part of speech, and the lines must agree
+        count = Matches.of(earlier.scope, query, earlier.unit).count
+    return Arrangement((earlier.label, middle, later.label), count, query)
 
 
 def side_by_side(first: Matches, second: Matches, top: int = 6) -> SideBySide:
-    """The commonest ways in which the terms occur with at most one word between them."""
-    index, queries = first.index, (first.query, second.query)
-    found = first.required().spans, second.required().spans
-    orders = [(0, 1)] if queries[0].text == queries[1].text else [(0, 1), (1, 0)]
-    counts = [
+    """How the terms occur with at most one word between them. Patterns get only a total."""
+    terms = first.required(), second.required()
+    orders = [(0, 1)] if first.query == second.query else [(0, 1), (1, 0)]
+    counts = sorted(
         (-count, one, middle, other)
         for one, other in orders
-        for middle, count in _middles(index, found[one], found[other], queries[0].unit).items()
-    ]
-    total = -sum(row[0] for row in counts)
-    patterns = (_arrangement(queries[a], middle, queries[b], -n) for n, a, middle, b in sorted(counts)[:top])
-    return SideBySide(total, total / min(map(len, found)), tuple(patterns))
+        for middle, count in _middles(first.index, terms[one].spans, terms[other].spans, first.unit).items()
+    )
+    shown = 0 if first.query.pattern or second.query.pattern else top
+    patterns = [_arrangement(terms[a], middle, terms[b], -n) for n, a, middle, b in counts[:shown]]
+    total = sum(pattern.count for pattern in patterns) - sum(row[0] for row in counts[shown:])
+    return SideBySide(total, total / min(first.count, second.count), tuple(patterns))

@@ -122,11 +122,13 @@ class Exploring(Asking):
 
         return corrections(self._matches(term, name))
 
-    def _headword(self, label: str) -> str | None:
+    def _headword(self, label: str, name: str | None) -> str | None:
         """The text under which a result's term is reviewed, if it has one."""
+        from wordkin.matching.query import unquoted
         from wordkin.matching.terms import headword
 
-        return headword(label)
+        # A stored word may look like a pattern, as "<br>" does.
+        return headword(label) or (unquoted(label) if self._matches(label, name).query.terms else None)
 
     def _side_by_side(self, first: str, second: str, options: explorer.SideBySideOptions) -> SideBySide:
         from wordkin.affinity.side_by_side import side_by_side

@@ -12,9 +12,11 @@ from wordkin.corpus.asking import Asking
 from wordkin.corpus.reader import replayable
 from wordkin.options.export import ExportOptions
 from wordkin.options.shared import Texts
+from wordkin.options.similarity import SimilarOptions
 
 if TYPE_CHECKING:
     from wordkin.exporting.export import Download
+    from wordkin.exporting.queue import Queue
     from wordkin.exporting.report import Export
     from wordkin.exporting.review import Review
 
@@ -59,6 +61,14 @@ class Exporting(Asking):
 
         decisions = self._review(review).decisions()
         return self._ask(lambda state: download(state.thesaurus(options.name), to, options, decisions))
+
+    def _queue(self, headwords: str, each: int, name: str | None) -> Queue:
+        from wordkin.exporting.queue import headwords_in, queue_of
+        from wordkin.similarity.neighbors import similar
+
+        thesaurus, options = self._reader.current().thesaurus(name), SimilarOptions(top=each)
+        entries = (similar(thesaurus, thesaurus.matches(term), options) for term in headwords_in(headwords))
+        return queue_of(entries, thesaurus.provenance())
 
     def _review_path(self, given: Location | None) -> Path:
         from wordkin.exporting.review import review_path

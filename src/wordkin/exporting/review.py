@@ -123,9 +123,8 @@ class Review:
                 pair = self._pair(term, neighbor)
                 changes.append(Change(*pair, decision, latest.get(pair, sheet.decisions.get(pair))))
                 latest[pair] = decision
-            for pair, decision in latest.items():
-                text = sheet.text_with(pair, decision)
-                sheet = ReviewText(text, str(self.path), self._normalize)
+            text = sheet.text_with(latest)
+            ReviewText(text, str(self.path), self._normalize)  # never write what cannot be read back
             with replacing([self.path]) as (file,):
                 file.write(text.encode())
             self._seen = None

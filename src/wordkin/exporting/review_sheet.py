@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from wordkin.errors import WordkinError
@@ -135,13 +135,16 @@ class ReviewText:
         writer.writerow(changes.get(column, cell) for column, cell in enumerate(cells))
         return line.getvalue()
 
-    def text_with(self, pair: Pair, decision: str | None) -> str:
-        """The whole file with one decision changed. Withdrawing it keeps a row that has a note."""
+    def text_with(self, changes: Mapping[Pair, str | None]) -> str:
+        """The whole file with some decisions changed. Withdrawing one keeps a row that has a note."""
         lines, columns = self._lines.copy(), self._layout.columns
-        for row in reversed(self._rows.get(pair, [])):
-            noted = self._layout.body and any(cell for n, cell in enumerate(row.cells) if n not in columns)
-            changed = self._line(row.cells, {columns[2]: decision or ""})
-            lines[row.lines] = [changed] if decision or noted else []
-        if decision and pair not in self._rows:
-            lines.append(self._line([], dict(zip(columns, (*map(_marked, pair), decision), strict=True))))
+        for pair, decision in changes.items():
+            for row in self._rows.get(pair, []):
+                others = (cell for n, cell in enumerate(row.cells) if n not in columns)
+                kept = decision or (self._layout.body and any(others))
+                lines[row.lines] = [""] * len(lines[row.lines])  # so that the other rows keep their places
+                lines[row.lines.start] = self._line(row.cells, {columns[2]: decision or ""}) if kept else ""
+            if decision and pair not in self._rows:
+                cells = dict(zip(columns, (*map(_marked, pair), decision), strict=True))
+                lines.append(self._line([], cells))
         return self._start + "".join(lines)

@@ -10,11 +10,11 @@ import numpy as np
 from wordkin.arrays import Array, tally
 from wordkin.lookup.words import normalize
 from wordkin.matching.matches import Matches
+from wordkin.matching.query import alternatives, quote_term
 from wordkin.matching.scope import Scope
-from wordkin.matching.terms import alternatives, quote_term, suggestions
+from wordkin.matching.terms import headword, suggestions
 
 _LAST_WORD = re.compile(r"\S*$")
-_NOT_PLAIN = re.compile(r"\*|^\s*(\(*\[|<s>|\d+:)")  # a wildcard or a pattern
 _TERMS_PER_TEXT = 4  # candidates fetched for each completion, since parts of speech merge by text
 _CORRECTIONS, _CORRECTED_WORDS, _TRIALS = 5, 6, 100
 
@@ -57,7 +57,7 @@ def _occurring(scope: Scope, unit: str, terms: Iterable[str]) -> dict[str, int]:
 def completions(scope: Scope, typed: str, unit: str, count: int) -> list[Completion]:
     """The commonest words or phrases that finish the last alternative. What is typed in full comes first."""
     last = alternatives(typed)[-1]
-    if not last.strip() or _NOT_PLAIN.search(typed):
+    if not last.strip() or not all(map(headword, alternatives(typed))):
         return []
     head = _LAST_WORD.sub("", last, count=1)
     prefix = normalize(last[len(head) :], scope.index.options)
@@ -72,9 +72,9 @@ def corrections(matches: Matches) -> list[str]:
     """What an absent term may be a slip for. For a phrase, these are phrases that occur."""
     index, query = matches.index, matches.query
     words = [normalize(word, index.options) for word in query.typed.split()]
-    if _NOT_PLAIN.search(query.typed):
-        return []
-    if not 1 < len(words) <= _CORRECTED_WORDS or len(alternatives(query.typed)) > 1:
+    if not headword(query.typed):
+        return []  # the error's message has the close spellings of an absent alternative
+    if not 1 < len(words) <= _CORRECTED_WORDS:
         return [quote_term(word) for word in suggestions(index, query)]
     close = index.vocabulary(query.unit).close_spellings
     if query.unknown_words:

@@ -17,7 +17,7 @@ from wordkin.web.parameters import Decision
 
 Json = dict[str, Any]
 Values = dict[str, Any]  # a request's parameters
-_WORDS_REMEMBERED = 512
+_WORDS_REMEMBERED, _QUEUES_REMEMBERED = 512, 8
 _PAGE_TO_RELATION = 3  # a page's worth of collocates is spread over several relations
 
 
@@ -36,6 +36,7 @@ class Answers:
     def __init__(self, corpus: Corpus, review: Path) -> None:
         self.corpus, self.review = corpus, corpus._review(review)
         self._overview = lru_cache(corpus._overview)
+        self._queue = lru_cache(_QUEUES_REMEMBERED)(corpus._queue)
         # Readers keep coming back to a word, and its collocates are most of its page's cost.
         self._collocates = lru_cache(_WORDS_REMEMBERED)(corpus.collocates)
 
@@ -72,7 +73,9 @@ class Answers:
     def word(self, options: explorer.EntryOptions, term: str) -> Json:
         corpus, name, top = self.corpus, options.name, options.top
         overview, readings, pos = self._overview(name), corpus._readings(term, options), options.pos
+        notes = []
         if readings and pos is None:
+            notes = [f"{term!r} is read as its usual lemma."] * (readings[0].term != term.lower())
             term, pos = readings[0].term, readings[0].pos
         nearby = self._collocates(
             term,
@@ -87,13 +90,14 @@ class Answers:
         if overview["thesauri"]:  # as a batch, since a thesaurus of some documents may lack the word
             (alike,) = corpus.similar([term], top=top, pos=pos, name=name)
             alike = replace(alike, query=alike.term)
-        head, (decisions, problem) = corpus._headword(nearby.term), self._decisions()
+        head, (decisions, problem) = corpus._headword(nearby.term, name), self._decisions()
         decided = [decisions.get((head or "", n.term)) for n in alike.neighbors] if alike else []
         return {
             "term": nearby.term,
             "pos": pos,
             "frequency": nearby.frequency,
             "readings": readings,
+            "warnings": notes,
             "similar": alike,
             "collocates": nearby,
             "review": {"term": head, "decisions": decided, "error": problem},
@@ -105,7 +109,7 @@ class Answers:
             return result
         asked = (values["first"], result.first_pos), (values["second"], result.second_pos)
         terms = [self.corpus._matches(text, values.get("name"), pos).label for text, pos in asked]
-        term, neighbor = map(self.corpus._headword, terms)
+        term, neighbor = (self.corpus._headword(label, values.get("name")) for label in terms)
         decisions, problem = self._decisions()
         decision = decisions.get((term or "", neighbor or ""))
         review = {"term": term, "neighbor": neighbor, "decision": decision, "error": problem}
@@ -136,11 +140,17 @@ class Answers:
             "metadata": self.corpus._metadata_at([line.position for line in result.lines]),
         }
 
+    def frequencies(self, values: Values) -> Result:
+        return self.query(values | {"terms": values.get("term")}, "frequencies")
+
     def passage(self, options: explorer.PassageOptions) -> object:
         return self.corpus._passage(options)
 
     def history(self, options: explorer.HistoryOptions) -> Result:
         return self.review.history(options.top, options.offset, options.before)
+
+    def queue(self, options: explorer.QueueOptions) -> Result:
+        return self._queue(options.terms, options.each, options.name).page(self.review.decisions(), options)
 
     def decisions_on(self, options: explorer.DecisionsOptions) -> Json:
         return {"decisions": self.review.decisions_on(options.term)}

@@ -20,7 +20,10 @@ from wordkin.web.responses import answer_response, error_response, json_response
 from wordkin.web.routes import ROUTES
 
 Answer = TypeVar("Answer")
-VIEWS = ("/", "/word", "/compare", "/lines", "/passage", "/corpus", "/list", "/parts", "/queue", "/review")
+VIEWS = (
+    *("/", "/word", "/frequency", "/compare", "/lines", "/passage"),
+    *("/corpus", "/list", "/parts", "/queue", "/review"),
+)
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 

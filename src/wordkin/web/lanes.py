@@ -1,5 +1,7 @@
 """Runs each request where it delays the others least, and only while its reader waits."""
 
+import asyncio
+import threading
 from collections.abc import Callable
 from enum import Enum, auto
 from typing import TypeVar
@@ -8,6 +10,7 @@ import anyio
 from starlette.requests import Request
 
 from wordkin.options.explorer import PAGE_ROWS
+from wordkin.stopping import checkpoint, stop_when
 from wordkin.web.answers import Answers, Values
 
 Answer = TypeVar("Answer")
@@ -15,7 +18,7 @@ Answer = TypeVar("Answer")
 _INSTANT_POSITIONS = 20_000
 _HEAVY_POSITIONS = 300_000
 _TERM_PARAMETERS = ("term", "near", "first", "second")
-_WHOLE_CORPUS_ROUTES = ("frequencies", "keywords", "changes")
+_WHOLE_CORPUS_ROUTES = ("frequencies", "phrases", "keywords", "changes")
 
 
 class Lane(Enum):
@@ -40,7 +43,7 @@ def lane_for(answers: Answers, route: str, values: Values) -> Lane:
         return Lane.ORDINARY if values["accepted_only"] else Lane.HEAVY
     terms = terms_among(values)
     if route in _WHOLE_CORPUS_ROUTES and not terms:
-        return Lane.HEAVY
+        return Lane.ORDINARY if "by" in values else Lane.HEAVY
     if route == "concordance" and values["top"] > PAGE_ROWS:
         return Lane.HEAVY
     positions, stored = answers.corpus._cost(terms, values.get("name"))
@@ -55,6 +58,25 @@ class Lanes:
         self._limits = {lane: anyio.CapacityLimiter(threads) for lane, threads in _THREADS.items()}
 
     async def run(self, lane: Lane, work: Callable[[], Answer], request: Request) -> Answer:
+        """Once the reader has left, a query ends at its next checkpoint. A decision is still saved."""
         if lane is Lane.INSTANT:
             return work()
-        return await anyio.to_thread.run_sync(work, limiter=self._limits[lane])
+        if lane is Lane.REVIEW:
+            return await anyio.to_thread.run_sync(work, limiter=self._limits[lane])
+        left = threading.Event()
+
+        async def watch() -> None:
+            while (await request.receive())["type"] != "http.disconnect":
+                pass
+            left.set()
+
+        def stoppable() -> Answer:
+            with stop_when(left):
+                checkpoint()
+                return work()
+
+        watcher = asyncio.ensure_future(watch())
+        try:
+            return await anyio.to_thread.run_sync(stoppable, limiter=self._limits[lane])
+        finally:
+            watcher.cancel()

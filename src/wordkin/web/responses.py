@@ -13,7 +13,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from wordkin.errors import UnknownTermError, UsageError, WordkinError
+from wordkin.errors import PatternError, UnknownTermError, UsageError, WordkinError
 from wordkin.results import Result, Table, spreadsheet_cell
 
 _NAMING_PARAMETERS = ("term", "first", "second", "near", "pos", "by", "where", "against")
@@ -64,6 +64,9 @@ def unknown_term_response(error: UnknownTermError, term: str | None, suggestions
 
 
 async def error_response(request: Request, error: Exception) -> Response:
+    if isinstance(error, PatternError):
+        place = {"term": _message(error.term), "place": error.place, "cause": _message(error.cause)}
+        return json_response({"error": _message(str(error))} | place, 400)
     if isinstance(error, RequestValidationError):
         problems = (f"{problem['loc'][-1]}: {problem['msg']}." for problem in error.errors()[:3])
         status, message = 400, " ".join(problems)
@@ -73,5 +76,4 @@ async def error_response(request: Request, error: Exception) -> Response:
         status, message = 400 if isinstance(error, UsageError) else 422, str(error)
     else:
         status, message = 500, "The server failed. The terminal that runs wordkin serve has the details."
-    place = {"place": error.place} if hasattr(error, "place") else {}
-    return json_response({"error": _message(message)} | place, status)
+    return json_response({"error": _message(message)}, status)

@@ -10,15 +10,17 @@ from wordkin.options import explorer
 from wordkin.options.affinity import AffinityOptions
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
+from wordkin.options.counting import FrequenciesOptions, KeywordsOptions
 from wordkin.options.declaring import Options
 from wordkin.options.export import EXPORT_TARGETS, ExportOptions
 from wordkin.options.shared import NAME
-from wordkin.options.similarity import CompareOptions, SimilarOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
 from wordkin.web.answers import Answers, Values
 from wordkin.web.parameters import Format, Parameters, Text, model_of
 
 _TERM, _PAIR = ("term",), ("first", "second")
 _FORMAT = Format, "json"
+_TERMS: Any = Annotated[list[Text], Field(max_length=10)], Field([])
 _DOWNLOADS: Any = Literal[tuple(target for target in EXPORT_TARGETS if target != "npz")]
 
 
@@ -73,8 +75,12 @@ ROUTES = {
     **_own("side-by-side", Answers.side_by_side, explorer.SideBySideOptions, _PAIR),
     **_query("affinity", AffinityOptions, _PAIR, Answers.affinity, bars=(bool, False)),
     **_query("concordance", ConcordanceOptions, _TERM, Answers.concordance, top=25),
+    **_query("frequencies", FrequenciesOptions, (), Answers.frequencies, term=_TERMS),
+    **_query("phrases", PhrasesOptions),
+    **_query("keywords", KeywordsOptions),
     **_own("passage", Answers.passage, explorer.PassageOptions),
     **_own("review", Answers.history, explorer.HistoryOptions, format=_FORMAT),
+    **_own("queue", Answers.queue, explorer.QueueOptions, format=_FORMAT),
     **_own("decisions", Answers.decisions_on, explorer.DecisionsOptions),
     **_own("export", Answers.export, ExportOptions, to=(_DOWNLOADS, ...)),
 }

@@ -1,41 +1,57 @@
-// Addresses, and the server behind them. A view's whole state is in its address.
+// Requests to the server. Those of a view end when the reader leaves it, which stops the server's work too.
 
-export const parameters = () => new URLSearchParams(location.search);
-export const conditions = () => parameters().getAll("where");
-export const quoted = (storedWord) => storedWord.replaceAll("|", "\\|");
+import { address, parameter } from "./address.js";
 
-export function address(path, values = {}) {
-  const query = new URLSearchParams();
-  for (const [key, value] of Object.entries(values)) {
-    for (const item of [value].flat()) if (item != null && item !== "") query.append(key, item);
+let ofView = new AbortController();
+let running = 0;
+
+export function abandonRequests() {
+  ofView.abort();
+  ofView = new AbortController();
+}
+
+export const apiAddress = (route, values) => address(`/api/${route}`, { name: parameter("name"), ...values });
+export const csv = (route, values) => apiAddress(route, { ...values, format: "csv" });
+
+async function request(url, options, read = (response) => response.json()) {
+  let body;
+  try {
+    const response = await fetch(url, options);
+    if (response.ok) return await read(response);
+    body = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
+  } catch {
+    if (options.signal?.aborted) return new Promise(() => {}); // nobody waits for it any more
+    body = { error: "The server does not answer. Start wordkin serve again, then reload this page." };
   }
-  return query.size ? `${path}?${query}` : path;
+  throw Object.assign(new Error(body.error), body);
 }
 
-// Filters follow the reader from view to view.
-export const view = (path, values) => address(path, { where: conditions(), ...values });
-export const here = (changes) =>
-  address(location.pathname, { ...Object.fromEntries(parameters()), where: conditions(), ...changes });
-export const csv = (route, values) => address(`/api/${route}`, { ...values, format: "csv" });
-
-export function go(url) {
-  history.replaceState({ scroll: scrollY, focus: document.activeElement?.getAttribute("href") }, "");
-  history.pushState(null, "", url);
-  dispatchEvent(new PopStateEvent("popstate"));
+function showWorking(answer, signal) {
+  const show = (step) => document.body.classList.toggle("working", (running += step) > 0);
+  const ended = new Promise((resolve) => signal.addEventListener("abort", resolve));
+  show(1);
+  Promise.race([answer, ended]).catch(() => {}).then(() => show(-1));
+  return answer;
 }
 
-export async function request(url, options) {
-  const response = await fetch(url, options).catch(() => {
-    throw new Error("The server does not answer. Start wordkin serve again, then reload this page.");
-  });
-  if (response.ok) return response;
-  const body = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
-  throw Object.assign(new Error(body.error), { suggestions: body.suggestions });
+export function get(route, values, { signal = ofView.signal, read } = {}) {
+  return showWorking(request(apiAddress(route, values), { signal }, read), signal);
 }
 
-export const get = async (route, values) => (await request(address(`/api/${route}`, values))).json();
+// For what is asked again and again, as at each key: a new request ends the one before.
+export function latestOnly() {
+  let last;
+  return (route, values) => {
+    last?.abort();
+    last = new AbortController();
+    return get(route, values, { signal: AbortSignal.any([last.signal, ofView.signal]) });
+  };
+}
 
-export function post(route, body) {
+// Decisions belong to no view, and are saved even while the page closes.
+export const getDecisions = (terms) => request(address("/api/decisions", { term: terms }), {});
+
+export function postDecisions(decisions) {
   const headers = { "Content-Type": "application/json" };
-  return request(`/api/${route}`, { method: "POST", headers, body: JSON.stringify(body), keepalive: true });
+  return request("/api/decisions", { method: "POST", headers, body: JSON.stringify({ decisions }), keepalive: true });
 }

@@ -1,77 +1,97 @@
-// Shows the view that the address names.
+// Shows the view that the address names. All else that it shows is asked of the server each time.
 
-import { conditions, get, go, here, view } from "./api.js";
+import { focusKey, go, here, view } from "./address.js";
+import { abandonRequests, get } from "./api.js";
 import { comparisonView } from "./comparison.js";
-import { byId, fill, h, loading, word } from "./dom.js";
-import { showFilters, startFilters } from "./filters.js";
+import { corpusView } from "./corpus.js";
+import { startDeciding } from "./deciding.js";
+import { lookAgain, settled } from "./decisions.js";
+import { arrivals, byId, fill, loading, select } from "./dom.js";
+import { failureView, missingView } from "./failure.js";
+import { offerFilters, showConditions } from "./filters.js";
 import { homeView } from "./home.js";
 import { startKeys } from "./keys.js";
 import { linesView } from "./lines.js";
+import { listView } from "./lists.js";
+import { partsView } from "./parts.js";
+import { passageView } from "./passage.js";
+import { queueView } from "./queue.js";
 import { reviewView } from "./review.js";
-import { resetSearch, startSearch } from "./search.js";
+import { offerExamples, showSearch, startSearch } from "./search.js";
+import { frequencyView } from "./trend.js";
 import { wordView } from "./word.js";
 
-const VIEWS = { "/": homeView, "/word": wordView, "/compare": comparisonView, "/lines": linesView, "/review": reviewView };
+const VIEWS = {
+  "/": homeView,
+  "/word": wordView,
+  "/frequency": frequencyView,
+  "/compare": comparisonView,
+  "/lines": linesView,
+  "/passage": passageView,
+  "/corpus": corpusView,
+  "/list": listView,
+  "/parts": partsView,
+  "/queue": queueView,
+  "/review": reviewView,
+};
 const main = byId("view");
-let corpus;
 let latest = 0;
 
-function failure(error) {
-  const links = (error.suggestions ?? []).map((term) => h("a", { href: view("/word", { term }) }, word(term)));
-  const message = links.length ? error.message.replace(/ Close spellings.*/, " Did you mean:") : error.message;
-  const advice = conditions().length
-    ? h("a", { href: here({ where: [] }) }, "Try without the filters")
-    : error.suggestions
-      ? "Type the first letters in the search box to see what the corpus has."
-      : h("a", { href: "/" }, "Back to the start");
-  const title = error.suggestions ? "Nothing found" : "That did not work";
-  const content = h(
-    "section.intro", { role: "alert" },
-    h("h1", null, title),
-    h("p.lead", null, message),
-    links.length ? h("p.words", null, links) : h("p", null, advice),
-  );
-  return { title, content };
+function showFrame() {
+  document.body.dataset.view = location.pathname;
+  for (const link of document.querySelectorAll("[data-path]")) link.href = view(link.dataset.path);
+  showConditions();
+  showSearch();
+}
+
+function offerThesauri({ thesauri, thesaurus_name: chosen }) {
+  const onchange = (event) => go(here({ name: event.target.value, sense: null }));
+  const names = thesauri.map((name) => [name, `Thesaurus: ${name}`]);
+  fill(byId("thesauri"), thesauri.length > 1 && select({ "aria-label": "Thesaurus", onchange }, names, chosen));
 }
 
 function restorePlace() {
   const { scroll = 0, focus } = history.state ?? {};
-  const left = [...main.querySelectorAll("a")].find((link) => link.getAttribute("href") === focus);
-  (left ?? (location.pathname === "/" ? byId("query") : main)).focus({ preventScroll: true });
+  const left = focus && [...main.querySelectorAll("a, [data-place]")].find((each) => focusKey(each) === focus);
+  (left || (location.pathname === "/" ? byId("query") : main)).focus({ preventScroll: true });
   scrollTo(0, scroll);
+}
+
+async function compose() {
+  await settled();
+  const corpus = await get("corpus");
+  [offerFilters, offerExamples, offerThesauri].forEach((offer) => offer(corpus));
+  arrivals.length = 0;
+  const page = await (VIEWS[location.pathname] ?? missingView)(corpus);
+  if (history.state?.scroll) await Promise.all(arrivals); // a place is found again only in the whole view
+  return page;
 }
 
 async function show() {
   const turn = ++latest;
+  abandonRequests();
   main.setAttribute("aria-busy", "true");
-  showFilters();
-  resetSearch();
-  byId("home").href = view("/");
-  byId("review-link").href = view("/review");
+  showFrame();
   // A quick answer replaces the old view with no flash between.
-  const waiting = setTimeout(() => turn === latest && fill(main, loading("Reading the corpus")), 250);
-  let page;
-  try {
-    corpus ??= startFilters(await get("corpus"));
-    page = await VIEWS[location.pathname](corpus);
-  } catch (error) {
-    page = failure(error);
-  }
+  const waiting = setTimeout(() => turn === latest && !history.state && fill(main, loading("Reading the corpus")), 250);
+  const page = await compose().catch(failureView);
   clearTimeout(waiting);
   if (turn !== latest) return;
   document.title = `${page.title} · wordkin`;
   fill(main, page.content).removeAttribute("aria-busy");
+  lookAgain();
   if (document.activeElement !== byId("query")) restorePlace();
 }
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
-  if (!link || link.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || event.defaultPrevented || link.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go(link.href);
+  go(link.href, { stay: link.hasAttribute("data-stay") });
 });
 addEventListener("popstate", show);
 history.scrollRestoration = "manual";
 startSearch();
 startKeys();
+startDeciding();
 show();

@@ -1,6 +1,6 @@
 // Pairs seen over pairs expected, by distance. Each bar is a link to its lines.
 
-import { view } from "./api.js";
+import { view } from "./address.js";
 import { counted, fill, h, note, number, rounded, word } from "./dom.js";
 
 const FARTHEST = 1000;
@@ -17,7 +17,7 @@ export function span(low, high) {
   return `${near < far ? `${number(near)} to ` : ""}${counted(far, "word")} ${low < 0 ? "before" : "after"}`;
 }
 
-export function chart({ first, second, bins }) {
+export function chart({ first, second, bins }, lines) {
   const shown = bins.filter((bin) => reach(bin) <= FARTHEST);
   const heights = shown.filter((bin) => bin.observed).map(height);
   if (!heights.length) return note(`They are never within ${number(FARTHEST)} words of each other.`);
@@ -32,7 +32,7 @@ export function chart({ first, second, bins }) {
     const facts = `${counted(bin.observed, "pair")}, ${rounded(10 ** value)} times the ${rounded(bin.expected)} expected`;
     const describe = () => fill(readout, word(second), ` ${span(bin.low, bin.high)} `, word(first), `: ${facts}.`);
     const attributes = {
-      href: view("/lines", { term: first, near: second, distance: `${bin.low}..${bin.high}` }),
+      href: view("/lines", { ...lines, distance: `${bin.low}..${bin.high}` }),
       "aria-label": `${span(bin.low, bin.high)}: ${facts}`,
       "--from": level(Math.min(0, value)),
       "--to": level(Math.max(0, value)),

@@ -1,12 +1,14 @@
 // How two words stand side by side: the evidence that tells opposites and siblings from synonyms.
 
-import { conditions, get, view } from "./api.js";
-import { counted, h, number, rounded, word } from "./dom.js";
+import { conditions, view } from "./address.js";
+import { get, latestOnly } from "./api.js";
+import { keyHints } from "./deciding.js";
+import { counted, fill, h, note, number, rounded, word } from "./dom.js";
 
 export const HINT = "Opposites and siblings often stand side by side (hot and cold, red or green). Synonyms do so less.";
 
-export async function sideBySide(first, second, shown) {
-  const { total, share, patterns } = await get("side-by-side", { first, second, where: conditions() });
+export async function sideBySide(pair, shown, ask = get) {
+  const { total, share, patterns } = await ask("side-by-side", { ...pair, where: conditions() });
   if (!total) return h("p", null, h("strong", null, "Never side by side"), ", with at most one word between.");
   const link = ({ words, count, query }) =>
     h("a", { href: view("/lines", { term: query }) }, word(words.filter(Boolean).join(" ")), h("span", null, number(count)));
@@ -14,4 +16,37 @@ export async function sideBySide(first, second, shown) {
     h("p", null, h("strong", null, `Side by side ${counted(total, "time")}`), `: ${rounded(100 * share)} per 100 uses of the rarer word.`),
     h("p.patterns", null, patterns.slice(0, shown).map(link)),
   ];
+}
+
+// A panel that stays in sight under a list of pairs, and the attributes that make a row fill it.
+export function evidenceDock() {
+  const panel = h("div.evidence", null, note(HINT, " Move to a row for its evidence."));
+  const ask = latestOnly();
+  let wanted;
+
+  async function showFor(pair) {
+    if (pair === wanted) return;
+    wanted = pair;
+    panel.classList.add("waiting");
+    await new Promise((resolve) => setTimeout(resolve, 80)); // rows that are only passed over ask nothing
+    if (pair !== wanted) return;
+    const content = await sideBySide(pair, 3, ask).catch((error) => note(error.message));
+    if (pair === wanted) fill(panel, content).classList.remove("waiting");
+  }
+
+  // It floats over the list only once the list is in use, and never between the press and the end of a click.
+  const dock = h("div.dock", null, panel, keyHints());
+  const attributes = (pair) => ({
+    "data-row": true,
+    onfocusin({ target }) {
+      if (target.matches(":focus-visible")) dock.classList.add("floating");
+      showFor(pair);
+    },
+    onclick({ target, currentTarget }) {
+      dock.classList.add("floating");
+      showFor(pair);
+      if (!target.closest("a")) currentTarget.querySelector("a").focus({ preventScroll: true });
+    },
+  });
+  return [dock, attributes];
 }

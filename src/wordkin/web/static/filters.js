@@ -1,47 +1,77 @@
 // Conditions on the documents' metadata.
 
-import { conditions, go, here } from "./api.js";
-import { byId, fill, h } from "./dom.js";
+import { conditions, go, here } from "./address.js";
+import { latestOnly } from "./api.js";
+import { byId, fill, h, select } from "./dom.js";
+import { usualField } from "./groups.js";
 
-const SIGNS = { "=": " is ", "!=": " is not ", ">=": " ≥ ", "<=": " ≤ ", ">": " > ", "<": " < " };
-const [form, toggle, field, value] = ["filter", "filter-toggle", "filter-field", "filter-value"].map(byId);
+const SIGNS = { "=": "is", "!=": "is not", ">=": "≥", "<=": "≤", ">": ">", "<": "<", "~": "contains", "!~": "lacks" };
+const OPERATORS = { "=": "is", "!=": "is not", ">=": "is at least", "<=": "is at most", "~": "contains" };
+const FIRST_PAGE = { offset: null, before: null, open: null, among: null, rest: null, sense: null };
+let forms = 0;
 
-export const readable = (condition) => condition.replace(/[<>!]=|[<>=]/, (sign) => SIGNS[sign]);
+export const readable = (condition) => condition.replace(/[<>!]=|!?~|[<>=]/, (sign) => ` ${SIGNS[sign]} `);
+export const inWords = (where) => where.map(readable).join(" and ");
 
-function setOpen(open) {
-  form.hidden = !open;
-  toggle.setAttribute("aria-expanded", String(open));
-  if (open) field.focus();
-}
-
-export function showFilters() {
+// Links that each take one condition out of a parameter of the address.
+export function chips(key, listed) {
   const chip = (condition) => {
-    const href = here({ where: conditions().filter((other) => other !== condition), offset: null });
+    const href = here({ [key]: listed.filter((other) => other !== condition), ...FIRST_PAGE });
     const label = `Remove the filter ${readable(condition)}`;
     return h("li", null, h("a", { href, "aria-label": label }, h("bdi", null, readable(condition)), " ×"));
   };
-  fill(byId("conditions"), conditions().map(chip));
+  return h("ul.chips", { "aria-label": "Filters" }, listed.map(chip));
 }
 
-export function startFilters(corpus) {
-  const listValues = () => {
-    value.value = "";
-    const values = corpus.fields[field.selectedIndex]?.values ?? [];
-    fill(byId("filter-values"), values.map((text) => h("option", { value: text })));
-  };
-  fill(field, corpus.fields.map(({ name }) => h("option", { value: name }, name)));
-  listValues();
-  toggle.hidden = !corpus.fields.length;
-  field.onchange = listValues;
-  toggle.onclick = () => setOpen(form.hidden);
-  form.onsubmit = (event) => {
+// A form that adds one condition to a parameter of the address.
+export function conditionForm(corpus, key, listed, action) {
+  const values = h("datalist", { id: `values-${++forms}` });
+  const names = corpus.fields.map(({ name }) => [name, name]).filter(([name]) => name !== "id");
+  const field = select({ "aria-label": "Field", "data-place": null }, [...names, ["id", "document's id"]], usualField(corpus).name);
+  const operator = select({ "aria-label": "Comparison" }, OPERATORS);
+  const value = h("input", { list: values.id, dir: "auto", "aria-label": "Value", autocomplete: "off", required: true });
+  const ask = latestOnly();
+
+  async function suggest() {
+    const found = await ask("values", { field: field.value, containing: value.value }).catch(() => ({ values: [] }));
+    fill(values, found.values.map((text) => h("option", { value: text })));
+  }
+
+  function onsubmit(event) {
     event.preventDefault();
     // Quotes keep a value that starts like an operator, or is itself quoted, as it was typed.
     const text = /^\s*[<>="']/.test(value.value) ? `"${value.value}"` : value.value;
-    const condition = field.value + byId("filter-operator").value + text;
-    setOpen(false);
-    value.value = "";
-    go(here({ where: [...new Set([...conditions(), condition])], offset: null }));
+    byId("view").focus({ preventScroll: true });
+    go(here({ [key]: [...new Set([...listed, field.value + operator.value + text])], ...FIRST_PAGE }));
+  }
+
+  field.onchange = () => (value.value = "");
+  value.oninput = value.onfocus = suggest;
+  return h("form.condition", { onsubmit }, field, operator, value, values, h("button.primary", null, action));
+}
+
+function setOpen(open) {
+  byId("filter").hidden = !open;
+  byId("filter-toggle").setAttribute("aria-expanded", String(open));
+}
+
+export function showConditions() {
+  setOpen(false);
+  fill(byId("conditions"), conditions().length > 0 && chips("where", conditions()));
+}
+
+export function offerFilters(corpus) {
+  const [toggle, panel] = [byId("filter-toggle"), byId("filter")];
+  toggle.hidden = !corpus.fields.length;
+  toggle.onclick = () => {
+    setOpen(panel.hidden);
+    fill(panel, h("span", null, "Only documents whose"), conditionForm(corpus, "where", conditions(), "Apply"));
+    panel.querySelector("select").focus();
   };
-  return corpus;
+  panel.onkeydown = toggle.onkeydown = (event) => {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    setOpen(false);
+    toggle.focus();
+  };
 }

@@ -1,22 +1,25 @@
-import { view } from "./api.js";
-import { counted, h, word } from "./dom.js";
+import { conditions, view } from "./address.js";
+import { counted, h, lead, sizeOf, word } from "./dom.js";
+import { termExamples } from "./search.js";
 
 const WAYS = [
-  ["Look up", "a word, a phrase, or alternatives with a bar between them, to see which words are used like it and which stand near it."],
-  ["Compare", "it with a neighbor: the contexts they share, those that set them apart, and how they attract each other."],
-  ["Read", "the corpus lines behind any count or bar. Accept the true synonyms as you go, and export them."],
+  ["/corpus", "The corpus", "Its fields and their sizes, and lists of its words and phrases."],
+  ["/parts", "Two parts compared", "Which words are typical of each, and which are used differently."],
+  ["/queue", "Review synonyms", "Accept or reject the neighbors of your headwords, and export them."],
 ];
 
 export async function homeView(corpus) {
-  const size = [counted(corpus.documents, "document"), counted(corpus.words, "word"), counted(corpus.terms, "distinct term")];
-  const starters = corpus.starters.map((term) => h("a", { href: view("/word", { term }) }, word(term)));
+  const link = (term, text = word(term)) => h("a", { href: view("/word", { term }) }, text);
+  const example = ({ text, meaning }) => [h("dt", null, link(text, h("code", null, text))), h("dd", null, meaning)];
+  const way = ([path, name, text]) => h("p", null, h("a", { href: view(path) }, name), h("br"), text);
   const content = h(
     "section.intro", null,
     h("h1", null, word(corpus.name)),
-    h("p.lead", null, size.join(" · ")),
-    h("p", null, starters.length ? "Type a word in the search box, or start from one of these." : "Type a word in the search box."),
-    h("p.words", null, starters),
-    h("div.ways", null, WAYS.map(([verb, rest]) => h("p", null, h("strong", null, verb), " ", rest))),
+    lead(conditions().length > 0 && "The whole corpus, without the filters: ", sizeOf(corpus), ` · ${counted(corpus.terms, "distinct term")}`),
+    h("p", null, corpus.starters.length ? "Type a word in the search box, or start from one of these." : "Type a word in the search box."),
+    h("p.words", null, corpus.starters.map((term) => link(term))),
+    h("dl.examples", { "aria-label": "Other kinds of search" }, termExamples(corpus).map(example)),
+    h("div.ways", null, WAYS.map(way)),
   );
   return { title: corpus.name, content };
 }

@@ -1,15 +1,23 @@
-// Concordance lines.
+// Concordance lines: sorted, sampled, and opened into their passages.
 
-import { conditions, csv, get, parameters, view } from "./api.js";
+import { change, conditions, documentsOfLines, go, here, parameter, parameters, repeated, view, whole } from "./address.js";
+import { csv, get } from "./api.js";
 import { span } from "./chart.js";
-import { counted, csvLink, direction, h, heading, note, number, relationName, word } from "./dom.js";
-import { currentOffset, pager } from "./paging.js";
+import { checkbox, counted, csvLink, direction, fill, h, heading, lead, menu, note, number, pending, relationName, sizeOf, title, warnings, word } from "./dom.js";
+import { inWords } from "./filters.js";
+import { pager } from "./paging.js";
+import { passage } from "./passage.js";
+import { termBox, termTabs } from "./search.js";
 
-const KEYS = ["term", "pos", "near", "near_pos", "distance", "window", "relation"];
-const PAGE = 25;
+const KEYS = ["term", "pos", "near", "near_pos", "distance", "window", "relation", "matched", "sense", "rest", "within", "sort", "seed", "context"];
+const ORDERS = { "": "In corpus order", left: "By the words before", right: "By the words after", match: "By the match", good: "Best examples first", random: "A random sample" };
+const CONTEXTS = { "": "Ten words a side", sentence: "Whole sentences", paragraph: "Whole paragraphs" };
+const [PAGE, WIDTH, WINDOW] = [25, 10, 5];
 const MOST_CSV_ROWS = 10000;
+const USUAL_COLUMNS = 3;
+const NO_COLUMNS = "-";
 
-function title(term, near, { distance, left, relation }) {
+function subject(term, near, { distance, left, relation }) {
   const joined = (first, how, second) => [first, h("span.and", null, " ", how, " "), second];
   if (/^[+-]\d+$/.test(relation)) return joined(near, span(Number(relation), Number(relation)), term);
   if (relation) return joined(term, ["→ ", relationName(relation), " →"], near);
@@ -17,42 +25,107 @@ function title(term, near, { distance, left, relation }) {
   return near ? joined(near, left ? `within ${counted(left, "word")} of` : "near", term) : term;
 }
 
-function lineItem(line, metadata, dir) {
+function lineText(line) {
   const marked = line.near && [line.near[0], h("mark", null, line.near[1]), line.near[2]];
-  const fields = Object.entries(metadata).map(([field, value]) => `${field}: ${value}`);
-  const elsewhere = line.near_document && `The other word is in ${line.near_document}`;
-  const details = [line.document, ...fields, elsewhere].filter(Boolean).join("\n");
+  return [
+    h("span.left", null, line.distance < 0 ? marked : line.left),
+    h("strong.match", null, line.match),
+    h("span.right", null, line.distance > 0 ? marked : line.right),
+  ];
+}
+
+// Whole sentences, each with a link to its passage.
+export function quotations(lines) {
+  const source = (line) => h("a.quiet", { href: view("/passage", { position: line.position, match: line.match }) }, h("bdi", null, line.place));
+  const item = (line) => h("li", null, h("span.line", { dir: direction(line.left + line.match + line.right) }, lineText(line)), " ", source(line));
+  return h("ul.quotations", null, lines.map(item));
+}
+
+function lineItem(line, place, dir) {
+  const opened = h("div.opened");
+  const key = String(whole("offset") + place + 1);
+  const source = h("button.source", { type: "button", "aria-expanded": "false" }, h("bdi", null, line.place), line.near_document && h("bdi", null, ` ‖ ${line.near_place}`));
+
+  function setOpen(open) {
+    source.setAttribute("aria-expanded", String(open));
+    if (!open) return fill(opened);
+    const more = h("a", { href: view("/passage", { position: line.position, match: line.match }) }, "Read on");
+    pending(opened, "Reading the passage", get("passage", { position: line.position }).then((found) => [passage(found, line.match), h("p", null, more)]));
+  }
+
+  function onclick(event) {
+    if (opened.contains(event.target) || !getSelection().isCollapsed) return; // the reader is copying text
+    const [open, others] = [!opened.firstChild, repeated("open").filter((other) => other !== key)];
+    history.replaceState(history.state, "", here({ open: open ? [...others, key] : others }));
+    setOpen(open);
+  }
+
+  if (repeated("open").includes(key)) setOpen(true);
+  const fields = Object.entries(line.fields).map(([name, value]) => h("bdi.field", { title: `${name}: ${value}` }, value));
+  return h("li", { "data-row": true, onclick }, h("div.line", { dir }, lineText(line)), source, fields, opened);
+}
+
+function chosenColumns(corpus) {
+  const chosen = repeated("fields");
+  return chosen.length ? chosen.filter((name) => name !== NO_COLUMNS) : corpus.fields.filter(({ total }) => total > 1).slice(0, USUAL_COLUMNS).map(({ name }) => name);
+}
+
+function toolbar(corpus, columns) {
+  const names = corpus.fields.map(({ name }) => name);
+  const reorder = (changes) => change({ seed: null, offset: null, open: null, ...changes });
+  const column = (name) =>
+    checkbox(name, columns.includes(name), (wanted) => {
+      const fields = names.filter((other) => (other === name ? wanted : columns.includes(other)));
+      change({ fields: fields.length ? fields : NO_COLUMNS });
+    });
+  const narrow = (event) => {
+    event.preventDefault();
+    go(here({ near: event.target.elements.near.value.trim(), window: WINDOW, offset: null, open: null }));
+  };
+  const orders = [...Object.entries(ORDERS), ...names.filter((name) => !(name in ORDERS)).map((name) => [name, `By ${name}`])];
   return h(
-    "li", null,
-    h(
-      "div.line", { dir },
-      h("span.left", null, line.distance < 0 ? marked : line.left),
-      h("strong.match", null, line.match),
-      h("span.right", null, line.distance > 0 ? marked : line.right),
-    ),
-    h("div.source", { title: details }, [line.document, ...Object.values(metadata)].map((text) => h("bdi", null, text))),
+    "div.toolbar", null,
+    menu("Order", orders, parameter("sort") ?? "", (sort) => reorder({ sort })),
+    parameter("sort") === "random" && h("button", { type: "button", "data-place": "sample", onclick: () => reorder({ seed: whole("seed") + 1 }) }, "Another sample"),
+    menu("Context", CONTEXTS, parameter("context") ?? "", (context) => change({ context })),
+    !parameter("near") && !parameter("relation") && h("form", { onsubmit: narrow }, termBox({ name: "near", "aria-label": "With a term nearby", placeholder: "With … nearby" })),
+    names.length > 0 && h("div.choices", { role: "group", "aria-label": "Columns" }, h("span", null, "Columns"), names.map(column)),
   );
 }
 
-export async function linesView() {
-  const asked = { ...Object.fromEntries(KEYS.map((key) => [key, parameters().get(key)])), where: conditions() };
-  const offset = currentOffset();
-  const { term, near, total, lines, metadata, provenance } = await get("concordance", { ...asked, offset, top: PAGE });
-  const name = (text, pos, side) => h(`a.${side}`, { href: view("/word", { term: text, pos }) }, word(text));
+function scopeLine(scope) {
+  if (parameter("rest")) return lead("All the documents outside the filters: ", sizeOf(scope));
+  const resting = parameter("among") && conditions().some((condition) => !scope.where.includes(condition));
+  if (!scope.where.length && !resting) return null;
+  return lead(
+    scope.where.length ? `Where ${inWords(scope.where)}: ` : "The whole corpus: ",
+    sizeOf(scope),
+    resting && [". The count that led here was not filtered. ", h("a", { href: here({ among: null, offset: null, open: null }) }, "Apply the filters")],
+  );
+}
+
+export async function linesView(corpus) {
+  const [offset, columns] = [whole("offset"), chosenColumns(corpus)];
+  const asked = { ...parameters(...KEYS), where: documentsOfLines(), fields: columns, width: parameter("context") ? null : WIDTH };
+  const result = await get("concordance", { ...asked, offset, top: PAGE });
+  const { term, near, total, lines } = result;
+  const name = (text, typed, pos, side) => h(`a.${side}`, { href: view("/word", { term: typed, pos }) }, word(text));
   const dir = direction(lines.map((line) => line.left + line.match + line.right).join());
   const range = lines.length ? `${number(offset + 1)}–${number(offset + lines.length)} of ` : "";
   const capped = total > MOST_CSV_ROWS;
   const download = csv("concordance", { ...asked, top: MOST_CSV_ROWS, offset: capped ? offset : null });
   const content = [
-    h(
-      "header.title", null,
-      h("h1", null, title(name(term, asked.pos, "first"), near && name(near, asked.near_pos, "second"), provenance.settings)),
+    title(
+      subject(name(term, asked.term, asked.pos, "first"), near && name(near, asked.near, asked.near_pos, "second"), result.provenance.settings),
+      scopeLine(result.scope),
+      termTabs(asked),
+      warnings(result.warnings),
     ),
     h(
       "section", null,
       heading(range + counted(total, "line"), total > 0 && csvLink(download, capped ? `CSV of ${number(MOST_CSV_ROWS)} from here` : "CSV")),
-      !total && note("There is no such line. Remove a filter, or go back and choose another count."),
-      h("ol.lines", null, lines.map((line, place) => lineItem(line, metadata[place], dir))),
+      total ? toolbar(corpus, columns) : note("There is no such line. Remove a filter, or go back and choose another count."),
+      h(asked.context ? "ol.lines" : near ? "ol.lines.aligned" : "ol.lines.aligned.clipped", { "--sources": columns.length + 1 }, lines.map((line, place) => lineItem(line, place, dir))),
       pager(offset, PAGE, total),
     ),
   ];

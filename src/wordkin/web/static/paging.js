@@ -1,17 +1,19 @@
-import { here, parameters } from "./api.js";
+import { here } from "./address.js";
 import { h, number } from "./dom.js";
 
-export const currentOffset = () => Math.max(0, Math.floor(Number(parameters().get("offset"))) || 0);
+// `previous` and `next` are changes to the address, or null at an end.
+export function steps(previous, label, next) {
+  if (!previous && !next) return null;
+  const step = (text, key, sign, changes) =>
+    changes ? h("a", { href: here({ open: null, ...changes }), "data-key": key }, text, h("kbd", { "aria-hidden": "true" }, sign)) : h("span");
+  return h("nav.pager", { "aria-label": "Pages" }, step("Previous", "p", "←", previous), h("span", null, label), step("Next", "n", "→", next));
+}
 
 export function pager(offset, size, total) {
-  if (total <= size && !offset) return null;
-  const step = (label, key, to, open) =>
-    open ? h("a", { href: here({ offset: to || null }), "data-key": key }, label, h("kbd", null, key)) : h("span");
   const last = Math.max(0, Math.ceil(total / size) - 1) * size;
-  return h(
-    "nav.pager", { "aria-label": "Pages" },
-    step("Previous", "p", Math.min(last, Math.max(0, offset - size)), offset > 0),
-    h("span", null, offset < total ? `Page ${number(Math.floor(offset / size) + 1)} of ${number(last / size + 1)}` : "Past the last page"),
-    step("Next", "n", offset + size, offset + size < total),
+  return steps(
+    offset > 0 && { offset: Math.min(last, Math.max(0, offset - size)) || null },
+    offset < total ? `Page ${number(Math.floor(offset / size) + 1)} of ${number(last / size + 1)}` : "Past the last page",
+    offset + size < total && { offset: offset + size },
   );
 }

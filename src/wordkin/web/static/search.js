@@ -1,62 +1,103 @@
-// The search box and its completions.
+// Boxes that take a term, with their completions, and the search box itself.
 
-import { get, go, view } from "./api.js";
-import { byId, fill, h, number, word } from "./dom.js";
+import { conditions, go, parameter, parameters, view } from "./address.js";
+import { latestOnly } from "./api.js";
+import { byId, fill, h, number, tabs, word } from "./dom.js";
 
-const input = byId("query");
-const list = byId("completions");
-let offered = [];
-let active = -1;
+let boxes = 0;
 
-function offer(completions, chosen = -1) {
-  [offered, active] = [completions, chosen];
-  const option = ({ text, frequency }, place) =>
-    h(
-      "li",
-      { id: `completion-${place}`, role: "option", "aria-selected": String(place === active), onmousedown: () => search(text) },
-      word(text),
-      h("span", null, number(frequency)),
-    );
-  fill(list, offered.map(option)).hidden = !offered.length;
-  input.setAttribute("aria-expanded", String(!list.hidden));
-  input.setAttribute("aria-activedescendant", active < 0 ? "" : `completion-${active}`);
+// Terms of each kind, made from the corpus's own words so that they find something.
+export function termExamples({ starters, tagged }) {
+  const [one = "freedom", other = "liberty"] = starters.filter((text) => /^\p{L}+$/u.test(text));
+  const examples = [
+    [`${one}|${other}`, "either word"],
+    [`${one.slice(0, 5)}*`, "words that start so"],
+    [`* ${one}`, "any word, and then this one"],
+    [tagged ? '[pos="ADJ"] [pos="NOUN"]' : `[lc="${one}"] []{0,3} "[,.]"`, "a pattern in CQL"],
+  ];
+  return examples.map(([text, meaning]) => ({ text, meaning }));
 }
 
-function search(term) {
-  if (!term.trim()) return;
-  input.blur();
-  go(view("/word", { term: term.trim() }));
-}
+// Enter submits the box's form. `examples` gives what an empty box offers.
+export function termBox(attributes, examples = () => []) {
+  const id = `offers-${++boxes}`;
+  const list = h("ul.offers", { id, role: "listbox", "aria-label": "Completions", hidden: true });
+  const input = h("input", {
+    type: "text", dir: "auto", role: "combobox", maxlength: 1000, required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false",
+    "aria-autocomplete": "list", "aria-controls": id, "aria-expanded": "false", ...attributes,
+  });
+  const ask = latestOnly();
+  let [offered, active] = [[], -1];
 
-async function complete() {
-  const prefix = input.value;
-  offer(offered);
-  const { completions } = await get("complete", { prefix: prefix || " " }).catch(() => ({ completions: [] }));
-  if (input.value === prefix && document.activeElement === input) offer(completions);
-}
-
-function steer(event) {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (step) {
-    event.preventDefault();
-    offer(offered, Math.max(-1, Math.min(offered.length - 1, active + step)));
-  } else if (event.key === "Escape") {
-    if (offered.length) offer([]);
-    else byId("view").focus();
+  function take({ text }) {
+    input.value = text;
+    input.form.requestSubmit();
   }
+
+  function offer(offers, chosen = -1) {
+    [offered, active] = [offers, chosen];
+    const option = (each, place) =>
+      h(
+        "li", { id: `${id}-${place}`, role: "option", "aria-selected": String(place === active), onclick: () => take(each) },
+        word(each.text),
+        h("span", null, each.meaning ?? number(each.frequency)),
+      );
+    fill(list, offered.map(option)).hidden = !offered.length;
+    input.setAttribute("aria-expanded", String(!list.hidden));
+    input.setAttribute("aria-activedescendant", active < 0 ? "" : `${id}-${active}`);
+  }
+
+  async function complete() {
+    const prefix = input.value;
+    if (!prefix) return offer(examples());
+    offer(offered.filter((each) => !each.meaning));
+    const { completions } = await ask("complete", { prefix, where: conditions() }).catch(() => ({ completions: [] }));
+    if (input.value === prefix && document.activeElement === input) offer(completions);
+  }
+
+  function steer(event) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step && !offered.length) offer(examples());
+    else if (step) offer(offered, Math.max(-1, Math.min(offered.length - 1, active + step)));
+    else if (event.key === "Enter" && offered[active]) take(offered[active]);
+    else if (event.key !== "Escape") return;
+    else if (offered.length) offer([]);
+    else byId("view").focus({ preventScroll: true });
+    event.preventDefault();
+  }
+
+  input.addEventListener("input", complete);
+  input.addEventListener("keydown", steer);
+  input.addEventListener("click", () => offered.length || offer(examples()));
+  input.addEventListener("blur", () => offer([]));
+  list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
+  return h("span.term-box", null, input, list);
 }
 
-export function resetSearch() {
-  input.value = "";
-  offer([]);
+// The views of one term.
+export function termTabs({ term, pos }) {
+  const views = [["Entry", "/word"], ["Lines", "/lines"], ["Frequency", "/frequency"]];
+  return tabs("Views of the term", views.map(([text, path]) => [text, view(path, { term, pos, ...parameters("by", "bin") }), location.pathname === path]));
+}
+
+let examples = [];
+
+export function showSearch() {
+  byId("query").value = parameter("term") ?? "";
+}
+
+export function offerExamples(corpus) {
+  examples = termExamples(corpus);
 }
 
 export function startSearch() {
-  input.addEventListener("input", complete);
-  input.addEventListener("keydown", steer);
-  input.addEventListener("blur", () => offer([]));
+  const attributes = { id: "query", "aria-label": "Word, phrase or pattern", placeholder: "A word, a phrase or a pattern" };
+  byId("search").prepend(termBox(attributes, () => examples));
   byId("search").addEventListener("submit", (event) => {
     event.preventDefault();
-    search(offered[active]?.text ?? input.value);
+    const term = byId("query").value.trim();
+    if (!term) return;
+    byId("view").focus({ preventScroll: true });
+    go(view("/word", { term }));
   });
 }

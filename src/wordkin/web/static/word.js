@@ -1,73 +1,61 @@
-// A word's page: its frequency, neighbors and collocates.
+// A word's entry. Its neighbors and collocates come first, and the slower parts arrive on their own.
 
-import { conditions, csv, get, go, here, parameters, quoted, view } from "./api.js";
-import { settled } from "./deciding.js";
-import { counted, csvLink, h, heading, note, number, relationName, select, table, tag, word } from "./dom.js";
+import { conditions, go, here, parameters, view, whole } from "./address.js";
+import { get } from "./api.js";
+import { collocatesSection } from "./collocates.js";
+import { counted, h, lead, number, rate, showMore, tabs, tag, title, warnings, word } from "./dom.js";
+import { matchedSection } from "./lists.js";
 import { neighborsSection } from "./neighbors.js";
+import { termBox, termTabs } from "./search.js";
+import { trendSection } from "./trend.js";
 
-const MEASURES = { logdice: "logDice", llr: "Log-likelihood", mi: "Mutual information", tscore: "t-score", logratio: "Log ratio", count: "Count" };
 const [FEW, MANY] = [20, 100];
-const FEW_RELATIONS = 8;
 
-function collocatesSection({ term, pos, collocates: result }, top, where) {
-  const { measure, by_relation, left: window, top: each } = result.provenance.settings;
-  const link = (collocate) => {
-    const near = { near: quoted(collocate.term), near_pos: collocate.pos, relation: collocate.relation, window };
-    return h("a", { href: view("/lines", { term, pos, ...near }) }, word(collocate.term));
+function compareForm({ term, pos }) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    go(view("/compare", { first: term, pos, second: event.target.elements.second.value.trim() }));
   };
-  const hasHomonym = (one) => result.collocates.some((c) => c !== one && c.term === one.term && c.relation === one.relation);
-  const score = (value) => (value < 100 && measure !== "count" ? value.toFixed(1) : number(Math.round(value)));
-  const meter = ({ score }) => h("span.meter", { "--share": Math.max(0, score / result.collocates[0].score) });
-  const row = (collocate) =>
-    h(
-      "tr", null,
-      h("td", null, link(collocate), hasHomonym(collocate) && tag(collocate.pos)),
-      h("td", null, !by_relation && meter(collocate), h("span.figure", null, score(collocate.score))),
-      h("td", null, number(collocate.count)),
-    );
-  const relation = (name) =>
-    table([relationName(name), "Score", "Lines"], result.collocates.filter((c) => c.relation === name).map(row));
-  const relations = [...new Set(result.collocates.map((collocate) => collocate.relation))];
-  const onchange = (event) => go(here({ measure: event.target.value }));
-  return h(
-    "section.collocates", null,
-    heading(
-      by_relation ? "Found with, by relation" : "Found nearby",
-      select({ "aria-label": "Collocation measure", onchange }, MEASURES, measure),
-      csvLink(csv("collocates", { term, pos, where, measure, by_relation, top: each })),
-    ),
-    !relations.length
-      ? note("No word occurs twice near it. Its lines show all that there is.")
-      : by_relation
-        ? h("div.relations", null, relations.slice(0, top > FEW ? undefined : FEW_RELATIONS).map(relation))
-        : table(["Collocate", "Score", "Lines"], result.collocates.map(row)),
-    relations.length > 0 && note(`Counts ${result.counting}. Score: ${result.measure}.`),
-  );
+  return h("form.compare-with", { onsubmit }, termBox({ name: "second", "aria-label": "Compare with", placeholder: "Compare with…" }));
+}
+
+function readingTabs({ term, pos, readings }) {
+  const tab = (other) => [
+    [other.term !== term && word(other.term), tag(other.pos), number(other.frequency)],
+    here({ term: other.term, pos: other.pos }),
+    other.term === term && other.pos === pos?.toUpperCase(),
+  ];
+  return readings.length > 1 && tabs("Parts of speech", readings.map(tab));
 }
 
 export async function wordView(corpus) {
-  const asked = parameters();
-  const [top, where] = [Number(asked.get("top")) || FEW, conditions()];
-  await settled();
-  const page = await get("word", { term: asked.get("term"), pos: asked.get("pos"), measure: asked.get("measure"), top, where });
-  const { term, pos, frequency, readings } = page;
-  const reading = (other) =>
-    h("a", { href: here({ pos: other.pos }), "aria-current": other.pos === pos?.toUpperCase() && "true" }, tag(other.pos), number(other.frequency));
-  const full = page.similar?.neighbors.length === top || page.collocates.total > page.collocates.collocates.length;
+  const top = whole("top") || FEW;
+  const page = await get("word", { ...parameters("term", "pos", "measure"), top, where: conditions() });
+  const { term, pos, frequency, collocates, similar } = page;
+  const full = similar?.neighbors.length === top || collocates.total > collocates.collocates.length;
+  const several = !page.review.term; // alternatives, a wildcard or a pattern
   const content = [
     h(
-      "header.title", null,
-      h("h1", null, word(term), tag(pos)),
-      h(
-        "p.lead", null,
-        h("a", { href: view("/lines", { term, pos }) }, counted(frequency, "occurrence")),
-        where.length ? " in the chosen documents" : ` · ${number(Number(((1e6 * frequency) / corpus.words).toPrecision(3)))} per million words`,
-        corpus.unit === "lemma" && " · counted by lemma",
+      "div.headword", null,
+      title(
+        [word(term), tag(pos)],
+        lead(
+          h("a", { href: view("/lines", { term, pos }) }, counted(frequency, "occurrence")),
+          ` · ${rate((1e6 * frequency) / collocates.scope.words)} per million words`,
+          conditions().length > 0 && ` in ${counted(collocates.scope.documents, "chosen document")}`,
+          corpus.unit === "lemma" && " · counted by lemma",
+        ),
+        h("div.tab-rows", null, termTabs(page), readingTabs(page)),
       ),
-      readings.length > 1 && h("nav.readings", { "aria-label": "Parts of speech" }, readings.map(reading)),
+      compareForm(page),
     ),
-    h("div.columns", null, neighborsSection(page, top, where), collocatesSection(page, top, where)),
-    top < MANY && full && h("p.more", null, h("a", { href: here({ top: MANY }) }, "Show more")),
+    warnings([...page.warnings, ...collocates.warnings]),
+    h(
+      "div.entry", null,
+      h("div.usage", null, several && matchedSection(page), corpus.documents > 1 && trendSection(page, corpus), collocatesSection(page)),
+      neighborsSection(page, top),
+    ),
+    top < MANY && full && showMore(here({ top: MANY })),
   ];
   return { title: term, content };
 }

@@ -1,0 +1,80 @@
+"""The pairs of some headwords, in the order in which they are best reviewed."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass, field, fields, replace
+from typing import Any
+
+from wordkin.errors import UsageError
+from wordkin.exporting.review import Decisions
+from wordkin.matching.terms import headword
+from wordkin.options.explorer import QueueOptions
+from wordkin.results import Result, Table, View, counted
+from wordkin.similarity.neighbors import Similar
+from wordkin.stopping import checkpoint
+
+_SEPARATOR = re.compile(r"[\r\n\t;]|,(?!\d)")
+# The kinds in the order of their chances to be accepted.
+_TURNS = {"variant": 0, "abbreviation": 0, "similar": 1, "form": 2, "contrast": 3}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    term: str
+    pos: str | None
+    neighbor: str
+    neighbor_pos: str | None
+    kind: str
+    contrast: float
+    score: float
+    frequency: int  # of the neighbor
+    decision: str | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Queue(Result):
+    """The order does not depend on any decision, so deciding one page never moves the next."""
+
+    headwords: int
+    total: int
+    pairs: tuple[Candidate, ...]
+    warnings: tuple[str, ...]
+    provenance: Mapping[str, Any] = field(hash=False)
+    previous: int | None = None  # the offsets of the pages beside this one
+    next: int | None = None
+
+    def _view(self) -> View:
+        columns = [column.name for column in fields(Candidate)]
+        return View(counted(self.total, "pair"), Table(columns, list(map(astuple, self.pairs))))
+
+    def page(self, decisions: Decisions, options: QueueOptions) -> "Queue":
+        made = [decisions.get((pair.term, pair.neighbor)) for pair in self.pairs]
+        places = [place for place, decision in enumerate(made) if not (options.new_only and decision)]
+        earlier = [place for place in places if place < options.offset]
+        later, top = places[len(earlier) :], options.top
+        return replace(
+            self,
+            pairs=tuple(replace(self.pairs[place], decision=made[place]) for place in later[:top]),
+            previous=earlier[-top:][0] if earlier else None,
+            next=later[top] if later[top:] else None,
+        )
+
+
+def headwords_in(text: str) -> list[str]:
+    terms = list(dict.fromkeys(filter(None, map(str.strip, _SEPARATOR.split(text)))))
+    if several := [term for term in terms if headword(term) is None]:
+        raise UsageError(f"A headword is one word or phrase, not {several[0]!r}.")
+    return terms
+
+
+def queue_of(entries: Iterable[Similar], provenance: Mapping[str, Any]) -> Queue:
+    pairs, warnings, count = dict[tuple[str, str], Candidate](), list[str](), 0
+    for entry in entries:
+        checkpoint()
+        term, count = headword(entry.term) or entry.term, count + 1
+        warnings += entry.warnings
+        for other in (other for other in entry.neighbors if other.term != term):
+            judged = other.kind, other.contrast, other.score, other.frequency
+            pairs.setdefault((term, other.term), Candidate(term, entry.pos, other.term, other.pos, *judged))
+    ordered = sorted(pairs.values(), key=lambda pair: (_TURNS[pair.kind], -pair.score * (1 - pair.contrast)))
+    return Queue(count, len(ordered), tuple(ordered), tuple(dict.fromkeys(warnings)), provenance)

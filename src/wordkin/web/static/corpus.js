@@ -1,0 +1,65 @@
+// The corpus as a whole: its fields, and the sizes of their groups.
+
+import { conditions, here, view, whole } from "./address.js";
+import { csv, get } from "./api.js";
+import { counted, csvLink, h, heading, lead, meter, note, number, percent, row, showMore, sizeOf, table, tabs, title, warnings, word } from "./dom.js";
+import { columns, grouping, groupLines, groupName } from "./groups.js";
+
+const [FEW, MANY] = [50, 1000];
+const TABS = [["Fields", "/corpus"], ["Words and phrases", "/list"], ["Two parts", "/parts"]];
+
+// `scope` is that of the view's result, where it has one.
+export function corpusTitle(corpus, scope = corpus) {
+  const size = scope.where?.length ? `The chosen part: ${sizeOf(scope)}, ${percent(scope.words / corpus.words)} of the corpus` : sizeOf(corpus);
+  return title(word(corpus.name), lead(size), tabs("Corpus", TABS.map(([text, path]) => [text, view(path), location.pathname === path])));
+}
+
+function fieldsSection({ fields, documents }, by) {
+  const link = (name, text) => h("a", { href: here({ by: name, bin: null, top: null }), "aria-current": name === by && "true" }, h("bdi", null, text));
+  const rows = fields.map(({ name, type, total }) => row(link(name, name), type, number(total)));
+  return h(
+    "section.fields", null,
+    heading("Fields"),
+    table(["Field", "Type", "Values"], [...rows, row(link("id", "document"), "text", number(documents))]),
+    !fields.length && note("These documents have no metadata. Give some with ", h("code", null, "wordkin build --metadata"), " to filter and compare them."),
+  );
+}
+
+const listOf = (group) => view("/list", { where: group.where });
+
+function sizesChart(rows, bin) {
+  return columns(rows, {
+    bin,
+    value: (group) => group.words,
+    highest: Math.max(1, ...rows.map((group) => group.words)),
+    describe: (group) => sizeOf(group),
+    href: listOf,
+    hint: "Words in each group. Choose a bar to list them.",
+  });
+}
+
+export async function corpusView(corpus) {
+  const { asked, binMenu } = grouping(corpus, whole("top") || FEW);
+  const query = { where: conditions(), ...asked };
+  const { by, rows, scope, warnings: doubts } = await get("frequencies", query);
+  const largest = Math.max(...rows.map((group) => group.words));
+  const cells = (group) =>
+    row(
+      h("a", { href: listOf(group) }, groupName(group)),
+      by !== "id" && number(group.documents),
+      h("a", { href: groupLines(group) }, number(group.words)),
+      [meter(group.words / largest), h("span.figure.wide", null, percent(group.words / scope.words))],
+      h("a.quiet", { href: view("/parts", { where: group.where }) }, "keywords"),
+    );
+  const cut = rows.length === asked.top;
+  const sizes = h(
+    "section.sizes", null,
+    heading(by === "id" ? "Size of each document" : ["Size by ", h("bdi", null, by)], binMenu, csvLink(csv("frequencies", query))),
+    warnings(doubts),
+    asked.bin && sizesChart(rows, asked.bin),
+    table([by === "id" ? "Document" : by, by !== "id" && "Documents", "Words", "Share", "Compare"], rows.map(cells)),
+    cut && note(`The ${counted(asked.top, "largest group")}.`),
+    cut && asked.top < MANY && showMore(here({ top: MANY })),
+  );
+  return { title: "Fields", content: [corpusTitle(corpus, scope), h("div.columns.aside", null, fieldsSection(corpus, by), sizes)] };
+}

@@ -1,0 +1,102 @@
+// Rows of `frequencies --by`: how a field is grouped, and the groups as columns or as a table.
+
+import { change, parameter, view, whole } from "./address.js";
+import { counted, fill, h, menu, meter, number, rate, row, table } from "./dom.js";
+
+const DOCUMENTS = { name: "id", type: "text" };
+const BINS = [1, 2, 5, 10, 20, 25, 50];
+const [USUAL_COLUMNS, MOST_COLUMNS, MOST_TICKS] = [30, 300, 7];
+const TIME = /year|date|time|decade|period|jahr|année|año|anno/i;
+
+const breadth = ({ range }) => (range ? range[1] - range[0] : 0);
+
+// The sizes of bin that give a chart worth drawing, finest first.
+function binsOf(field) {
+  const sizes = new Set(Array.from({ length: 7 }, (_, step) => BINS.map((size) => size * 100 ** step)).flat());
+  return [...sizes].filter((size) => breadth(field) / size >= 2 && breadth(field) / size < MOST_COLUMNS);
+}
+
+// Time first, then a field that has a handful of values.
+export function usualField({ fields, documents }) {
+  const timed = (field) => binsOf(field).length && (field.type === "date" || TIME.test(field.name));
+  const grouping = (field) => field.total > 1 && field.total <= documents / 2;
+  return fields.find(timed) ?? fields.find(grouping) ?? DOCUMENTS;
+}
+
+// What the address asks for. A field with no axis shows its `top` groups.
+export function grouping(corpus, top) {
+  const by = parameter("by") ?? usualField(corpus).name;
+  const field = corpus.fields.find(({ name }) => name === by) ?? DOCUMENTS;
+  const bins = binsOf(field);
+  const bin = whole("bin") || bins.find((size) => breadth(field) / size < USUAL_COLUMNS);
+  const fields = [...corpus.fields.map(({ name }) => [name, `by ${name}`]).filter(([name]) => name !== "id"), ["id", "by document"]];
+  const sizes = bins.map((size) => [size, size > 1 ? `in ${number(size)}s` : "one by one"]);
+  return {
+    asked: { by, bin, top: bin ? null : top },
+    fieldMenu: menu("Field to count by", fields, by, (chosen) => change({ by: chosen, bin: null })),
+    binMenu: sizes.length > 1 && menu("Size of a group", sizes, bin, (chosen) => change({ bin: chosen })),
+  };
+}
+
+export const groupName = ({ key }) => h("bdi.key", { title: key }, key);
+export const groupLines = (group, more) => view("/lines", { term: group.query ?? "*", where: group.where, ...more });
+
+function roundSteps(highest) {
+  const power = 10 ** Math.floor(Math.log10(highest / 2));
+  const step = [5, 2, 1].map((digit) => digit * power).find((size) => highest / size >= 2);
+  return Array.from({ length: Math.floor(highest / step) + 1 }, (_, place) => place * step);
+}
+
+// Each column stands at its own number or year, so a gap in the corpus is a gap in the chart.
+export function columns(groups, { bin, value, highest, describe, href, hint }) {
+  const [first, last] = [groups[0].start, groups.at(-1).start];
+  const slots = (last - first) / bin + 1;
+  const every = [1, 2, 5, 10, 20, 50, 100].find((step) => slots / step <= MOST_TICKS);
+  const readout = h("figcaption", null, hint);
+  const level = (height) => Math.min(1, height / highest);
+
+  function column(group) {
+    const show = () => fill(readout, `${group.key}: ${describe(group)}.`);
+    const place = { "--left": (group.start - first) / bin / slots, "--width": 1 / slots, "--from": 0, "--to": level(value(group)) };
+    const link = { href: href(group), "aria-label": `${group.key}: ${describe(group)}`, onmouseenter: show, onfocus: show };
+    return h(
+      group.count ? "a.bar.placed" : "span.bar.placed", group.count ? { ...place, ...link } : place,
+      h("i"),
+      group.interval && h("span.interval", { "--from": level(group.interval[0]), "--to": level(group.interval[1]) }),
+      (group.start / bin) % every === 0 && h("span.tick.major", null, String(group.start)),
+    );
+  }
+
+  const rule = (height) => h(height ? "span.rule" : "span.rule.base", { "--at": level(height) }, h("span", null, height.toLocaleString("en-US", { notation: "compact" })));
+  return h("figure.chart", null, h("div.plot", null, roundSteps(highest).map(rule), groups.map(column)), readout);
+}
+
+const interval = (group) => group.interval.map(rate).join(" to ");
+
+// `all` are the rows whose charts share one scale. The wide interval of a tiny group may run off it.
+export function rateChart(groups, bin, more, all = groups) {
+  const tallest = Math.max(...all.map((group) => group.per_million));
+  return columns(groups, {
+    bin,
+    value: (group) => group.per_million,
+    highest: Math.min(1.5 * tallest, Math.max(...all.map((group) => group.interval[1]))) || 1,
+    describe: (group) => `${counted(group.count, "line")} in ${counted(group.words, "word")}, ${rate(group.per_million)} per million (${interval(group)})`,
+    href: (group) => groupLines(group, more),
+    hint: "Per million words, with 95% intervals. Choose a bar to read its lines.",
+  });
+}
+
+export function rateTable({ by, rows }, more, { full = false } = {}) {
+  const highest = Math.max(...rows.map((group) => group.per_million));
+  const cells = (group) =>
+    row(
+      groupName(group),
+      [meter(group.per_million / highest), h("span.figure.wide", null, rate(group.per_million))],
+      full && interval(group),
+      group.count ? h("a", { href: groupLines(group, more) }, number(group.count)) : "0",
+      full && `${number(group.documents)} of ${number(group.group_documents)}`,
+      full && number(group.words),
+    );
+  const names = [by === "id" ? "Document" : by, "Per million", full && "95% interval", "Lines", full && "Documents", full && "Words"];
+  return h(full ? "div.scrolling" : "div", null, table(names, rows.map(cells)));
+}

@@ -1,0 +1,98 @@
+"""Frequencies, lists and parts in real Chromium: each count opens its lines, and a CSV holds the screen."""
+
+import re
+
+from playwright.sync_api import expect
+from web.web_support import downloaded, follow_count
+
+
+def column(scope, number):
+    return scope.locator(f"tbody td:nth-child({number})")
+
+
+def csv_of(page, scope):
+    return downloaded(page, scope.get_by_role("link", name="CSV"))[1]
+
+
+def test_an_entry_draws_its_frequency_over_time_and_by_any_field(page):
+    page.goto("/word?term=blew&bin=5")
+    trend = page.locator(".trend")
+    expect(trend.locator("a.bar")).to_have_count(3)
+    expect(trend.locator(".bar")).to_have_count(5)
+    lefts = [bar.bounding_box()["x"] for bar in trend.locator(".bar").all()]
+    assert round((lefts[3] - lefts[0]) / (lefts[1] - lefts[0])) == 10  # 1950 lies ten bins after 1900
+    assert [row["count"] for row in csv_of(page, trend)] == ["4", "5", "3", "0", "0"]
+    trend.get_by_role("link", name=re.compile("^1905-1909: 5 lines")).click()
+    expect(page.get_by_role("heading", name="1–5 of 5 lines")).to_be_visible()
+    page.go_back()
+    page.get_by_label("Field to count by").select_option("id")
+    expect(column(trend, 3)).to_have_text(["2"] * 4 + ["1"] * 2)
+    follow_count(page, column(trend, 3).first.get_by_role("link"))
+
+
+def test_several_terms_are_followed_side_by_side(page):
+    page.goto("/word?term=hot&bin=10")
+    page.get_by_role("link", name="Frequency").click()
+    page.get_by_role("combobox", name="Add a term").fill("blew")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("hot, blew")
+    expect(column(page, 4)).to_have_text([row["count"] for row in csv_of(page, page)])
+    follow_count(page, column(page.locator(".rates").last, 4).first.get_by_role("link"))
+
+
+def test_the_entry_of_a_wildcard_lists_what_it_matched(page, small_corpus):
+    page.goto("/word?term=very *")
+    rows = small_corpus.frequencies("very *").rows
+    expect(column(page.locator(".matched"), 1)).to_have_text([row.key for row in rows])
+    expect(page.locator(".quotations .match")).to_have_text([re.compile("^very ")] * 5)
+    follow_count(page, column(page.locator(".matched"), 4).last.get_by_role("link"))
+
+
+def test_fields_show_their_sizes_and_lead_to_their_words(page):
+    page.goto("/corpus?bin=50")
+    sizes = page.locator(".sizes")
+    expect(page.locator(".fields").get_by_role("row", name="year")).to_have_text("yearnumber14")
+    expect(column(sizes, 2)).to_have_text(["12", "2"])
+    expect(column(sizes, 3)).to_have_text([f"{int(row['words']):,}" for row in csv_of(page, sizes)])
+    follow_count(page, column(sizes, 3).last.get_by_role("link"))
+    page.go_back()
+    sizes.get_by_role("link", name="1950-1999", exact=True).click()
+    expect(page.locator(".lead")).to_contain_text("The chosen part: 2 documents")
+    expect(column(page, 1).first).to_have_text("was")
+
+
+def test_words_runs_and_phrases_are_listed(page, small_corpus):
+    page.goto("/list")
+    for kind, terms in [
+        ("2", [row.key for row in small_corpus.frequencies(length=2, top=100).rows]),
+        ("phrases", [phrase.term for phrase in small_corpus.phrases(top=100).phrases]),
+    ]:
+        page.get_by_label("List").select_option(kind)
+        expect(column(page, 1)).to_have_text(terms)
+        assert [row["term"] or row["key"] for row in csv_of(page, page)] == terms != []
+        follow_count(page, column(page, 4).first.get_by_role("link"))
+        page.go_back()
+
+
+def test_two_parts_are_chosen_and_each_has_its_keywords(page):
+    def choose(part, comparison, value):
+        form = page.get_by_role("region", name=part)
+        form.get_by_label("Comparison").select_option(comparison)
+        form.get_by_label("Value").fill(value)
+        page.keyboard.press("Enter")
+        expect(form.locator(".chips")).to_contain_text(value)
+
+    page.goto("/parts?measure=llr")
+    choose("First part", ">=", "1950")
+    first, second = page.locator(".keywords").first, page.locator(".keywords").last
+    expect(column(first, 1).first).to_have_text("was")
+    expect(column(second, 1).first).to_have_text("found")
+    expect(column(second, 5)).to_have_text([row["count"] for row in csv_of(page, second)])
+    follow_count(page, column(second, 5).first.get_by_role("link"))
+    expect(page.locator(".lead")).to_contain_text("outside the filters: 13 documents")
+    page.go_back()
+    choose("Second part", "<=", "1901")
+    expect(column(second, 5).first).to_have_text("60")
+    follow_count(page, column(second, 5).first.get_by_role("link"))
+    page.goto("/parts?where=year>1900&against=year<1903")
+    expect(page.locator(".warning").first).to_contain_text("The parts overlap")
