@@ -12,7 +12,7 @@ from wordkin.errors import UsageError
 from wordkin.options.affinity import AffinityOptions, ChooseOptions, CompleteOptions
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
-from wordkin.options.counting import FrequenciesOptions, InfoOptions, KeywordsOptions
+from wordkin.options.counting import ChangesOptions, FrequenciesOptions, InfoOptions, KeywordsOptions
 from wordkin.options.declaring import Options
 from wordkin.options.similarity import CompareOptions, SimilarOptions
 from wordkin.results import Result
@@ -130,6 +130,11 @@ COMMANDS = {
         query("[TERM...]", FrequenciesOptions, _TERMS),
     ),
     **_plain("keywords", "list what one part of a corpus uses more than another", query("", KeywordsOptions)),
+    **_plain(
+        "changes",
+        "list the words whose use differs between two parts, or show one term in both",
+        query("[TERM]", ChangesOptions, ("term", "TERM", TERM, "?")),
+    ),
     **_plain(
         "choose",
         "pick the likeliest synonym among options",

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, overload
 
 from wordkin.corpus.asking import Asking, in_sense, listed, scope_of
 from wordkin.corpus.reader import State
-from wordkin.options.counting import FrequenciesOptions, KeywordsOptions
+from wordkin.options.counting import ChangesOptions, FrequenciesOptions, KeywordsOptions
 from wordkin.options.shared import Texts
 
 if TYPE_CHECKING:
     from wordkin.corpus.front import Corpus
     from wordkin.counting.frequency_table import Frequencies
     from wordkin.counting.keywords import Keywords
+    from wordkin.similarity.change.listing import Changes
+    from wordkin.similarity.change.term_change import TermChange
 
 
 class CountingQueries(Asking):
@@ -89,5 +91,38 @@ class CountingQueries(Asking):
                     reference_warnings(scope.index, other.index),
                 )
             )
+
+        return self._ask(answer)
+
+    @overload
+    def changes(self, term: None = None, **options: Any) -> Changes: ...
+    @overload
+    def changes(self, term: str, **options: Any) -> TermChange: ...
+    def changes(  # type: ignore[misc]
+        self,
+        term: str | None = None,
+        *,
+        where: Texts = None,
+        against: Texts = None,
+        min_count: int | None = None,
+        top: int | None = None,
+        pos: str | None = None,
+        name: str | None = None,
+    ) -> Changes | TermChange:
+        """The words whose use differs most between two parts, or one term in both, side by side."""
+        from wordkin.counting.parts import other_part
+        from wordkin.matching.scope import Scope
+        from wordkin.similarity.change.company import Parts
+        from wordkin.similarity.change.listing import changes
+        from wordkin.similarity.change.side_by_side import side_by_side
+        from wordkin.workers.blas import one_blas_thread
+
+        options = ChangesOptions.among(locals())
+
+        def answer(state: State) -> Changes | TermChange:
+            scope = Scope.of(state.index, options.where)
+            parts = Parts(state.thesaurus(name), (scope, other_part(scope, options.against)))
+            with one_blas_thread():
+                return changes(parts, options) if term is None else side_by_side(parts, term, options)
 
         return self._ask(answer)

@@ -1,13 +1,14 @@
-"""The options of `frequencies`, `keywords` and `info`."""
+"""The options of `frequencies`, `keywords`, `changes` and `info`."""
 
 from typing import Any
 
 from wordkin.errors import UsageError
 from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import MAX_ROWS, NAME, PLOT, POS, SENSE, WEB_ROWS, Scoped
+from wordkin.options.shared import MAX_ROWS, NAME, PLOT, POS, SENSE, WEB_ROWS, WHERE, Scoped
 
 MAX_LENGTH = 10
 DEFAULT_TOP = 20
+DEFAULT_CHANGE_COUNT = 100
 AGAINST: Option[tuple[str, ...]] = Option(
     (), "the conditions of the part to compare with (default: the rest)", tuple, metavar="COND"
 )
@@ -91,6 +92,30 @@ class KeywordsOptions(Listing):
             raise UsageError(
                 'keywords compares two parts. Choose one with --where "year>=1945", or give --reference.'
             )
+
+
+class ChangesOptions(Options):
+    where = WHERE
+    against = AGAINST
+    min_count: Option[int | None] = Option(
+        None,
+        f"least count in both parts together (default: {DEFAULT_CHANGE_COUNT}; for a term's collocates, 5)",
+        int,
+        limits=(1, 10**15),
+    )
+    top: Option[int | None] = Option(
+        None,
+        f"words to show (default: {DEFAULT_TOP}; of a term's neighbors and collocates, 10)",
+        int,
+        limits=(1, MAX_ROWS),
+        web_most=WEB_ROWS,
+    )
+    pos = POS
+    name = NAME
+
+    def check(self) -> None:
+        if not self.where:
+            raise UsageError('changes compares two parts. Choose one with --where "year>=1945".')
 
 
 class InfoOptions(Options):

@@ -1,0 +1,139 @@
+"""`changes`: the words whose use differs most between two parts."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from wordkin.arrays import Array, expand_ranges, joined, run_starts
+from wordkin.counting.lines_of import lines_of
+from wordkin.matching.scope import ScopeSize
+from wordkin.matching.spans import Spans
+from wordkin.options.counting import DEFAULT_CHANGE_COUNT, DEFAULT_TOP, ChangesOptions
+from wordkin.results import Cell, Result, Table, View, counted, unit_note
+from wordkin.similarity.change.company import SAMPLED_USES, Parts, Shift
+from wordkin.similarity.change.shuffling import FALSE_DISCOVERIES, LEAST_DOCUMENTS, adjusted
+
+_WORDS_AT_ONCE = 1 << 18
+_USES_IN_MEMORY = 10_000_000  # more words than this allows take another pass over the text
+
+
+@dataclass(frozen=True)
+class Change:
+    term: str
+    pos: str | None
+    score: float
+    significant: bool
+    p: float
+    q: float  # the false discovery rate at which it would pass
+    frequencies: tuple[int, int]
+    per_million: tuple[float, float]
+    query: str  # with `pos`, what opens its lines
+
+
+@dataclass(frozen=True, repr=False)
+class Changes(Result):
+    changes: tuple[Change, ...]
+    tested: int
+    significant: int  # among all that were tested
+    scope: ScopeSize
+    against: ScopeSize
+    warnings: tuple[str, ...]
+    provenance: Mapping[str, Any] = field(hash=False)
+    _unit: str | None = None
+
+    def _view(self) -> View:
+        has_pos = any(change.pos for change in self.changes)
+        most = 2 * self.significant > self.tested
+        rows: list[list[Cell]] = [
+            [c.term, *[c.pos] * has_pos, c.score, "yes" if c.significant else "no", *c.frequencies]
+            for c in self.changes
+        ]
+        columns = ["word", *["pos"] * has_pos, "score", "beyond chance", "count", "other count"]
+        notes = [
+            f"Of {counted(self.tested, 'word')} tested, {self.significant:,} differ beyond chance, "
+            f"at a false discovery rate of {FALSE_DISCOVERIES:.0%}.",
+            "Score: how far the topics around a word moved, beyond what shuffled documents show.",
+            *["Most words differ, so the parts differ as wholes. Go by the score."] * most,
+            *unit_note(self._unit),
+        ]
+        parts = " against ".join(f"{', '.join(part.where)} ({part})" for part in (self.scope, self.against))
+        return View(f"Change of use: {parts}", Table(columns, rows), notes)
+
+    def _records(self) -> Table:
+        columns = ("term", "pos", "score", "significant", "p", "q")
+        rows = [
+            (*(getattr(c, name) for name in columns), *c.frequencies, *c.per_million) for c in self.changes
+        ]
+        return Table((*columns, "count", "other_count", "per_million", "other_per_million"), rows)
+
+
+def _shifts(parts: Parts, rows: Array) -> Iterator[Shift]:
+    """Those of some words, from one pass over both parts."""
+    thesaurus, first = parts.thesaurus, parts.scopes[0]
+    index, both = first.index, first.only(first.chosen | parts.scopes[1].chosen)
+    numbers = np.full(len(index.vocabulary(thesaurus.settings.unit)), -1, np.int32)
+    numbers[thesaurus.terms.arrays["words"][rows]] = rows
+    read, items, documents, around = index.translator(thesaurus.settings.unit, numbers), [], [], []
+    for start in range(0, index.words, _WORDS_AT_ONCE):
+        if len(positions := expand_ranges(*both.stretches(start, start + _WORDS_AT_ONCE))):
+            found = read(start, positions.item(-1) + 1)[positions - start]
+            positions, found = positions[found >= 0], found[found >= 0]
+            holders = index.documents.containing(positions)
+            kept = parts.sampled(positions, parts.frequencies[np.where(first.chosen[holders], 0, 1), found])
+            items.append(found[kept])
+            documents.append(holders[kept].astype(np.uint32))
+            around.append(parts.words_around(Spans.of_words(positions[kept])))
+    order = np.argsort(joined(items, np.int32), kind="stable")
+    return parts.shifts(*(np.concatenate(values)[order] for values in (items, documents, around)))
+
+
+def changes(parts: Parts, options: ChangesOptions) -> Changes:
+    thesaurus, frequencies, least = (
+        parts.thesaurus,
+        parts.frequencies,
+        options.min_count or DEFAULT_CHANGE_COUNT,
+    )
+    index, unit = parts.scopes[0].index, thesaurus.settings.unit
+    index.check_pos(options.pos, unit)
+    common = frequencies.sum(axis=0) >= least
+    if options.pos is not None:
+        common &= index.vocabulary(unit).tagged(options.pos)[thesaurus.terms.arrays["words"][: len(common)]]
+    rows = np.flatnonzero(common & (frequencies.min(axis=0) >= LEAST_DOCUMENTS))
+    passes = np.cumsum(frequencies[:, rows].clip(max=SAMPLED_USES).sum(axis=0)) // _USES_IN_MEMORY
+    cuts = pairwise([*run_starts(passes).tolist(), len(rows)])
+    shifts = [shift for low, high in cuts for shift in _shifts(parts, rows[low:high])]
+    rates = adjusted(np.array([shift.chance for shift in shifts])).tolist()
+    ranked = sorted(zip(shifts, rates, strict=True), key=lambda pair: (-pair[0].score, pair[0].chance))
+    found = []
+    for shift, rate in ranked[: options.top or DEFAULT_TOP]:
+        (text, pos), (own, other) = thesaurus.label(shift.item), frequencies[:, shift.item].tolist()
+        per_million = own * 1e6 / parts.scopes[0].words, other * 1e6 / parts.scopes[1].words
+        verdict = shift.score, rate <= FALSE_DISCOVERIES, shift.chance, rate
+        found.append(
+            Change(text, pos, *verdict, (own, other), per_million, lines_of(index, unit, [text]).query)
+        )
+    warnings = [*thesaurus.warnings, *parts.scopes[0].warnings, *parts.scopes[1].warnings]
+    if untested := int(np.count_nonzero(common)) - len(shifts):
+        warnings.append(
+            f"Not tested, as fewer than {LEAST_DOCUMENTS} documents of one part use them: "
+            f"{counted(untested, 'word')}. `keywords` finds the words that came or went."
+        )
+    if not common.any():
+        warnings.append(f"No such word occurs {least:,} times in the two parts. Lower --min-count.")
+    if least < thesaurus.settings.min_count:
+        warnings.append(
+            f"Only the thesaurus's words are tested: those seen {thesaurus.settings.min_count:,} times."
+        )
+    return Changes(
+        tuple(found),
+        len(shifts),
+        sum(rate <= FALSE_DISCOVERIES for rate in rates),
+        parts.scopes[0].size,
+        parts.scopes[1].size,
+        tuple(dict.fromkeys(warnings)),
+        parts.provenance(options.cited() | {"min_count": least}),
+        index.shown_unit(unit),
+    )

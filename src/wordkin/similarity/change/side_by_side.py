@@ -1,0 +1,165 @@
+"""`changes TERM`: one term in two parts, and which of its differences are beyond chance."""
+
+import numpy as np
+
+from wordkin.arrays import Array, distinct, expand_ranges, joined, locate, narrowed
+from wordkin.counting.lines_of import lines_of
+from wordkin.matching.matches import Matches
+from wordkin.options.counting import ChangesOptions
+from wordkin.options.similarity import SimilarOptions
+from wordkin.options.windows import DEFAULT_WINDOW, Window
+from wordkin.similarity.change.company import Parts
+from wordkin.similarity.change.shuffling import (
+    FALSE_DISCOVERIES,
+    LEAST_DOCUMENTS,
+    adjusted,
+    bundles_of,
+    share_chances,
+)
+from wordkin.similarity.change.term_change import CollocateChange, Difference, Side, TermChange
+from wordkin.similarity.neighbors import similar
+from wordkin.usage.windows import window_ranges
+
+_SHOWN, _LEAST_COUNT = 10, 5
+_COLLOCATES_TESTED = 200
+_RANGES_AT_ONCE = 1 << 17
+
+Both = tuple[Matches, Matches]
+
+
+class _Dealt:
+    """The documents that a test deals out, in bundles where there are very many."""
+
+    def __init__(self, parts: Parts, documents: Array) -> None:
+        self._documents, self._index = documents, parts.scopes[0].index
+        in_first = parts.scopes[0].chosen[documents]
+        self.enough = min(np.count_nonzero(in_first), np.count_nonzero(~in_first)) >= LEAST_DOCUMENTS
+        self.bundles, self.in_first = bundles_of(in_first)
+
+    def table(self, positions: Array, columns: Array | int = 0, width: int = 1) -> Array:
+        """Counts by bundle and column."""
+        bundles = self.bundles[self._documents.searchsorted(self._index.documents.containing(positions))]
+        return np.bincount(bundles * width + columns, minlength=len(self.in_first) * width).reshape(-1, width)
+
+    def chances(self, counts: Array, totals: Array) -> list[float | None]:
+        """Of each column's share, adjusted for their number."""
+        if not self.enough:
+            return [None] * counts.shape[1]
+        return adjusted(share_chances(counts, totals, self.in_first)).tolist()
+
+    def sums(self, counts: Array) -> Array:
+        """A row for each part."""
+        return np.array([counts[self.in_first].sum(axis=0), counts[~self.in_first].sum(axis=0)])
+
+
+def _passes(chance: float | None) -> bool:
+    return chance is not None and chance <= FALSE_DISCOVERIES
+
+
+def _rate(parts: Parts, both: Both) -> Difference:
+    """Its score is the log ratio of the rates, with half an occurrence for none."""
+    words = parts.scopes[0].document_words + parts.scopes[1].document_words
+    dealt = _Dealt(parts, np.flatnonzero(words))
+    counts = dealt.table(joined([matches.every.starts for matches in both]))
+    (chance,) = dealt.chances(counts, np.bincount(dealt.bundles, words[words > 0]))
+    first, second = (max(matches.count, 0.5) / matches.scope.words for matches in both)
+    return Difference(float(np.log2(first / second)), chance, _passes(chance))
+
+
+def _use(parts: Parts, both: Both) -> Difference:
+    read = [matches.spans[parts.sampled(matches.spans.starts, len(matches.spans))] for matches in both]
+    starts, around = joined([found.starts for found in read]), np.vstack([*map(parts.words_around, read)])
+    order = np.argsort(starts)
+    documents = parts.scopes[0].index.documents.containing(starts[order])
+    for shift in parts.shifts(np.zeros(len(order), np.int32), documents, around[order]):
+        return Difference(shift.score, shift.chance, _passes(shift.chance))
+    return Difference(None, None, False)
+
+
+def _window_words(both: Both) -> list[tuple[Array, Array]]:
+    """The positions in the windows and their terms, in 32 bits where they fit."""
+    index, blocks = both[0].index, []
+    for matches in both:
+        starts, stops = window_ranges(matches, Window(DEFAULT_WINDOW, DEFAULT_WINDOW))
+        for first in range(0, len(starts), _RANGES_AT_ONCE):
+            part = slice(first, first + _RANGES_AT_ONCE)
+            positions = expand_ranges(starts[part], stops[part])
+            blocks.append((narrowed(positions), index.terms_at(positions, matches.unit)))
+    return blocks
+
+
+def _collocates(both: Both, dealt: _Dealt, least: int, top: int) -> list[tuple[CollocateChange, ...]]:
+    """Those of each part. They are chosen on both parts together, which does not bias the test."""
+    index, unit, blocks = both[0].index, both[0].unit, _window_words(both)
+    vocabulary = index.vocabulary(unit)
+    seen = sum(
+        (np.bincount(terms, minlength=len(vocabulary)) for _, terms in blocks), np.zeros(len(vocabulary))
+    )
+    frequencies = np.array([matches.scope.frequencies(unit) for matches in both], np.int64)
+    sizes = np.array([[matches.count] for matches in both])
+    terms = np.flatnonzero(seen >= least)
+    dice = seen[terms] / (sizes.sum() + frequencies[:, terms].sum(axis=0))
+    terms = np.sort(terms[np.argsort(-dice, kind="stable")[: max(_COLLOCATES_TESTED, 2 * top)]])
+    counts = np.zeros((len(dealt.in_first), len(terms) + 1), np.int64)
+    for positions, found in blocks:
+        counts += dealt.table(positions, locate(terms, found) + 1, len(terms) + 1)
+    totals, counts = counts.sum(axis=1), counts[:, 1:]
+    chances, own = dealt.chances(counts, totals) if len(terms) else [], dealt.sums(counts)
+    shares = own / np.maximum(dealt.sums(totals), 1)[:, None]
+    # What a part has beyond the other's share, weighed as logDice weighs a count.
+    surplus = (shares - shares[::-1]) * dealt.sums(totals)[:, None] / (sizes + frequencies[:, terms] + 1)
+    lists = []
+    for side in surplus * (own >= least):
+        places = sorted(
+            np.flatnonzero(side > 0).tolist(), key=lambda at: (not _passes(chances[at]), -side[at])
+        )
+        lists.append(
+            tuple(
+                CollocateChange(
+                    text,
+                    pos,
+                    (own.item(0, at), own.item(1, at)),
+                    chances[at],
+                    _passes(chances[at]),
+                    lines_of(index, unit, [text]).query,
+                )
+                for at in places[:top]
+                for text, pos in [vocabulary.label(terms[at])]
+            )
+        )
+    return lists
+
+
+def _side(parts: Parts, matches: Matches, top: int) -> Side:
+    scope, own = matches.scope, matches.only(matches.every, matches.label)
+    neighbors = similar(parts.thesaurus, own, SimilarOptions(top=top)).neighbors if matches.count else ()
+    documents = len(distinct(scope.index.documents.containing(matches.every.starts)))
+    return Side(scope.size, matches.count, documents, matches.count * 1e6 / scope.words, neighbors)
+
+
+def side_by_side(parts: Parts, term: str, options: ChangesOptions) -> TermChange:
+    thesaurus, index, top = parts.thesaurus, parts.scopes[0].index, options.top or _SHOWN
+    first, second = (Matches.of(scope, term, thesaurus.settings.unit, options.pos) for scope in parts.scopes)
+    both = first, second
+    if not first.count + second.count:
+        raise first.absence()
+    holders = index.documents.containing(joined([matches.spans.starts for matches in both]))
+    dealt = _Dealt(parts, distinct(holders))
+    gained, lost = _collocates(both, dealt, options.min_count or _LEAST_COUNT, top)
+    warnings = [*thesaurus.warnings, *first.warnings, *second.warnings]
+    if not dealt.enough:
+        warnings.append(
+            f"Too few documents to test its use: fewer than {LEAST_DOCUMENTS} of one part have {first.label}."
+        )
+    return TermChange(
+        term=first.label,
+        parts=(_side(parts, first, top), _side(parts, second, top)),
+        rate=_rate(parts, both),
+        use=_use(parts, both),
+        gained=gained,
+        lost=lost,
+        senses=(),
+        warnings=tuple(dict.fromkeys(warnings)),
+        provenance=parts.provenance(options.cited()),
+        _unit=index.shown_unit(first.unit),
+    )

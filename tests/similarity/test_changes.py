@@ -1,0 +1,150 @@
+"""Planted changes are found, chance ones are not, and every count leads to its lines."""
+
+import itertools
+import json
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wordkin
+from wordkin import Document
+from wordkin.errors import UsageError, WordkinError
+from wordkin.similarity.change import listing
+from wordkin.similarity.change.shuffling import adjusted, bundles_of, distance_between, share_chances
+
+TOPICS = [[f"{topic}{letter}" for letter in "abcdefghijklmnop"] for topic in ("farm", "desk", "ship", "song")]
+
+
+def sentence(pick, late):
+    """Late on, "mouse" moves from the farm to the desk, and "modem" appears there."""
+    topic = pick.randrange(len(TOPICS))
+    words = pick.choices(TOPICS[topic], k=8)
+    if topic == (pick.random() < 0.8 if late else pick.random() < 0.1):
+        words.insert(4, "mouse")
+    return " ".join(["The", *words, *["modem"] * (late and topic == 1)]) + "."
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    pick = random.Random(0)
+    documents = [
+        Document(
+            " ".join(sentence(pick, year >= 1930) for _ in range(40)),
+            metadata={"year": year, "odd": year % 2},
+        )
+        for year in range(1900, 1960)
+    ]
+    return wordkin.build(
+        documents, tmp_path_factory.mktemp("changes") / "index", phrases=False, segment_words=5000
+    )
+
+
+def test_the_planted_word_leads_and_a_split_by_chance_finds_nothing(corpus, monkeypatch):
+    result = corpus.changes(where="year>=1930", top=100)
+    first = result.changes[0]
+    assert (first.term, first.significant) == ("mouse", True)
+    assert first.score > 2 * result.changes[1].score
+    assert first.frequencies == tuple(
+        corpus.concordance(first.query, where="year>=1930", rest=rest).total for rest in (False, True)
+    )
+    assert "1 word. `keywords`" in result.warnings[0]
+    assert "modem" not in [change.term for change in result.changes]
+    assert corpus.changes(where="odd=1").significant == 0
+    monkeypatch.setattr(listing, "_USES_IN_MEMORY", 3000)
+    monkeypatch.setattr(listing, "_WORDS_AT_ONCE", 777)
+    assert corpus.changes(where="year>=1930", top=100) == result
+
+
+def test_a_term_side_by_side_agrees_with_the_list_and_with_its_lines(corpus):
+    parts = {"where": "year>=1930", "against": "year<1925"}
+    result, listed = corpus.changes("mouse", **parts), corpus.changes(**parts).changes[0]
+    assert (result.use.score, result.use.p) == pytest.approx((listed.score, listed.p), rel=1e-3)
+    assert not result.rate.significant
+    assert [side.scope.documents for side in result.parts] == [30, 25]
+    assert {found.term[:4] for found in result.gained[:5]} <= {"desk", "mode"}
+    assert {found.term[:4] for found in result.lost[:5]} == {"farm"}
+    assert [side.neighbors[0].term[:4] for side in result.parts] == ["desk", "farm"]
+    for found in (result.gained[0], result.lost[0]):
+        assert found.significant
+        lines = (
+            corpus.concordance("mouse", near=found.query, window=5, where=part) for part in parts.values()
+        )
+        assert found.counts == tuple(each.total for each in lines)
+    assert (
+        json.loads(json.dumps(result.to_dict(), allow_nan=False))["parts"][0]["count"]
+        == listed.frequencies[0]
+    )
+    assert "collocates gained" in repr(result)
+    assert set(result.to_pandas()["measure"]) >= {"gained", "lost", "neighbor", "use"}
+
+
+def test_a_term_that_one_part_lacks_has_a_rate_but_no_test_of_its_use(corpus):
+    result = corpus.changes("modem", where="year>=1930")
+    assert (result.parts[1].count, result.rate.significant, result.use.p) == (0, True, None)
+    assert "Too few documents to test" in result.warnings[0]
+    assert "not tested" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("parts", "error", "message"),
+    [
+        ({}, UsageError, "Choose one with --where"),
+        ({"where": "year>2000"}, WordkinError, "No document"),
+        ({"where": "year>1800"}, WordkinError, "rest of the corpus is empty"),
+        ({"where": "year>1920", "against": "year<1930"}, WordkinError, "overlap: 9 documents"),
+        ({"where": "year<1903"}, WordkinError, "Too few documents to test: the part year<1903 has 3"),
+    ],
+)
+def test_parts_that_cannot_be_compared_say_why(corpus, parts, error, message):
+    with pytest.raises(error, match=message):
+        corpus.changes(**parts)
+
+
+@given(st.lists(st.floats(0, 1), max_size=12))
+def test_rates_equal_scipys(chances):
+    from scipy.stats import false_discovery_control
+
+    assert adjusted(np.array(chances)) == pytest.approx(false_discovery_control(chances) if chances else [])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_shuffled_shares_agree_with_every_possible_dealing(seed):
+    pick = np.random.default_rng(seed)
+    totals = pick.integers(20, 60, 11)
+    counts, in_first = pick.integers(0, 9, (11, 3)), np.arange(11) < 5
+
+    def surplus(chosen):
+        return np.abs(counts[chosen].sum(axis=0) - totals[chosen].sum() * counts.sum(axis=0) / totals.sum())
+
+    dealings = [
+        surplus(list(chosen)) >= surplus(in_first) - 1e-9 for chosen in itertools.combinations(range(11), 5)
+    ]
+    assert share_chances(counts, totals, in_first) == pytest.approx(np.mean(dealings, axis=0), abs=0.025)
+
+
+@pytest.mark.parametrize("first", [8, 40])
+def test_the_chance_of_a_distance_is_calibrated(first):
+    pick, in_first = np.random.default_rng(first), np.arange(80) < first
+    scales = 1 / np.arange(1, 17, dtype=np.float32)
+
+    def chance(shift):
+        vectors = pick.standard_normal((80, 16), np.float32) * scales + shift * in_first[:, None]
+        return distance_between(
+            vectors.astype(np.float32), pick.uniform(1, 3, 80).astype(np.float32), in_first
+        ).chance
+
+    chances = np.array([chance(0) for _ in range(600)])
+    assert 0.015 < np.mean(chances < 0.05) < 0.075
+    assert chances.min() > 1e-4
+    assert chance(1) < 1e-3
+
+
+@given(st.integers(1, 4000), st.integers(1, 4000))
+def test_bundles_keep_the_parts_apart(first, second):
+    in_first = np.random.default_rng(0).permutation(np.arange(first + second) < first)
+    bundles, flags = bundles_of(in_first)
+    assert (flags[bundles] == in_first).all()
+    assert np.bincount(bundles).all()
