@@ -1,0 +1,177 @@
+"""Phrases and the kinds of neighbors: their quality beside peers, and what they cost.
+
+python -m benchmarks.entries phrases INDEX FILES... --wordnet FOLDER
+python -m benchmarks.entries kinds INDEX GOLD --baseline INDEX
+python -m benchmarks.entries cost FILES... --gold GOLD --work FOLDER
+"""
+
+import argparse
+import re
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+from scipy.stats import rankdata
+
+import wordkin
+from benchmarks import measuring
+from benchmarks.gold import rows_of, synonyms_of
+from wordkin.evaluation.thesaurus_scoring import list_scores, spearman
+
+TOP = 2000
+HALVES = ("tuned on", "held out")
+_WORD = re.compile(r"\w+(?:'\w+)*")
+_CLAUSE_END = re.compile(r"[\n,;:!?()\"]|\.\s")
+
+
+def _key(text: str) -> str:
+    return " ".join(_WORD.findall(text.lower().replace("_", " ").replace("’", "'")))
+
+
+def _records(files: Sequence[Path]) -> Iterator[dict[str, str]]:
+    for file in files:
+        with file.open("rb") as lines:
+            yield from map(orjson.loads, lines)
+
+
+def _known_phrases(wordnet: Path, files: Sequence[Path]) -> set[str]:
+    lines = (line for index in wordnet.glob("index.*") for line in index.read_text().splitlines())
+    entries = [line.partition(" ")[0] for line in lines] + [record["title"] for record in _records(files)]
+    return set(map(_key, entries))
+
+
+def _hits(listed: Sequence[str], known: set[str]) -> list[int]:
+    """In the top 2,000, and in the top 1,000 of each half of all phrases, as a checksum halves them."""
+    halves = ([text for text in listed if zlib.crc32(text.encode()) % 2 == half] for half in (0, 1))
+    return [sum(text in known for text in top) for top in (listed[:TOP], *(h[: TOP // 2] for h in halves))]
+
+
+def _gensim_lists(files: Sequence[Path]) -> Iterator[tuple[str, list[str]]]:
+    """It is given clauses, and English connector words, so that it too finds "coat of arms"."""
+    from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases, npmi_scorer, original_scorer
+
+    clauses = (_key(part).split() for record in _records(files) for part in _CLAUSE_END.split(record["text"]))
+    model = Phrases(clauses, connector_words=ENGLISH_CONNECTOR_WORDS, delimiter=" ", max_vocab_size=10**9)
+    counts = model.vocab
+    frequent = [(text, count) for text, count in counts.items() if count >= 5 and " " in text]
+    frequent = [(text, count) for text, count in frequent if not any(map(str.isdigit, text))]
+    for scorer, least in product((original_scorer, npmi_scorer), (5, 10, 20, 30, 50, 75, 100, 150, 200, 300)):
+        scores = {}
+        for text, count in frequent:
+            if count >= least:
+                first, *_, last = text.split(" ")
+                scores[text] = scorer(counts[first], counts[last], count, len(counts), least, model.corpus_word_count)
+        yield f"gensim, {scorer.__name__}, min_count {least}", sorted(scores, key=scores.__getitem__, reverse=True)
+
+
+def phrases(arguments: argparse.Namespace) -> None:
+    known = _known_phrases(arguments.wordnet, arguments.files)
+    ours = [phrase.term for phrase in wordkin.open(arguments.index).phrases(top=10 * TOP).phrases]
+    print(f"WordNet entries or titles: in the top {TOP:,}; in the top {TOP // 2:,} {' and '.join(HALVES)}")
+    print("wordkin", _hits(ours, known), flush=True)
+    start = time.process_time()
+    for name, listed in _gensim_lists(arguments.files):
+        print(name, _hits(listed, known))
+    print(f"gensim took {time.process_time() - start:.0f} CPU s")
+
+
+def _auc(scores: Sequence[float], positive: Sequence[bool]) -> float:
+    count = sum(positive)
+    return float((rankdata(scores)[list(positive)].sum() - count * (count + 1) / 2) / count / (len(scores) - count))
+
+
+def _lists(corpus: wordkin.Corpus, words: Iterable[str], **options: Any) -> dict[str, Sequence[Any]]:
+    results = corpus.similar(sorted(set(words)), **options)
+    return {result.query: result.neighbors for result in results if result.status == "ok"}
+
+
+def _stored(corpus: wordkin.Corpus, words: Iterable[str], top: int) -> dict[str, list[str]]:
+    """The bare lists, which need no kinds."""
+    thesaurus, lists = corpus._thesaurus(), {}
+    for word in set(words):
+        for row in thesaurus.rows_of(word)[:1]:
+            lists[word] = [thesaurus.label(other)[0] for other in thesaurus.neighbor_rows[row, :top] if other >= 0]
+    return lists
+
+
+def _simverb(corpus: wordkin.Corpus, rows: list[list[str]]) -> str:
+    known = _stored(corpus, (word for row in rows for word in row[:2]), 1)
+    pairs = [(corpus.compare(*row[:2], top=1), float(row[2])) for row in rows if {*row[:2]} <= known.keys()]
+    measures: dict[str, Callable[[Any], float]] = {
+        "score": lambda pair: pair.score,
+        "score, or 0 for a contrast": lambda pair: pair.score * (pair.kind != "contrast"),
+    }
+    ratings = [rating for _, rating in pairs]
+    figures = (f"{name} {spearman(ratings, [of(pair) for pair, _ in pairs]):.3f}" for name, of in measures.items())
+    return f"{'; '.join(figures)} ({len(pairs):,} pairs)"
+
+
+def kinds(arguments: argparse.Namespace) -> None:
+    corpus, baseline = wordkin.open(arguments.index), wordkin.open(arguments.baseline)
+    for half, name in list(enumerate(HALVES))[: arguments.halves]:
+        rows = rows_of(arguments.gold / "contrasts.tsv")[half::2]
+        words = [word for word in _stored(corpus, (word for row in rows for word in row[:2]), 1)]
+        near = {(word, n.term): n for word, listed in _lists(corpus, words, top=100).items() for n in listed}
+        pairs = [(found, label == "1") for a, b, label in rows if (found := near.get((a, b)) or near.get((b, a)))]
+        auc = _auc([found.contrast for found, _ in pairs], [opposite for _, opposite in pairs])
+        print(f"{name}: AUC {auc:.3f} over {len(pairs):,} pairs of neighbors")
+        firsts = {
+            "baseline": {(word, *listed) for word, listed in _stored(baseline, words, 1).items()},
+            "--kind similar": {(w, n.term) for w, ns in _lists(corpus, words, top=1, kind="similar").items() for n in ns},
+        }
+        for label, sort in (("1", "opposites"), ("0", "synonyms")):
+            gold = {pair for a, b, given in rows if given == label for pair in ((a, b), (b, a))}
+            flagged = np.mean([found.kind == "contrast" for found, opposite in pairs if opposite == int(label)])
+            counts = ", ".join(f"{system} {len(gold & found)}" for system, found in firsts.items())
+            print(f"  {sort}: {flagged:.0%} called a contrast; as first neighbors: {counts}")
+        if arguments.simverb:
+            print(f"  SimVerb: {_simverb(corpus, rows_of(arguments.gold / 'simverb.tsv')[half::2])}")
+
+
+def _invr(index: Path, gold: Path) -> Sequence[float]:
+    """Over single-word neighbors: for all headwords, and for each half."""
+    synonyms = synonyms_of(gold / "synonyms.tsv")
+    lists = _stored(wordkin.open(index), synonyms, 100)
+    words = ([text for text in lists.get(headword, ()) if " " not in text] for headword in synonyms)
+    scores = np.array([list_scores(found, wanted)[0] for found, wanted in zip(words, synonyms.values(), strict=True)])
+    return [round(part.mean().item(), 3) for part in (scores, scores[::2], scores[1::2])]
+
+
+def cost(arguments: argparse.Namespace) -> None:
+    walls = []
+    for name, flags in (("default", []), ("no-phrases", ["--no-phrases"])):
+        index = arguments.work / f"{name}.wordkin"
+        spent = measuring.measure(measuring.wordkin("build", *arguments.files, "--out", index, "--overwrite", *flags))
+        print(f"{name}: {spent}; INVR, then by halves: {_invr(index, arguments.gold)}", flush=True)
+        walls.append(spent.wall)
+    print(f"The default build takes {walls[0] / walls[1]:.2f} times as long.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(required=True)
+    parsers = {run: commands.add_parser(run.__name__) for run in (phrases, kinds, cost)}
+    for run, command in parsers.items():
+        command.set_defaults(run=run)
+        if run is not cost:
+            command.add_argument("index", type=Path)
+        if run is not kinds:
+            command.add_argument("files", type=Path, nargs="+", help="JSON Lines with title and text")
+    parsers[phrases].add_argument("--wordnet", type=Path, required=True, help="the folder of index.noun")
+    parsers[kinds].add_argument("gold", type=Path)
+    parsers[kinds].add_argument("--baseline", type=Path, required=True, help="the same corpus, without phrases")
+    parsers[kinds].add_argument("--halves", type=int, default=2, help="1 keeps the held-out half unseen")
+    parsers[kinds].add_argument("--simverb", action="store_true")
+    parsers[cost].add_argument("--gold", type=Path, required=True)
+    parsers[cost].add_argument("--work", type=Path, required=True, help="where the two indexes go")
+    arguments = parser.parse_args()
+    arguments.run(arguments)
+
+
+if __name__ == "__main__":
+    main()
