@@ -65,8 +65,13 @@ def _gensim_lists(files: Sequence[Path]) -> Iterator[tuple[str, list[str]]]:
         for text, count in frequent:
             if count >= least:
                 first, *_, last = text.split(" ")
-                scores[text] = scorer(counts[first], counts[last], count, len(counts), least, model.corpus_word_count)
-        yield f"gensim, {scorer.__name__}, min_count {least}", sorted(scores, key=scores.__getitem__, reverse=True)
+                scores[text] = scorer(
+                    counts[first], counts[last], count, len(counts), least, model.corpus_word_count
+                )
+        yield (
+            f"gensim, {scorer.__name__}, min_count {least}",
+            sorted(scores, key=scores.__getitem__, reverse=True),
+        )
 
 
 def phrases(arguments: argparse.Namespace) -> None:
@@ -82,7 +87,9 @@ def phrases(arguments: argparse.Namespace) -> None:
 
 def _auc(scores: Sequence[float], positive: Sequence[bool]) -> float:
     count = sum(positive)
-    return float((rankdata(scores)[list(positive)].sum() - count * (count + 1) / 2) / count / (len(scores) - count))
+    return float(
+        (rankdata(scores)[list(positive)].sum() - count * (count + 1) / 2) / count / (len(scores) - count)
+    )
 
 
 def _lists(corpus: wordkin.Corpus, words: Iterable[str], **options: Any) -> dict[str, Sequence[Any]]:
@@ -95,7 +102,9 @@ def _stored(corpus: wordkin.Corpus, words: Iterable[str], top: int) -> dict[str,
     thesaurus, lists = corpus._thesaurus(), {}
     for word in set(words):
         for row in thesaurus.rows_of(word)[:1]:
-            lists[word] = [thesaurus.label(other)[0] for other in thesaurus.neighbor_rows[row, :top] if other >= 0]
+            lists[word] = [
+                thesaurus.label(other)[0] for other in thesaurus.neighbor_rows[row, :top] if other >= 0
+            ]
     return lists
 
 
@@ -107,7 +116,9 @@ def _simverb(corpus: wordkin.Corpus, rows: list[list[str]]) -> str:
         "score, or 0 for a contrast": lambda pair: pair.score * (pair.kind != "contrast"),
     }
     ratings = [rating for _, rating in pairs]
-    figures = (f"{name} {spearman(ratings, [of(pair) for pair, _ in pairs]):.3f}" for name, of in measures.items())
+    figures = (
+        f"{name} {spearman(ratings, [of(pair) for pair, _ in pairs]):.3f}" for name, of in measures.items()
+    )
     return f"{'; '.join(figures)} ({len(pairs):,} pairs)"
 
 
@@ -117,16 +128,22 @@ def kinds(arguments: argparse.Namespace) -> None:
         rows = rows_of(arguments.gold / "contrasts.tsv")[half::2]
         words = [word for word in _stored(corpus, (word for row in rows for word in row[:2]), 1)]
         near = {(word, n.term): n for word, listed in _lists(corpus, words, top=100).items() for n in listed}
-        pairs = [(found, label == "1") for a, b, label in rows if (found := near.get((a, b)) or near.get((b, a)))]
+        pairs = [
+            (found, label == "1") for a, b, label in rows if (found := near.get((a, b)) or near.get((b, a)))
+        ]
         auc = _auc([found.contrast for found, _ in pairs], [opposite for _, opposite in pairs])
         print(f"{name}: AUC {auc:.3f} over {len(pairs):,} pairs of neighbors")
         firsts = {
             "baseline": {(word, *listed) for word, listed in _stored(baseline, words, 1).items()},
-            "--kind similar": {(w, n.term) for w, ns in _lists(corpus, words, top=1, kind="similar").items() for n in ns},
+            "--kind similar": {
+                (w, n.term) for w, ns in _lists(corpus, words, top=1, kind="similar").items() for n in ns
+            },
         }
         for label, sort in (("1", "opposites"), ("0", "synonyms")):
             gold = {pair for a, b, given in rows if given == label for pair in ((a, b), (b, a))}
-            flagged = np.mean([found.kind == "contrast" for found, opposite in pairs if opposite == int(label)])
+            flagged = np.mean(
+                [found.kind == "contrast" for found, opposite in pairs if opposite == int(label)]
+            )
             counts = ", ".join(f"{system} {len(gold & found)}" for system, found in firsts.items())
             print(f"  {sort}: {flagged:.0%} called a contrast; as first neighbors: {counts}")
         if arguments.simverb:
@@ -138,7 +155,9 @@ def _invr(index: Path, gold: Path) -> Sequence[float]:
     synonyms = synonyms_of(gold / "synonyms.tsv")
     lists = _stored(wordkin.open(index), synonyms, 100)
     words = ([text for text in lists.get(headword, ()) if " " not in text] for headword in synonyms)
-    scores = np.array([list_scores(found, wanted)[0] for found, wanted in zip(words, synonyms.values(), strict=True)])
+    scores = np.array(
+        [list_scores(found, wanted)[0] for found, wanted in zip(words, synonyms.values(), strict=True)]
+    )
     return [round(part.mean().item(), 3) for part in (scores, scores[::2], scores[1::2])]
 
 
@@ -146,14 +165,18 @@ def cost(arguments: argparse.Namespace) -> None:
     walls = []
     for name, flags in (("default", []), ("no-phrases", ["--no-phrases"])):
         index = arguments.work / f"{name}.wordkin"
-        spent = measuring.measure(measuring.wordkin("build", *arguments.files, "--out", index, "--overwrite", *flags))
+        spent = measuring.measure(
+            measuring.wordkin("build", *arguments.files, "--out", index, "--overwrite", *flags)
+        )
         print(f"{name}: {spent}; INVR, then by halves: {_invr(index, arguments.gold)}", flush=True)
         walls.append(spent.wall)
     print(f"The default build takes {walls[0] / walls[1]:.2f} times as long.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     commands = parser.add_subparsers(required=True)
     parsers = {run: commands.add_parser(run.__name__) for run in (phrases, kinds, cost)}
     for run, command in parsers.items():
@@ -164,7 +187,9 @@ def main() -> None:
             command.add_argument("files", type=Path, nargs="+", help="JSON Lines with title and text")
     parsers[phrases].add_argument("--wordnet", type=Path, required=True, help="the folder of index.noun")
     parsers[kinds].add_argument("gold", type=Path)
-    parsers[kinds].add_argument("--baseline", type=Path, required=True, help="the same corpus, without phrases")
+    parsers[kinds].add_argument(
+        "--baseline", type=Path, required=True, help="the same corpus, without phrases"
+    )
     parsers[kinds].add_argument("--halves", type=int, default=2, help="1 keeps the held-out half unseen")
     parsers[kinds].add_argument("--simverb", action="store_true")
     parsers[cost].add_argument("--gold", type=Path, required=True)

@@ -52,6 +52,8 @@ def test_counts_equal_a_plain_scan(corpora, case, term, left, right, group, meas
     assert result.frequency == len(spans_of(words, term))
     assert {c.term: c.count for c in result.collocates} == Counter(words[position].text for position in near)
     assert all(c.frequency == frequencies[c.term] for c in result.collocates)
+    documents = Counter(text for text, _ in {words[position][:2] for position in near})
+    assert {c.term: c.documents for c in result.collocates} == documents
     assert [c.score for c in result.collocates] == sorted((c.score for c in result.collocates), reverse=True)
     strict_json(result)
 
@@ -125,6 +127,50 @@ def test_by_relation(tmp_path):
     ]
 
 
+def test_filters_come_before_the_top_is_cut(tmp_path):
+    index = make_index(tmp_path / "index", ["the tea hot hot hot", "The tea green", "the tea green"])
+    (stops := tmp_path / "stops.txt").write_text("\ufeff# articles\r\nThe\r\n", encoding="utf-8")
+
+    def listed(**options):
+        result = collocates(index, "tea", measure="count", top=1, **options)
+        return [c.term for c in result.collocates], result.total
+
+    assert listed() == (["hot"], 3)
+    assert listed(min_documents=2) == (["the"], 2)
+    assert listed(min_documents=2, stop_list=stops) == (["green"], 1)
+    assert listed(stop_list=["hot", "the", "absent"]) == (["green"], 1)
+    with pytest.raises(WordkinError, match="parts of speech"):
+        listed(collocate_pos="ADJ")
+
+
+def test_collocate_pos(tmp_path):
+    index = parsed_index(tmp_path, ["Old/old/ADJ/2/amod dogs/dog/NOUN/3/nsubj bark/bark/VERB/0/root"] * 2)
+    for by_relation in (False, True):
+        result = collocates(index, "dog", collocate_pos=["adj", "ADV"], by_relation=by_relation, examples=1)
+        assert [(c.term, c.examples[0].match) for c in result.collocates] == [("old", "dogs")]
+        assert result.warnings == ("No collocate is tagged ADV. There are: ADJ, VERB.",)
+    assert collocates(index, "dog", collocate_pos="ADJ", min_count=9).collocates == ()
+
+
+def test_examples_are_whole_sentences_that_hold_both_words(tmp_path):
+    good = "We like to drink strong tea in the garden every day."
+    texts = ["strong tea (1), 22; 333", f"It was strong. Tea was not. {good} It rains.", good]
+    result = collocates(make_index(tmp_path, texts), "tea", window=1, examples=2)
+    (strong,) = (c for c in result.collocates if c.term == "strong")
+    sentences = [line.left + line.match + line.right for line in strong.examples]
+    assert sentences[0] == good
+    assert len(set(sentences)) == 2
+    assert "strong «tea» in" in result.to_pandas().set_index("term").loc["strong", "example_1"]
+
+
+def test_a_batch_answers_every_row_in_order(tmp_path):
+    index = make_index(tmp_path, ["a b a b"])
+    batch = collocates(index, iter(["b", "zz", "a"]))
+    assert [(found.term, found.status) for found in batch] == [("b", "ok"), ("zz", "absent"), ("a", "ok")]
+    assert batch[2] == collocates(index, "a")
+    assert list(batch.to_pandas()["query"]) == ["b", "zz", "a"]
+
+
 def test_refusals_name_the_cause(corpora):
     index = corpora[0][1]
     with pytest.raises(WordkinError, match="no grammatical relations"):
@@ -132,3 +178,5 @@ def test_refusals_name_the_cause(corpora):
     for options in ({"window": 1001}, {"left": 0, "right": 0}, {"measure": "dice"}, {"top": 0}):
         with pytest.raises(UsageError, match=f"--{next(iter(options))}"):
             collocates(index, "w0", **options)
+    with pytest.raises(UsageError, match="--window"):
+        collocates(index, "w0", by_relation=True, window=3)

@@ -14,6 +14,7 @@ from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOp
 from wordkin.results import Batch
 
 if TYPE_CHECKING:
+    from wordkin.exporting.files import WordList
     from wordkin.similarity.comparison import Comparison
     from wordkin.similarity.neighbors import Similar
     from wordkin.similarity.phrasing.listing import Phrases
@@ -88,9 +89,13 @@ class EntryQueries(Asking):
         options = PhrasesOptions.among(locals())
         return self._ask(lambda state: phrases(Scope.of(state.index, options.where), options))
 
-    def collocates(
+    @overload
+    def collocates(self, term: str, **options: Any) -> Collocates: ...
+    @overload
+    def collocates(self, term: Iterable[Headword], **options: Any) -> Batch[Collocates]: ...
+    def collocates(  # type: ignore[misc]
         self,
-        term: str,
+        term: str | Iterable[Headword],
         *,
         window: int | None = None,
         left: int | None = None,
@@ -99,16 +104,52 @@ class EntryQueries(Asking):
         min_count: int = CollocatesOptions.min_count,
         top: int = CollocatesOptions.top,
         by_relation: bool = False,
+        min_documents: int = CollocatesOptions.min_documents,
+        collocate_pos: Texts = None,
+        stop_list: WordList | None = None,
+        examples: int = CollocatesOptions.examples,
         pos: str | None = None,
         within: str = CollocatesOptions.within,
         where: Texts = None,
         unit: str | None = None,
-    ) -> Collocates:
-        """The words that are typical of a term's surroundings, or of each of its grammatical relations."""
-        from wordkin.usage.collocates import collocates
+    ) -> Collocates | Batch[Collocates]:
+        """The words that are typical of a term's surroundings, or of each of its grammatical relations.
 
+        An iterable of terms gives a result for each, as for `similar`. `stop_list` is a file, or the words.
+        """
         options = CollocatesOptions.among(locals())
-        return self._ask(lambda state: collocates(matches_of(state, term, options, pos), options))
+        if not isinstance(term, str):
+            return Batch(self._each_collocates(term, options))
+        stop_words = _stop_words(options)
+        return self._ask(lambda state: _collocates(state, term, options, stop_words, required=True))
+
+    def _each_collocates(self, terms: Iterable[Headword], options: CollocatesOptions) -> Iterator[Collocates]:
+        rows, stop_words = listed(terms, "a term as text, or a list of terms"), _stop_words(options)
+        return self._reader.ask_each(
+            rows, lambda state, rest: (_collocates(state, row, options, stop_words) for row in rest)
+        )
+
+
+def _stop_words(options: CollocatesOptions) -> tuple[str, ...]:
+    if options.stop_list is None:
+        return ()
+    from wordkin.exporting.files import read_words
+
+    return read_words(options.stop_list, "--stop-list")
+
+
+def _collocates(
+    state: State,
+    headword: Headword,
+    options: CollocatesOptions,
+    stop_words: tuple[str, ...],
+    required: bool = False,
+) -> Collocates:
+    from wordkin.usage.collocates import collocates
+
+    term, pos = term_and_pos(headword, options.pos)
+    matches = matches_of(state, term, options, pos)
+    return collocates(matches.required() if required else matches, options, stop_words)
 
 
 def _similar(state: State, headword: Headword, options: SimilarOptions, required: bool = False) -> Similar:

@@ -1,5 +1,7 @@
 """The options of `collocates`."""
 
+from typing import Any
+
 from wordkin.errors import UsageError
 from wordkin.options.declaring import Option
 from wordkin.options.shared import MAX_ROWS, POS
@@ -13,6 +15,14 @@ class CollocatesOptions(Windowed):
     min_count = Option(2, "least times that a collocate is seen with the term", int, limits=(1, 10**12))
     top = Option(20, "collocates to show", int, limits=(1, MAX_ROWS), web_most=200)
     by_relation = Option(False, "group by grammatical relation, in a parsed corpus", bool)
+    min_documents = Option(1, "least documents in which it is seen with the term", int, limits=(1, 10**12))
+    collocate_pos: Option[tuple[str, ...]] = Option(
+        (), "only collocates with this part of speech", tuple, metavar="TAG"
+    )
+    stop_list: Option[Any] = Option(
+        None, "leave out these words, one on each line", object, metavar="FILE", cited=False, local=True
+    )
+    examples = Option(0, "whole sentences to show for each collocate", int, limits=(0, 100), web_most=3)
     pos = POS
 
     def check(self) -> None:

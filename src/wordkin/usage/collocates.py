@@ -1,22 +1,31 @@
 """The words that are typical of a term's surroundings."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, locate, run_starts, tally
+from wordkin.arrays import Array, distinct, expand_ranges, joined, locate, offsets_of, run_starts, tally
+from wordkin.errors import WordkinError
+from wordkin.lookup.vocabulary import KEY_SEPARATOR
+from wordkin.lookup.words import normalize
 from wordkin.matching.matches import Matches
+from wordkin.matching.query import Query, Slot
 from wordkin.matching.scope import ScopeSize
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.windows import Window
-from wordkin.results import Result, Table, View, counted, unit_note
+from wordkin.results import Cell, Result, Table, View, counted, unit_note
 from wordkin.usage.association import MEASURES, Contingency
+from wordkin.usage.examples import good_examples
+from wordkin.usage.hits import in_relation, in_window
+from wordkin.usage.lines import Line, marked
 from wordkin.usage.windows import grammatical_links, window_ranges
 
 _POSITIONS_AT_ONCE = 1 << 22
+_BLOCKS_KEPT = 8
 _SORTING_COST = 16  # sorting one position costs as much as scanning this many entries of a table
 
 
@@ -28,13 +37,16 @@ class Collocate:
     frequency: int
     pos: str | None
     relation: str | None
+    documents: int  # in which it is seen with the term
+    examples: tuple[Line, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
 class Collocates(Result):
     term: str
+    status: str  # ok, or in a batch absent
     frequency: int
-    total: int  # the collocates that reach the minimum count, shown or not
+    total: int  # the collocates that pass the filters, shown or not
     collocates: tuple[Collocate, ...]
     measure: str  # with its log base
     counting: str
@@ -44,9 +56,11 @@ class Collocates(Result):
     _unit: str | None = None
 
     def _view(self) -> View:
+        if self.status == "absent":
+            return View(f"{self.term}: not in the corpus")
         optional = [name for name in ("relation", "pos") if any(getattr(c, name) for c in self.collocates)]
         shown = (name for name in ("relation", "term", "pos") if name == "term" or name in optional)
-        names: list[str] = [*shown, "count", "frequency", "score"]
+        names: list[str] = [*shown, "count", "documents", "frequency", "score"]
         rows = [[getattr(collocate, name) for name in names] for collocate in self.collocates]
         least = self.provenance["settings"]["min_count"]
         title = (
@@ -54,6 +68,7 @@ class Collocates(Result):
             f"{len(rows):,} of {counted(self.total, 'collocate')} seen at least {counted(least, 'time')}"
         )
         notes = [
+            *(f"  {found.term}: {marked(line)}" for found in self.collocates for line in found.examples),
             f"Score: {self.measure}.",
             f"Count: {self.counting}.",
             *self.warnings,
@@ -62,106 +77,196 @@ class Collocates(Result):
         return View(title, Table(names, rows), notes)
 
     def _records(self) -> Table:
-        rows = [
-            (self.term, c.term, c.count, c.score, c.frequency, c.pos, c.relation) for c in self.collocates
-        ]
-        return Table(("query", "term", "count", "score", "frequency", "pos", "relation"), rows)
-
-
-def _window_counts(matches: Matches, window: Window) -> tuple[Array, Array]:
-    index, unit, (starts, stops) = matches.index, matches.unit, window_ranges(matches, window)
-    size, ends = len(index.vocabulary(unit)), np.cumsum(stops - starts)
-    if ends[-1] < min(_POSITIONS_AT_ONCE, size // _SORTING_COST):
-        return tally(index.terms_at(expand_ranges(starts, stops), unit))
-    cuts = run_starts(ends // _POSITIONS_AT_ONCE)[1:]
-    blocks = map(expand_ranges, np.split(starts, cuts), np.split(stops, cuts))
-    counts = reduce(np.add, (np.bincount(index.terms_at(block, unit), minlength=size) for block in blocks))
-    terms = np.flatnonzero(counts > 0)
-    return terms, counts[terms]
+        columns = ["query", "term", "count", "score", "frequency", "pos", "relation", "documents"]
+        examples = self.provenance["settings"]["examples"]
+        rows: list[list[Cell]] = []
+        for found in self.collocates:
+            lines = [*map(marked, found.examples), *[None] * (examples - len(found.examples))]
+            rows.append([self.term, *(getattr(found, name) for name in columns[1:]), *lines])
+        columns += [f"example_{number}" for number in range(1, examples + 1)]
+        return Table(
+            columns, [[self.term, *[None] * (len(columns) - 1)]] if self.status == "absent" else rows
+        )
 
 
 @dataclass(frozen=True)
 class _Candidates:
     relation: str | None
-    terms: Array
+    terms: Array  # ascending
     counts: Array
     frequencies: Array
     words: int
+    sightings: Callable[[Array], Iterable[tuple[Array, Array]]]  # of some terms: each one, and its match
+
+    def documents(self, matches: Matches, terms: Array) -> Array:
+        """For each of some ascending terms, in how many documents it is seen with the matches."""
+        documents, starts = matches.index.documents, matches.spans.starts
+        keys = [
+            distinct(terms.searchsorted(seen) << 40 | documents.containing(starts[owners]))
+            for seen, owners in self.sightings(terms)
+        ]
+        return np.bincount(distinct(joined(keys)) >> 40, minlength=len(terms))
+
+
+class _WindowWords:
+    """The terms in all the windows, a block at a time. The first blocks are kept for a second reading."""
+
+    def __init__(self, matches: Matches, window: Window) -> None:
+        self._matches, self._size = matches, len(matches.index.vocabulary(matches.unit))
+        self._starts, self._stops = window_ranges(matches, window)
+        self._offsets, self._kept = offsets_of(self._stops - self._starts), dict[int, Array]()
+
+    def _blocks(self) -> Iterator[tuple[int, Array]]:
+        """Each with its first range."""
+        cuts = run_starts(self._offsets[1:] // _POSITIONS_AT_ONCE).tolist()
+        for first, last in pairwise([*cuts, len(self._starts)]):
+            if (terms := self._kept.get(first)) is None:
+                positions = expand_ranges(self._starts[first:last], self._stops[first:last])
+                terms = self._matches.index.terms_at(positions, self._matches.unit)
+                self._kept |= {first: terms} if len(self._kept) < _BLOCKS_KEPT else {}
+            yield first, terms
+
+    def counts(self) -> tuple[Array, Array]:
+        if self._offsets[-1] < min(_POSITIONS_AT_ONCE, self._size // _SORTING_COST):
+            return tally(joined([terms for _, terms in self._blocks()], np.int32))
+        counts = reduce(np.add, (np.bincount(terms, minlength=self._size) for _, terms in self._blocks()))
+        terms = np.flatnonzero(counts > 0)
+        return terms, counts[terms]
+
+    def sightings(self, wanted: Array) -> Iterator[tuple[Array, Array]]:
+        flags = np.zeros(self._size, bool)
+        flags[wanted] = True
+        for first, terms in self._blocks():
+            places = np.flatnonzero(flags.take(terms))
+            yield terms[places], (self._offsets.searchsorted(places + self._offsets[first], "right") - 1) // 2
 
 
 def _in_windows(matches: Matches, window: Window) -> list[_Candidates]:
-    scope, unit, found = matches.scope, matches.unit, matches.spans
-    terms, counts = _window_counts(matches, window)
-    frequencies = scope.frequencies(unit)[terms].astype(np.int64)
-    if (
-        matches.single_words is not None
-    ):  # every occurrence of such a word is the term, so none is in a window
-        return [_Candidates(None, terms, counts, frequencies, scope.words - len(found))]
-    own_terms, own_counts = tally(scope.index.terms_at(found.covered(), unit))
-    slots = locate(terms, own_terms)
-    frequencies[slots[slots >= 0]] -= own_counts[slots >= 0]
-    return [_Candidates(None, terms, counts, frequencies, scope.words - int(own_counts.sum()))]
+    scope, unit, found, words = matches.scope, matches.unit, matches.spans, _WindowWords(matches, window)
+    terms, counts = words.counts()
+    frequencies, covered = scope.frequencies(unit)[terms].astype(np.int64), len(found)
+    if matches.single_words is None:  # otherwise each occurrence of its words is a match, and in no window
+        own_terms, own_counts = tally(scope.index.terms_at(found.covered(), unit))
+        slots, covered = locate(terms, own_terms), int(own_counts.sum())
+        frequencies[slots[slots >= 0]] -= own_counts[slots >= 0]
+    return [_Candidates(None, terms, counts, frequencies, scope.words - covered, words.sightings)]
 
 
 def _in_relations(matches: Matches) -> list[_Candidates]:
-    scope, unit, (_, relations, targets) = matches.scope, matches.unit, grammatical_links(matches)
-    keys, counts = tally(relations << 32 | scope.index.terms_at(targets, unit))
-    frequencies, cuts, groups = scope.frequencies(unit), run_starts(keys >> 32)[1:], []
-    for group, group_counts in zip(np.split(keys, cuts), np.split(counts, cuts), strict=True):
-        if len(group):
-            name, terms = scope.index.vocabulary("relation").label(group.item(0) >> 32)[0], group & 0xFFFFFFFF
-            groups.append(_Candidates(name, terms, group_counts, frequencies[terms], scope.words))
+    scope, unit, (owners, relations, targets) = matches.scope, matches.unit, grammatical_links(matches)
+    linked, frequencies = scope.index.terms_at(targets, unit), scope.frequencies(unit)
+
+    def group(links: Array) -> _Candidates:
+        def sightings(wanted: Array) -> list[tuple[Array, Array]]:
+            chosen = links[locate(wanted, linked[links]) >= 0]
+            return [(linked[chosen], owners[chosen])]
+
+        name = scope.index.vocabulary("relation").label(relations[links[0]])[0]
+        terms, counts = tally(linked[links])
+        return _Candidates(name, terms, counts, frequencies[terms], scope.words, sightings)
+
+    order = np.argsort(relations, kind="stable")
+    groups = [group(links) for links in np.split(order, run_starts(relations[order])[1:]) if len(links)]
     return sorted(groups, key=lambda group: (-int(group.counts.sum()), group.relation))
 
 
-def _best(matches: Matches, group: _Candidates, options: CollocatesOptions) -> list[Collocate]:
-    kept, top = np.flatnonzero(group.counts >= options.min_count), options.top
+def _tags(matches: Matches, terms: Array) -> list[str]:
+    keys = matches.index.vocabulary(matches.unit).keys.strings.take(terms).tolist()
+    return [key.partition(KEY_SEPARATOR)[2].upper() for key in keys]
+
+
+def _passing(matches: Matches, group: _Candidates, options: CollocatesOptions, stopped: Array) -> Array:
+    """The places of the candidates that pass every filter."""
+    kept = np.flatnonzero(group.counts >= max(options.min_count, options.min_documents))
+    if len(stopped):
+        kept = kept[locate(stopped, group.terms[kept]) < 0]
+    if wanted := {tag.upper() for tag in options.collocate_pos}:
+        kept = kept[np.array([tag in wanted for tag in _tags(matches, group.terms[kept])], bool)]
+    if options.min_documents > 1:
+        kept = kept[group.documents(matches, group.terms[kept]) >= options.min_documents]
+    return kept
+
+
+def _examples(
+    matches: Matches, group: _Candidates, term: int, options: CollocatesOptions
+) -> tuple[Line, ...]:
+    near = Matches(matches.scope, Query("", matches.unit, ((Slot(matches.unit, (term,)),),), ()))
+    if group.relation is None:
+        return good_examples(matches.index, in_window(matches, near, options.sides), options.examples)
+    owners = distinct(joined([owners for _, owners in group.sightings(np.array([term]))]))
+    hits = in_relation(matches.only(matches.spans[owners], matches.label), near, group.relation)
+    return good_examples(matches.index, hits, options.examples)
+
+
+def _best(matches: Matches, group: _Candidates, kept: Array, options: CollocatesOptions) -> list[Collocate]:
     observed, window = group.counts[kept].astype(float), np.full(len(kept), float(group.counts.sum()))
     # Conjuncts share links, so a word can have more links than occurrences. No cell may go negative.
-    totals = np.maximum(group.frequencies[kept], observed)
+    totals, top = np.maximum(group.frequencies[kept], observed), options.top
     words = np.maximum(group.words, window + totals - observed)
     scores = MEASURES[options.measure].score(Contingency(observed, window, totals, words, matches.count))
     if len(kept) > top:
         leading = scores >= np.partition(scores, -top)[-top]
         kept, scores = kept[leading], scores[leading]
-    labels = map(matches.index.vocabulary(matches.unit).label, group.terms[kept].tolist())
-    rows = zip(
-        labels, group.counts[kept].tolist(), scores.tolist(), group.frequencies[kept].tolist(), strict=True
-    )
+    terms, label = group.terms[kept], matches.index.vocabulary(matches.unit).label
+    columns = terms, group.counts[kept], scores, group.frequencies[kept], group.documents(matches, terms)
     ranked = [
-        Collocate(text, count, score, total, pos, group.relation) for (text, pos), count, score, total in rows
+        (Collocate(text, count, score, total, pos, group.relation, documents), term)
+        for term, count, score, total, documents in zip(*(column.tolist() for column in columns), strict=True)
+        for text, pos in [label(term)]
     ]
-    return sorted(ranked, key=lambda c: (-c.score, -c.count, c.term, c.pos or ""))[:top]
+    ranked.sort(key=lambda pair: (-pair[0].score, -pair[0].count, pair[0].term, pair[0].pos or ""))
+    if options.examples:
+        return [
+            replace(found, examples=_examples(matches, group, term, options)) for found, term in ranked[:top]
+        ]
+    return [found for found, _ in ranked[:top]]
 
 
-def collocates(matches: Matches, options: CollocatesOptions) -> Collocates:
-    """The best-scoring words in a window around a term, or the best in each of its grammatical relations."""
-    index, window, settings = (
-        matches.required().index,
-        options.sides,
-        options.cited() | {"unit": matches.unit},
-    )
-    if options.by_relation:
-        groups, counting = _in_relations(matches), "each grammatical link from the term, once"
-    else:
-        groups, passage = (
-            _in_windows(matches, window),
-            "sentence" if options.within == "sentence" else "document",
+def _tag_warnings(matches: Matches, groups: list[_Candidates], wanted: tuple[str, ...]) -> list[str]:
+    if not wanted or not groups:
+        return []
+    seen = set(_tags(matches, distinct(joined([group.terms for group in groups])))) - {""}
+    if not seen and any(len(group.terms) for group in groups):
+        raise WordkinError(
+            "--collocate-pos needs lemmas with parts of speech: a tagged corpus, with --unit lemma."
         )
+    missing = " or ".join(tag for tag in wanted if tag.upper() not in seen)
+    return [f"No collocate is tagged {missing}. There are: {', '.join(sorted(seen))}."] if missing else []
+
+
+def collocates(matches: Matches, options: CollocatesOptions, stop_words: tuple[str, ...] = ()) -> Collocates:
+    """The best-scoring words in a window around a term, or the best in each of its grammatical relations.
+
+    Without any match, the result has the status "absent".
+    """
+    index, window, settings = matches.index, options.sides, options.cited() | {"unit": matches.unit}
+    if options.by_relation:
+        counting = "each grammatical link from the term, once"
+    else:
         counting = (
             f"each position up to {window.left} left or {window.right} right of the term, once, "
-            f"inside its {passage} and outside the term"
+            f"inside its {'sentence' if options.within == 'sentence' else 'document'} and outside the term"
         )
         settings |= window._asdict()
+    groups, warnings = [], [*matches.warnings] if matches.count else [str(matches.absence())]
+    if matches.count:
+        groups = _in_relations(matches) if options.by_relation else _in_windows(matches, window)
+    warnings += _tag_warnings(matches, groups, options.collocate_pos)
+    find = index.vocabulary(matches.unit).find
+    stopped = distinct(joined([find(normalize(word, index.options)) for word in stop_words]))
+    passing = [(group, _passing(matches, group, options, stopped)) for group in groups]
     return Collocates(
         matches.label,
+        "ok" if matches.count else "absent",
         matches.count,
-        sum(int((group.counts >= options.min_count).sum()) for group in groups),
-        tuple(collocate for group in groups for collocate in _best(matches, group, options)),
+        sum(len(kept) for _, kept in passing),
+        tuple(
+            found for group, kept in passing if len(kept) for found in _best(matches, group, kept, options)
+        ),
         MEASURES[options.measure].description,
         counting,
         matches.scope.size,
-        matches.warnings,
-        index.provenance(**settings),
+        tuple(warnings),
+        index.provenance(**settings, **{"stop_words": stop_words} if stop_words else {}),
         index.shown_unit(matches.unit),
     )
