@@ -126,7 +126,7 @@ def kinds(arguments: argparse.Namespace) -> None:
     corpus, baseline = wordkin.open(arguments.index), wordkin.open(arguments.baseline)
     for half, name in list(enumerate(HALVES))[: arguments.halves]:
         rows = rows_of(arguments.gold / "contrasts.tsv")[half::2]
-        words = [word for word in _stored(corpus, (word for row in rows for word in row[:2]), 1)]
+        words = list(_stored(corpus, (word for row in rows for word in row[:2]), 1))
         near = {(word, n.term): n for word, listed in _lists(corpus, words, top=100).items() for n in listed}
         pairs = [
             (found, label == "1") for a, b, label in rows if (found := near.get((a, b)) or near.get((b, a)))

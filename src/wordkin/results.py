@@ -169,6 +169,12 @@ def unit_note(unit: str | None) -> list[str]:
     return [f"Counted by {unit}."] if unit else []
 
 
+def sense_clause(provenance: Mapping[str, Any]) -> str:
+    """To follow the term in a title."""
+    sense = provenance["settings"].get("sense")
+    return f" in sense {sense}" if sense else ""
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

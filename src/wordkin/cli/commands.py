@@ -14,7 +14,7 @@ from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
 from wordkin.options.counting import ChangesOptions, FrequenciesOptions, InfoOptions, KeywordsOptions
 from wordkin.options.declaring import Options
-from wordkin.options.similarity import CompareOptions, SimilarOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOptions, SimilarOptions
 from wordkin.results import Result
 
 Keywords = dict[str, Any]
@@ -113,13 +113,17 @@ COMMANDS = {
             ("second", "TERM", "the term to compare it with", None),
         ),
     ),
+    **_plain("senses", "group the uses of a term into senses", query("TERM", SensesOptions, _TERM)),
+    **_plain("phrases", "list the multiword terms", query("", PhrasesOptions)),
     "affinity": Command(
         "measure how two terms attract each other, by distance",
         query("TERM TERM", AffinityOptions, _TERMS, rows="a tab-separated pair"),
         _affinity,
     ),
-    **_plain(
-        "collocates", "list the words that are typical around a term", query("TERM", CollocatesOptions, _TERM)
+    "collocates": Command(
+        "list the words that are typical around a term",
+        query("TERM...", CollocatesOptions, _TERMS, rows=_TERM_ROWS),
+        partial(_for_each_term, "collocates", CollocatesOptions),
     ),
     **_plain(
         "concordance", "show the lines in which a term occurs", query("TERM", ConcordanceOptions, _TERM)

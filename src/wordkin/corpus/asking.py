@@ -55,4 +55,6 @@ def term_and_pos(headword: Headword, pos: str | None) -> tuple[str, str | None]:
 
 def in_sense(state: State, matches: Matches, sense: int | None, name: str | None) -> Matches:
     """The matches in one sense, as the named thesaurus tells them apart. Without a sense, all of them."""
-    return matches
+    if sense is None or not matches.count:
+        return matches
+    return state.senses(name, matches).only(matches, sense)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, overload
 
-from wordkin.corpus.asking import Asking, Headword, listed, matches_of, term_and_pos
+from wordkin.corpus.asking import Asking, Headword, in_sense, listed, matches_of, term_and_pos
 from wordkin.corpus.reader import State
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.shared import Texts
-from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOptions, SimilarOptions
 from wordkin.results import Batch
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from wordkin.similarity.comparison import Comparison
     from wordkin.similarity.neighbors import Similar
     from wordkin.similarity.phrasing.listing import Phrases
+    from wordkin.similarity.senses.listing import Senses
     from wordkin.usage.collocates import Collocates
 
 
@@ -32,6 +33,7 @@ class EntryQueries(Asking):
         *,
         top: int = SimilarOptions.top,
         kind: Texts = None,
+        sense: int | None = None,
         pos: str | None = None,
         unit: str | None = None,
         name: str | None = None,
@@ -74,6 +76,29 @@ class EntryQueries(Asking):
 
         return self._ask(answer)
 
+    def senses(
+        self,
+        term: str,
+        *,
+        top: int = SensesOptions.top,
+        examples: int = SensesOptions.examples,
+        pos: str | None = None,
+        name: str | None = None,
+        within: str = SensesOptions.within,
+        where: Texts = None,
+        unit: str | None = None,
+    ) -> Senses:
+        """A term's uses, grouped into senses, each with its neighbors, collocates and best examples."""
+        from wordkin.similarity.senses.listing import senses
+
+        options = SensesOptions.among(locals())
+
+        def answer(state: State) -> Senses:
+            matches = matches_of(state, term, options, pos).required()
+            return senses(state.senses(name, matches), matches, options)
+
+        return self._ask(answer)
+
     def phrases(
         self,
         *,
@@ -109,6 +134,8 @@ class EntryQueries(Asking):
         stop_list: WordList | None = None,
         examples: int = CollocatesOptions.examples,
         pos: str | None = None,
+        sense: int | None = None,
+        name: str | None = None,
         within: str = CollocatesOptions.within,
         where: Texts = None,
         unit: str | None = None,
@@ -148,7 +175,7 @@ def _collocates(
     from wordkin.usage.collocates import collocates
 
     term, pos = term_and_pos(headword, options.pos)
-    matches = matches_of(state, term, options, pos)
+    matches = in_sense(state, matches_of(state, term, options, pos), options.sense, options.name)
     return collocates(matches.required() if required else matches, options, stop_words)
 
 
@@ -157,7 +184,9 @@ def _similar(state: State, headword: Headword, options: SimilarOptions, required
 
     thesaurus = state.thesaurus(options.name)
     matches = thesaurus.matches(*term_and_pos(headword, options.pos), options.unit)
-    result = similar(thesaurus, matches, options)
+    sense = options.sense if matches.count else None
+    profile = state.senses(options.name, matches).profile(sense) if sense else None
+    result = similar(thesaurus, matches, options, profile)
     if required and result.status == "absent":
         raise matches.absence()
     return replace(result, query=result.term) if required else result

@@ -1,5 +1,6 @@
 """Follows the committed state of an index folder while writers come and go."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from wordkin.storage.files import DamagedIndexError, verify
 from wordkin.storage.manifest import MANIFEST, read_manifest
 
 if TYPE_CHECKING:
+    from wordkin.matching.matches import Matches
+    from wordkin.similarity.senses.inventory import Inventory
     from wordkin.similarity.thesaurus import Thesaurus
 
 Question = TypeVar("Question")
@@ -26,6 +29,7 @@ class State:
     stamp: _Stamp
     index: Index
     _thesauri: "dict[str | None, Thesaurus]" = field(default_factory=dict)
+    _inventories: "deque[tuple[object, Inventory]]" = field(default_factory=lambda: deque(maxlen=8))
 
     def thesaurus(self, name: str | None) -> "Thesaurus":
         from wordkin.similarity.thesaurus import Thesaurus
@@ -33,6 +37,18 @@ class State:
         if name not in self._thesauri:
             self._thesauri[name] = Thesaurus(self.index, name)
         return self._thesauri[name]
+
+    def senses(self, name: str | None, matches: "Matches") -> "Inventory":
+        """The last few are kept, since a term's senses are asked about several times in a row."""
+        from wordkin.similarity.senses.inventory import Inventory
+
+        thesaurus, query = self.thesaurus(name), matches.query
+        key = thesaurus.name, query.typed, query.text, query.unit, query.pos
+        for known, inventory in list(self._inventories):
+            if known == key:
+                return inventory
+        self._inventories.append((key, inventory := Inventory(thesaurus, matches)))
+        return inventory
 
 
 def _stamp(folder: Path) -> _Stamp:

@@ -25,6 +25,7 @@ class Matches:
     scope: Scope
     query: Query
     kept: Spans | None = None  # where only some of the query's occurrences count, as for one sense
+    sense: int | None = None
 
     @classmethod
     def of(cls, scope: Scope, term: str, unit: str | None = None, pos: str | None = None) -> "Matches":
@@ -139,6 +140,8 @@ class Matches:
         return (*self.search_warnings, note)
 
     def absence(self) -> UnknownTermError:
+        if self.sense:
+            return UnknownTermError(f"{self.label!r} is never used in sense {self.sense} in the chosen text.")
         return unknown_term_error(self.index, self.query, self.scope.conditions)
 
     def required(self) -> "Matches":

@@ -4,7 +4,7 @@ from typing import Any
 
 from wordkin.errors import UsageError
 from wordkin.options.declaring import Option
-from wordkin.options.shared import MAX_ROWS, POS
+from wordkin.options.shared import MAX_ROWS, NAME, POS, SENSE
 from wordkin.options.windows import Windowed
 
 MEASURES = ("logdice", "llr", "mi", "tscore", "logratio", "count")
@@ -24,6 +24,8 @@ class CollocatesOptions(Windowed):
     )
     examples = Option(0, "whole sentences to show for each collocate", int, limits=(0, 100), web_most=3)
     pos = POS
+    sense = SENSE
+    name = NAME
 
     def check(self) -> None:
         super().check()

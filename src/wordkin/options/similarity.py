@@ -1,7 +1,7 @@
 """The options of the queries that read a thesaurus."""
 
 from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import MAX_ROWS, NAME, POS, UNIT, WEB_ROWS, WHERE
+from wordkin.options.shared import MAX_ROWS, NAME, POS, SENSE, UNIT, WEB_ROWS, WHERE, Scoped
 
 MAX_NEIGHBORS = 10_000
 MAX_CONTEXTS = 100_000
@@ -13,6 +13,7 @@ KIND: Option[tuple[str, ...]] = Option((), "only neighbors of this kind", tuple,
 class SimilarOptions(Options):
     top = Option(20, "neighbors to show", int, limits=(1, MAX_NEIGHBORS), web_most=200)
     kind = KIND
+    sense = SENSE
     pos = POS
     name = NAME
     unit = UNIT
@@ -26,6 +27,13 @@ class CompareOptions(Options):
     )
     name = NAME
     unit = UNIT
+
+
+class SensesOptions(Scoped):
+    top = Option(8, "neighbors and collocates to show for each sense", int, limits=(1, 100), web_most=20)
+    examples = Option(2, "whole sentences to show for each sense", int, limits=(0, 100), web_most=10)
+    pos = POS
+    name = NAME
 
 
 class PhrasesOptions(Options):

@@ -8,7 +8,7 @@ from typing import Any
 
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import KINDS, SimilarOptions
-from wordkin.results import Cell, Result, Table, View, counted
+from wordkin.results import Cell, Result, Table, View, counted, sense_clause
 from wordkin.similarity.kinds.judging import company_of, judge, stored_grades
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.thesaurus import Thesaurus
@@ -44,7 +44,8 @@ class Similar(Result):
         if self.status == "absent":
             return View(f"{self.term}: not in the corpus")
         thin = ", which is thin evidence" if self.status == "rare" else ""
-        title = f"Used like {tagged(self.term, self.pos)} ({counted(self.frequency, 'occurrence')}{thin})"
+        term = tagged(self.term, self.pos) + sense_clause(self.provenance)
+        title = f"Used like {term} ({counted(self.frequency, 'occurrence')}{thin})"
         has_pos = any(neighbor.pos for neighbor in self.neighbors)
         rows: list[list[Cell]] = []
         for kind in KINDS:
@@ -87,7 +88,7 @@ def scope_notes(thesaurus: Thesaurus) -> list[str]:
     return [*notes, f"In the documents with {', '.join(where)} ({thesaurus.scope.size})."] if where else notes
 
 
-def _judged(profile: Profile, count: int) -> Iterator[Neighbor]:
+def judged(profile: Profile, count: int) -> Iterator[Neighbor]:
     """One at a time, since a neighbor whose company is not stored costs a search."""
     thesaurus, (rows, scores) = profile.thesaurus, profile.neighbors(count)
     grades, text = stored_grades(thesaurus, profile.row), profile.query.text
@@ -103,17 +104,20 @@ def _judged(profile: Profile, count: int) -> Iterator[Neighbor]:
         )
 
 
-def similar(thesaurus: Thesaurus, matches: Matches, options: SimilarOptions) -> Similar:
-    """The nearest terms. Without any match, the result has the status "absent"."""
-    profile, top, typed = Profile.of(thesaurus, matches), options.top, matches.query.typed
+def similar(
+    thesaurus: Thesaurus, matches: Matches, options: SimilarOptions, profile: Profile | None = None
+) -> Similar:
+    """The nearest terms, to one sense if given its profile. Without any match, the status is "absent"."""
+    profile, top, typed = profile or Profile.of(thesaurus, matches), options.top, matches.query.typed
     text, warnings = profile.query.text, list(thesaurus.warnings)
-    provenance = MappingProxyType(thesaurus.provenance(**{"kind": options.kind} if options.kind else {}))
+    chosen = {name: value for name in ("kind", "sense") if (value := getattr(options, name))}
+    provenance = MappingProxyType(thesaurus.provenance(**chosen))
     if not profile.frequency:
         warnings.append(str(profile.matches.absence()))
         return Similar(typed, text, profile.pos, "absent", 0, (), tuple(warnings), provenance)
     kinds, searched = options.kind or KINDS, max(top, thesaurus.settings.neighbors) if options.kind else top
-    neighbors = tuple(islice((found for found in _judged(profile, searched) if found.kind in kinds), top))
-    warnings += term_warnings(profile)
+    neighbors = tuple(islice((found for found in judged(profile, searched) if found.kind in kinds), top))
+    warnings += [warning for warning in term_warnings(profile) if warning not in warnings]
     if top > len(neighbors) == thesaurus.settings.neighbors:
         warnings.append(
             f"This thesaurus stores {len(neighbors):,} neighbors. For more, build it with --neighbors."

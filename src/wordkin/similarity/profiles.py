@@ -26,6 +26,7 @@ class Profile:
     row: int | None = None
     pos: str | None = None
     other_rows: tuple[int, ...] = ()  # the same lemma in other parts of speech
+    candidates: Array | None = None  # the only rows among which neighbors are sought, ascending
 
     @classmethod
     def of(cls, thesaurus: Thesaurus, matches: Matches) -> "Profile":
@@ -132,17 +133,23 @@ class Profile:
         final = reranking.reranked(score, cosine, ratio, thesaurus.terms.recipe)
         return Similarity(final.item(), score.item(), cosine.item(), apart, ratio.item())
 
-    def _scan(self) -> Array:
-        """The score of every term."""
+    def scan(self, terms: range | Array) -> Array:
+        """The score of each of some terms, by close contexts alone."""
         vectors, measure = self.thesaurus.vectors, self.thesaurus.measure
-        spread, overlaps = np.zeros(vectors.width, np.float32), np.zeros(len(vectors), np.float32)
+        spread, overlaps = np.zeros(vectors.width, np.float32), np.zeros(len(terms), np.float32)
         spread[self.vector.contexts] = self.vector.weights
-        for start, stop in blocks(np.diff(vectors.rows.offsets), _SCAN_ENTRIES):
-            rows = vectors.rows.span(start, stop)
+        whole = (
+            vectors.rows.span(terms.start, terms.stop)
+            if isinstance(terms, range)
+            else vectors.rows.take(terms)
+        )
+        for start, stop in blocks(np.diff(whole.offsets), _SCAN_ENTRIES):
+            rows = whole.span(start, stop)
             if len(filled := np.flatnonzero(np.diff(rows.offsets))):
                 shares = measure.shares(spread.take(rows.contexts), rows.weights)
                 overlaps[start + filled] = np.add.reduceat(shares, rows.offsets[filled])
-        return measure.scores(overlaps, measure.norm(self.vector.weights), vectors.norms)
+        norms = vectors.norms[slice(terms.start, terms.stop) if isinstance(terms, range) else terms]
+        return measure.scores(overlaps, measure.norm(self.vector.weights), norms)
 
     def _phrases_apart(self, lexicon: Lexicon) -> Array:
         """For each row that is a phrase, how often it stands two words from this term."""
@@ -195,12 +202,13 @@ class Profile:
             return thesaurus.neighbor_rows[self.row, :count], thesaurus.neighbor_scores[self.row, :count]
         if not len(thesaurus):
             return np.empty(0, np.int32), np.empty(0, np.float32)
-        scores = self._scan()
-        scores[thesaurus.rows_among(self.matches.own_terms)] = 0
+        rows = np.arange(len(thesaurus)) if self.candidates is None else self.candidates
+        scores = self.scan(range(len(thesaurus)) if self.candidates is None else rows)
+        scores[np.isin(rows, thesaurus.rows_among(self.matches.own_terms))] = 0
         wanted = reranking.candidate_count(
             thesaurus.settings, max(count, thesaurus.settings.neighbors), thesaurus.terms.recipe
         )
-        return self.rerank(*best_of(ranking_keys(np.arange(len(scores)), scores), wanted), count)
+        return self.rerank(*best_of(ranking_keys(rows, scores), wanted), count)
 
 
 @dataclass(frozen=True)

@@ -71,13 +71,17 @@ class Thesaurus:
         return self._opened[kind]
 
     @property
+    def naming_flag(self) -> str:
+        """What a command needs in order to mean this thesaurus."""
+        return "" if self.name == DEFAULT_NAME else f" --name {self.name}"
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         warnings = []
         if self.stale:
-            named = "" if self.name == DEFAULT_NAME else f" --name {self.name}"
             warnings.append(
                 f"This thesaurus is stale: documents were {self.entry.change} after it was built. "
-                f"Refresh it with: wordkin thesaurus INDEX{named}"
+                f"Refresh it with: wordkin thesaurus INDEX{self.naming_flag}"
             )
         if not len(self):
             warnings.append(f"No word occurs {self.settings.min_count:,} times. Lower --min-count.")

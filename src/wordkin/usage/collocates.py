@@ -17,7 +17,7 @@ from wordkin.matching.query import Query, Slot
 from wordkin.matching.scope import ScopeSize
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.windows import Window
-from wordkin.results import Cell, Result, Table, View, counted, unit_note
+from wordkin.results import Cell, Result, Table, View, counted, sense_clause, unit_note
 from wordkin.usage.association import MEASURES, Contingency
 from wordkin.usage.examples import good_examples
 from wordkin.usage.hits import in_relation, in_window
@@ -64,7 +64,7 @@ class Collocates(Result):
         rows = [[getattr(collocate, name) for name in names] for collocate in self.collocates]
         least = self.provenance["settings"]["min_count"]
         title = (
-            f"{self.term} ({self.frequency:,}){self.scope.clause}: "
+            f"{self.term}{sense_clause(self.provenance)} ({self.frequency:,}){self.scope.clause}: "
             f"{len(rows):,} of {counted(self.total, 'collocate')} seen at least {counted(least, 'time')}"
         )
         notes = [

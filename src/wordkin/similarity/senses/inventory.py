@@ -1,0 +1,203 @@
+"""The senses of one term in a thesaurus's corpus, and the sense of any of its matches."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wordkin.arrays import Array, distinct, joined, scrambled
+from wordkin.errors import WordkinError
+from wordkin.matching.matches import Matches
+from wordkin.matching.spans import Spans
+from wordkin.results import counted
+from wordkin.similarity.profiles import Profile
+from wordkin.similarity.senses.grouping import Grouping, group
+from wordkin.similarity.senses.uses import Space, Uses
+from wordkin.similarity.thesaurus import Thesaurus
+
+SAMPLED_USES = 2000
+_FEW_USES = 100
+_FEW_PASSAGES = 20
+_PASSAGE_WORDS = 500
+_SUBSTITUTES_AMONG = 20_000  # the commonest words
+_SUBSTITUTES_TRIED = 3000
+_SUBSTITUTES = 20
+_CANDIDATES = 300
+
+
+def _anchors(matches: Matches) -> Spans:
+    """A span of words for each match, even for one of punctuation alone."""
+    return replace(matches.every, steps=None)
+
+
+def sample_of(found: Spans, most: int) -> Spans:
+    if len(found) <= most:
+        return found
+    return found[np.sort(np.argpartition(scrambled(np.arange(len(found)), 0), most)[:most])]
+
+
+@dataclass(frozen=True)
+class Labels:
+    senses: Array  # of each match, from 1
+    clarity: Array  # how far that sense is ahead of the next
+
+
+class Inventory:
+    """Senses are found in all the text of the thesaurus, so a number means the same under any --where."""
+
+    def __init__(self, thesaurus: Thesaurus, matches: Matches, space: Space | None = None) -> None:
+        _require_topics(thesaurus)
+        self.thesaurus, self.whole, self._space = thesaurus, Matches(thesaurus.scope, matches.query), space
+        self.sample = sample_of(_anchors(self.whole), SAMPLED_USES)
+
+    @cached_property
+    def space(self) -> Space:
+        return self._space or Space.load(self.thesaurus.arrays("topics"))
+
+    @cached_property
+    def _passages(self) -> Array:
+        """Of each sampled use. They are documents, unless there are too few to go by."""
+        passages = self.thesaurus.index.documents.containing(self.sample.starts)
+        if len(distinct(passages)) < _FEW_PASSAGES:
+            passages = passages + self.sample.starts // _PASSAGE_WORDS
+        return np.unique(passages, return_inverse=True)[1]
+
+    @cached_property
+    def _uses(self) -> Uses:
+        return Uses.of(self.thesaurus, self.sample)
+
+    @cached_property
+    def _word_weights(self) -> Array:
+        return self._uses.word_weights(self.thesaurus, self._passages)
+
+    @cached_property
+    def _profile(self) -> Profile:
+        thesaurus, whole = self.thesaurus, self.whole
+        if whole.unit == thesaurus.settings.unit:
+            return Profile.of(thesaurus, whole)
+        return Profile(thesaurus, whole)
+
+    @cached_property
+    def _fits(self) -> tuple[Array, Array]:
+        """The common words that fit the term's close contexts best, and how well."""
+        scores = self._profile.scan(range(min(self.thesaurus.terms.word_rows, _SUBSTITUTES_AMONG)))
+        own = distinct(self.thesaurus.ranks_at(self.sample.starts[self.sample.starts == self.sample.ends]))
+        scores[own[own < len(scores)]] = 0
+        rows = np.sort(np.argsort(-scores, kind="stable")[:_SUBSTITUTES_TRIED])
+        return rows, scores[rows]
+
+    def _substitutes(self, topics: Array) -> Array:
+        rows, fits = self._fits
+        scores = np.maximum(self.space.products(rows, topics).T, 1) * fits**2
+        best = np.argsort(-scores, axis=1, kind="stable")[:, :_SUBSTITUTES]
+        return self.space.sums(rows[best], np.take_along_axis(scores, best, axis=1))
+
+    @cached_property
+    def _grouping(self) -> Grouping | None:
+        if not len(self.sample) or not len(self.thesaurus):
+            return None
+        vectors = self._uses.vectors(self.space, self._word_weights)
+        told = vectors.any(axis=1)
+        return group(vectors[told], self._passages[told], self._substitutes)
+
+    def _nearest(self, grouping: Grouping, found: Spans) -> Labels:
+        """By the grouping's own numbers. Each use is scored alone, so its company changes nothing."""
+        table = np.zeros((len(self._word_weights), len(grouping.topics)), np.float32)
+        known, senses, clarity = np.zeros(len(table), bool), [], []
+        for uses in Uses.read(self.thesaurus, found):
+            new = distinct(uses.words[~known[uses.words]])
+            known[new] = True
+            table[new] = self.space.products(new, grouping.topics) * self._word_weights[new, None]
+            scores = np.zeros((len(uses.words), table.shape[1]), np.float32)
+            for words, places in zip(uses.words.T, uses.places.T, strict=True):
+                scores += table.take(words, axis=0) * places[:, None]
+            numbers = range(grouping.senses.max() + 1)
+            best = np.array([scores[:, grouping.senses == number].max(axis=1) for number in numbers])
+            senses.append(best.argmax(axis=0))
+            clarity.append(np.diff(np.sort(best, axis=0)[-2:], axis=0)[0])
+        return Labels(joined(senses, np.uint8), joined(clarity, np.float32))
+
+    @cached_property
+    def _numbered(self) -> tuple[Array, Labels | None]:
+        """The number of each of the grouping's senses, and the labels of the whole corpus."""
+        if self._grouping is None:
+            return np.ones(1, np.uint8), None
+        found = self._nearest(self._grouping, _anchors(self.whole))
+        counts = np.bincount(found.senses, minlength=self._grouping.senses.max() + 1)
+        numbers = (np.argsort(np.argsort(-counts, kind="stable")) + 1).astype(np.uint8)
+        return numbers, replace(found, senses=numbers[found.senses])
+
+    def __len__(self) -> int:
+        return len(self._numbered[0])
+
+    def labels(self, matches: Matches) -> Labels:
+        """Of any matches of the term, in the order of `matches.every`."""
+        (numbers, whole), found, every = self._numbered, _anchors(matches), self.whole.every
+        if whole is None or self._grouping is None:
+            return Labels(np.ones(len(found), np.uint8), np.zeros(len(found), np.float32))
+        slots = every.starts.searchsorted(found.starts).clip(max=len(every) - 1)
+        senses, clarity = whole.senses[slots], whole.clarity[slots]
+        if (new := (every.starts[slots] != found.starts) | (every.ends[slots] != found.ends)).any():
+            fresh = self._nearest(self._grouping, found[new])
+            senses[new], clarity[new] = numbers[fresh.senses], fresh.clarity
+        return Labels(senses, clarity)
+
+    def only(self, matches: Matches, sense: int) -> Matches:
+        """The matches in one sense."""
+        if sense > len(self):
+            raise WordkinError(
+                f"{matches.label!r} has {counted(len(self), 'sense')} here, so there is no sense {sense}. "
+                "List them with: wordkin senses INDEX TERM"
+            )
+        kept = matches.every[self.labels(matches).senses == sense]
+        return replace(matches.only(kept, matches.label, self.warnings), sense=sense)
+
+    def profile(self, sense: int) -> Profile:
+        """The term in one sense. Its neighbors are sought among the likeliest terms only."""
+        matches = self.only(self.whole, sense)
+        if len(self) == 1:
+            return replace(self._profile, matches=replace(self._profile.matches, query=matches.query))
+        return Profile(self.thesaurus, matches, pos=matches.query.pos, candidates=self._candidates[sense - 1])
+
+    @cached_property
+    def _candidates(self) -> list[Array]:
+        """For each sense: the term's own neighbors, and the terms nearest to the sense's topics."""
+        assert self._grouping
+        terms, (fitting, fits), numbers = self.thesaurus.terms, self._fits, self._numbered[0]
+        rows = np.append(
+            np.arange(min(terms.word_rows, _SUBSTITUTES_AMONG)), np.arange(terms.word_rows, len(terms))
+        )
+        products = self.space.products(rows, self._grouping.topics)
+        stored = [self.thesaurus.neighbor_rows[row] for row in [self._profile.row] if row is not None]
+        candidates = []
+        for number in np.argsort(numbers).tolist():
+            near = products[:, self._grouping.senses == number].max(axis=1)
+            by_topic = rows[np.argsort(-near, kind="stable")[:_CANDIDATES]]
+            by_fit = fitting[np.argsort(-near[fitting] * fits, kind="stable")[:_CANDIDATES]]
+            found = distinct(joined([by_topic, by_fit, *stored]))
+            candidates.append(found[found >= 0])
+        return candidates
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        uses, label = self.whole.count, self.whole.label
+        thin = (
+            f"The evidence is thin: the senses of {label!r} rest on {counted(uses, 'use')} in "
+            f"{counted(len(distinct(self._passages)), 'passage')}."
+        )
+        few = uses < _FEW_USES or len(distinct(self._passages)) < _FEW_PASSAGES
+        return (*self.thesaurus.warnings, *[thin] * few)
+
+
+def _require_topics(thesaurus: Thesaurus) -> None:
+    if thesaurus.entry.corpus:
+        raise WordkinError(
+            "Senses need a fresh thesaurus: documents were removed or replaced after it was built. "
+            f"Refresh it with: wordkin thesaurus INDEX{thesaurus.naming_flag}"
+        )
+    if not thesaurus.settings.rerank:
+        raise WordkinError(
+            f"Senses need topic vectors, which the thesaurus {thesaurus.name!r} lacks: it was built with "
+            "--preset classic or --no-rerank. Build another with: wordkin thesaurus INDEX --name senses, "
+            "and ask with --name senses."
+        )
