@@ -88,7 +88,7 @@ def _examples(matches: Matches, clarity: Array, count: int) -> tuple[Line, ...]:
     return good_examples(matches.index, hits, count, _UNCLEAR_COST * order / len(order))
 
 
-def _neighbors(inventory: Inventory, sense: int, top: int) -> tuple[Neighbor, ...]:
+def sense_neighbors(inventory: Inventory, sense: int, top: int) -> tuple[Neighbor, ...]:
     """The term's own forms go with every sense, so they are left out."""
     if not inventory.whole.count:
         return ()
@@ -110,7 +110,7 @@ def senses(inventory: Inventory, matches: Matches, options: SensesOptions) -> Se
                 own.count,
                 own.count / matches.count,
                 sources,
-                _neighbors(inventory, number, options.top),
+                sense_neighbors(inventory, number, options.top),
                 collocates(own, typical).collocates,
                 _examples(own, labels.clarity[chosen], options.examples),
             )
