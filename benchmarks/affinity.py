@@ -17,9 +17,9 @@ from benchmarks import affinity_speed as speed
 from benchmarks.measuring import front
 from wordkin.affinity.result import Affinity
 from wordkin.arrays import Array
-from wordkin.evaluation.gold import read_rows
 from wordkin.evaluation.question_scoring import evaluate_blanks, evaluate_choices
 from wordkin.lookup.index import Index
+from wordkin.reading.small_tables import read_rows
 from wordkin.storage.manifest import read_manifest
 
 PARTS = ("associations", "shuffled", "choices", "blanks", "scans", "collocates", "start", "segments")

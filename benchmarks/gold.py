@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wordkin.evaluation.gold import read_rows
 from wordkin.evaluation.thesaurus_scoring import list_scores, spearman
+from wordkin.reading.small_tables import read_rows
 
 _BAND_BORDERS = [300, 3000]
 RATINGS = {"WordSim": "wordsim353-similarity.tsv", "MEN": "men.tsv"}

@@ -9,10 +9,10 @@ import numpy as np
 import orjson
 
 from wordkin.arrays import Array
-from wordkin.indexing.table_kernels import copy_spans
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.storage.strings import Strings
+from wordkin.storage.table_kernels import copy_spans
 
 _MOVED_SHARE = 0.1
 

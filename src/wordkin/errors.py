@@ -4,6 +4,9 @@ import importlib
 from collections.abc import Collection
 from types import ModuleType
 
+# The note on an error of the caller's own iterable, which is passed on as it is.
+RAISED_BY_SOURCES = "wordkin met this while it read the sources that it was given."
+
 
 class WordkinError(Exception):
     """The base of every wordkin error: a problem with the data, the index or the machine."""

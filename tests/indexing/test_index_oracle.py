@@ -16,12 +16,12 @@ from support import random_corpus
 
 from wordkin.indexing import vocabulary_merging
 from wordkin.indexing.raw_text import join_passages, text_stream
-from wordkin.indexing.table_kernels import group_items, intern_strings
 from wordkin.lookup.words import WordOptions, split_terms
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import Strings
+from wordkin.storage.table_kernels import group_items, intern_strings
 
 AWKWARD = (
     "aIbZ19 \n\t'’.,-_\"!?\x00\x7f\u00a0\u00ad\u0301\u200b\u200c\u200d\ufeff"

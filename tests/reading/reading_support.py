@@ -80,3 +80,16 @@ def wording(sources, **options):
     """The paragraphs or sentences of all documents."""
     documents = read(sources, **options)
     return [text for document in documents for text in document.paragraphs or map(" ".join, document.forms)]
+
+
+def workbook(path, **sheets):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for cells in rows:
+            sheet.append(cells)
+    book.save(path)
+    return path

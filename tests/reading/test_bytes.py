@@ -53,7 +53,9 @@ def test_files_joined_by_cat_keep_no_byte_order_mark(tmp_path, suffix):
 def test_another_encoding_is_refused_until_it_is_named(tmp_path, suffix, encoding):
     path = write(tmp_path / f"a.{suffix}", SAMPLES[suffix].encode(encoding))
     assert wording(path, encoding=encoding) == SAMPLE_WORDS
-    if suffix != "xml" or encoding == "cp1252":  # XML marks its own UTF-16
+    if suffix != "xml" or encoding == "cp1252":
+        assert wording(path, fallback_encoding=encoding) == SAMPLE_WORDS
+    if encoding not in {"xml": ("utf-16", "utf-16-le"), "html": ("utf-16",)}.get(suffix, ()):  # they mark it
         with pytest.raises(WordkinError, match=rf"a\.{suffix}, line \d.*--encoding .*--encoding-errors"):
             read(path)
 
@@ -112,7 +114,7 @@ def test_a_truncated_file_is_named_or_skipped_from_the_fault_on(tmp_path, compre
 def test_a_zip_file_is_read_as_a_folder(tmp_path):
     with zipfile.ZipFile(tmp_path / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("news/b.jsonl.gz", gzip.compress(b'{"text": "two"}'))
-        for name in ("a.txt", "__MACOSX/._a.txt", "README.md", "scan.pdf"):
+        for name in ("a.txt", "__MACOSX/._a.txt", "README.md", "scan.doc"):
             archive.writestr(name, "one")
     notes = Notes()
     assert [(each.id, each.metadata, each.paragraphs) for each in read(tmp_path, notes)] == [

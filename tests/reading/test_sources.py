@@ -26,11 +26,11 @@ def ids(sources, notes=None, **options):
 
 
 def test_what_is_not_data_is_skipped_and_counted(tmp_path):
-    fill(tmp_path, "a.txt wiki_00 .DS_Store ._a.txt p.JPG README.md LICENSE b.pdf c.docx d.bin")
+    fill(tmp_path, "a.txt wiki_00 .DS_Store ._a.txt p.JPG README.md LICENSE b.xls c.doc d.bin")
     fill(tmp_path, "old/wordkin.lock old/x.txt")
     notes = Notes()
     assert ids(tmp_path, notes) == ["a.txt", "wiki_00"]
-    expected = {"hidden": 2, "images": 1, "README": 2, "pdftotext": 1, "Word": 1, "unknown": 1, "indexes": 1}
+    expected = {"hidden": 2, "images": 1, "README": 2, "spreads": 1, ".docx": 1, "unknown": 1, "indexes": 1}
     assert {words: count(notes, words) for words in expected} == expected
     assert ids(tmp_path / "README.md") == ids(tmp_path, include="README*") == ["README.md"]
 
@@ -163,7 +163,12 @@ def test_sources_of_the_wrong_type_are_a_wrong_call(sources):
 @pytest.mark.parametrize(
     "options",
     [
-        {"input_format": "pdf"},
+        {"input_format": "odt"},
+        {"drop_lines": "("},
+        {"drop_lines": "((a{999}){999}){999}"},
+        {"tag_map": "VV*=verbal"},
+        {"fallback_encoding": "klingon"},
+        {"columns": "word,lema"},
         {"encoding": "klingon"},
         {"encoding": "hex"},
         {"encoding_errors": "ignore"},

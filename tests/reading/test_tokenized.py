@@ -1,8 +1,9 @@
 """CoNLL-U and vertical text."""
 
 import pytest
-from reading.reading_support import count, read, row, write
+from reading.reading_support import count, read, row, texts, write
 
+import wordkin
 from wordkin.errors import WordkinError
 from wordkin.reading.documents import Token
 from wordkin.reading.notes import Notes
@@ -96,3 +97,51 @@ def test_named_vertical_columns(tmp_path):
         read(path, columns="_,word,_,_,_,_,lemma")
     with pytest.raises(WordkinError, match=r"line 2: .*not a number"):
         read(path, columns="_,word,head")
+
+
+WORDS = [("The", "DT", "the"), ("dogs", "NNS", "dog"), ("were", "VBD", "be"), ("barking", "VBG", "bark")]
+
+
+@pytest.mark.parametrize(
+    ("opening", "layout"),
+    [
+        ("", "{0}\t{1}\t{2}"),
+        ("", "{0}\t{2}\t{1}"),
+        ("", "{3}\t{0}\t{2}\t{1}"),
+        ("<!-- #vrt positional-attributes: ref pos word lemma feats/ -->\n", "{3}\t{1}\t{0}\t|{2}|\t|a|"),
+    ],
+)
+def test_vertical_columns_are_those_that_the_file_shows(tmp_path, opening, layout):
+    rows = "\n".join(layout.format(*cells, number) for number, cells in enumerate(WORDS, 1))
+    (document,) = read(write(tmp_path / "a.vrt", f"{opening}<s>\n{rows}\n</s>\n"))
+    assert [(token.form, token.tag, token.lemma) for token in document.sentences[0]] == WORDS
+
+
+@pytest.mark.parametrize("columns", [None, "word,tag,lempos"])
+def test_a_lempos_gives_a_lemma_and_a_part_of_speech(tmp_path, columns):
+    path = write(tmp_path / "a.vrt", "dogs\tNN2\tdog-n\nre-ran\tVVD\tre-run-v\n12\tCD\t@card@-m\n")
+    assert [(t.lemma, t.tag, t.attributes) for t in read(path, columns=columns)[0].sentences[0]] == [
+        ("dog", "NOUN", (("tag", "NN2"),)),
+        ("re-run", "VERB", (("tag", "VVD"),)),
+        (None, "NUM", (("tag", "CD"),)),
+    ]
+
+
+def test_a_tag_map_gives_parts_of_speech_and_patterns_keep_the_tags(tmp_path):
+    path = write(tmp_path / "a.vrt", "runs\tVVZv\trun\tgo\nran\tVVDv\trun\tgo\nrun\tNN1\trun\tgame\n")
+    tag_map = write(tmp_path / "tags.csv", "Tag;Class\r\nVV*;verb\r\n")
+    corpus = wordkin.index(
+        path, tmp_path / "index", columns="word,tag,lemma,sense", tag_map=[tag_map, "N*=NOUN"]
+    )
+    patterns = '[pos="VERB"]', '[tag="VVDv"]', '[sense="game" & pos="NOUN"]'
+    assert [corpus.concordance(pattern).total for pattern in patterns] == [2, 1, 1]
+
+
+@pytest.mark.parametrize("name", ["corpus", "a.txt", "a.xml"])
+def test_rows_of_tokens_are_not_read_as_prose(tmp_path, name):
+    path = write(tmp_path / name, '<doc id="a">\n<s>\nDogs\tNNS\tdog\n<g/>\n.\tSENT\t.\n</s>\n</doc>\n')
+    with pytest.raises(WordkinError, match="--input-format vertical"):
+        read(path)
+    assert texts(path, input_format="text")
+    with pytest.raises(WordkinError, match="--input-format conllu"):
+        read(write(path, "# text = Dogs\n" + row(1, "Dogs")))

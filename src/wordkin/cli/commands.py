@@ -39,7 +39,7 @@ def _create(name: str, options: Keywords) -> Iterable[Result]:
 def _rows(options: Keywords, columns: int, what: str) -> list[list[str]]:
     if "from" not in options:
         return []
-    from wordkin.evaluation.gold import read_rows
+    from wordkin.reading.small_tables import read_rows
 
     return list(read_rows(options.pop("from"), columns, what))
 

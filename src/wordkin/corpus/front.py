@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     from wordkin.corpus.checking import Check
     from wordkin.corpus.closing_report import Report
     from wordkin.corpus.reports import Info
-    from wordkin.evaluation.gold import Source
     from wordkin.lookup.index import Index
     from wordkin.reading.planning import Sources
+    from wordkin.reading.small_tables import Source
     from wordkin.results import Result
     from wordkin.similarity.thesaurus import Thesaurus
 

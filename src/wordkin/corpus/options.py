@@ -10,10 +10,12 @@ from typing import Any
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.words import WordOptions
+from wordkin.reading.columns import column_positions
 from wordkin.reading.discovery import find_files
 from wordkin.reading.formats import TOKENIZED_FORMATS
+from wordkin.reading.inputs import InputFile
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import DEFAULT_COLUMNS, ReadingOptions, column_positions
+from wordkin.reading.options import ReadingOptions
 from wordkin.similarity.settings import OPTIONS, check_parses
 from wordkin.workers.pool import Pool, open_pool
 
@@ -59,6 +61,14 @@ def pool_for(options: Mapping[str, Any]) -> AbstractContextManager[Pool]:
     return open_pool(**{"progress": watched} | pick(options, RESOURCES))
 
 
+def _may_be_parsed(file: InputFile, reading: ReadingOptions) -> bool:
+    if file.format != "vertical" or file.is_stream:
+        return file.format in (*TOKENIZED_FORMATS, "tei")
+    from wordkin.reading.formats.vertical import columns_of
+
+    return "head" in column_positions(columns_of(file, reading))
+
+
 def check_annotation(
     sources: Any, reading: ReadingOptions, words: WordOptions, thesaurus: Mapping[str, Any]
 ) -> Any:
@@ -72,14 +82,15 @@ def check_annotation(
     lone = isinstance(sources, str | bytes) or not isinstance(sources, Iterable)
     rest = iter([sources] if lone else sources)
     head = list(islice(rest, 1))
+    files: list[InputFile] = []
     formats: set[str | None] = set()
     if head and isinstance(head[0], str | os.PathLike):
         head += rest
         paths = [os.fsdecode(path) for path in head if isinstance(path, str | os.PathLike)]
-        formats = {file.format for file in find_files(paths, reading, Notes())} or {None}
+        files = find_files(paths, reading, Notes())
+        formats = {file.format for file in files} or {None}
     if None not in formats:  # the format of a stream shows only in reading it
-        has_heads = "head" in column_positions(reading.columns or DEFAULT_COLUMNS)
-        check_parses(thesaurus, "conllu" in formats or ("vertical" in formats and has_heads))
+        check_parses(thesaurus, any(_may_be_parsed(file, reading) for file in files))
         if formats.isdisjoint({*TOKENIZED_FORMATS, "tei"}):
             raise WordkinError("--unit lemma needs lemmas. Use --lemmas or --parse, or index tagged text.")
     return chain(head, rest)

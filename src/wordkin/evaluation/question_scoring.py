@@ -9,9 +9,9 @@ from wordkin.errors import UnknownTermError, UsageError, WordkinError
 from wordkin.evaluation.answers import Answer
 from wordkin.evaluation.choosing import METHODS, Chooser
 from wordkin.evaluation.completing import METHOD, REACH, complete
-from wordkin.evaluation.gold import Row, Source, read_rows
 from wordkin.lookup.index import Index
 from wordkin.options.affinity import ChooseOptions
+from wordkin.reading.small_tables import Row, Source, read_rows
 from wordkin.results import Result, Table, View, counted
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.evaluation.gold import Row, Source, read_rows
 from wordkin.lookup.words import normalize
+from wordkin.reading.small_tables import Row, Source, read_rows
 from wordkin.results import Result, Table, View, counted
 from wordkin.similarity.neighbors import similarities
 from wordkin.similarity.profiles import Profile

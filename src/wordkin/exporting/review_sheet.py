@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from wordkin.errors import WordkinError
+from wordkin.reading.table_layout import first_row, head_rows
 
 ACCEPT, REJECT = "accept", "reject"
 COLUMNS = ("term", "neighbor", "decision")
@@ -55,17 +56,18 @@ def _named_columns(cells: list[str]) -> tuple[int, ...] | None:
     return None if -1 in columns else tuple(columns)
 
 
+def _ends_in_decision(cells: list[str]) -> bool:
+    return len(cells) > 2 and _tidy(cells[2]).lower() in _DECISIONS
+
+
 def _layout(lines: list[str]) -> _Layout:
     """By the header, or else by the first row that ends in a decision."""
     head = [(n, line) for n, line in enumerate(lines) if line.strip() and not _COMMENT.match(line)]
-    for number, line in head[:_HEAD_LINES]:
-        for separator in _SEPARATORS:
-            cells = [cell.strip().strip('"') for cell in line.split(separator)]
-            if columns := _named_columns(cells):
-                return _Layout(separator, columns, number + 1)
-            if len(cells) > 2 and _tidy(cells[2]).lower() in _DECISIONS:
-                return _Layout(separator, (0, 1, 2), 0)
-    return _Layout("\t", (0, 1, 2), 0)
+    rows = head_rows([line for _, line in head[:_HEAD_LINES]], _SEPARATORS)
+    row = first_row(rows, lambda cells: bool(_named_columns(cells)) or _ends_in_decision(cells))
+    if row and (columns := _named_columns(row.cells)):
+        return _Layout(row.separator, columns, head[row.end - 1][0] + 1)
+    return _Layout(row.separator if row else "\t", (0, 1, 2), 0)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ import numpy as np
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.exporting import elasticsearch, mythes, npz, oxt, parquet, solr, spreadsheet
-from wordkin.exporting.files import read_words
 from wordkin.exporting.pairs import SynonymTable, choose_pairs
 from wordkin.exporting.report import Export, listed, summarize
 from wordkin.exporting.review import Decisions, both_ways
@@ -17,6 +16,7 @@ from wordkin.exporting.review_sheet import REJECT, Pair
 from wordkin.exporting.words import ABSENT, Refusal, Words
 from wordkin.lookup.words import normalize
 from wordkin.options.export import ExportOptions
+from wordkin.reading.small_tables import read_words
 from wordkin.results import counted
 from wordkin.similarity.thesaurus import Thesaurus
 

@@ -8,8 +8,8 @@ from wordkin.arrays import Array, run_starts
 from wordkin.indexing.cleaning import repeats
 from wordkin.indexing.document_writing import Candidates
 from wordkin.indexing.remarks import ALREADY_INDEXED, REPEATS_KEPT
-from wordkin.indexing.table_kernels import intern_strings
 from wordkin.reading.notes import EXAMPLES_KEPT, Notes
+from wordkin.storage.table_kernels import intern_strings
 
 _CHANGED = (
     "documents skipped because their id is indexed with other text or metadata (--replace updates them)"

@@ -121,6 +121,9 @@ def index_sources(
     segment_words = DEFAULT_SEGMENT_WORDS if segment_words is None else segment_words
     check_range("--segment-words", segment_words, 1, MAX_SEGMENT_WORDS)
     part_bytes = _part_bytes(folder, segment_words, pool.budget)
+    raw = previous is not None and previous.manifest.punctuation is None
+    if raw or words.parse or words.lemmas or words.dehyphenate or words.drop_repeated:
+        reading = replace(reading, untagged=True)
     parts = plan_parts(sources, reading, notes, part_bytes)
     if not parts:
         raise no_words(notes)
@@ -135,8 +138,9 @@ def index_sources(
         verify_tables(previous)
     known = old.documents if old else None
     batch_bytes = part_bytes + part_bytes // 8  # so that a full part leaves no sliver of a segment
+    spare = pool.budget.spare
     tasks = [
-        PartTask(part, n, reading, words, segment_words, batch_bytes, known, replacing)
+        PartTask(part, n, reading, words, segment_words, batch_bytes, known, replacing, spare_memory=spare)
         for n, part in enumerate(parts)
     ]
     if words.dehyphenate or words.drop_repeated:

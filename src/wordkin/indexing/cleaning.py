@@ -10,7 +10,6 @@ import regex
 from wordkin.arrays import Array, joined, locate, offsets_of, read_only, tally
 from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.remarks import REPEATS_DROPPED, WORDS_JOINED
-from wordkin.indexing.table_kernels import hash_spans, intern_strings
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import Vocabulary
 from wordkin.lookup.words import WordOptions, normalize
@@ -18,6 +17,7 @@ from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import PADDING, SearchableStrings, Strings, eight_bytes, padded
+from wordkin.storage.table_kernels import hash_spans, intern_strings
 
 # Shorter paragraphs, such as headings and replies, repeat in any honest text.
 LEAST_REPEATED_BYTES = 80

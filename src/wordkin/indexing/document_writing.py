@@ -11,11 +11,12 @@ import orjson
 import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
-from wordkin.indexing.table_kernels import copy_spans, intern_strings
+from wordkin.indexing.bulky_fields import BULKY_BYTES, BulkyFields
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Passage
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
+from wordkin.storage.table_kernels import copy_spans, intern_strings
 
 _CONTINUES, _SKIPPED = 1, 2
 _FIRST_EDITION_FIELDS = 7  # of a Token: an index under rules 1 holds no more
@@ -70,8 +71,9 @@ def with_skips(
 class DocumentLog:
     """A row for each passage of a part."""
 
-    def __init__(self, folder: Path, rules: int) -> None:
+    def __init__(self, folder: Path, rules: int, room: int) -> None:
         self._folder, self._rules = folder, rules
+        self.bulk = BulkyFields(room)
         self._spills: list[StoredFile] = []
         self._flags = array("B")
         self._words: list[Array] = []
@@ -111,6 +113,8 @@ class DocumentLog:
                 if (number := self._cells.get(cell)) is None:
                     number = self._cells[cell] = len(self._cells)
                     self._held += _STRING_BYTES + len(cell)
+                    if len(value) > BULKY_BYTES:
+                        self.bulk.add(field, len(value))
                 self._row_cells.append(number)
             if self._held > _SPILL_BYTES:
                 self._spill()

@@ -9,10 +9,10 @@ import numpy as np
 
 from wordkin.errors import UsageError, import_extra
 from wordkin.indexing.stream import Column
-from wordkin.indexing.table_kernels import intern_strings
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.lookup.words import WordOptions, normalize
 from wordkin.storage.strings import Strings
+from wordkin.storage.table_kernels import intern_strings
 
 _DICTIONARIES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 _LONGEST_WORD = 100  # anything longer is its own lemma

@@ -47,6 +47,7 @@ class PartTask:
     survey: StoredFile | None = None
     spool: Path | None = None  # a copy of a stream's passages, where they must be read twice
     threads: int = field(default=1, repr=False)
+    spare_memory: int = field(default=1 << 60, repr=False)
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,13 @@ def _passages(task: PartTask, notes: Notes) -> Iterator[Passage]:
                 f"{passage.id or 'The input'} is already in tokens, but --parse, --lemmas, --dehyphenate "
                 "and --drop-repeated work on raw text. Leave them out."
             )
+        if passage.sentences and (task.reading.drop_lines or task.reading.strip_gutenberg):
+            raise UsageError(
+                f"{passage.id or 'The input'} is already in tokens, but --drop-lines and --strip-gutenberg "
+                "work on raw text. Leave them out."
+            )
+        if task.reading.tag_map and passage.text:
+            raise UsageError(f"{passage.id or 'The input'} has no tags for --tag-map to map. Leave it out.")
         yield passage
 
 
@@ -163,7 +171,7 @@ def _sources(passages: Iterator[Passage], task: PartTask, notes: Notes) -> Itera
 
 
 def index_part(folder: Path, task: PartTask) -> Receipt:
-    notes, log = Notes(), DocumentLog(folder, task.words.rules)
+    notes, log = Notes(), DocumentLog(folder, task.words.rules, task.spare_memory)
     passages = log.watch(_with_skips(folder, task, notes))
     if task.survey:
         passages = cleaned(passages, Arrays(folder, task.survey), task.number, task.words, notes)
@@ -183,5 +191,6 @@ def index_part(folder: Path, task: PartTask) -> Receipt:
             files |= {f"segment-{len(sizes)}": segment, f"terms-{len(sizes)}": terms}
             sizes.append(words)
     files |= log.write()
+    log.bulk.report(notes)
     facts = {"sizes": sizes, "sentences": sentences, "punctuation": punctuation, "notes": vars(notes)}
     return Receipt(files, facts | {"attributes": sorted(attributes)})

@@ -10,13 +10,13 @@ from wordkin.errors import WordkinError
 from wordkin.indexing.lemmatizing import lemma_layers
 from wordkin.indexing.sentences import find_sentence_starts
 from wordkin.indexing.stream import Column, Stream
-from wordkin.indexing.table_kernels import copy_spans, intern_spans
 from wordkin.indexing.word_finding import find_words
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import PADDING, Strings, padded
+from wordkin.storage.table_kernels import copy_spans, intern_spans
 
 _BORDER = f"\n{DOCUMENT_BORDER}".encode()
 

@@ -13,6 +13,7 @@ import xxhash
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
 from wordkin.indexing.admission import Admission, admit
+from wordkin.indexing.bulky_fields import MEMORY_PER_LOG_BYTE
 from wordkin.indexing.document_writing import Candidates, log_files
 from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.indexing.rearranging import rearranged
@@ -27,7 +28,6 @@ from wordkin.storage.receipts import Receipt
 from wordkin.workers.budget import Budget
 from wordkin.workers.pool import map_threads
 
-_MEMORY_PER_LOG_BYTE = 4
 _LAYERS_WITH_LEMMAS = ("form", "lemma", "contraction", "relation")
 
 
@@ -115,7 +115,7 @@ def _threads_for_merging(
 ) -> int:
     """Refuse with the largest of the needs, so that the figure is enough for all of them."""
     size = sum(log.size for log in logs) + (previous.manifest.documents.size if previous else 0)
-    needs = [(_MEMORY_PER_LOG_BYTE * size, "the table of documents and their metadata")]
+    needs = [(MEMORY_PER_LOG_BYTE * size, "the table of documents and their metadata")]
     for layer in layers:
         known = previous.vocabulary(layer) if previous else None
         need, terms = vocabulary_need(folder, layer, known, term_files, budget.spare - needs[0][0])

@@ -6,10 +6,10 @@ import numpy as np
 
 from wordkin.arrays import Array, narrowed
 from wordkin.indexing.stream import Column, Stream
-from wordkin.indexing.table_kernels import group_items, look_up
 from wordkin.lookup.segment import PIECE_BYTES
 from wordkin.storage.files import StoredFile, write_arrays
 from wordkin.storage.strings import Strings
+from wordkin.storage.table_kernels import group_items, look_up
 
 
 def _packed(pieces: Array) -> Array:

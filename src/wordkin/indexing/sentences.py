@@ -7,9 +7,9 @@ import regex
 
 from wordkin.arrays import Array
 from wordkin.indexing.stream import Column
-from wordkin.indexing.table_kernels import look_up
 from wordkin.lookup.words import WordOptions
 from wordkin.storage.strings import Strings
+from wordkin.storage.table_kernels import look_up
 
 # How a gap bears on the end of a sentence.
 _GOES_ON, _BARE_DOT, _BEFORE_CAPITAL, _UNLESS_ABBREVIATION, _ENDS = range(5)

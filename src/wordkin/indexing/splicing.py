@@ -6,11 +6,11 @@ import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.indexing.stream import Column, Links, Stream, renumbered
-from wordkin.indexing.table_kernels import intern_rows, intern_strings
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.storage.files import verify_once
 from wordkin.storage.strings import Strings
+from wordkin.storage.table_kernels import intern_rows, intern_strings
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from wordkin.indexing.table_kernels import group_items, intern_strings, look_up
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.reading.notes import EXAMPLES_KEPT, Notes
+from wordkin.reading.tokens import UNIVERSAL_TAGS
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.manifest import SegmentEntry
 from wordkin.storage.strings import Strings
+from wordkin.storage.table_kernels import group_items, intern_strings, look_up
 
-UNIVERSAL_TAGS = (
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN", "SCONJ",
-    "SYM", "VERB", "X",
-)  # fmt: skip
 # Penn tags mark inflection, which would cut one lemma into several terms.
 _PENN_CLASSES = {
     "NOUN": "NN NNS",

@@ -10,13 +10,14 @@ from wordkin.arrays import offsets_of
 from wordkin.indexing.raw_text import refuse_long_word
 from wordkin.indexing.relations import Parse, inverse
 from wordkin.indexing.stream import Column, Links, Stream
-from wordkin.indexing.tag_sets import UNIVERSAL_TAGS, word_class
+from wordkin.indexing.tag_sets import word_class
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize
 from wordkin.reading.documents import PARAGRAPH_END, Passage, Token
 from wordkin.reading.notes import Notes
+from wordkin.reading.tokens import UNIVERSAL_TAGS
 from wordkin.storage.strings import Strings
 
 # So many parsed sentences without one relation have labels of another scheme.

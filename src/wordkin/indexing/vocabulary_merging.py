@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array, joined, offsets_of, read_only
-from wordkin.indexing.table_kernels import copy_spans, group_items, hash_spans, intern_strings
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.vocabulary import Vocabulary
 from wordkin.storage.files import Arrays, StoredFile, verify_once, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings, eight_bytes, padded
+from wordkin.storage.table_kernels import copy_spans, group_items, hash_spans, intern_strings
 
 _LEAST_GROUP = 2_000_000
 # Measured: sorting the terms takes the most. A place is one term in one segment.

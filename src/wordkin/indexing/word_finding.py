@@ -13,9 +13,9 @@ import numpy as np
 from wordkin.arrays import Array, expand_ranges, joined
 from wordkin.errors import UsageError
 from wordkin.indexing import scan_kernels
-from wordkin.indexing.table_kernels import look_up
 from wordkin.lookup.words import WordOptions, pattern_spans, segmenter_borders
 from wordkin.storage.strings import PADDING, eight_bytes
+from wordkin.storage.table_kernels import look_up
 
 _CHUNK_END = re.compile(b"[ \n\0]")
 _SMALL = 0x20  # the bit that makes an ASCII letter lower case

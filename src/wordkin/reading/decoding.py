@@ -20,6 +20,14 @@ def is_utf8(options: ReadingOptions) -> bool:
     return codecs.lookup(options.encoding).name in ("utf-8", "utf-8-sig")
 
 
+def shows_utf8(head: bytes) -> bool:
+    """Whether some bytes are UTF-8 beyond ASCII, which text in another encoding all but never is."""
+    try:
+        return not codecs.utf_8_decode(head)[0].isascii()
+    except UnicodeDecodeError:
+        return False
+
+
 def to_utf8(text: str) -> bytes:
     try:
         return text.encode()
@@ -114,7 +122,19 @@ def _read(source: Input) -> Iterator[bytes]:
 
 
 def _decoded(source: Input) -> Iterator[bytes]:
-    return _refusing_nuls(source, _transcoded(_read(source), source.options))
+    blocks = _read(source) if is_utf8(source.options) else _noting_utf8(source, _read(source))
+    return _refusing_nuls(source, _transcoded(blocks, source.options))
+
+
+def _noting_utf8(source: Input, blocks: Iterator[bytes]) -> Iterator[bytes]:
+    for block in blocks:
+        yield block
+        if not block.isascii():
+            if shows_utf8(block):
+                reason = "UTF-8 files garbled by --encoding (--fallback-encoding in its place spares them)"
+                source.notes.add(reason, source.file.name or source.file.label)
+            break
+    yield from blocks
 
 
 def _transcoded(blocks: Iterable[bytes], options: ReadingOptions) -> Iterator[bytes]:
@@ -131,8 +151,9 @@ def _refusing_nuls(source: Input, blocks: Iterator[bytes]) -> Iterator[bytes]:
     if not source.file.start and head.count(b"\0") > max(1, len(head) // 20):
         raise EncodingError(
             f"{source.place(1)}: the bytes are not {source.options.encoding.upper()} text. If the file is "
-            "UTF-16, pass --encoding utf-16 (utf-16-le without a byte-order mark), since --encoding-errors "
-            "cannot mend it. If it is not text, leave it out with --exclude."
+            "UTF-16, pass --encoding utf-16 (utf-16-le without a byte-order mark), or --fallback-encoding if "
+            "other files are not; --encoding-errors cannot mend it. If it is not text, leave it out with "
+            "--exclude."
         )
     yield first.removeprefix(BOM)
     yield from blocks

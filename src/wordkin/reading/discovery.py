@@ -1,15 +1,17 @@
 """Finding the files that the sources name, in a fixed order, and noting those that are left out."""
 
+import glob
 import os
 import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from wordkin.errors import UsageError, WordkinError
-from wordkin.reading import formats
+from wordkin.reading import file_names
 from wordkin.reading.inputs import STDIN, BadInputError, InputFile, printable
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_archive, unreadable
@@ -24,7 +26,7 @@ def find_files(sources: Sequence[str], options: ReadingOptions, notes: Notes) ->
     if sources.count(STDIN) > 1:
         raise UsageError("Standard input can be read only once. Give - once.")
     files: dict[tuple[str, str | None], InputFile] = {}
-    for source in sources:
+    for source in chain.from_iterable(map(_expanded, sources)):
         for file in _source_files(source, options, notes):
             if files.setdefault((file.path, file.member), file) is not file:
                 notes.add("files named twice and read once", file.label)
@@ -35,6 +37,14 @@ def skip_or_raise(error: BadInputError, options: ReadingOptions, notes: Notes) -
     if not options.skip_bad:
         raise error
     notes.add(BAD_FILES, str(error).partition(" Fix it, or")[0])
+
+
+def _expanded(source: str) -> list[str]:
+    """The shells of Windows leave wildcards to the program."""
+    if os.path.lexists(source) or "\0" in source or not ("*" in source or "?" in source):
+        return [source]
+    pattern = source.replace("[", "[[]")  # there, a bracket is part of the name
+    return sorted(glob.glob(pattern, recursive=True), key=os.fsencode) or [source]  # noqa: PTH207
 
 
 def _source_files(source: str, options: ReadingOptions, notes: Notes) -> Iterator[InputFile]:
@@ -54,13 +64,13 @@ def _source_files(source: str, options: ReadingOptions, notes: Notes) -> Iterato
             raise WordkinError(f"{printable(source)} is a wordkin index. Give the texts as the source.")
         yield from _folder_files(path, options, notes)
     elif not stat.S_ISREG(status.st_mode):  # a pipe, as from the shell's <(...)
-        yield InputFile(str(path), None, options.input_format or formats.format_of(name))
+        yield InputFile(str(path), None, options.input_format or file_names.format_of(name))
     elif _is_zip(name):
         yield from _members(_file(path, name, status, None), options, notes)
-    elif reason := _filtered(name, options) or formats.why_unread(name):
+    elif reason := _filtered(name, options) or file_names.why_unread(name):
         notes.add(reason, name)
     else:
-        yield _file(path, name, status, options.input_format or formats.format_of(name) or "text")
+        yield _file(path, name, status, options.input_format or file_names.format_of(name) or "text")
 
 
 def _folder_files(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[InputFile]:
@@ -73,7 +83,8 @@ def _folder_files(root: Path, options: ReadingOptions, notes: Notes) -> Iterator
         elif reason := _why_skipped(name, options):
             notes.add(reason, name)
         else:
-            yield _file(path, name, status, options.input_format or formats.format_of(name) or "text")
+            input_format = options.input_format or file_names.format_of(name) or "text"
+            yield replace(_file(path, name, status, input_format), in_folder=True)
 
 
 def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[Path, str, os.stat_result]]:
@@ -83,7 +94,7 @@ def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[P
     while pending:
         path, name = pending.pop()
         try:
-            if name and formats.is_hidden(path.name):
+            if name and file_names.is_hidden(path.name):
                 notes.add(_HIDDEN, name)
             elif stat.S_ISREG((status := path.stat()).st_mode):
                 yield path, name, status
@@ -132,25 +143,36 @@ def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Itera
             continue
         inner = PurePosixPath(member.replace("\\", "/").lstrip("/"))
         name = f"{outer}/{inner}"
-        if reason := _HIDDEN if any(map(formats.is_hidden, inner.parts)) else _why_skipped(name, options):
+        if reason := _HIDDEN if any(map(file_names.is_hidden, inner.parts)) else _why_skipped(name, options):
             notes.add(reason, name)
             continue
-        folder = "/".join([*outer.split("/")[:-1], *inner.parts[:-1]]) or formats.without_suffixes(outer)
-        input_format = options.input_format or formats.format_of(name) or "text"
+        folder = "/".join([*outer.split("/")[:-1], *inner.parts[:-1]]) or file_names.without_suffixes(outer)
+        input_format = options.input_format or file_names.format_of(name) or "text"
         yield replace(
-            archive, name=name, format=input_format, folder=folder, member=member, size=sizes[member]
+            archive,
+            name=name,
+            format=input_format,
+            folder=folder,
+            member=member,
+            size=sizes[member],
+            in_folder=True,
         )
 
 
 def _why_skipped(name: str, options: ReadingOptions) -> str | None:
     """Why a file met in a folder is not read, if it is not."""
-    if reason := _filtered(name, options) or formats.why_unread(name):
+    if reason := _filtered(name, options) or file_names.why_unread(name):
         return reason
-    asked_for = any(formats.is_paperwork(glob.rpartition("/")[2].strip("*")) for glob in options.include)
-    if formats.is_paperwork(name.rpartition("/")[2]) and not asked_for:
+    asked_for = any(file_names.is_paperwork(each.rpartition("/")[2].strip("*")) for each in options.include)
+    if file_names.is_paperwork(name.rpartition("/")[2]) and not asked_for:
         return "README and license files skipped"
-    suffix = formats.suffix_of(name)
-    if options.input_format or options.include or formats.format_of(name) or not suffix.strip(".0123456789"):
+    suffix = file_names.suffix_of(name)
+    if (
+        options.input_format
+        or options.include
+        or file_names.format_of(name)
+        or not suffix.strip(".0123456789")
+    ):
         return None
     return "files of unknown type skipped (read them with --include or --input-format)"
 
@@ -166,7 +188,7 @@ def _filtered(name: str, options: ReadingOptions) -> str | None:
 def _matches(name: str, globs: Sequence[str]) -> bool:
     """Whether a glob fits a run of whole steps of the path: the name, a folder, or several."""
     path = f"/{name.lower()}/"
-    cores = (glob.lower().removeprefix("./").replace("**/", "*").strip("/") for glob in globs)
+    cores = (each.lower().removeprefix("./").replace("**/", "*").strip("/") for each in globs)
     return any(fnmatchcase(path, f"*/{core}/*") for core in cores)
 
 

@@ -8,6 +8,8 @@ PARAGRAPH_END = "\n"
 # A line break inside a wrapped paragraph: white space, kept apart only for --dehyphenate.
 SOFT_BREAK = "\r"
 
+Attributes = tuple[tuple[str, str], ...]
+
 
 @dataclass(frozen=True)
 class Document:
@@ -30,7 +32,7 @@ class Token(NamedTuple):
     # For French "au" stored as "à" + "le": "au" on the first token and "" on the rest. Otherwise None.
     surface: str | None = None
     # For patterns: "tag" where the corpus's own tag is not the one above, "feats", and any further columns.
-    attributes: tuple[tuple[str, str], ...] = ()
+    attributes: Attributes = ()
     opens_paragraph: bool = False
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from wordkin.errors import WordkinError
+from wordkin.reading.formats import FORMATS
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 
@@ -28,6 +29,8 @@ class InputFile:
     first_line: int = 1  # for Parquet, the first row
     open_document: str | None = None  # the id of the document that the previous range left unfinished
     leaves_open: str | None = None  # the next range's `open_document`
+    encoding: str | None = None  # where --fallback-encoding applies
+    in_folder: bool = False  # met in a folder, and not named by the user
 
     @property
     def is_stream(self) -> bool:
@@ -66,15 +69,21 @@ class Input:
     notes: Notes
 
     def place(self, number: int) -> str:
-        return f"{self.file.label}, {'row' if self.file.format == 'parquet' else 'line'} {number}"
+        unit = "row" if FORMATS[self.file.format or "text"].binary else "line"
+        return f"{self.file.label}, {unit} {number}"
 
     def error(self, line: int, cause: str, advice: str = GO_ON) -> BadInputError:
         return BadInputError(f"{self.place(line)}: {cause}. {advice}")
 
     def encoding_error(self, line: int) -> EncodingError:
+        advice = "--encoding (such as cp1252 or utf-16)"
+        if self.file.encoding:
+            advice = "another --fallback-encoding"
+        elif not self.file.is_stream:
+            advice = "--fallback-encoding (such as cp1252), which unlike --encoding spares the other files"
         return EncodingError(
             f"{self.place(line)}: the bytes are not {self.options.encoding.upper()} text. Name the encoding "
-            "with --encoding (such as cp1252 or utf-16), or pass --encoding-errors replace."
+            f"with {advice}, or pass --encoding-errors replace."
         )
 
     def reject(self, line: int, cause: str, unit: str = "records") -> None:

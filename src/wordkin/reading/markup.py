@@ -22,9 +22,12 @@ class Collector:
         self.muted_at: int | None = None  # the depth of the open element whose text is left out
         self._texts: list[tuple[Heading, list[str]]] = []
 
-    def enter(self, name: str) -> None:
-        if len(self.path) == self.max_depth:
+    def check_depth(self, below: int = 0) -> None:
+        if len(self.path) + below >= self.max_depth:
             raise BadRecordError(f"elements are nested deeper than the limit of {self.max_depth:,}")
+
+    def enter(self, name: str) -> None:
+        self.check_depth()
         self.path.append(name)
 
     def mute(self) -> None:

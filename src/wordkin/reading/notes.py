@@ -4,7 +4,13 @@ from dataclasses import dataclass, field
 
 EXAMPLES_KEPT = 3
 # How the reasons start that only inform, and that --strict lets pass.
-ROUTINE = ("dates taken from", "left out as asked")
+ROUTINE = (
+    "dates taken from",
+    "left out as asked",
+    "read as asked",
+    "vertical files read as",
+    "bulky values kept",
+)
 
 
 @dataclass

@@ -10,13 +10,14 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
 
 from wordkin.errors import WordkinError
-from wordkin.reading.formats import compression_of
+from wordkin.reading.file_names import compression_of
 from wordkin.reading.inputs import GO_ON, STDIN, BadInputError, Input, InputFile
 from wordkin.reading.limits import BLOCK_BYTES
 from wordkin.reading.notes import Notes
@@ -46,7 +47,9 @@ def open_input(
                 stream = stack.enter_context(_decompress(stream, compression))
         except (*READ_ERRORS, KeyError) as error:
             raise unreadable(file.label, error) from error
-        yield Input(file, stream, options, notes)
+        yield Input(
+            file, stream, replace(options, encoding=file.encoding) if file.encoding else options, notes
+        )
 
 
 def open_archive(file: InputFile) -> zipfile.ZipFile:
@@ -69,6 +72,13 @@ def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
     """The first bytes of a stream that cannot seek, and a stream that still starts with them."""
     head = stream.read(size)
     return head, io.BufferedReader(_Chunks(chain([head], iter(partial(read_some, stream, BLOCK_BYTES), b""))))
+
+
+def peeked(source: Input, size: int) -> tuple[bytes, IO[bytes]]:
+    try:
+        return peek(source.stream, size)
+    except READ_ERRORS as error:
+        raise unreadable(source.file.label, error) from error
 
 
 def _open_bytes(file: InputFile, archive: zipfile.ZipFile | None, stack: ExitStack) -> IO[bytes]:

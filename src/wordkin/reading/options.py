@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from wordkin.errors import UsageError, check_choice
+from wordkin.reading.boilerplate import line_patterns
+from wordkin.reading.columns import check_columns
+from wordkin.reading.formats import FORMATS
 from wordkin.reading.name_patterns import split_pattern
+from wordkin.reading.tokens import tag_rules
 
-INPUT_FORMATS = (
-    "text", "markdown", "jsonl", "json", "csv", "tsv", "parquet", "conllu", "vertical", "tei", "html"
-)  # fmt: skip
+INPUT_FORMATS = tuple(FORMATS)
 LINE_MODES = ("wrapped", "paragraphs", "sentences", "documents")
 ENCODING_ERRORS = ("strict", "replace")
 FIELD_TYPES = (
@@ -18,9 +20,6 @@ FIELD_TYPES = (
 )  # fmt: skip
 # These name files, which may have moved by the time of an `add`.
 PATH_OPTIONS = ("metadata",)
-DEFAULT_COLUMNS = "word,tag,lemma"
-COLUMN_NAMES = ("word", "tag", "lemma", "head", "relation", "_")
-COLUMN_ALIASES = {"form": "word", "pos": "tag", "upos": "tag", "deprel": "relation", "-": "_", "": "_"}
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,18 @@ class ReadingOptions:
     name_pattern: str | None = None
     skip_bad: bool = False
     field_type: tuple[str, ...] = ()  # each as FIELD=TYPE
+    keep_field: tuple[str, ...] = ()
+    drop_field: tuple[str, ...] = ()
+    fallback_encoding: str | None = None
+    strip_gutenberg: bool = False
+    drop_lines: tuple[str, ...] = ()
+    tag_map: tuple[str, ...] = ()  # each as TAG=POS; a file that is given is read into these
+    untagged: bool = False
 
     def __post_init__(self) -> None:
-        for name in ("include", "exclude", "text_field", "field_type"):
+        for name in (field.name for field in fields(self) if field.default == ()):
             object.__setattr__(self, name, _strings(name, getattr(self, name)))
+        object.__setattr__(self, "tag_map", tag_rules(self.tag_map))
         sheet: object = self.metadata
         if isinstance(sheet, os.PathLike):
             object.__setattr__(self, "metadata", os.fspath(sheet))
@@ -56,10 +63,14 @@ class ReadingOptions:
         if self.lines is not None:
             check_choice("--lines", self.lines, LINE_MODES)
         check_choice("--encoding-errors", self.encoding_errors, ENCODING_ERRORS)
-        _check_encoding(self.encoding)
+        _check_encoding("--encoding", self.encoding)
+        if self.fallback_encoding is not None:
+            _check_encoding("--fallback-encoding", self.fallback_encoding)
+        if self.drop_lines:
+            line_patterns(self.drop_lines)
         declared_types(self.field_type)
         if self.columns is not None:
-            column_positions(self.columns)
+            check_columns(self.columns)
         if self.name_pattern is not None:
             split_pattern(self.name_pattern)
         if self.metadata_key is not None and self.metadata is None:
@@ -78,37 +89,23 @@ def declared_types(declarations: Iterable[str]) -> dict[str, str]:
     return declared
 
 
-def column_positions(columns: str) -> dict[str, int]:
-    """Where each named column of vertical text lies."""
-    positions: dict[str, int] = {}
-    for position, given in enumerate(columns.lower().split(",")):
-        name = COLUMN_ALIASES.get(given.strip(), given.strip())
-        check_choice("A name in --columns", name, COLUMN_NAMES)
-        if name in positions:
-            raise UsageError(f"--columns names {name!r} twice. Write _ for a column to leave out.")
-        if name != "_":
-            positions[name] = position
-    if "word" not in positions:
-        raise UsageError(f"--columns must name the word column, as in {DEFAULT_COLUMNS}.")
-    return positions
-
-
 def _strings(name: str, value: object) -> tuple[str, ...]:
     if value is None:
         return ()
     items = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+    items = tuple(os.fspath(item) if isinstance(item, os.PathLike) else item for item in items)
     if not all(isinstance(item, str) and item for item in items):
         raise UsageError(f"{_flag(name)} takes one or more strings that are not empty, not {value!r}.")
     return tuple(map(str, items))
 
 
-def _check_encoding(encoding: str) -> None:
+def _check_encoding(flag: str, encoding: str) -> None:
     try:
         # Unlike codecs.lookup, this also refuses codecs that are not for text, such as hex.
         "a".encode(encoding, "replace")
     except (LookupError, TypeError, ValueError):
         raise UsageError(
-            f"--encoding cannot be {encoding!r}. Give a name such as utf-8, utf-16, cp1252 or latin-1."
+            f"{flag} cannot be {encoding!r}. Give a name such as utf-8, utf-16, cp1252 or latin-1."
         ) from None
 
 

@@ -1,43 +1,30 @@
 """Reading one part of the sources."""
 
-import importlib
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 from zipfile import ZipFile
 
 from wordkin.errors import UsageError, WordkinError
+from wordkin.reading.boilerplate import without_boilerplate
 from wordkin.reading.decoding import BOM, text_blocks
 from wordkin.reading.discovery import skip_or_raise
+from wordkin.reading.document_fields import labeled
 from wordkin.reading.documents import Document, Passage
+from wordkin.reading.flattening import as_string, flatten
+from wordkin.reading.formats import FORMATS, reader_of
 from wordkin.reading.inputs import GO_ON, BadInputError, BadRecordError, EncodingError, Input, InputFile
-from wordkin.reading.labels import labeled
-from wordkin.reading.metadata import as_string, flatten
+from wordkin.reading.metadata_sheet import load_sheet
 from wordkin.reading.notes import Notes
-from wordkin.reading.opening import READ_ERRORS, open_archive, open_input, peek, unreadable
+from wordkin.reading.opening import open_archive, open_input, peeked
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Heading
 from wordkin.reading.records import NO_TEXT, field_passages
-from wordkin.reading.sheets import load_sheet
 
-# Each module has `read(source: Input) -> Iterator[Passage]`, and is imported when its format is met.
-_READERS = {
-    "text": "plain",
-    "markdown": "markdown",
-    "jsonl": "json_lines",
-    "json": "json_arrays",
-    "csv": "tables",
-    "tsv": "tables",
-    "parquet": "parquet",
-    "conllu": "conllu",
-    "vertical": "vertical",
-    "tei": "tei",
-    "html": "html",
-}
 _JSON_START = re.compile(rb'\s*(?:(?P<jsonl>\{ *")|(?P<json>(?:\[\s*)?\{\s*"))')
-_CONLLU_START = re.compile(rb"\s*(?:# ?(?:newdoc|sent_id|global\.columns)|1(?:-\d+)?(?:\t[^\t\n]+){9})")
 _FILES_NAMED = 10
 
 
@@ -65,19 +52,24 @@ class Part:
 
 def read_part(part: Part, options: ReadingOptions, notes: Notes) -> Iterator[Passage]:
     sheet = load_sheet(part.sheet, part.sheet_key) if part.sheet else None
+
+    def finished(passages: Iterable[Passage], file: InputFile | None) -> Iterator[Passage]:
+        return labeled(without_boilerplate(passages, options, notes), file, sheet, options, notes)
+
     if part.documents is not None:
-        yield from labeled(_given_documents(part.documents, options, notes), None, sheet, options, notes)
-    for file, archive in _with_archives(part.files):
+        yield from finished(_given_documents(part.documents, options, notes), None)
+    for file, archive in with_archives(part.files):
         try:
-            yield from labeled(_read_file(file, archive, options, notes), file, sheet, options, notes)
+            yield from finished(_read_file(file, archive, options, notes), file)
         except EncodingError as error:
-            others = _misencoded(part.files[part.files.index(file) + 1 :], options)
-            if not others:
+            later = misencoded(part.files[part.files.index(file) + 1 :], options)
+            if not (names := [other.name or other.label for other in islice(later, _FILES_NAMED + 1)]):
                 raise
-            raise EncodingError(f"{error} The same goes for: {', '.join(others)}.") from error
+            listed = ", ".join(names[:_FILES_NAMED]) + ", and more" * (len(names) > _FILES_NAMED)
+            raise EncodingError(f"{error} The same goes for: {listed}.") from error
 
 
-def _with_archives(files: Sequence[InputFile]) -> Iterator[tuple[InputFile, ZipFile | None]]:
+def with_archives(files: Sequence[InputFile]) -> Iterator[tuple[InputFile, ZipFile | None]]:
     """Each file, with its zip file kept open from one member to the next."""
     for _, run in groupby(files, lambda file: file.path):
         with ExitStack() as stack:
@@ -95,13 +87,12 @@ def _read_file(
     try:
         with open_input(file, options, notes, archive) as opened:
             source = opened if file.format else _with_format(opened)
-            reader = importlib.import_module(f"wordkin.reading.{_READERS[source.file.format or 'text']}")
-            for last in reader.read(source):
+            for last in reader_of(source.file.format or "text").read(source):
                 yield last
     except BadRecordError as error:  # met where no line is known, as in markup nested too deep
-        skip_or_raise(BadInputError(f"{file.label}: {error}. {GO_ON}"), options, notes)
+        _give_up(file, BadInputError(f"{file.label}: {error}. {GO_ON}"), options, notes)
     except BadInputError as error:
-        skip_or_raise(error, options, notes)
+        _give_up(file, error, options, notes)
     else:
         if last is None and not file.start and file.end is None:
             notes.add("files without text skipped", file.name or file.label)
@@ -111,38 +102,35 @@ def _read_file(
         yield Passage(left_open, ())
 
 
+def _give_up(file: InputFile, error: BadInputError, options: ReadingOptions, notes: Notes) -> None:
+    if file.in_folder and FORMATS[file.format or "text"].office and not isinstance(error, EncodingError):
+        cause = str(error).removeprefix(file.label).removesuffix(GO_ON).strip(":,. ")
+        notes.add(f"documents skipped, whole or from the fault on ({cause})", file.name or "")
+    else:
+        skip_or_raise(error, options, notes)
+
+
 def _with_format(source: Input) -> Input:
     """A stream has no extension. It is plain text, unless it plainly starts as something else."""
-    try:
-        head, stream = peek(source.stream, 512)
-    except READ_ERRORS as error:
-        raise unreadable(source.file.label, error) from error
-    head = head.removeprefix(BOM)
-    if _CONLLU_START.match(head):
-        raise WordkinError(
-            f"{source.file.label} looks like CoNLL-U. Pass --input-format conllu, or --input-format text."
-        )
-    found = _JSON_START.match(head)
+    head, stream = peeked(source, 512)
+    found = _JSON_START.match(head.removeprefix(BOM))
     return replace(source, stream=stream, file=replace(source.file, format=found and found.lastgroup))
 
 
-def _misencoded(files: Sequence[InputFile], options: ReadingOptions) -> list[str]:
-    """More files with the same fault, so that one message names them."""
-    labels: list[str] = []
-    for file, archive in _with_archives(files):
-        if file.start or file.format in ("parquet", "tei"):
+def misencoded(files: Sequence[InputFile], options: ReadingOptions) -> Iterator[InputFile]:
+    """The files that are not text in --encoding, or in the one that they declare."""
+    strict = replace(options, encoding_errors="strict", skip_bad=False)
+    for file, archive in with_archives(files):
+        if file.start or file.is_stream or FORMATS[file.format or "text"].binary:
             continue
         try:
-            with open_input(file, options, Notes(), archive) as source:
-                for _ in text_blocks(source):
-                    pass
+            with open_input(replace(file, end=None), strict, Notes(), archive) as source:
+                declares = file.format in ("html", "tei", "tagged-tei")
+                deque(reader_of(file.format or "").read(source) if declares else text_blocks(source), 0)
         except EncodingError:
-            if len(labels) == _FILES_NAMED:
-                return [*labels, "and more"]
-            labels.append(file.name or file.label)
-        except BadInputError:
+            yield file
+        except (BadInputError, BadRecordError):
             continue
-    return labels
 
 
 def _given_documents(documents: Iterable[object], options: ReadingOptions, notes: Notes) -> Iterator[Passage]:

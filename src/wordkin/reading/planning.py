@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from importlib.util import find_spec
 from itertools import chain
 
-from wordkin.errors import UsageError, WordkinError
+from wordkin.errors import RAISED_BY_SOURCES, UsageError, WordkinError
 from wordkin.reading.discovery import find_files
+from wordkin.reading.document_fields import name_fields
 from wordkin.reading.documents import Document
-from wordkin.reading.formats import TOKENIZED_FORMATS
-from wordkin.reading.inputs import InputFile
-from wordkin.reading.labels import name_fields
+from wordkin.reading.formats import FORMATS, TOKENIZED_FORMATS
+from wordkin.reading.inputs import BadInputError, InputFile
+from wordkin.reading.metadata_sheet import column_of_file_names, find_sheet, load_sheet
 from wordkin.reading.notes import Notes
+from wordkin.reading.opening import open_input
 from wordkin.reading.options import ReadingOptions
-from wordkin.reading.parts import Part, read_part
-from wordkin.reading.sheets import column_of_file_names, find_sheet, load_sheet
+from wordkin.reading.parts import Part, misencoded, read_part, with_archives
 from wordkin.reading.splitting import split_file
 
 __all__ = ["Part", "Sources", "plan_parts"]
@@ -34,6 +38,8 @@ def plan_parts(sources: Sources, options: ReadingOptions, notes: Notes, part_byt
     if isinstance(first, Document):
         return [Part(sheet=sheet, sheet_key=options.metadata_key, documents=chain([first], items))]
     files = find_files([_path(item) for item in chain([first], items)], options, notes)
+    files = _without_unusable(files, notes)
+    files = _with_tagged_tei(_with_fallback_encoding(files, options, notes), options)
     _refuse_mixture(files)
     _check_name_pattern(files, options, notes)
     key = options.metadata_key or (column_of_file_names(sheet, files) if sheet else None)
@@ -45,7 +51,11 @@ def plan_parts(sources: Sources, options: ReadingOptions, notes: Notes, part_byt
 
 def _items(sources: object) -> Iterator[object]:
     lone = isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable)
-    return iter(sources if isinstance(sources, Iterable) and not lone else [sources])
+    try:
+        yield from sources if isinstance(sources, Iterable) and not lone else [sources]
+    except OSError as error:
+        error.add_note(RAISED_BY_SOURCES)
+        raise
 
 
 def _path(item: object) -> str:
@@ -75,6 +85,53 @@ def _groups(
             total += size
     if group:
         yield tuple(group), total
+
+
+def _without_unusable(files: list[InputFile], notes: Notes) -> list[InputFile]:
+    """Leave out a folder's office files if their library is missing, or if they lie beside annotated text."""
+    formats = {file.format or "text" for file in files}
+    annotated = not formats.isdisjoint(TOKENIZED_FORMATS)
+    reasons = {}
+    for name in formats:
+        if (library := FORMATS[name].office) and annotated:
+            reasons[name] = "documents skipped, since the other files are annotated"
+        elif library and not find_spec(library):
+            reasons[name] = 'documents skipped, which need the office extra (pip install ".[office]")'
+    kept = []
+    for file in files:
+        if file.in_folder and file.format in reasons:
+            notes.add(reasons[file.format], file.name or "")
+        else:
+            kept.append(file)
+    return kept
+
+
+def _with_fallback_encoding(files: list[InputFile], options: ReadingOptions, notes: Notes) -> list[InputFile]:
+    if not options.fallback_encoding:
+        return files
+    if any(file.is_stream for file in files):
+        raise UsageError("--fallback-encoding reads a file twice, so it cannot take a pipe. Use --encoding.")
+    others = dict.fromkeys(misencoded(files, options))
+    names = [file.name or file.label for file in others]
+    notes.add(f"read as asked: files in {options.fallback_encoding}", *names, count=len(names))
+    return [replace(file, encoding=options.fallback_encoding) if file in others else file for file in files]
+
+
+def _with_tagged_tei(files: list[InputFile], options: ReadingOptions) -> list[InputFile]:
+    """TEI is read with its tags where every source has tags."""
+    tei = [file for file in files if file.format not in TOKENIZED_FORMATS]
+    if options.untagged or not tei or any(file.format != "tei" or file.is_stream for file in tei):
+        return files
+    from wordkin.reading.formats.tagged_tei import is_mostly_tagged
+
+    verdicts = set()
+    for file, archive in with_archives(tei):
+        with suppress(BadInputError), open_input(file, options, Notes(), archive) as source:
+            verdicts.add(is_mostly_tagged(source))
+        if False in verdicts:
+            return files
+    name = "tagged-tei" if True in verdicts else "tei"
+    return [replace(file, format=name) if file.format == "tei" else file for file in files]
 
 
 def _refuse_mixture(files: list[InputFile]) -> None:
@@ -109,7 +166,7 @@ def _report_stray_rows(
     # Rows may name records, whose ids only reading shows. A stream cannot be read twice.
     if not all(part.portable for part in parts):
         return
-    prose = ("text", "markdown", "html") if options.lines != "documents" else ("html",)
+    prose = [name for name, entry in FORMATS.items() if entry.one_document and options.lines != "documents"]
     for part in parts:
         holders = tuple(file for file in part.files if file.format not in prose)
         for passage in read_part(Part(holders), options, Notes()) if stray else ():

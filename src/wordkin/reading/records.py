@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from wordkin.reading.decoding import to_utf8, unify_line_ends
 from wordkin.reading.documents import Passage
+from wordkin.reading.flattening import as_string, flatten
+from wordkin.reading.formats.plain import prose_passages
 from wordkin.reading.inputs import BadInputError, BadRecordError, Input
-from wordkin.reading.metadata import as_string, flatten
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_input
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Heading
-from wordkin.reading.plain import prose_passages
 
 NO_TEXT = "records without text skipped"
 # Some exports leave out a null field. A file is refused only if so many records in a row lack it.
@@ -42,6 +42,18 @@ def fold(name: str) -> str:
 
 def has_field(fields: dict[str, Any], name: str) -> bool:
     return _locate(fields, name) is not None
+
+
+def row_fields(names: list[str], cells: list[str]) -> dict[str, Any]:
+    """The cells of a table's row by their columns. A name that repeats gives a list."""
+    cells = cells + [""] * (len(names) - len(cells))
+    fields: dict[str, Any] = dict(zip(names, cells, strict=False))
+    if len(fields) < len(names):
+        values: dict[str, list[str]] = {}
+        for name, cell in zip(names, cells, strict=False):
+            values.setdefault(name, []).append(cell)
+        fields.update({name: found for name, found in values.items() if len(found) > 1})
+    return fields
 
 
 def missing_field(source: Input, name: str, fields: Iterable[str], option: str) -> BadInputError:

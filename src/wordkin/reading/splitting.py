@@ -10,7 +10,7 @@ from typing import IO
 
 from wordkin.reading import limits
 from wordkin.reading.decoding import is_utf8, unify_line_ends
-from wordkin.reading.formats import compression_of
+from wordkin.reading.file_names import compression_of
 from wordkin.reading.inputs import InputFile
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import last_break
@@ -34,7 +34,7 @@ def split_file(file: InputFile, options: ReadingOptions, part_bytes: int) -> lis
     if file.is_stream or file.member or compression_of(file.path):
         return whole
     if file.format == "parquet":
-        from wordkin.reading.parquet import split_row_groups
+        from wordkin.reading.formats.parquet import split_row_groups
 
         return split_row_groups(file, part_bytes) if text_size(file) > part_bytes else whole
     by_lines = file.format == "jsonl" or (file.format == "text" and options.lines == "documents")
@@ -45,7 +45,7 @@ def split_file(file: InputFile, options: ReadingOptions, part_bytes: int) -> lis
         step, find_border = limits.TEXT_RANGE_BYTES, partial(_text_border, options.lines in (None, "wrapped"))
     else:
         return whole
-    if file.size <= step or not is_utf8(options):
+    if file.size <= step or file.encoding or not is_utf8(options):
         return whole
     try:
         with Path(file.path).open("rb") as stream:
@@ -103,7 +103,7 @@ def _line_blocks(stream: IO[bytes], end: int) -> Iterator[bytes]:
 
 
 def _last_document(file: InputFile, block: bytes, first_line: int) -> str | None:
-    from wordkin.reading.conllu import new_document
+    from wordkin.reading.formats.conllu import new_document
 
     for found in reversed(list(_NEW_DOCUMENT.finditer(block))):
         start = block.rfind(b"\n", 0, found.start()) + 1

@@ -15,7 +15,7 @@ from pathlib import Path
 import filelock
 import xxhash
 
-from wordkin.errors import WordkinError
+from wordkin.errors import RAISED_BY_SOURCES, WordkinError
 from wordkin.storage.files import NO_ROOM, SCRATCH, StoredFile, partial_path, rename
 from wordkin.storage.manifest import FILE_NAME, MANIFEST, MARKER, Manifest, encode_manifest, read_manifest
 from wordkin.storage.receipts import has_receipts, recall, remember
@@ -231,6 +231,8 @@ def writing(folder: Path, task: str, create: bool = False, overwrite: bool = Fal
             if writer.durable:
                 _sweep(folder, set())
     except OSError as error:
+        if RAISED_BY_SOURCES in getattr(error, "__notes__", ()):
+            raise
         raise _explained(folder, error) from error
 
 

@@ -7,12 +7,11 @@ from itertools import chain
 
 from wordkin.reading import limits
 from wordkin.reading.decoding import text_lines
-from wordkin.reading.documents import Passage, Token
+from wordkin.reading.documents import Attributes, Passage, Token
+from wordkin.reading.flattening import flatten
 from wordkin.reading.inputs import Input, InputFile
-from wordkin.reading.metadata import flatten
 from wordkin.reading.passages import Heading, sentence_passages
-
-TOO_LONG = f"a sentence is longer than the limit of {limits.MAX_SENTENCE_TOKENS:,} tokens"
+from wordkin.reading.tokens import TOO_LONG, with_mapped_tag
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*$)")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
@@ -54,7 +53,7 @@ def _sentences(source: Input) -> Iterator[tuple[Heading, list[Token]]]:
         opened = new_document(file, number, line)
         if rows and (opened or not line.startswith("#")):
             try:
-                if tokens := _tokens(rows):
+                if tokens := _tokens(rows, source.options.tag_map):
                     tokens[0], paragraph = tokens[0]._replace(opens_paragraph=paragraph), False
                     yield heading, tokens
             except _RowError as error:
@@ -69,12 +68,13 @@ def _sentences(source: Input) -> Iterator[tuple[Heading, list[Token]]]:
 
 
 @lru_cache(1 << 12)
-def _attributes(own_tag: str, features: str) -> tuple[tuple[str, str], ...]:
+def tagging(tag: str, own_tag: str, features: str, tag_map: tuple[str, ...]) -> tuple[str, Attributes]:
     """A missing XPOS is kept as an empty tag, or the UPOS would be taken for it."""
-    return ("tag", "" if own_tag == "_" else own_tag), ("feats", "" if features == "_" else features)
+    tag, own_tag, features = ("" if cell == "_" else cell for cell in (tag, own_tag, features))
+    return with_mapped_tag(tag_map, tag, (("tag", own_tag), ("feats", features)))
 
 
-def _tokens(rows: list[tuple[int, str]]) -> list[Token]:
+def _tokens(rows: list[tuple[int, str]], tag_map: tuple[str, ...]) -> list[Token]:
     if len(rows) > 2 * limits.MAX_SENTENCE_TOKENS:
         raise _RowError(rows[0][0], TOO_LONG)
     tokens: list[Token] = []
@@ -106,8 +106,8 @@ def _tokens(rows: list[tuple[int, str]]) -> list[Token]:
         if head > furthest:
             furthest, furthest_line = head, number
         given_lemma = None if lemma == "_" else lemma or None
-        tag, relation = "" if tag == "_" else tag, "" if relation == "_" else relation
-        more = _attributes(own_tag, features)
+        relation = "" if relation == "_" else relation
+        tag, more = tagging(tag, own_tag, features, tag_map)
         tokens.append(new(Token, (form, given_lemma, tag, head, relation, space_after, None, more, False)))
     if furthest >= len(tokens):
         raise _RowError(furthest_line, f"the head {furthest + 1} is no word of the sentence")

@@ -1,4 +1,4 @@
-"""Gold files as users save them."""
+"""Gold files and lists of words, as users save them."""
 
 import io
 from contextlib import suppress
@@ -6,10 +6,11 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reading.reading_support import workbook, write
 
 from wordkin.errors import WordkinError
-from wordkin.evaluation import gold
-from wordkin.evaluation.gold import read_rows
+from wordkin.reading import small_tables
+from wordkin.reading.small_tables import read_rows
 
 ROWS = [["café", "ice cream", "1"], ["big", "large", "2", "huge"]]
 CLEAN = "café\tice cream\t1\nbig\tlarge\t2\thuge\n"
@@ -74,7 +75,7 @@ def test_messages_name_the_cause(tmp_path, content, message):
 def test_missing_and_oversized_files(tmp_path, monkeypatch):
     with pytest.raises(WordkinError, match="Check the path"):
         read_rows(tmp_path / "none.tsv", 1, "a term")
-    monkeypatch.setattr(gold, "MAX_BYTES", 10)
+    monkeypatch.setattr(small_tables, "MAX_BYTES", 10)
     with pytest.raises(WordkinError, match="larger than the limit"):
         rows_of(tmp_path, CLEAN)
 
@@ -89,3 +90,47 @@ def test_standard_input_and_lists(monkeypatch):
 def test_any_bytes_give_full_rows_or_a_message(tmp_path, content, least):
     with suppress(WordkinError):
         assert all(len(row) >= least and all(row) for row in rows_of(tmp_path, content, least))
+
+
+TERMS = [("study", "VERB"), ("Study", "noun"), ("ice cream", None)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "study\tVERB\nStudy\tnoun\nice cream\n",
+        "study,VERB\nStudy, noun\nice cream,\n",
+        "My list\n\nTerm;Note;POS\nstudy;x;VERB\nStudy;;noun\nice cream;y\n",
+        "pos,term\nVERB,study\nnoun,Study\n,ice cream\n",
+    ],
+)
+def test_terms_keep_their_spelling_and_their_part_of_speech(tmp_path, content):
+    assert small_tables.read_terms(write(tmp_path / "terms.txt", content)) == (TERMS, ())
+
+
+def test_a_column_that_holds_no_part_of_speech_is_ignored_with_a_warning(tmp_path):
+    terms = small_tables.read_terms(write(tmp_path / "terms.txt", "study\t120\n3,000 men\t7\n"))
+    assert terms.rows == [("study", None), ("3,000 men", None)]
+    assert "line 1 has '120'" in terms.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "# Solr\nthe\n#old\nof | Snowball\n"),
+        ("a.csv", "the,120\nof,90\n"),
+        ("a.txt", "Word\tCount\nthe\t120\nof\t90\n"),
+        ("a.txt", '"the";\n"of";\n;\n'),
+    ],
+)
+def test_stop_lists(tmp_path, name, content):
+    assert small_tables.read_words(write(tmp_path / name, content), "--stop-list") == ("the", "of")
+
+
+def test_excel_files_are_small_tables(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", List=[["My list"], [], ["term", "pos"], *TERMS], Empty=[])
+    assert small_tables.read_terms(path) == (TERMS, ())
+    assert small_tables.read_words(path, "--stop-list") == ("study", "Study", "ice cream")
+    assert read_rows(workbook(path, Gold=[["sun", "moon", 4.5]]), 3, "words") == [["sun", "moon", "4.5"]]
+    with pytest.raises(WordkinError, match="several sheets: One, Two"):
+        read_rows(workbook(path, One=[["a"]], Two=[["b"]]), 1, "words")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from wordkin.reading.decoding import text_blocks
 from wordkin.reading.documents import Passage
 from wordkin.reading.inputs import Input
+from wordkin.reading.lookalikes import refusing_token_rows
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Heading, document_passages, text_passages
 
@@ -13,7 +14,8 @@ def read(source: Input) -> Iterator[Passage]:
     file = source.file
     heading = Heading(file.name, [], continues=file.open_document is not None)
     mode = source.options.lines or "wrapped"
-    return prose_passages(heading, text_blocks(source), mode, source.options, file.first_line)
+    blocks = refusing_token_rows(source, text_blocks(source))
+    return prose_passages(heading, blocks, mode, source.options, file.first_line)
 
 
 def prose_passages(
@@ -28,7 +30,7 @@ def prose_passages(
         return text_passages(heading, blocks, mode == "wrapped")
     if not options.strip_html:
         return document_passages(pieces)
-    from wordkin.reading.html import without_markup
+    from wordkin.reading.formats.html import without_markup
 
     return document_passages(without_markup(pieces), mode == "wrapped")
 

@@ -1,16 +1,14 @@
 """Parquet, through pyarrow."""
 
-import shutil
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wordkin.errors import import_extra
+from wordkin.reading.containers import seekable
 from wordkin.reading.documents import Passage
-from wordkin.reading.formats import compression_of
 from wordkin.reading.inputs import Input, InputFile
 from wordkin.reading.opening import READ_ERRORS, unreadable
 from wordkin.reading.records import Record, fold, record_passages, text_fields
@@ -22,20 +20,16 @@ def read(source: Input) -> Iterator[Passage]:
     return record_passages(source, records)
 
 
-def records(source: Input) -> Iterator[Record]:
+def records(source: Input, wanted: Sequence[str] = ()) -> Iterator[Record]:
     parquet, file = import_extra("pyarrow.parquet", "parquet"), source.file
     with ExitStack() as stack:
         try:
-            stream = source.stream
-            if file.is_stream or file.member or compression_of(file.path):
-                # Parquet is read from its end, which these cannot seek to cheaply.
-                stream = stack.enter_context(tempfile.TemporaryFile())
-                shutil.copyfileobj(source.stream, stream)
+            stream = stack.enter_context(seekable(source))
             table = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             groups = range(file.start, table.num_row_groups if file.end is None else file.end)
             columns = _columns(source, table.schema_arrow)
             batches = table.iter_batches(_BATCH_ROWS, groups, columns, use_threads=False) if groups else ()
-            rows = (row for batch in batches for row in batch.to_pylist())
+            rows = (row for batch in batches for row in _in_microseconds(batch).to_pylist())
             for number, row in enumerate(rows, file.first_line):
                 yield Record(number, number, row)
         except _errors() as error:
@@ -73,6 +67,31 @@ def _columns(source: Input, schema: Any) -> list[str]:
         elif not column.name.startswith("__index_level_"):
             columns.append(column.name)
     return columns
+
+
+def _in_microseconds(batch: Any) -> Any:
+    """Python's own types hold no nanoseconds."""
+    arrow = import_extra("pyarrow", "parquet")
+
+    def coarser(kind: Any) -> Any:
+        if "[ns" not in str(kind):
+            return kind
+        if arrow.types.is_struct(kind):
+            return arrow.struct([field.with_type(coarser(field.type)) for field in kind])
+        if arrow.types.is_map(kind):
+            return arrow.map_(coarser(kind.key_type), coarser(kind.item_type))
+        if hasattr(kind, "value_type"):
+            return (
+                coarser(kind.value_type)
+                if arrow.types.is_dictionary(kind)
+                else arrow.list_(coarser(kind.value_type))
+            )
+        if arrow.types.is_timestamp(kind):
+            return arrow.timestamp("us", kind.tz)
+        return arrow.duration("us") if arrow.types.is_duration(kind) else arrow.time64("us")
+
+    columns = [column.cast(coarser(column.type), safe=False) for column in batch.columns]
+    return arrow.RecordBatch.from_arrays(columns, batch.schema.names) if columns else batch
 
 
 def _errors() -> tuple[type[Exception], ...]:

@@ -1,33 +1,68 @@
 """HTML: the text that a browser shows."""
 
+import codecs
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, groupby
 from operator import itemgetter
 
 from lxml import etree
 
 from wordkin.reading import limits
-from wordkin.reading.decoding import text_blocks
+from wordkin.reading.decoding import is_utf8, shows_utf8, text_blocks
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
+from wordkin.reading.flattening import flatten
 from wordkin.reading.inputs import BadRecordError, Input
 from wordkin.reading.markup import Collector, collect
-from wordkin.reading.metadata import flatten
+from wordkin.reading.opening import peeked
 from wordkin.reading.passages import Heading, document_passages
 
 # Not <head> itself: where its end tag is missing, the body's text would be lost with it.
 _UNSEEN = frozenset("title script style template noscript svg iframe rt rp".split())  # noqa: SIM905
-_BLOCKS = frozenset(
+BLOCK_TAGS = frozenset(
     """address article aside blockquote body button caption center dd details dialog div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section
     summary table td textarea th tr ul""".split()  # noqa: SIM905
 )
 _META_FIELDS = ("author", "date", "description", "keywords")
 _LONGEST_TITLE = 1_000
+_DECLARATION = re.compile(rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*+=[\s"']*+([\w-]+)""", re.I)
+_DECLARATION_BYTES = 1 << 14
+_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+# What browsers take these names to mean.
+_SUPERSETS = {
+    "ascii": "cp1252", "iso8859-1": "cp1252", "iso8859-9": "cp1254", "tis-620": "cp874",
+    "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949",
+}  # fmt: skip
 
 
 def read(source: Input) -> Iterator[Passage]:
     page = _Page(Heading(source.file.name, []))
-    return document_passages(_parse(page, text_blocks(source)))
+    return document_passages(_parse(page, text_blocks(_as_declared(source))))
+
+
+def xhtml_text(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The text of a page in UTF-8."""
+    return map(itemgetter(1), _parse(_Page(Heading(None, [])), blocks))
+
+
+def _as_declared(source: Input) -> Input:
+    """The page's own encoding holds unless --encoding is given. Left alone, lxml would assume Latin-1."""
+    if not is_utf8(source.options):
+        return source
+    head, stream = peeked(source, limits.BLOCK_BYTES)
+    encoding = "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    found = _DECLARATION.search(_COMMENT.sub(b"", head[:_DECLARATION_BYTES]))
+    # Editors that convert a page to UTF-8 leave its declaration as it was.
+    if found and not shows_utf8(head):
+        with suppress(LookupError, UnicodeError):
+            label = found[1].decode().lower().removeprefix("x-").replace("windows-874", "cp874")
+            if "<".encode(label) == b"<":
+                name = codecs.lookup(label).name
+                encoding = _SUPERSETS.get(name, name)
+    return replace(source, stream=stream, options=replace(source.options, encoding=encoding))
 
 
 def without_markup(pieces: Iterable[tuple[Heading, bytes]]) -> Iterator[tuple[Heading, bytes]]:
@@ -54,13 +89,13 @@ class _Fragment(Collector):
         self.enter(tag)
         if tag in _UNSEEN:
             self.mute()
-        elif tag in _BLOCKS:
+        elif tag in BLOCK_TAGS:
             self.write(self.paragraph_end)
         elif tag == "br":
             self.write(self.line_break)
 
     def end(self, tag: str) -> None:
-        if tag in _BLOCKS:
+        if tag in BLOCK_TAGS:
             self.write(self.paragraph_end)
         self.leave()
 

@@ -3,32 +3,19 @@
 import re
 from pathlib import PurePosixPath
 
-COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst"}
-TOKENIZED_FORMATS = ("conllu", "vertical")
+from wordkin.reading.formats import FORMATS
 
-_SUFFIXES = {
-    "text": "txt text",
-    "markdown": "md markdown",
-    "jsonl": "jsonl ndjson jsonlines",
-    "json": "json",
-    "csv": "csv",
-    "tsv": "tsv tab",
-    "parquet": "parquet pq",
-    "conllu": "conllu conll",
-    "vertical": "vrt vert vertical",
-    "tei": "xml tei",
-    "html": "html htm xhtml",
-}
+COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst"}
+
 _UNREAD_SUFFIXES = {
-    "PDF files not read (convert them to text first, as with pdftotext)": "pdf",
-    "Word and e-book files not read (save them as plain text, or convert them with pandoc)": (
-        "doc docx odt rtf pages epub mobi ppt pptx"
+    "documents in formats that are not read (save them as .docx, .epub or plain text)": (
+        "doc odt rtf pages mobi ppt pptx"
     ),
-    "spreadsheets not read (save them as CSV)": "xls xlsx ods numbers",
+    "spreadsheets not read (save them as .xlsx or CSV)": "xls xlsb ods numbers",
     "archives not read (unpack them first)": "tar tgz tbz2 txz 7z rar zip",
     "images, sound and video skipped": "png jpg jpeg gif bmp tif tiff webp svg ico heic mp3 wav mp4 mov avi",
 }
-_FORMATS = {f".{suffix}": name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_FORMATS = {f".{suffix}": name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
 _UNREAD = {f".{suffix}": why for why, suffixes in _UNREAD_SUFFIXES.items() for suffix in suffixes.split()}
 _SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "_success"}
 _PAPERWORK = re.compile(r"(read_?me|licen[cs]e|copying)([._-].*)?|(changelog|contributing|citation)(\..*)?")
@@ -67,5 +54,5 @@ def is_hidden(name: str) -> bool:
 
 def is_paperwork(name: str) -> bool:
     """A README or the like. One in a data format, such as license_plates.csv, is data."""
-    prose = format_of(name) in (None, "text", "markdown", "html")
+    prose = FORMATS[format_of(name) or "text"].one_document
     return prose and _PAPERWORK.fullmatch(name.lower()) is not None

@@ -9,7 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from wordkin.errors import WordkinError
-from wordkin.reading import formats
+from wordkin.reading import file_names
+from wordkin.reading.flattening import as_string, flatten
+from wordkin.reading.formats import FORMATS, reader_of
 from wordkin.reading.inputs import (
     GO_ON,
     BadInputError,
@@ -19,7 +21,6 @@ from wordkin.reading.inputs import (
     InputFile,
     printable,
 )
-from wordkin.reading.metadata import as_string, flatten
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_input
 from wordkin.reading.options import ReadingOptions
@@ -52,11 +53,11 @@ def find_sheet(options: ReadingOptions) -> InputFile | None:
         status = path.stat()
     except (OSError, ValueError):
         raise WordkinError(f"There is no metadata sheet {shown!r}. Check the path.") from None
-    if not stat.S_ISREG(status.st_mode) or formats.why_unread(path.name):
-        raise WordkinError(f"The metadata sheet {shown} is not a CSV, TSV or JSON file. Save it as CSV.")
+    if not stat.S_ISREG(status.st_mode) or file_names.why_unread(path.name):
+        raise WordkinError(f"The metadata sheet {shown} is not a CSV, Excel or JSON file. Save it as CSV.")
     name = printable(path.name)
     return InputFile(
-        str(path), name, formats.format_of(name), size=status.st_size, mtime_ns=status.st_mtime_ns
+        str(path), name, file_names.format_of(name), size=status.st_size, mtime_ns=status.st_mtime_ns
     )
 
 
@@ -89,7 +90,7 @@ def _spellings(file: InputFile) -> Iterator[str]:
     steps = Path(file.label).as_posix().split("/")
     for start in range(len(steps)):
         name = "/".join(steps[start:])
-        yield from (name, formats.without_compression(name), formats.without_suffixes(name))
+        yield from (name, file_names.without_compression(name), file_names.without_suffixes(name))
 
 
 @contextmanager
@@ -127,12 +128,8 @@ def _read(source: Input, wanted: str | None) -> Sheet:
 
 
 def _records(source: Input, key: str | None) -> Iterator[Record]:
-    from wordkin.reading import json_arrays, json_lines, parquet, tables
-
-    parsers = {"json": json_arrays.records, "jsonl": json_lines.records, "parquet": parquet.records}
-    if source.file.format in parsers:
-        return parsers[source.file.format](source)
-    return tables.rows(source, (key,) if key else _USUAL_KEYS)
+    name = source.file.format or "csv"
+    return reader_of(name if FORMATS[name].records else "csv").records(source, (key,) if key else _USUAL_KEYS)
 
 
 def _key_column(source: Input, columns: list[str], wanted: str | None) -> str:

@@ -1,14 +1,14 @@
 """JSON Lines: a record to a line."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import orjson
 
 from wordkin.reading.decoding import byte_lines
 from wordkin.reading.documents import Passage
+from wordkin.reading.flattening import TOO_DEEP
 from wordkin.reading.inputs import Input
-from wordkin.reading.metadata import TOO_DEEP
 from wordkin.reading.records import Record, record_passages, text_fields
 
 NOT_A_RECORD = "the value is not a JSON object"
@@ -18,11 +18,13 @@ def read(source: Input) -> Iterator[Passage]:
     return record_passages(source, records)
 
 
-def records(source: Input) -> Iterator[Record]:
+def records(source: Input, wanted: Sequence[str] = ()) -> Iterator[Record]:
     for number, line in byte_lines(source):
         try:
             value = orjson.loads(line)
-        except orjson.JSONDecodeError:
+            if _may_be_rounded(value):
+                value = _parse_leniently(source, number, line)
+        except (orjson.JSONDecodeError, RecursionError):
             value = _parse_leniently(source, number, line)
         if isinstance(value, dict):
             yield Record(number, number, value)
@@ -30,6 +32,13 @@ def records(source: Input) -> Iterator[Record]:
             yield Record(number, number, {text_fields(source.options)[0]: value})
         elif value is not None:
             source.reject(number, NOT_A_RECORD + _hint(number, line))
+
+
+def _may_be_rounded(value: object) -> bool:
+    """orjson makes a float of a whole number past 64 bits."""
+    if isinstance(value, dict | list):
+        return any(map(_may_be_rounded, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, float) and abs(value) >= 2**63
 
 
 def _parse_leniently(source: Input, number: int, line: bytes) -> object:

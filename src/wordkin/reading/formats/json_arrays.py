@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wordkin.reading import limits
 from wordkin.reading.decoding import text_blocks, too_large
 from wordkin.reading.documents import Passage
+from wordkin.reading.flattening import TOO_DEEP
+from wordkin.reading.formats.json_lines import NOT_A_RECORD, json_fault
 from wordkin.reading.inputs import Input
-from wordkin.reading.json_lines import NOT_A_RECORD, json_fault
-from wordkin.reading.metadata import TOO_DEEP
 from wordkin.reading.records import Record, has_field, record_passages, text_fields
 
 _SPACE = re.compile(r"[\s\ufeff]*+")
@@ -22,7 +22,7 @@ def read(source: Input) -> Iterator[Passage]:
     return record_passages(source, records)
 
 
-def records(source: Input) -> Iterator[Record]:
+def records(source: Input, wanted: Sequence[str] = ()) -> Iterator[Record]:
     for number, (line, value) in enumerate(_values(source), 1):
         if isinstance(value, dict):
             yield Record(number, line, value)

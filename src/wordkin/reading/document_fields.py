@@ -1,17 +1,19 @@
 """Metadata from outside a document: its folder, its file's name and its row in the sheet."""
 
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 
 from wordkin.reading.documents import Passage
-from wordkin.reading.formats import format_of, without_compression, without_suffixes
+from wordkin.reading.file_names import format_of, without_compression, without_suffixes
+from wordkin.reading.flattening import flatten
 from wordkin.reading.inputs import InputFile, printable
-from wordkin.reading.metadata import flatten
+from wordkin.reading.metadata_sheet import Sheet
 from wordkin.reading.name_patterns import match_name
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Metadata
-from wordkin.reading.sheets import Sheet
 
 
 def name_fields(file: InputFile, options: ReadingOptions) -> Metadata | None:
@@ -50,7 +52,21 @@ def labeled(
                 metadata = _override(metadata, sheet.rows[key])
             if not keys:
                 notes.add("documents with no row in the metadata sheet", passage.id or "(no id)")
+        if options.keep_field or options.drop_field:
+            metadata = [pair for pair in metadata if is_kept(pair[0], options.keep_field, options.drop_field)]
         yield Passage(passage.id, metadata, passage.text, passage.sentences)
+
+
+@lru_cache(1 << 14)
+def is_kept(field: str, keep: tuple[str, ...], drop: tuple[str, ...]) -> bool:
+    """Under --keep-field and --drop-field. A name also stands for the fields nested in it."""
+    name = field.casefold()
+
+    def fits(patterns: tuple[str, ...]) -> bool:
+        globs = (pattern.strip().casefold().replace("[", "[[]") for pattern in patterns)
+        return any(fnmatchcase(name, glob) or fnmatchcase(name, f"{glob}.*") for glob in globs)
+
+    return (not keep or fits(keep)) and not fits(drop)
 
 
 def _override(weaker: Metadata, stronger: Metadata | None) -> Metadata:

@@ -1,0 +1,91 @@
+"""CSV and TSV, with any usual separator, and the header wherever it lies in the first lines."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from wordkin.reading import limits
+from wordkin.reading.decoding import text_lines, too_large
+from wordkin.reading.documents import Passage
+from wordkin.reading.inputs import Input
+from wordkin.reading.records import Record, fold, missing_field, record_passages, row_fields, text_fields
+from wordkin.reading.table_layout import HEAD_LINES, HeadRow, declared_separator, find_header, head_rows
+
+Line = tuple[int, str]
+
+
+def read(source: Input) -> Iterator[Passage]:
+    return record_passages(source, lambda opened: records(opened, text_fields(opened.options), required=True))
+
+
+def records(source: Input, wanted: Sequence[str], required: bool = False) -> Iterator[Record]:
+    """The rows under the header, which is known by a `wanted` column."""
+    # The limit is shared by the whole process, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_BYTES))
+    lines = text_lines(source)
+    head = list(islice((line for line in lines if line[1].strip()), 1))
+    head += islice(lines, HEAD_LINES)
+    separators = "\t,;|" if source.file.format == "tsv" else ",;\t|"
+    header = find_header(head_rows([text for _, text in head], separators), wanted)
+    if header is None:
+        return
+    if len(header.cells) > limits.MAX_METADATA_VALUES:
+        cause = f"there are more columns than the limit of {limits.MAX_METADATA_VALUES:,}"
+        raise source.error(head[header.start][0], cause)
+    folded = set(map(fold, header.cells))
+    for name in wanted if required else ():
+        if fold(name) not in folded:
+            raise missing_field(source, name, filter(None, header.cells), "--text-field")
+    for number, text in head[: header.start]:
+        if text.strip(f'{header.separator}" \n') and not declared_separator(text):
+            source.notes.add("lines above a table's header skipped", source.place(number))
+    yield from _records(source, chain(head[header.end :], lines), header)
+
+
+def _records(source: Input, lines: Iterable[Line], header: HeadRow) -> Iterator[Record]:
+    width = len(header.cells)
+    number = 0
+    for line, cells in _cells(source, lines, header):
+        if not any(cell and not cell.isspace() for cell in cells):
+            continue
+        if width > 1 and [cell.strip() for cell in cells] == header.cells:
+            source.notes.add("repeated table headers skipped", source.place(line))
+            continue
+        number += 1
+        if "".join(cells[width:]).strip():
+            cause = f"the row has {len(cells)} cells and the header {width}"
+            source.reject(line, f"{cause} (a cell that holds {header.separator!r} needs quotes)")
+            continue
+        yield Record(number, line, row_fields(header.cells, cells))
+
+
+def _cells(source: Input, lines: Iterable[Line], header: HeadRow) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the number of its first line."""
+    taken: list[Line] = []  # the lines of the row being parsed
+
+    def feed() -> Iterator[str]:
+        size = 0
+        for line in lines:
+            size = (size if taken else 0) + len(line[1])
+            taken.append(line)
+            if size > limits.MAX_RECORD_BYTES:
+                raise too_large(source, taken[0][0])
+            yield line[1]
+
+    reader = csv.reader(feed(), delimiter=header.separator, strict=True, skipinitialspace=True)
+    while True:
+        taken.clear()
+        try:
+            cells = next(reader, None)
+        except csv.Error:
+            # Many programs write tabs between cells and give quotes no meaning.
+            literal = [(number, text.rstrip("\n").split("\t")) for number, text in taken]
+            if header.separator == "\t" and all(len(row) == len(header.cells) for _, row in literal):
+                yield from literal
+            else:
+                cause = "a quoted cell is not closed, or a quote inside it is not doubled"
+                source.reject(taken[0][0], f"{cause} (up to line {taken[-1][0]})")
+            continue
+        if cells is None:
+            return
+        yield taken[0][0], cells

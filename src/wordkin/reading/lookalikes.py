@@ -1,0 +1,33 @@
+"""Refuses a file of tokens whose name does not show it, since as prose its tags would become words."""
+
+import re
+from collections.abc import Iterator
+
+from wordkin.reading.inputs import BadInputError, Input
+
+_HEAD_BYTES = 1 << 14
+_CONLLU = re.compile(
+    rb"\s*+(?:# ?(?:newdoc|sent_id|global\.columns)|(?:#.*+\s++)*+1(?:-\d+)?(?:\t[^\t\n]++){9})"
+)
+# A line for each tag, and then two rows with a tab.
+_VERTICAL = re.compile(rb"\s*+(?:<.*+\s++)++(?:[^\s<][^\t\n]*+\t\S.*+(?:\s++<.*+)*+\s*+){2}")
+_STRUCTURE = re.compile(rb"^<(?:doc|text|corpus|s|sentence|p|!-- #vrt)[ >]", re.M)
+
+
+def refusing_token_rows(source: Input, blocks: Iterator[bytes]) -> Iterator[bytes]:
+    first = next(blocks, b"")
+    if not source.options.input_format and not source.file.start:
+        head = first[:_HEAD_BYTES]
+        if _CONLLU.match(head):
+            raise _mistaken(source, "CoNLL-U", "conllu")
+        if (found := _VERTICAL.match(head)) and _STRUCTURE.search(found[0]) and b"<teiHeader" not in head:
+            raise _mistaken(source, "vertical text", "vertical")
+    yield first
+    yield from blocks
+
+
+def _mistaken(source: Input, kind: str, name: str) -> BadInputError:
+    return BadInputError(
+        f"{source.file.label} looks like {kind}. Pass --input-format {name}, "
+        f"or --input-format {source.file.format or 'text'}."
+    )

@@ -1,0 +1,78 @@
+"""Finds the separator and the header of a table. Every reader of CSV and its like goes through this."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+HEAD_LINES = 30
+_SEPARATOR_LINE = re.compile(r'"?sep=([^" ])"?[,;\t]*\s*', re.IGNORECASE)
+_LONGEST_HEADER = 1 << 20
+
+RowTest = Callable[[list[str]], bool]
+
+
+class HeadRow(NamedTuple):
+    """One of the first rows, as one separator would cut it."""
+
+    cells: list[str]
+    separator: str
+    start: int  # the lines that it takes, counted from 0
+    end: int
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+def declared_separator(line: str) -> str | None:
+    """From the line that some programs write for Excel, such as sep=;"""
+    found = _SEPARATOR_LINE.fullmatch(line)
+    return found[1] if found else None
+
+
+def head_rows(lines: Sequence[str], separators: str) -> list[HeadRow]:
+    """The first lines as rows, under each separator that they may have."""
+    lines = [line[:_LONGEST_HEADER] for line in lines]
+    if lines and (declared := declared_separator(lines[0])):
+        separators, lines[0] = declared, ""
+    return [row for separator in separators for row in _rows(lines, separator)]
+
+
+def first_row(rows: Sequence[HeadRow], fits: RowTest) -> HeadRow | None:
+    """The first row that fits, under the separator that cuts it most."""
+    fitting = (row for row in rows if fits(row.cells))
+    return min(fitting, key=lambda row: (row.start, -len(row.cells)), default=None)
+
+
+def find_header(rows: Sequence[HeadRow], wanted: Sequence[str]) -> HeadRow | None:
+    """The first row with a wanted column; failing that, the first row as wide as most rows."""
+    names = {name.strip().casefold() for name in wanted}
+    if header := first_row(rows, lambda cells: not names.isdisjoint(map(str.casefold, cells))):
+        return header
+    shapes = [(row.separator, len(row.cells)) for row in rows]
+
+    def likeness(row: HeadRow) -> tuple[bool, int, int]:
+        return row.filled > 1, shapes.count((row.separator, len(row.cells))), row.filled
+
+    return max(rows, key=likeness, default=None)
+
+
+def separator_of(rows: Sequence[HeadRow], fits: RowTest) -> str | None:
+    """For a table with no header: a tab if it parts any row, or else the one under which most rows fit."""
+    if any(row.separator == "\t" and row.filled > 1 for row in rows):
+        return "\t"
+    fitting = [row.separator for row in rows if fits(row.cells)]
+    return max(fitting, key=fitting.count, default=None)
+
+
+def _rows(lines: Sequence[str], separator: str) -> Iterator[HeadRow]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
+    try:
+        for cells in reader:
+            if any(cells := [cell.strip() for cell in cells]):
+                yield HeadRow(cells, separator, start, reader.line_num)
+            start = reader.line_num
+    except csv.Error:  # a cell past the module's limit is no header
+        return

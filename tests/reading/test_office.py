@@ -1,0 +1,164 @@
+"""Word, PDF, EPUB, Excel and subtitle files."""
+
+import datetime
+import gzip
+import random
+import subprocess
+import sys
+import zipfile
+from contextlib import suppress
+
+import pytest
+from reading.office_support import epub_file, pdf_file, with_member, word_file
+from reading.reading_support import count, read, row, texts, workbook, write
+
+from wordkin.errors import WordkinError
+from wordkin.reading.notes import Notes
+
+SRT = (
+    "1\n00:00:01,000 --> 00:00:02,000\n<i>Café</i> is\n{\\an8}open\n\n"
+    "2\n00:00:03,000 --> 00:00:04,000\n1999\n"
+)
+VTT = (
+    "WEBVTT\n\nNOTE before\n\nintro\n00:01.000 --> 00:02.000 align:start\n<v Ann>Café is\n\nNOTE aside\n\n"
+    "blank\n00:02.000 --> 00:03.000\n\nlast\n00:03.000 --> 00:04.000\nopen &amp; 1999\n"
+)
+
+
+def paragraph(*runs):
+    return "<w:p>" + "".join(r if r[0] == "<" else f"<w:r><w:t>{r}</w:t></w:r>" for r in runs) + "</w:p>"
+
+
+MAKERS = {
+    "docx": lambda path: word_file(path, paragraph("Café open")),
+    "pdf": lambda path: pdf_file(path, ["Café open"]),
+    "epub": lambda path: epub_file(path, one="<p>Café open</p>"),
+    "xlsx": lambda path: workbook(path, One=[["text"], ["Café open"]]),
+    "srt": lambda path: write(path, SRT),
+    "vtt": lambda path: write(path, VTT),
+}
+
+
+def test_word_gives_the_body_with_its_changes_accepted(tmp_path):
+    changes = (
+        "<w:del><w:r><w:delText>no</w:delText></w:r></w:del><w:ins><w:r><w:tab/><w:t>new</w:t></w:r></w:ins>"
+    )
+    table = f"<w:tbl><w:tr><w:tc>{paragraph('one')}</w:tc><w:tc>{paragraph('two')}</w:tc></w:tr></w:tbl>"
+    (document,) = read(
+        word_file(tmp_path / "a.docx", paragraph("Ca", "fé", changes) + table + paragraph("end"))
+    )
+    assert document.paragraphs == ["Café new", "one", "two", "end"]
+    assert document.fields == {"title": "Tides", "author": "Anon"}
+
+
+def test_a_pdf_runs_on_over_its_pages_and_one_without_text_is_reported(tmp_path):
+    pdf_file(tmp_path / "a.pdf", ["Café is", "open"], [], ["now."])
+    pdf_file(tmp_path / "scan.pdf", b"0 0 9 9 re f")
+    assert texts(tmp_path, notes := Notes()) == [["Café is open now."]]
+    assert (count(notes, "no text layer"), count(notes, "pages without text")) == (1, 1)
+
+
+def test_an_epub_is_read_in_the_order_of_its_spine(tmp_path):
+    (document,) = read(epub_file(tmp_path / "a.epub", z="<h1>Café</h1><p>one&nbsp;a</p>", a="two"))
+    assert (document.paragraphs, document.fields) == (["Café", "one a", "two"], {"title": "Tides"})
+
+
+def test_excel_rows_are_records_with_cells_as_typed(tmp_path):
+    rows = [["Export"], [], ["id", "Text", "day", "share"], [7, "one", datetime.date(2021, 1, 2), 0.1 + 0.2]]
+    path = workbook(tmp_path / "a.xlsx", Notes=[["about"], ["this"]], Rows=rows, More=[["text"], ["two"]])
+    first, second = read(path, notes := Notes())
+    assert (first.id, first.paragraphs, first.fields) == ("7", ["one"], {"day": "2021-01-02", "share": "0.3"})
+    assert (second.paragraphs, count(notes, "worksheets without")) == (["two"], 1)
+
+
+def test_a_metadata_sheet_may_be_an_excel_file(tmp_path):
+    sheet = workbook(tmp_path / "sheet.xlsx", One=[["Novels"], ["year", "file"], [1844, "a.txt"]])
+    write(tmp_path / "a.txt", "word")
+    assert [each.fields for each in read(tmp_path, metadata=sheet)] == [{"year": "1844"}]
+
+
+def test_subtitles_give_only_what_is_said(tmp_path):
+    assert texts(write(tmp_path / "a.srt", SRT.replace("\n", "\r\n"))) == [["Café is open 1999"]]
+    assert texts(write(tmp_path / "a.vtt", VTT)) == [["Café is open & 1999"]]
+    rolling = (
+        "WEBVTT\n\n00:00:01.000 --> 00:00:02.000\n \nso<00:00:01.200><c> we</c><00:00:01.400><c> go</c>\n\n"
+        "00:00:02.000 --> 00:00:03.000\nso we go\nhome\n"
+    )
+    assert texts(write(tmp_path / "a.vtt", rolling)) == [["so we go home"]]
+
+
+def test_paperwork_in_a_folder_does_not_stop_a_build(tmp_path, monkeypatch):
+    write(tmp_path / "one/a.txt", "word")
+    workbook(tmp_path / "one/list.xlsx", One=[["a"], ["b"]])
+    assert (texts(tmp_path / "one", notes := Notes()), count(notes, "worksheets")) == ([["word"]], 1)
+    with pytest.raises(WordkinError, match="no field called 'text'"):
+        read(tmp_path / "one/list.xlsx")
+    write(tmp_path / "two/a.conllu", row(1, "word"))
+    pdf_file(tmp_path / "two/guide.pdf", ["How to tag"])
+    assert (len(read(tmp_path / "two", notes)), count(notes, "are annotated")) == (1, 1)
+    monkeypatch.setitem(sys.modules, "pypdf", None)
+    assert (read(tmp_path / "two", notes, include="*.pdf"), count(notes, "office extra")) == ([], 1)
+
+
+@pytest.mark.parametrize("suffix", MAKERS)
+def test_damage_fails_only_with_a_message(tmp_path, suffix):
+    path, generator = MAKERS[suffix](tmp_path / f"a.{suffix}"), random.Random(1)
+    sound = path.read_bytes()
+
+    def damaged(content):
+        at = generator.randrange(len(content))
+        return (
+            content[:at]
+            + generator.randbytes(generator.randrange(3))
+            + content[at + generator.choice([1, 9]) :]
+        )
+
+    for number in range(16):
+        write(path, sound)
+        if number % 2 and zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as package:
+                name = generator.choice([n for n in package.namelist() if "styles" not in n])
+                content = package.read(name)
+            with_member(path, name, [damaged(content)])
+        else:
+            write(path, damaged(sound))
+        with suppress(WordkinError):
+            assert all(document.paragraphs for document in read(path))
+
+
+CAPPED = """
+import resource, sys
+from wordkin.errors import WordkinError
+from reading.reading_support import read
+resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))
+for path in sys.argv[1:]:
+    try:
+        print(len(read(path)), "documents")
+    except WordkinError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap is Linux's")
+def test_files_past_a_limit_are_refused_under_a_memory_cap(tmp_path, request):
+    spaces, deep = b" " * (1 << 20), [b"<div>" * 100_000]
+    members = {"docx": "word/document.xml", "xlsx": "xl/worksheets/sheet1.xml", "epub": "in/one x.xhtml"}
+    large = with_member(MAKERS["epub"](tmp_path / "large.epub"), members["epub"], [spaces] * 513).read_bytes()
+    expected = {write(tmp_path / f"large.{suffix}", large): "limit of 512 MiB" for suffix in members}
+    for suffix, member in members.items():
+        expected[with_member(MAKERS[suffix](tmp_path / f"deep.{suffix}"), member, deep)] = "nested deeper"
+    expected |= {
+        with_member(
+            MAKERS["docx"](tmp_path / "long.docx"), members["docx"], [spaces] * 65
+        ): "limit of 64 MiB",
+        pdf_file(tmp_path / "large.pdf", spaces * 17): "limit of 16 MiB",
+        pdf_file(tmp_path / "deep.pdf", b"BT (a) Tj ET " + b"[" * 100_000): "cannot be read",
+        write(tmp_path / "large.srt.gz", gzip.compress(spaces) * 900): "limit of 64 MiB",
+        write(tmp_path / "deep.md", ">" * 100_000 + " a"): "nested deeper",
+        write(tmp_path / "deep.xml", "<TEI><text><body>" + "<choice>" * 100_000): "nested deeper",
+    }
+    command = [sys.executable, "-c", CAPPED, *expected]
+    done = subprocess.run(command, cwd=request.path.parents[1], capture_output=True, text=True, check=True)
+    for line, (path, message) in zip(done.stdout.splitlines(), expected.items(), strict=True):
+        assert path.name in line
+        assert message in line
