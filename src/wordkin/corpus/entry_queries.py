@@ -160,7 +160,7 @@ class EntryQueries(Asking):
 def _stop_words(options: CollocatesOptions) -> tuple[str, ...]:
     if options.stop_list is None:
         return ()
-    from wordkin.exporting.files import read_words
+    from wordkin.reading.small_tables import read_words
 
     return read_words(options.stop_list, "--stop-list")
 
