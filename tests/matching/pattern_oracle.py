@@ -122,6 +122,8 @@ def random_pattern(seed, annotated):
     pick = random.Random(seed)
     tests = TESTS + ANNOTATED_TESTS * annotated
     items = [random_node(pick, tests) for _ in range(pick.randint(1, 3))]
+    if seed % 4 == 0:  # a plain row of tokens, which has a short cut
+        items = [random_node(pick, tests, 2) for _ in range(pick.randint(2, 4))]
     labeled, within, equal = pick.random() < 0.15, pick.random() < 0.3, pick.random() < 0.7
     text = " ".join(text for text, _ in items)
     text = f"1:[] {text} 2:[] & 1.lc {'=' if equal else '!='} 2.lc" if labeled else text

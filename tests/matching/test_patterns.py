@@ -35,7 +35,7 @@ def cases(tmp_path_factory):
 @pytest.mark.parametrize("case", range(8))
 def test_random_patterns_equal_a_backtracking_matcher(cases, case):
     (annotated, documents, index), compared = cases[case], 0
-    for seed in range(case * 1000, case * 1000 + 150):
+    for seed in range(case * 1000, case * 1000 + 200):
         text, oracle = random_pattern(seed, annotated)
         try:
             with patch.object(searching, "WORDS_AT_ONCE", 4 if seed % 3 else 1000):

@@ -85,6 +85,10 @@ class Vocabulary:
             return strings.offsets[1:]
         return np.flatnonzero(strings.text == ord(KEY_SEPARATOR))
 
+    @cached_property
+    def _last_bytes(self) -> Array:
+        return self.keys.strings.text.take(self._text_ends - 1, mode="clip")
+
     def texts(self, terms: Array) -> list[str]:
         strings = self.keys.strings
         return Strings.from_spans(strings.text, strings.offsets[terms], self._text_ends[terms]).tolist()
@@ -118,17 +122,16 @@ class Vocabulary:
         if prefix:
             terms = self.keys.starting_with(prefix)
         elif ending:
-            terms = np.flatnonzero(text.take(ends - 1, mode="clip") == ending[-1])
+            terms = np.flatnonzero(self._last_bytes == ending[-1])
         elif middle := inner.encode(errors="replace"):
             places = np.flatnonzero(text == middle[0])
             for step, byte in enumerate(middle[1:], 1):
                 places = places[text.take(places + step, mode="clip") == byte]
             terms = distinct(offsets.searchsorted(places.astype(offsets.dtype), "right") - 1)
         terms = np.arange(len(self)) if terms is None else terms
-        terms = terms[ends[terms] - offsets[terms] >= len(prefix.encode(errors="replace")) + len(ending)]
-        for step, byte in enumerate(reversed(ending), 1):
-            terms = terms[text[ends[terms] - step] == byte]
-        return terms
+        for step, byte in reversed(list(enumerate(reversed(ending), 1))):
+            terms = terms[text.take(ends.take(terms) - step, mode="clip") == byte]
+        return terms[ends[terms] - offsets[terms] >= len(prefix.encode(errors="replace")) + len(ending)]
 
     @cached_property
     def _by_length(self) -> dict[int, list[str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, joined, run_starts
+from wordkin.arrays import Array, distinct, expand_ranges, joined, offsets_of, run_starts
 from wordkin.matching.patterns.agreement import agreeing
 from wordkin.matching.patterns.matcher import MAX_SECONDS, Matcher
 from wordkin.matching.patterns.nodes import (
@@ -24,6 +24,7 @@ from wordkin.matching.patterns.nodes import (
 )
 from wordkin.matching.patterns.testing import Tester
 from wordkin.matching.patterns.tokens import GapTable, Tokens
+from wordkin.matching.patterns.walking import walk_out
 from wordkin.matching.postings import positions_of
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import MAX_MATCHES, Spans
@@ -34,6 +35,7 @@ WORDS_AT_ONCE = 1 << 17
 _RARE = 50  # a word under one in this many is rare enough to start from
 _SAMPLE = 1000
 _NEARBY = 4
+_LISTING_COST = 6  # so many positions are listed in the time that one word is read
 
 
 class _Required(NamedTuple):
@@ -86,21 +88,63 @@ def _passing(scope: Scope, tester: Tester, test: Test) -> Array:
     return scope.kept(Spans.of_words(joined(pieces))).starts
 
 
+def _beside_marks(scope: Scope, tester: Tester, test: Test) -> Array:
+    """The words on both sides of the marks that pass a test, and those at the segments' borders."""
+    index, table, found = scope.index, GapTable(scope.index), [scope.index.bases - 1]
+    for number in range(len(index.manifest.segments)):
+        segment = index.segment(number)
+        gaps = np.array([table.number(gap) for gap in segment.gaps.tolist()], np.int64)
+        passing = offsets_of(tester.marks(test, list(table.mark_numbers)).take(table.marks))
+        by_piece = np.diff(passing[offsets_of(table.sizes)]).astype(bool)[gaps][segment.arrays["piece.gaps"]]
+        found.append(np.flatnonzero(by_piece.take(segment.pieces(slice(None)))) + index.bases[number])
+    before = joined(found)
+    return scope.kept(Spans.of_words(distinct(np.append(before, before + 1).clip(0, index.words - 1)))).starts
+
+
+def _have_nearby(tester: Tester, anchors: Array, test: Test, side: int, reach: int) -> Array:
+    """Flags the anchors with a word that passes a test up to so far off, on one side."""
+    index, found = tester.index, tester.candidates(test)
+    if found and found.exact and 0 < found.frequency < _LISTING_COST * reach * len(anchors):
+        others = positions_of(index, found.layer, found.terms, 0, index.words)
+        slots = others.searchsorted(anchors, "right") if side > 0 else others.searchsorted(anchors) - 1
+        distances = side * (others.take(slots, mode="clip") - anchors)
+        return (distances > 0) & (distances <= reach)
+    near = tester.words_at(test, anchors + side)
+    for distance in range(2, reach + 1):
+        near |= tester.words_at(test, anchors + side * distance)
+    return near
+
+
 def _with_company(
     tester: Tester, anchors: Array, anchor: _Required, others: list[_Required], longest: list[float]
-) -> Array:
-    """Drop the anchors that lack another required word close by, before their tokens are laid out."""
+) -> tuple[Array, set[int]]:
+    """Drop the anchors that lack another required word close by. Also gives the items that were sought."""
     reaches = {
         each: sum(longest[min(each.item, anchor.item) : max(each.item, anchor.item) + 1]) - 1
         for each in others
     }
+    sought = set()
     for other in sorted(others, key=reaches.__getitem__):
         if reaches[other] <= _NEARBY and tester.candidates(other.test) and tester.only_words(other.test):
-            side, near = 1 if other.item > anchor.item else -1, np.zeros(len(anchors), bool)
-            for distance in range(1, int(reaches[other]) + 1):
-                near |= tester.words_at(other.test, anchors + side * distance)
-            anchors = anchors[near]
-    return anchors
+            side = 1 if other.item > anchor.item else -1
+            anchors = anchors[_have_nearby(tester, anchors, other.test, side, int(reaches[other]))]
+            sought.add(other.item)
+    return anchors, sought
+
+
+def _plain_row(scope: Scope, tester: Tester) -> list[Test] | None:
+    """The tests, if the pattern is a row of single tokens from a word to a word."""
+    items = tester.pattern.root.nodes
+    tests = [item.test for item in items if isinstance(item, Token)]
+    if len(tests) < len(items) or tester.pattern.agreements or scope.within == "sentence":
+        return None
+    return tests if tester.only_words(tests[0]) and tester.only_words(tests[-1]) else None
+
+
+def _walked(tester: Tester, tests: list[Test], anchors: Array, item: int, sought: set[int]) -> Spans:
+    kept, ends = walk_out(tester, anchors, tests[item + 1 :], 1, item + 1 in sought)
+    kept, starts = walk_out(tester, anchors[kept], tests[:item][::-1], -1, item - 1 in sought)
+    return Spans(starts, ends[kept])
 
 
 def _around(scope: Scope, anchors: Array, before: float, after: float) -> tuple[Array, Array]:
@@ -178,16 +222,20 @@ def find_pattern(scope: Scope, pattern: Pattern) -> Spans:
     scope = Scope(scope.index, scope.selection, "sentence") if pattern.in_sentence else scope
     tester, items = Tester(scope.index, pattern), pattern.root.nodes
     required = [_Required(test, number) for number, item in enumerate(items) for test in _required(item)]
+    longest = [lengths(item)[1] for item in items]
     if anchor := _rarest(tester, required):
-        anchors, longest = _passing(scope, tester, anchor.test), [lengths(item)[1] for item in items]
+        anchors = _passing(scope, tester, anchor.test)
         if len(items) == 1 and isinstance(items[0], Token) and not pattern.agreements:
             return Spans.of_words(anchors)
-        anchors = _with_company(
-            tester, anchors, anchor, [each for each in required if each.item != anchor.item], longest
-        )
-        stretches = _around(
-            scope, anchors, sum(longest[: anchor.item + 1]) - 1, sum(longest[anchor.item :]) - 1
-        )
+        others = [each for each in required if each.item != anchor.item]
+        anchors, sought = _with_company(tester, anchors, anchor, others, longest)
+        if tests := _plain_row(scope, tester):
+            return _walked(tester, tests, anchors, anchor.item, sought)
+    elif anchor := next((each for each in required if tester.only_marks(each.test)), None):
+        anchors = _beside_marks(scope, tester, anchor.test)
+    if anchor:
+        reaches = sum(longest[: anchor.item + 1]) - 1, sum(longest[anchor.item :]) - 1
+        stretches = _around(scope, anchors, *reaches)
     else:
         stretches = _everywhere(scope)
     if not len(stretches[0]):

@@ -72,6 +72,12 @@ class Tester:
             suffix = ""
         return vocabulary.with_parts(prefix, suffix)
 
+    def _needs_no_check(self, branch: Branch) -> bool:
+        """Whether the terms that start or end as it does are just those that it matches."""
+        text = branch.prefix or branch.suffix
+        one_sided = branch.open and text == branch.prefix + branch.suffix
+        return one_sided and text.isascii() and text == normalize(text, self.index.options)
+
     def _terms_of(self, test: Has) -> tuple[str, Array, bool] | None:
         index = self.index
         if test.attribute == "pos":
@@ -84,7 +90,7 @@ class Tester:
         if any(part is None for part in parts):
             return None
         terms = distinct(joined([part for part in parts if part is not None]))
-        if test.attribute == "lc":
+        if test.attribute == "lc" and not all(map(self._needs_no_check, test.value.branches)):
             terms = terms[self._matching(test, index.vocabulary(layer).texts(terms))]
         return layer, terms, test.attribute == "lc"
 
@@ -151,3 +157,8 @@ class Tester:
             if all(any(map(str.isalnum, text)) for text in literals):
                 return True
         return not self.marks(test, list(all_marks(self.index))).any()
+
+    def only_marks(self, test: Test) -> bool:
+        """Whether the vocabulary shows that no word passes."""
+        found = self.candidates(test)
+        return found is not None and not found.frequency

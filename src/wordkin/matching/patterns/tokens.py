@@ -18,7 +18,7 @@ class GapTable:
     """Numbers the distinct gaps and marks that a search meets."""
 
     def __init__(self, index: Index) -> None:
-        self._annotated, self._numbers = index.annotated, dict[str, int]()
+        self._index, self._annotated, self._numbers = index, index.annotated, dict[str, int]()
         self.mark_numbers = {DOCUMENT_BORDER: WALL}
         self.sizes: list[int] = []
         self.walls: list[int] = []  # the place of the border among each gap's marks, or past them
@@ -41,6 +41,26 @@ class GapTable:
             self.marks += [self.mark_numbers.setdefault(mark, len(self.mark_numbers)) for mark in marks]
             self.opens += [token in breaks for token in range(len(marks) + 1)]
         return number
+
+    def in_segment(self, number: int, local: Array, pieces: Array) -> Array:
+        """The gap after each of some words of a segment."""
+        index, segment = self._index, self._index.segment(number)
+        own, numbers = segment.arrays["piece.gaps"].take(pieces), np.zeros(len(segment.gaps), np.int32)
+        numbers[own] = 1
+        used = np.flatnonzero(numbers)
+        numbers[used] = list(map(self.number, segment.gaps.take(used).tolist()))
+        gaps = numbers.take(own)
+        if local.max() == segment.words - 1:
+            closing = DOCUMENT_BORDER if number + 1 == len(index.manifest.segments) else ""
+            gaps[local == segment.words - 1] = self.number(index.gap_before_segment(number + 1) + closing)
+        return gaps
+
+    def after(self, positions: Array) -> Array:
+        """The gap after each word. Before the corpus, it is a border."""
+        gaps = np.full(len(positions), self.number(DOCUMENT_BORDER), np.int32)
+        for number, part, local in self._index.by_segment(positions):
+            gaps[part] = self.in_segment(number, local, self._index.segment(number).pieces(local))
+        return gaps
 
 
 class Tokens:
@@ -70,20 +90,10 @@ class Tokens:
         )
 
     def _read(self, number: int, part: slice | Array, local: Array) -> None:
-        index, segment = self.index, self.index.segment(number)
+        segment = self.index.segment(number)
         pieces = segment.pieces(local)
         self.spellings.append((number, part, segment.arrays["piece.spellings"].take(pieces)))
-        own, numbers = segment.arrays["piece.gaps"].take(pieces), np.zeros(len(segment.gaps), np.int32)
-        numbers[own] = 1
-        used = np.flatnonzero(numbers)
-        numbers[used] = list(map(self._table.number, segment.gaps.take(used).tolist()))
-        gaps = numbers.take(own)
-        if local.max() == segment.words - 1:
-            closing = DOCUMENT_BORDER if number + 1 == len(index.manifest.segments) else ""
-            gaps[local == segment.words - 1] = self._table.number(
-                index.gap_before_segment(number + 1) + closing
-            )
-        self._gaps[part] = gaps
+        self._gaps[part] = self._table.in_segment(number, local, pieces)
 
     @property
     def mark_texts(self) -> list[str]:

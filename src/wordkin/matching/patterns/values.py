@@ -21,6 +21,7 @@ class Branch(NamedTuple):
     prefix: str
     suffix: str
     whole: bool  # it matches its prefix and nothing else
+    open: bool = False  # it matches anything between the two
 
 
 def _literal(piece: str) -> str | None:
@@ -40,6 +41,7 @@ def _branch(pieces: list[str]) -> Branch:
         "".join(filter(None, literals[:first])),
         "" if coded else "".join(filter(None, literals[last:])),
         False,
+        pieces[first:last] == [".", "*"],
     )
 
 
@@ -64,6 +66,8 @@ class Value:
         expression = unicodedata.normalize("NFC", expression.removeprefix(_IGNORING_CASE))
         self.branches, self._seconds = _branches(expression), 0.0
         self._words, self._compiled = {self._folded(branch.prefix) for branch in self.branches}, None
+        # With one repetition and no group, there is little to backtrack over.
+        self._tame = "(" not in expression and sum(map(expression.count, "*+?{")) <= 1
         if not all(branch.whole for branch in self.branches):
             import regex
 
@@ -82,6 +86,8 @@ class Value:
         normal = (text if text.isascii() else unicodedata.normalize("NFC", text) for text in texts)
         if self._compiled is None:
             return [self._folded(text) in self._words for text in normal]
+        if self._tame:
+            return list(map(bool, map(self._compiled.fullmatch, normal)))
         found, match, started = [], self._compiled.fullmatch, time.monotonic()
         for text in normal:
             found.append(match(text, timeout=SECONDS_FOR_ONE) is not None)
