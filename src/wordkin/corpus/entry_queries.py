@@ -14,7 +14,7 @@ from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOpt
 from wordkin.results import Batch
 
 if TYPE_CHECKING:
-    from wordkin.exporting.files import WordList
+    from wordkin.reading.small_tables import WordList
     from wordkin.similarity.comparison import Comparison
     from wordkin.similarity.neighbors import Similar
     from wordkin.similarity.phrasing.listing import Phrases
