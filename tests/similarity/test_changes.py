@@ -77,6 +77,11 @@ def test_a_term_side_by_side_agrees_with_the_list_and_with_its_lines(corpus):
         json.loads(json.dumps(result.to_dict(), allow_nan=False))["parts"][0]["count"]
         == listed.frequencies[0]
     )
+    assert len(result.senses) == 2
+    for sense in result.senses:
+        assert sense.significant
+        lines = (corpus.concordance("mouse", sense=sense.sense, where=part) for part in parts.values())
+        assert sense.counts == tuple(each.total for each in lines)
     assert "collocates gained" in repr(result)
     assert set(result.to_pandas()["measure"]) >= {"gained", "lost", "neighbor", "use"}
 

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from wordkin.matching.scope import ScopeSize
-from wordkin.results import Cell, Result, Table, View, counted, unit_note
+from wordkin.results import Cell, Result, Table, View, counted, sense_clause, unit_note
 
 _BAR_WIDTH = 30
 _GROUPS_SHOWN = 300
@@ -61,7 +61,7 @@ class Frequencies(Result):
 
     @property
     def _title(self) -> str:
-        return self._subject + (f" by {self.by}" if self.by else "") + self.scope.clause
+        return self._subject + sense_clause(self.provenance) + (f" by {self.by}" if self.by else "") + self.scope.clause
 
     def _view(self) -> View:
         rows, notes, several = self.rows, list(self._notes), len(self.terms) > 1

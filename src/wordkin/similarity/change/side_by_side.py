@@ -16,11 +16,13 @@ from wordkin.similarity.change.shuffling import (
     bundles_of,
     share_chances,
 )
-from wordkin.similarity.change.term_change import CollocateChange, Difference, Side, TermChange
+from wordkin.similarity.change.term_change import CollocateChange, Difference, SenseChange, Side, TermChange
 from wordkin.similarity.neighbors import similar
+from wordkin.similarity.senses.inventory import Inventory
+from wordkin.similarity.senses.listing import sense_neighbors
 from wordkin.usage.windows import window_ranges
 
-_SHOWN, _LEAST_COUNT = 10, 5
+_SHOWN, _LEAST_COUNT, _SENSE_NEIGHBORS = 10, 5, 3
 _COLLOCATES_TESTED = 200
 _RANGES_AT_ONCE = 1 << 17
 
@@ -130,6 +132,24 @@ def _collocates(both: Both, dealt: _Dealt, least: int, top: int) -> list[tuple[C
     return lists
 
 
+def _senses(inventory: Inventory, both: Both, dealt: _Dealt) -> tuple[SenseChange, ...]:
+    senses = joined([inventory.labels(matches).senses for matches in both]) - 1
+    counts = dealt.table(joined([matches.every.starts for matches in both]), senses, len(inventory))
+    own = dealt.sums(counts)
+    shares, chances = own / np.maximum(own.sum(axis=1, keepdims=True), 1), dealt.chances(counts, counts.sum(axis=1))
+    return tuple(
+        SenseChange(
+            at + 1,
+            ", ".join(found.term for found in sense_neighbors(inventory, at + 1, _SENSE_NEIGHBORS)),
+            (own.item(0, at), own.item(1, at)),
+            (shares.item(0, at), shares.item(1, at)),
+            chance,
+            _passes(chance),
+        )
+        for at, chance in enumerate(chances)
+    )
+
+
 def _side(parts: Parts, matches: Matches, top: int) -> Side:
     scope, own = matches.scope, matches.only(matches.every, matches.label)
     neighbors = similar(parts.thesaurus, own, SimilarOptions(top=top)).neighbors if matches.count else ()
@@ -143,10 +163,10 @@ def side_by_side(parts: Parts, term: str, options: ChangesOptions) -> TermChange
     both = first, second
     if not first.count + second.count:
         raise first.absence()
-    holders = index.documents.containing(joined([matches.spans.starts for matches in both]))
-    dealt = _Dealt(parts, distinct(holders))
+    starts = joined([found.starts for matches in both for found in (matches.spans, matches.every)])
+    dealt, inventory = _Dealt(parts, distinct(index.documents.containing(starts))), Inventory(thesaurus, first)
     gained, lost = _collocates(both, dealt, options.min_count or _LEAST_COUNT, top)
-    warnings = [*thesaurus.warnings, *first.warnings, *second.warnings]
+    warnings = [*inventory.warnings, *first.warnings, *second.warnings]
     if not dealt.enough:
         warnings.append(
             f"Too few documents to test its use: fewer than {LEAST_DOCUMENTS} of one part have {first.label}."
@@ -158,7 +178,7 @@ def side_by_side(parts: Parts, term: str, options: ChangesOptions) -> TermChange
         use=_use(parts, both),
         gained=gained,
         lost=lost,
-        senses=(),
+        senses=_senses(inventory, both, dealt),
         warnings=tuple(dict.fromkeys(warnings)),
         provenance=parts.provenance(options.cited()),
         _unit=index.shown_unit(first.unit),
