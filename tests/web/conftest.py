@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from web.web_support import build_corpus, serving
+from web.web_support import build_corpus, serving, with_a_change
 
 expect.set_options(timeout=20_000)
 
@@ -17,6 +17,14 @@ def shared_server(small_corpus, tmp_path_factory):
     review = tmp_path_factory.mktemp("decisions") / "review.tsv"
     with serving(small_corpus, review) as client:
         yield client, review
+
+
+@pytest.fixture(scope="session")
+def changed(tmp_path_factory):
+    """The address of a corpus in which "mouse" has two senses, one in each period."""
+    folder = tmp_path_factory.mktemp("changed")
+    with serving(with_a_change(folder / "index"), folder / "review.tsv") as client:
+        yield client.base_url
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import re
 
 from playwright.sync_api import expect
-from web.web_support import downloaded, follow_count
+from web.web_support import ANIMALS, COMPUTERS, downloaded, follow_count
 
 
 def column(scope, number):
@@ -82,7 +82,7 @@ def test_two_parts_are_chosen_and_each_has_its_keywords(page):
         page.keyboard.press("Enter")
         expect(form.locator(".chips")).to_contain_text(value)
 
-    page.goto("/parts?measure=llr")
+    page.goto("/keywords?measure=llr")
     choose("First part", ">=", "1950")
     first, second = page.locator(".keywords").first, page.locator(".keywords").last
     expect(column(first, 1).first).to_have_text("was")
@@ -94,5 +94,22 @@ def test_two_parts_are_chosen_and_each_has_its_keywords(page):
     choose("Second part", "<=", "1901")
     expect(column(second, 5).first).to_have_text("60")
     follow_count(page, column(second, 5).first.get_by_role("link"))
-    page.goto("/parts?where=year>1900&against=year<1903")
+    page.goto("/keywords?where=year>1900&against=year<1903")
     expect(page.locator(".warning").first).to_contain_text("The parts overlap")
+
+
+def test_a_changed_word_leads_the_list_and_opens_in_both_parts(page, changed):
+    page.goto(f"{changed}keywords?where=year>=2000&against=year<1950")
+    page.get_by_role("link", name="Changes").click()
+    changes = page.locator(".changes")
+    expect(column(changes, 1).first).to_have_text("mouse")
+    expect(column(changes, 3).first).to_have_text("yes")
+    assert [row["term"] for row in csv_of(page, changes)] == column(changes, 1).all_text_contents()
+    follow_count(page, column(changes, 5).first.get_by_role("link"))
+    page.go_back()
+    changes.get_by_role("link", name="mouse").click()
+    for side, (part, topic) in enumerate([(".first-part", COMPUTERS), (".second-part", ANIMALS)]):
+        expect(column(page.locator(part), 4).first).to_have_text("yes")
+        assert column(page.locator(part), 1).first.inner_text() in topic
+        follow_count(page, column(page.locator(part), 2 + side).first.get_by_role("link"))
+        page.go_back()

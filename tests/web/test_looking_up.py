@@ -163,6 +163,17 @@ def test_a_line_opens_into_its_passage_with_the_whole_source(page):
     expect(page.locator("h1")).to_have_text("history")
 
 
+def test_collocates_show_their_examples_and_an_example_opens_its_passage(page):
+    page.goto("/word?term=blew")
+    page.get_by_label("Examples").click()
+    example = page.locator(".collocates .quotations li", has=page.locator("mark", has_text="cold")).first
+    expect(example.locator(".line")).to_have_text("They blew hot and cold.")
+    _, rows = downloaded(page, page.locator(".collocates").get_by_role("link", name="CSV"))
+    assert "They «blew» hot and cold." in [row["example_1"] for row in rows]
+    example.get_by_role("link").click()
+    expect(page.locator(".passage mark")).to_have_text("blew")
+
+
 def test_show_more_keeps_the_place_and_a_count_of_lines_is_a_link(page):
     page.set_viewport_size({"width": 1000, "height": 400})
     page.goto("/word?term=hot&top=3")

@@ -14,6 +14,8 @@ from wordkin.web.server import running
 
 MARKUP = '<img src=x onerror="window.ran=1">'
 FORMULA = "=cmd|'x'!A1"
+ANIMALS = ["rat", "cat", "cheese", "trap", "tail", "fur", "nest", "barn", "grain", "owl", "hole", "paw"]
+COMPUTERS = ["click", "screen", "cable", "menu", "icon", "cursor", "laptop", "file", "pad", "disk", "port"]
 EXAMPLE_VIEWS = [
     "/",
     "/word?term=hot",
@@ -24,7 +26,9 @@ EXAMPLE_VIEWS = [
     "/passage?position=5",
     "/corpus?by=id",
     "/list?length=3",
-    "/parts?where=year<1906",
+    "/keywords?where=year<1906",
+    "/changes?where=year<1906",
+    "/changes?where=year<1906&term=hot",
     "/queue",
     "/review",
 ]
@@ -46,6 +50,20 @@ def build_corpus(folder):
     history = "The civil war ended. " * 3 + "It was civil. Was it? The united states was untied. " * 5
     documents.append(Document(history + "Slavery ended. " * 4, "history", {"year": 1965}))
     return wordkin.build(documents, folder, min_count=2, threads=1)
+
+
+def with_a_change(folder):
+    """Every document has both topics. "mouse" is among the animals up to 1950, and the computers after."""
+    generator, documents = random.Random(5), []
+    for year in [*range(1900, 1915), *range(2000, 2015)]:
+        paragraphs = []
+        for topic in (ANIMALS, COMPUTERS):
+            own = (topic is ANIMALS) == (year < 1950)
+            words = generator.choices([*topic, *["mouse"] * own], k=400)
+            sentences = (" ".join(words[start : start + 10]) for start in range(0, 400, 10))
+            paragraphs.append(" ".join(f"{sentence.capitalize()}." for sentence in sentences))
+        documents.append(Document("\n\n".join(paragraphs), str(year), {"year": year}))
+    return wordkin.build(documents, folder, threads=1)
 
 
 @contextmanager

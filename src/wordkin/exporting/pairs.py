@@ -17,6 +17,7 @@ from wordkin.similarity.kinds.judging import kinds_of
 from wordkin.similarity.neighbors import similar
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.stopping import checkpoint
 
 # The term and the neighbor are rows of Words. The score is NaN where only the review file has the pair.
 _PAIR = np.dtype([("term", np.int32), ("neighbor", np.int32), ("score", np.float32), ("accepted", bool)])
@@ -53,6 +54,7 @@ class SynonymTable:
         """Each term, its part of speech, and its neighbors."""
         labels, terms, neighbors = self.words.labels, self.table["term"], self.table["neighbor"]
         for start, stop in pairwise([*np.flatnonzero(self.ranks == 1).tolist(), len(terms)]):
+            checkpoint()
             text, pos = labels[terms.item(start)]
             yield text, pos, [labels[row][0] for row in neighbors[start:stop].tolist()]
 
@@ -182,6 +184,7 @@ def choose_pairs(
     if not options.accepted_only:
         new = _unreviewed(thesaurus, chosen, _phrase_pairs(thesaurus, words, phrases, options), options)
         table = np.concatenate([table, new[~_among(words, new, _table_of(words, decisions))]])
+    checkpoint()
     usable = words.usable(np.concatenate([table["term"], table["neighbor"]]), refusal)
     table, ranks = _in_order(words, table[usable[table["term"]] & usable[table["neighbor"]]], by_text)
     kept = (ranks <= options.leading) | (table["accepted"] & (options.top is None))

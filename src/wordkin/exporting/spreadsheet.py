@@ -10,6 +10,7 @@ import numpy as np
 from wordkin.exporting.pairs import SynonymTable
 from wordkin.exporting.review_sheet import ACCEPT, REJECT, Pair
 from wordkin.results import Cell, spreadsheet_cell
+from wordkin.stopping import checkpoint
 
 COLUMNS = ("term", "pos", "neighbor", "neighbor_pos", "rank", "score", "decision")
 _ROWS_AT_ONCE = 1 << 14
@@ -18,6 +19,7 @@ _ROWS_AT_ONCE = 1 << 14
 def _rows(pairs: SynonymTable) -> Iterator[Sequence[Cell]]:
     labels = [(spreadsheet_cell(text), spreadsheet_cell(pos)) for text, pos in pairs.words.labels]
     for start in range(0, len(pairs.table), _ROWS_AT_ONCE):
+        checkpoint()
         part = slice(start, start + _ROWS_AT_ONCE)
         table = pairs.table[part]
         scores = np.where(np.isnan(table["score"]), "", table["score"].astype(str)).tolist()

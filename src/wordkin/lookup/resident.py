@@ -4,6 +4,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.lookup.index import Index
+from wordkin.stopping import checkpoint
 
 MAX_WORDS = 1 << 27  # 512 MB. A larger corpus is read from its files.
 
@@ -27,5 +28,6 @@ class ResidentIndex(Index):
         self._terms[unit] = terms
 
     def terms_at(self, positions: Array, unit: str) -> Array:
+        checkpoint()
         terms = self._terms.get(unit)
         return super().terms_at(positions, unit) if terms is None else terms.take(positions + 1, mode="clip")

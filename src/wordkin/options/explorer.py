@@ -2,7 +2,7 @@
 
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import NAME, POS, WHERE
+from wordkin.options.shared import NAME, POS, SENSE, WHERE
 
 PAGE_ROWS = 200
 
@@ -22,8 +22,10 @@ class CompletionOptions(PageOptions):
 
 class EntryOptions(PageOptions):
     pos = POS
+    sense = SENSE
     top = _rows(20, "neighbors and collocates to show")
     measure = CollocatesOptions.declared["measure"]
+    examples = CollocatesOptions.declared["examples"]
     where = WHERE
 
 

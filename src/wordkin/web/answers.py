@@ -17,7 +17,8 @@ from wordkin.web.parameters import Decision
 
 Json = dict[str, Any]
 Values = dict[str, Any]  # a request's parameters
-_WORDS_REMEMBERED, _QUEUES_REMEMBERED = 512, 8
+_WORDS_REMEMBERED, _QUEUES_REMEMBERED, _RESULTS_REMEMBERED = 512, 8, 32
+_SLOW_QUERIES = ("senses", "frequencies", "phrases", "keywords", "changes")
 _PAGE_TO_RELATION = 3  # a page's worth of collocates is spread over several relations
 
 
@@ -39,6 +40,11 @@ class Answers:
         self._queue = lru_cache(_QUEUES_REMEMBERED)(corpus._queue)
         # Readers keep coming back to a word, and its collocates are most of its page's cost.
         self._collocates = lru_cache(_WORDS_REMEMBERED)(corpus.collocates)
+        # Going back to a view, or downloading its CSV, should not mean waiting for it again.
+        self._remembered = lru_cache(_RESULTS_REMEMBERED)(self._call)
+
+    def _call(self, method: str, **keywords: Any) -> Any:
+        return getattr(self.corpus, method)(**keywords)
 
     def warm_up(self, name: str | None) -> None:
         with suppress(WordkinError):  # the request that meets the same problem reports it
@@ -54,7 +60,8 @@ class Answers:
     def query(self, values: Values, method: str) -> Any:
         """Lemmas or forms are counted as in the thesaurus, so that all the counts of a page agree."""
         given = {"unit": self.corpus._unit(values.get("name"))} | values
-        return getattr(self.corpus, method)(**{key: given[key] for key in given.keys() & _keywords(method)})
+        keywords = {key: given[key] for key in sorted(given.keys() & _keywords(method))}
+        return (self._remembered if method in _SLOW_QUERIES else self._call)(method, **keywords)
 
     def absent(self, terms: list[str], name: str | None) -> tuple[str | None, list[str]]:
         """The first of these terms that the corpus lacks, and what it may be a slip for."""
@@ -80,21 +87,26 @@ class Answers:
         nearby = self._collocates(
             term,
             measure=options.measure,
+            examples=options.examples,
             top=max(1, top // _PAGE_TO_RELATION) if overview["parsed"] else top,
             by_relation=overview["parsed"],
             pos=pos,
+            sense=options.sense,
+            name=name,
             where=options.where,
             unit=overview["unit"],
         )
         alike = None
         if overview["thesauri"]:  # as a batch, since a thesaurus of some documents may lack the word
-            (alike,) = corpus.similar([term], top=top, pos=pos, name=name)
+            (alike,) = corpus.similar([term], top=top, pos=pos, sense=options.sense, name=name)
             alike = replace(alike, query=alike.term)
-        head, (decisions, problem) = corpus._headword(nearby.term, name), self._decisions()
+        label = corpus._matches(term, name, pos).label if options.sense else nearby.term
+        head, (decisions, problem) = corpus._headword(label, name), self._decisions()
         decided = [decisions.get((head or "", n.term)) for n in alike.neighbors] if alike else []
         return {
-            "term": nearby.term,
+            "term": label,
             "pos": pos,
+            "sense": options.sense,
             "frequency": nearby.frequency,
             "readings": readings,
             "warnings": notes,

@@ -22,7 +22,7 @@ from wordkin.web.routes import ROUTES
 Answer = TypeVar("Answer")
 VIEWS = (
     *("/", "/word", "/frequency", "/compare", "/lines", "/passage"),
-    *("/corpus", "/list", "/parts", "/queue", "/review"),
+    *("/corpus", "/list", "/keywords", "/changes", "/queue", "/review"),
 )
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -44,7 +44,8 @@ class _Service:
         return self.corpus._ask_pinned(answer)
 
     async def answer(self, route: str, asked: parameters.Parameters, request: Request) -> Response:
-        values: Values = {key: value for key, value in vars(asked).items() if value not in (None, [])}
+        given = ((key, value) for key, value in vars(asked).items() if value not in (None, []))
+        values: Values = {key: tuple(value) if isinstance(value, list) else value for key, value in given}
         if self.name is not None and "name" in vars(asked):
             values.setdefault("name", self.name)
 

@@ -49,7 +49,7 @@ def lane_for(answers: Answers, route: str, values: Values) -> Lane:
     positions, stored = answers.corpus._cost(terms, values.get("name"))
     if positions > _HEAVY_POSITIONS:
         return Lane.HEAVY
-    looked_up = route == "word" and stored and not values.keys() & {"where", "pos"}
+    looked_up = route == "word" and stored and not any(map(values.get, ("where", "pos", "sense", "examples")))
     return Lane.INSTANT if looked_up and positions <= _INSTANT_POSITIONS else Lane.ORDINARY
 
 

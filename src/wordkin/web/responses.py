@@ -22,7 +22,8 @@ _LONGEST_NAME = 60
 
 def json_response(content: object, status: int = 200) -> Response:
     # orjson writes dataclasses as Result.to_dict does: no underscored field, and null for NaN.
-    return Response(orjson.dumps(content, default=dict), status, media_type="application/json")
+    body = orjson.dumps(content, default=dict, option=orjson.OPT_SERIALIZE_NUMPY)
+    return Response(body, status, media_type="application/json")
 
 
 def _attachment(name: str, content: bytes, media_type: str, **headers: str) -> Response:

@@ -10,11 +10,11 @@ from wordkin.options import explorer
 from wordkin.options.affinity import AffinityOptions
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
-from wordkin.options.counting import FrequenciesOptions, KeywordsOptions
+from wordkin.options.counting import ChangesOptions, FrequenciesOptions, KeywordsOptions
 from wordkin.options.declaring import Options
 from wordkin.options.export import EXPORT_TARGETS, ExportOptions
 from wordkin.options.shared import NAME
-from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOptions, SimilarOptions
 from wordkin.web.answers import Answers, Values
 from wordkin.web.parameters import Format, Parameters, Text, model_of
 
@@ -70,6 +70,7 @@ ROUTES = {
     **_own("values", Answers.values, explorer.FieldValuesOptions, field=(Text, ...)),
     **_own("word", Answers.word, explorer.EntryOptions, _TERM),
     **_query("similar", SimilarOptions, _TERM),
+    **_query("senses", SensesOptions, _TERM),
     **_query("collocates", CollocatesOptions, _TERM),
     **_query("compare", CompareOptions, _PAIR, Answers.compare, top=12),
     **_own("side-by-side", Answers.side_by_side, explorer.SideBySideOptions, _PAIR),
@@ -78,6 +79,7 @@ ROUTES = {
     **_query("frequencies", FrequenciesOptions, (), Answers.frequencies, term=_TERMS),
     **_query("phrases", PhrasesOptions),
     **_query("keywords", KeywordsOptions),
+    **_query("changes", ChangesOptions, term=(Text | None, None)),
     **_own("passage", Answers.passage, explorer.PassageOptions),
     **_own("review", Answers.history, explorer.HistoryOptions, format=_FORMAT),
     **_own("queue", Answers.queue, explorer.QueueOptions, format=_FORMAT),

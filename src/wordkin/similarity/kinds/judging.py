@@ -12,6 +12,7 @@ from wordkin.options.similarity import KINDS
 from wordkin.similarity.kinds.company import ODDS_STEP, count_company, graded
 from wordkin.similarity.kinds.spelling import may_be_related
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.stopping import checkpoint
 
 _OFTEN_MEETING = 25
 _SAMPLED_SPANS = 10_000
@@ -100,6 +101,7 @@ def kinds_of(thesaurus: Thesaurus, rows: Array, neighbor_rows: Array) -> Array:
     )
     related = np.flatnonzero(may_be_related(texts, *places))
     for start in range(0, len(related), _PAIRS_AT_ONCE):
+        checkpoint()
         part = related[start : start + _PAIRS_AT_ONCE]
         kinds[part] = [
             KINDS.index(judge(thesaurus, texts[one], texts[other], (odds, meetings)).kind)

@@ -2,6 +2,7 @@
 
 import { focusKey, go, here, view } from "./address.js";
 import { abandonRequests, get } from "./api.js";
+import { changesView } from "./changes.js";
 import { comparisonView } from "./comparison.js";
 import { corpusView } from "./corpus.js";
 import { startDeciding } from "./deciding.js";
@@ -11,9 +12,9 @@ import { failureView, missingView } from "./failure.js";
 import { offerFilters, showConditions } from "./filters.js";
 import { homeView } from "./home.js";
 import { startKeys } from "./keys.js";
+import { keywordsView } from "./keywords.js";
 import { linesView } from "./lines.js";
 import { listView } from "./lists.js";
-import { partsView } from "./parts.js";
 import { passageView } from "./passage.js";
 import { queueView } from "./queue.js";
 import { reviewView } from "./review.js";
@@ -30,7 +31,8 @@ const VIEWS = {
   "/passage": passageView,
   "/corpus": corpusView,
   "/list": listView,
-  "/parts": partsView,
+  "/keywords": keywordsView,
+  "/changes": changesView,
   "/queue": queueView,
   "/review": reviewView,
 };

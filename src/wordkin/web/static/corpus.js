@@ -1,17 +1,17 @@
 // The corpus as a whole: its fields, and the sizes of their groups.
 
-import { conditions, here, view, whole } from "./address.js";
+import { conditions, here, repeated, view, whole } from "./address.js";
 import { csv, get } from "./api.js";
 import { counted, csvLink, h, heading, lead, meter, note, number, percent, row, showMore, sizeOf, table, tabs, title, warnings, word } from "./dom.js";
 import { columns, grouping, groupLines, groupName } from "./groups.js";
 
 const [FEW, MANY] = [50, 1000];
-const TABS = [["Fields", "/corpus"], ["Words and phrases", "/list"], ["Two parts", "/parts"]];
+const TABS = [["Fields", "/corpus"], ["Words and phrases", "/list"], ["Keywords", "/keywords"], ["Changes", "/changes"]];
 
 // `scope` is that of the view's result, where it has one.
 export function corpusTitle(corpus, scope = corpus) {
   const size = scope.where?.length ? `The chosen part: ${sizeOf(scope)}, ${percent(scope.words / corpus.words)} of the corpus` : sizeOf(corpus);
-  return title(word(corpus.name), lead(size), tabs("Corpus", TABS.map(([text, path]) => [text, view(path), location.pathname === path])));
+  return title(word(corpus.name), lead(size), tabs("Corpus", TABS.map(([text, path]) => [text, view(path, { against: repeated("against") }), location.pathname === path])));
 }
 
 function fieldsSection({ fields, documents }, by) {
@@ -49,7 +49,7 @@ export async function corpusView(corpus) {
       by !== "id" && number(group.documents),
       h("a", { href: groupLines(group) }, number(group.words)),
       [meter(group.words / largest), h("span.figure.wide", null, percent(group.words / scope.words))],
-      h("a.quiet", { href: view("/parts", { where: group.where }) }, "keywords"),
+      h("a.quiet", { href: view("/keywords", { where: group.where }) }, "keywords"),
     );
   const cut = rows.length === asked.top;
   const sizes = h(

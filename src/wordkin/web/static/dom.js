@@ -78,7 +78,7 @@ export function direction(text) {
 }
 
 export function loading(what) {
-  const patience = h("span.patience", null, " Very common words take a few seconds.");
+  const patience = h("span.patience", null, " In a large corpus this can take a while.");
   return h("p.loading", { role: "status" }, `${what}…`, patience);
 }
 

@@ -41,7 +41,7 @@ export function exportSection() {
     field("Format", choice("to", TARGETS)),
     field("Pairs", choice("pairs", SCOPES)),
     field("Most for a word", input("top", { type: "number", min: 1, max: 100, placeholder: "all accepted, or 10" })),
-    field("Reverses too", flag("both_ways")),
+    field("Both ways", flag("both_ways")),
     unreviewed,
     h("button.primary", null, "Download"),
     outcome,

@@ -7,7 +7,7 @@ import { usualField } from "./groups.js";
 
 const SIGNS = { "=": "is", "!=": "is not", ">=": "≥", "<=": "≤", ">": ">", "<": "<", "~": "contains", "!~": "lacks" };
 const OPERATORS = { "=": "is", "!=": "is not", ">=": "is at least", "<=": "is at most", "~": "contains" };
-const FIRST_PAGE = { offset: null, before: null, open: null, among: null, rest: null, sense: null };
+const FIRST_PAGE = { offset: null, before: null, open: null, among: null, rest: null };
 let forms = 0;
 
 export const readable = (condition) => condition.replace(/[<>!]=|!?~|[<>=]/, (sign) => ` ${SIGNS[sign]} `);

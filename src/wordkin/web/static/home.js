@@ -4,7 +4,7 @@ import { termExamples } from "./search.js";
 
 const WAYS = [
   ["/corpus", "The corpus", "Its fields and their sizes, and lists of its words and phrases."],
-  ["/parts", "Two parts compared", "Which words are typical of each, and which are used differently."],
+  ["/keywords", "Two parts compared", "Which words are typical of each, and which are used differently."],
   ["/queue", "Review synonyms", "Accept or reject the neighbors of your headwords, and export them."],
 ];
 

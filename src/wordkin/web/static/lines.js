@@ -109,14 +109,14 @@ export async function linesView(corpus) {
   const asked = { ...parameters(...KEYS), where: documentsOfLines(), fields: columns, width: parameter("context") ? null : WIDTH };
   const result = await get("concordance", { ...asked, offset, top: PAGE });
   const { term, near, total, lines } = result;
-  const name = (text, typed, pos, side) => h(`a.${side}`, { href: view("/word", { term: typed, pos }) }, word(text));
+  const name = (text, typed, pos, side, sense) => h(`a.${side}`, { href: view("/word", { term: typed, pos, sense }) }, word(text));
   const dir = direction(lines.map((line) => line.left + line.match + line.right).join());
   const range = lines.length ? `${number(offset + 1)}–${number(offset + lines.length)} of ` : "";
   const capped = total > MOST_CSV_ROWS;
   const download = csv("concordance", { ...asked, top: MOST_CSV_ROWS, offset: capped ? offset : null });
   const content = [
     title(
-      subject(name(term, asked.term, asked.pos, "first"), near && name(near, asked.near, asked.near_pos, "second"), result.provenance.settings),
+      subject(name(term, asked.term, asked.pos, "first", asked.sense), near && name(near, asked.near, asked.near_pos, "second"), result.provenance.settings),
       scopeLine(result.scope),
       termTabs(asked),
       warnings(result.warnings),

@@ -14,9 +14,9 @@ const TAGS = { "": "Any part of speech", NOUN: "Nouns", VERB: "Verbs", ADJ: "Adj
 export const tagMenu = (corpus, length) => corpus.tagged && corpus.unit === "lemma" && length === 1 && menu("Part of speech", TAGS, parameter("pos") ?? "", (pos) => change({ pos }));
 
 // A long list runs down one column and then the next.
-function inColumns(names, rows) {
+export function inColumns(names, rows) {
   const half = rows.length > 2 * IN_AN_ENTRY ? Math.ceil(rows.length / 2) : rows.length;
-  return h("div.columns.listing", null, [rows.slice(0, half), rows.slice(half)].filter((part) => part.length).map((part) => table(names, part)));
+  return h("div.columns.listing", null, [rows.slice(0, half), rows.slice(half)].filter((part) => part.length).map((part) => h("div.scrolling", null, table(names.map((name) => name.cloneNode?.(true) ?? name), part))));
 }
 
 const entryLink = (text, term, pos) => h("a", { href: view("/word", { term, pos }) }, word(text));

@@ -5,7 +5,7 @@ import { csv, get } from "./api.js";
 import { bothWays, decisionButtons } from "./deciding.js";
 import { checkbox, counted, csvLink, h, heading, lead, note, number, table, tag, title, warnings } from "./dom.js";
 import { evidenceDock } from "./evidence.js";
-import { KINDS } from "./neighbors.js";
+import { KINDS, thesaurusScope } from "./neighbors.js";
 import { steps } from "./paging.js";
 import { pairLink, reviewTabs } from "./review.js";
 
@@ -43,6 +43,7 @@ function pairsTable({ pairs, provenance }) {
 export async function queueView(corpus) {
   const asked = { terms: parameter("terms") ?? corpus.starters.join("\n"), new_only: parameter("new_only") === "true", offset: whole("offset"), top: PAGE };
   const queue = await get("queue", asked);
+  const scope = thesaurusScope(queue.provenance.settings);
   const content = [
     title("Review", lead(`${counted(queue.total, "pair")} of ${counted(queue.headwords, "headword")}`), reviewTabs()),
     h(
@@ -52,6 +53,7 @@ export async function queueView(corpus) {
         "section.queue", null,
         heading("Likeliest first", checkbox("Only new", asked.new_only, (only) => change({ new_only: only, offset: null })), bothWays(), csvLink(csv("queue", asked))),
         warnings(queue.warnings),
+        scope && note(`From ${scope}.`),
         queue.pairs.length ? pairsTable(queue) : note(queue.total ? "Every pair from here on is decided." : "These headwords have no neighbors."),
         steps(queue.previous != null && { offset: queue.previous || null }, null, queue.next != null && { offset: queue.next }),
       ),

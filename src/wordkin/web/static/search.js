@@ -75,9 +75,9 @@ export function termBox(attributes, examples = () => []) {
 }
 
 // The views of one term.
-export function termTabs({ term, pos }) {
+export function termTabs({ term, pos, sense }) {
   const views = [["Entry", "/word"], ["Lines", "/lines"], ["Frequency", "/frequency"]];
-  return tabs("Views of the term", views.map(([text, path]) => [text, view(path, { term, pos, ...parameters("by", "bin") }), location.pathname === path]));
+  return tabs("Views of the term", views.map(([text, path]) => [text, view(path, { term, pos, sense, ...parameters("by", "bin") }), location.pathname === path]));
 }
 
 let examples = [];

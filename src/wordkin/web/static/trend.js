@@ -10,11 +10,11 @@ const [IN_AN_ENTRY, FEW, MANY] = [6, 50, 1000];
 
 const leadingNote = ({ rows }, { top }) => rows.length === top && note(`The ${top} with the most lines.`);
 
-export function trendSection({ term, pos }, corpus) {
+export function trendSection({ term, pos, sense }, corpus) {
   const { asked, fieldMenu, binMenu } = grouping(corpus, IN_AN_ENTRY);
-  const query = { term, pos, where: conditions(), ...asked };
+  const query = { term, pos, sense, where: conditions(), ...asked };
   const content = get("frequencies", query).then((result) => [
-    asked.bin ? rateChart(result.rows, asked.bin, { pos }) : [rateTable(result, { pos }), leadingNote(result, asked)],
+    asked.bin ? rateChart(result.rows, asked.bin, { pos, sense }) : [rateTable(result, { pos, sense }), leadingNote(result, asked)],
     result.warnings.map((text) => note(text)),
   ]);
   return h(
@@ -44,7 +44,7 @@ export async function frequencyView(corpus) {
     const leave = terms.length > 1 && h("a.quiet", { href: here({ term: terms.filter((other) => other !== term) }) }, "Remove");
     return h(
       "section.rates", null,
-      heading(h("a", { href: view("/word", { term, pos: more.pos }) }, word(term)), leave),
+      heading(h("a", { href: view("/word", { term, ...more }) }, word(term)), leave),
       asked.bin && rateChart(rows, asked.bin, more, result.rows),
       rateTable({ by: result.by, rows }, more, { full: true }),
       leadingNote({ rows }, asked),
@@ -53,7 +53,7 @@ export async function frequencyView(corpus) {
 
   const name = [word(terms.join(", ")), tag(more.pos), more.sense && tag(`sense ${more.sense}`)];
   const content = [
-    h("div.headword", null, title(name, lead(`${counted(result.total, "occurrence")} in ${sizeOf(result.scope)}`), termTabs({ term: terms[0], pos: more.pos })), addForm(terms)),
+    h("div.headword", null, title(name, lead(`${counted(result.total, "occurrence")} in ${sizeOf(result.scope)}`), termTabs({ term: terms[0], ...more })), addForm(terms)),
     warnings(result.warnings),
     h("div.toolbar", null, fieldMenu, binMenu, csvLink(csv("frequencies", query))),
     h("div.multiples", null, terms.map(section)),

@@ -7,6 +7,7 @@ import { counted, h, lead, number, rate, showMore, tabs, tag, title, warnings, w
 import { matchedSection } from "./lists.js";
 import { neighborsSection } from "./neighbors.js";
 import { termBox, termTabs } from "./search.js";
+import { sensesSection } from "./senses.js";
 import { trendSection } from "./trend.js";
 
 const [FEW, MANY] = [20, 100];
@@ -22,7 +23,7 @@ function compareForm({ term, pos }) {
 function readingTabs({ term, pos, readings }) {
   const tab = (other) => [
     [other.term !== term && word(other.term), tag(other.pos), number(other.frequency)],
-    here({ term: other.term, pos: other.pos }),
+    here({ term: other.term, pos: other.pos, sense: null }),
     other.term === term && other.pos === pos?.toUpperCase(),
   ];
   return readings.length > 1 && tabs("Parts of speech", readings.map(tab));
@@ -30,17 +31,17 @@ function readingTabs({ term, pos, readings }) {
 
 export async function wordView(corpus) {
   const top = whole("top") || FEW;
-  const page = await get("word", { ...parameters("term", "pos", "measure"), top, where: conditions() });
-  const { term, pos, frequency, collocates, similar } = page;
+  const page = await get("word", { ...parameters("term", "pos", "sense", "measure", "examples"), top, where: conditions() });
+  const { term, pos, sense, frequency, collocates, similar } = page;
   const full = similar?.neighbors.length === top || collocates.total > collocates.collocates.length;
   const several = !page.review.term; // alternatives, a wildcard or a pattern
   const content = [
     h(
       "div.headword", null,
       title(
-        [word(term), tag(pos)],
+        [word(term), tag(pos), tag(sense && `sense ${sense}`)],
         lead(
-          h("a", { href: view("/lines", { term, pos }) }, counted(frequency, "occurrence")),
+          h("a", { href: view("/lines", { term, pos, sense }) }, counted(frequency, "occurrence")),
           ` · ${rate((1e6 * frequency) / collocates.scope.words)} per million words`,
           conditions().length > 0 && ` in ${counted(collocates.scope.documents, "chosen document")}`,
           corpus.unit === "lemma" && " · counted by lemma",
@@ -52,7 +53,7 @@ export async function wordView(corpus) {
     warnings([...page.warnings, ...collocates.warnings]),
     h(
       "div.entry", null,
-      h("div.usage", null, several && matchedSection(page), corpus.documents > 1 && trendSection(page, corpus), collocatesSection(page)),
+      h("div.usage", null, several ? matchedSection(page) : sensesSection(page, sense), corpus.documents > 1 && trendSection(page, corpus), collocatesSection(page)),
       neighborsSection(page, top),
     ),
     top < MANY && full && showMore(here({ top: MANY })),

@@ -1,0 +1,98 @@
+// The words that two parts use differently, and one term in both parts.
+
+import { go, here, parameter, parameters, quoted, view, whole } from "./address.js";
+import { csv, get } from "./api.js";
+import { counted, csvLink, h, heading, meter, note, number, pending, percent, rate, row, showMore, table, tag, warnings, word } from "./dom.js";
+import { inColumns, tagMenu } from "./lists.js";
+import { askedParts, partCount, partName, partsPage, SIDES } from "./parts.js";
+import { termBox } from "./search.js";
+
+const [FEW, MANY] = [60, 1000];
+const WINDOW = 5;
+
+const verdict = (chance, significant) => (chance == null ? "untested" : significant ? h("strong", null, "yes") : "no");
+const partHeads = () => [h("span.first", null, "First"), h("span.second", null, "Second")];
+const bothCounts = (counts, lines) => counts.map((count, side) => partCount(side, count, lines));
+
+function changeList(asked, result) {
+  const cells = ({ term, pos, score, q, significant, frequencies, query }) =>
+    row(
+      [h("a", { href: here({ term: quoted(term), pos, top: null }) }, word(term)), tag(pos)],
+      [meter(score / result.changes[0].score), score.toFixed(3)],
+      verdict(q, significant),
+      ...bothCounts(frequencies, { term: query, pos }),
+    );
+  return [
+    h(
+      "p", null,
+      `Of ${counted(result.tested, "word")} tested, ${number(result.significant)} differ beyond chance.`,
+      2 * result.significant > result.tested && " That is most of them, so the parts differ as wholes: go by the score.",
+    ),
+    inColumns(["Word", "Score", "Significant", ...partHeads()], result.changes.map(cells)),
+    note("Score: how far the topics around a word moved, beyond what shuffled documents show. ", result.warnings.join(" ")),
+    asked.top < MANY && result.changes.length === asked.top && showMore(here({ top: MANY })),
+  ];
+}
+
+function figuresTable({ term, parts, rate: rates, use, senses }, pos) {
+  const senseRow = ({ sense, label, counts, shares, q, significant }) =>
+    row(
+      [`Sense ${sense}: `, word(label)],
+      ...bothCounts(counts, { term, pos, sense }).map((link, side) => [link, ` (${percent(shares[side])})`]),
+      verdict(q, significant),
+    );
+  return table(["Figure", ...partHeads(), "Significant"], [
+    row("Lines", ...bothCounts(parts.map((part) => part.count), { term, pos }), ""),
+    row("Documents", ...parts.map((part) => number(part.documents)), ""),
+    row("Per million words", ...parts.map((part) => rate(part.per_million)), verdict(rates.p, rates.significant)),
+    row(use.score == null ? "Use" : `Use moved by ${use.score.toFixed(3)}`, "", "", verdict(use.p, use.significant)),
+    senses.map(senseRow),
+  ]);
+}
+
+function sideSection({ term, parts, gained, lost }, pos, side) {
+  const neighbor = (other) => h("a", { href: view("/compare", { first: term, pos, second: quoted(other.term), second_pos: other.pos, where: null }) }, word(other.term));
+  const collocate = (other) =>
+    row(word(other.term), ...bothCounts(other.counts, { term, pos, near: other.query, near_pos: other.pos, window: WINDOW }), verdict(other.q, other.significant));
+  const collocates = side ? lost : gained;
+  return h(
+    `section.${SIDES[side]}-part`, null,
+    h("h3", null, partName(side)),
+    parts[side].neighbors.length > 0 && h("p.listed", null, h("span", null, "used like"), parts[side].neighbors.map(neighbor)),
+    collocates.length ? table(["More often with", ...partHeads(), "Significant"], collocates.map(collocate)) : note("No collocate is commoner here."),
+  );
+}
+
+const termChange = ({ pos }, result) => [
+  warnings(result.warnings),
+  h("div.columns", null, figuresTable(result, pos), note("A difference is significant if shuffling the documents between the parts rarely gives one as large. Neighbors have no test of their own: trust them where the use has moved significantly.")),
+  h("div.columns", null, SIDES.map((_, side) => sideSection(result, pos, side))),
+];
+
+function changesSection(corpus, showSizes) {
+  const { term, pos } = parameters("term", "pos");
+  const asked = { term, pos, ...askedParts(), top: term ? null : whole("top") || FEW };
+  const content = get("changes", asked).then((result) => {
+    showSizes(...(term ? result.parts.map((part) => part.scope) : [result.scope, result.against]));
+    return (term ? termChange : changeList)(asked, result);
+  });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    go(here({ term: event.target.elements.term.value.trim(), pos: null, top: null }));
+  };
+  return h(
+    "section.changes", null,
+    heading(term ? [h("a", { href: view("/word", { term, pos }) }, word(term)), tag(pos), " in both parts"] : "Most changed in use", csvLink(csv("changes", asked))),
+    h(
+      "div.toolbar", null,
+      h("form", { onsubmit }, termBox({ name: "term", "aria-label": "One term in both parts", placeholder: "One term…" })),
+      term ? h("a", { href: here({ term: null, pos: null }) }, "The most changed words") : tagMenu(corpus, 1),
+    ),
+    pending(h("div"), term ? "Comparing its uses" : "Testing each word against shuffled documents", content),
+  );
+}
+
+export function changesView(corpus) {
+  const title = parameter("term") ? `${parameter("term")} in two parts` : "Changes";
+  return { title, content: partsPage(corpus, (showSizes) => changesSection(corpus, showSizes)) };
+}
