@@ -29,7 +29,7 @@ def kernel(function: Function) -> Function:
     The cache only notices edits to the kernel's own file, so a kernel calls no helper from another,
     bar single instructions such as those below.
     """
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     with suppress(Exception):
         return cast(Function, _with_quick_cache(function, **options))
     with suppress(RuntimeError, OSError):  # no folder can be written
@@ -40,6 +40,12 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A helper for inner loops: a real call would count references to each array that it takes."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def helper(function: Function) -> Function:
+    """For kernels of its own file to call. It cannot allocate, and compiles faster than an inlined one."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
 def _prefetch_signature(_: Any, array: Any, index: Any) -> Any:
@@ -61,6 +67,23 @@ def _lowest_bit_signature(_: Any, number: Any) -> Any:
     return number(number), generate
 
 
+def _bits_of_signature(_: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.zext(builder.bitcast(arguments[0], ir.IntType(32)), ir.IntType(64))
+
+    return types.uint64(types.float32), generate
+
+
+def _float_of_signature(_: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(builder.trunc(arguments[0], ir.IntType(32)), ir.FloatType())
+
+    return types.float32(types.uint64), generate
+
+
+# The bits of a single-precision number, which order positive ones as their values do, and the way back.
+bits_of: Any = intrinsic(_bits_of_signature)
+float_of: Any = intrinsic(_float_of_signature)
 # Starts to load an item of a contiguous array, counted as if it were flat, without waiting for it.
 prefetch: Any = intrinsic(_prefetch_signature)
 # The number of zeros below an integer's lowest one.

@@ -61,6 +61,7 @@ def test_naive_search_equals_the_formulas(measure):
 def test_the_join_equals_naive_search_bit_for_bit(monkeypatch, measure, seed, tile, k):
     monkeypatch.setattr(join, "TILE_TERMS", tile)
     monkeypatch.setattr(methods, "BLOCK_TERMS", 150)
+    monkeypatch.setattr(methods, "_MOST_OPEN_TILES", {1: 4, 2: 0, 3: 9}[seed])
     matrix = zipf_matrix(seed, 700, whole=seed == 2)
     exact = wordkin.nearest_neighbors(matrix, k, measure, "exact", threads=1 + seed % 2)
     np.testing.assert_equal(exact, wordkin.nearest_neighbors(matrix, k, measure, "naive"))

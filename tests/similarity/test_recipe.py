@@ -8,6 +8,7 @@ from similarity.thesaurus_oracle import Weigher, similarity, window_counts
 
 import wordkin
 from wordkin.similarity.building import needs, topics
+from wordkin.similarity.building import text as laying_out
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.search import join, methods
 from wordkin.similarity.search.vectors import Rows
@@ -47,11 +48,18 @@ def test_a_vector_made_at_query_time_finds_the_stored_neighbors(classes):
         assert fresh[1] == pytest.approx(stored.neighbors(10)[1], rel=1e-3)
 
 
-def test_the_stored_files_do_not_depend_on_how_work_is_cut(classes, class_documents, tmp_path, monkeypatch):
+@pytest.mark.parametrize("held", [False, True])
+def test_the_stored_files_do_not_depend_on_how_work_is_cut(
+    classes, class_documents, tmp_path, monkeypatch, held
+):
+    monkeypatch.setattr(needs, "_MOST_HELD_WORDS", 10**9 * held)
+    monkeypatch.setattr(laying_out, "_WORDS_AT_ONCE", 999)
+    monkeypatch.setattr(join, "TILE_TERMS", 100)
+    monkeypatch.setattr(methods, "_MOST_OPEN_TILES", 3 * held)
     monkeypatch.setattr(needs, "_MOST_STRETCH_WORDS", 700)
     monkeypatch.setattr(needs, "_MOST_BLOCK_ENTRIES", 20_000)
     monkeypatch.setattr(methods, "BLOCK_TERMS", 77)
-    again = wordkin.build(class_documents, tmp_path / "index", threads=1, segment_words=5000)
+    again = wordkin.build(class_documents, tmp_path / "index", threads=1 + 2 * held, segment_words=5000)
     ours, theirs = again._thesaurus().entry.files, classes._thesaurus().entry.files
     assert ours.keys() == theirs.keys()
     assert all(ours[kind] == theirs[kind] for kind in ours.keys() - {"terms"})
@@ -97,12 +105,12 @@ def test_recall_is_the_share_of_exact_neighbors_found(classes, class_documents, 
     assert "sash" in rough._thesaurus().entry.files
 
 
-@pytest.mark.parametrize("text", ["a", "a b", "a a a a a a", "a b a b a b\nc\nc", "a\nb\nc"])
+@pytest.mark.parametrize("words", ["a", "a b", "a a a a a a", "a b a b a b\nc\nc", "a\nb\nc"])
 @pytest.mark.parametrize(
     "options", [{}, {"min_count": 1}, {"min_count": 1, "search": "sash", "canonical": 2}]
 )
-def test_tiny_corpora(tmp_path, text, options):
-    corpus = wordkin.build([wordkin.Document(text)], tmp_path / "index", **options)
+def test_tiny_corpora(tmp_path, words, options):
+    corpus = wordkin.build([wordkin.Document(words)], tmp_path / "index", **options)
     assert "a" not in [neighbor.term for neighbor in corpus.similar("a").neighbors]
     assert np.isfinite(corpus.compare("a", "a|b").score)
     assert corpus.evaluate(recall=True).recall in (None, 1)

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, read_only, run_starts
+from wordkin.arrays import Array, distinct, offsets_of, read_only, run_starts
 from wordkin.similarity.building.company_kernels import count_company
-from wordkin.similarity.building.count_kernels import group_positions
-from wordkin.similarity.building.counting import Block, Counts, Stretch, Text, collect, write_counts
-from wordkin.similarity.contexts import UNRANKED
+from wordkin.similarity.building.counting import Block, Counts, collect
+from wordkin.similarity.building.text import Occurrences, Stretch, Text
 from wordkin.similarity.kinds.company import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR, graded
 from wordkin.similarity.phrasing.sequences import MOST_WORDS
 from wordkin.similarity.terms import Terms
@@ -18,7 +17,7 @@ from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 
 _STRETCH_WORDS = 1 << 22
-_MARGIN = FAR + 2 * MOST_WORDS + 1
+_PER_OCCURRENCE = 8 * (FAR + 2 * MOST_WORDS + 1)
 # A word as common as "the" is looked at in one place of 16, which is plenty.
 _THINNED_SHARE, _THINNED_COUNT, _THINNING = 0.002, 20_000, 16
 
@@ -28,52 +27,41 @@ def _thinned_rows(terms: Terms) -> int:
     return int(np.count_nonzero(terms.frequencies[: terms.word_rows] > least))
 
 
-def _padded(values: Array, filler: int) -> Array:
-    return np.pad(values, _MARGIN, constant_values=filler)
+def _thinned(occurrences: Occurrences, rows: int, origin: int) -> Occurrences:
+    """With a share of the occurrences of the first `rows`, by their places in the corpus."""
+    offsets, positions, extents = occurrences
+    border = offsets[rows]
+    kept = np.flatnonzero(positions[:border] % np.uint32(_THINNING) == -origin % _THINNING)
+    lengths = np.append(np.diff(kept.searchsorted(offsets[: rows + 1])), np.diff(offsets[rows:]))
+    return Occurrences(offsets_of(lengths), np.append(positions[kept], positions[border:]), extents)
 
 
-def _running_count(positions: Array, size: int) -> Array:
-    """For each position below `size`, how many of some ascending positions are no greater."""
-    return np.repeat(
-        np.arange(len(positions) + 1, dtype=np.int32), np.diff(positions, prepend=0, append=size)
-    )
+def _openers(terms: Terms) -> tuple[Array, Array]:
+    """For each row that is a phrase, the rows of the words that may open it."""
+    keys = np.empty(0, np.int64)
+    if lexicon := terms.lexicon:
+        firsts = np.minimum(terms.ranks(lexicon.readings[:, 0]), len(terms))
+        keys = distinct(lexicon.owners.astype(np.int64) + terms.word_rows << 32 | firsts)
+    return offsets_of(np.bincount(keys >> 32, minlength=len(terms))).astype(np.int32), keys.astype(np.int32)
 
 
-def company_in(stretch: Stretch, terms: Terms, neighbors: Array) -> Counts:
-    """A row for each term. A context is a neighbor's slot times four, plus the number of a count."""
-    text, thinned = Text.read(stretch, terms, _MARGIN), _thinned_rows(terms)
-    wanted, looked_at = text.wanted & (text.ranks >= thinned), slice(-text.start % _THINNING, None, _THINNING)
-    wanted[looked_at] = text.wanted[looked_at]
-    ranks = _padded(np.where(text.ranks == UNRANKED, -1, text.ranks), -1)
-    rows = _padded(np.where(text.chosen, np.minimum(text.ranks, len(terms)), len(terms)), len(terms))
-    phrases = text.phrases[np.argsort(text.phrases.starts, kind="stable")]
-    starts, ends = phrases.starts + _MARGIN, phrases.ends + _MARGIN
-    wanted = np.append(_padded(wanted, False), text.owns(phrases.starts))
-    offsets, positions = np.zeros(len(terms) + 2, np.int64), np.empty(np.count_nonzero(wanted), np.uint32)
-    group_positions(np.append(rows, phrases.phrases.astype(np.int32)), wanted, offsets, positions)
-    of_phrases = positions[offsets[terms.word_rows] :]
-    of_phrases[:] = starts[of_phrases - len(rows)]
-    extents = np.zeros(len(terms), np.int64)
-    extents[phrases.phrases] = ends - starts
-    openers = distinct(phrases.phrases << 32 | rows[starts])
-    room = np.minimum(np.diff(offsets[:-1]) * 8 * _MARGIN, COUNTS * neighbors.shape[1]).sum() + 1
-    found = np.zeros(len(terms) + 1, np.int64), np.empty(room, np.uint32), np.empty(room, np.uint32)
+def company_in(text: Text, occurrences: Occurrences, rows: range, terms: Terms, neighbors: Array) -> Counts:
+    """A row for each of `rows`. A context is a neighbor's slot times four, plus the number of a count."""
+    if thinned := min(max(_thinned_rows(terms) - rows.start, 0), len(rows)):
+        occurrences = _thinned(occurrences, thinned, text.start)
+    most = np.minimum(np.diff(occurrences.offsets) * _PER_OCCURRENCE, COUNTS * neighbors.shape[1]).sum() + 1
+    found = np.zeros(len(rows) + 1, np.int64), np.empty(most, np.uint32), np.empty(most, np.uint32)
     count_company(
-        (ranks, rows, _running_count(text.sentences + _MARGIN, len(rows))),
-        (_running_count(starts + 1, len(rows)), ends, phrases.phrases),
-        (offsets[:-1], positions, extents),
-        (
-            neighbors,
-            (
-                openers.searchsorted(np.arange(len(terms) + 1) << 32).astype(np.int32),
-                openers.astype(np.int32),
-            ),
-        ),
+        text.words,
+        (text.phrase_index, text.phrases.starts, text.phrases.ends, text.phrases.phrases),
+        tuple(occurrences),
+        (read_only(neighbors[rows.start : rows.stop]), _openers(terms)),
         (CLOSEST, NEAR, FAR, FUNCTION_WORDS, MOST_WORDS),
+        (np.zeros(len(terms) + 1, np.uint16), np.zeros((neighbors.shape[1] + 1, COUNTS), np.uint32)),
         found,
     )
     found[2][: found[0][thinned]] *= _THINNING
-    return Counts(*found).span(0, len(terms))
+    return Counts(*found).span(0, len(rows))
 
 
 def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) -> dict[str, Array]:
@@ -95,15 +83,18 @@ def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) 
 
 @dataclass(frozen=True)
 class Neighborhood:
+    """Counts the company of the stored neighbors."""
+
     terms: StoredFile
     neighbors: StoredFile
+    width: int
+    per_occurrence: int = _PER_OCCURRENCE
 
     def open(self, folder: Path) -> tuple[Terms, Array]:
         return Terms(open_verified(folder, self.terms)), open_verified(folder, self.neighbors)["rows"]
 
-
-def count_company_stretch(folder: Path, task: tuple[Stretch, Neighborhood]) -> Receipt:
-    return write_counts(folder, company_in(task[0], *task[1].open(folder)))
+    def count(self, folder: Path, text: Text, occurrences: Occurrences, rows: range) -> Counts:
+        return company_in(text, occurrences, rows, *self.open(folder))
 
 
 def grade_block(folder: Path, task: tuple[Block, Neighborhood]) -> Receipt:
@@ -125,9 +116,8 @@ def grade_pairs(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
     stop = int(index.documents.starts[np.flatnonzero(thesaurus.scope.chosen)[-1] + 1])
     shared = index, "", thesaurus.entry.files["terms"], settings.unit, settings.where
     for start in range(0, stop, _STRETCH_WORDS):
-        found = company_in(
-            Stretch(*shared, start, min(start + _STRETCH_WORDS, stop)), terms, read_only(neighbors)
-        )
+        text = Text.read(Stretch(*shared, start, min(start + _STRETCH_WORDS, stop)), terms)
+        found = company_in(text, Occurrences.of(text, terms), range(len(terms)), terms, neighbors)
         counts.ravel()[np.repeat(offsets[:-1] * COUNTS, np.diff(found.offsets)) + found.contexts] += (
             found.counts
         )

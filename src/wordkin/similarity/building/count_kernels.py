@@ -1,69 +1,81 @@
 """The inner loops of context counting. Each term is counted in a dense table, which is then cleared."""
 
-import numpy as np
-from numba import uint64
+from numba import uint32, uint64
 
 from wordkin.arrays import Array
 from wordkin.compiling import kernel, lowest_bit, prefetch
 
-_BATCH = 64
-_AHEAD = 64
+TAG_BITS = 6  # the low bits of a word in a `Text`
+TAGS = 1 << TAG_BITS
+NO_RANK = (1 << 31 - TAG_BITS) - 1
+BATCH = 32
 
 
 @kernel
-def group_positions(ranks: Array, wanted: Array, offsets: Array, positions: Array) -> None:
-    """Sort the wanted positions by rank. `offsets` comes as zeros, two more than there are terms."""
-    for position in range(len(ranks)):
-        if wanted[position]:
-            offsets[uint64(ranks[position] + 2)] += 1
-    for term in range(2, len(offsets)):
-        offsets[term] += offsets[term - 1]
-    for position in range(len(ranks)):
-        if wanted[position]:
-            slot = uint64(ranks[position] + 1)
-            positions[uint64(offsets[slot])] = position
-            offsets[slot] += 1
+def group_positions(words: Array, start: int, stop: int, cursors: Array, positions: Array) -> None:
+    """Put each term's positions at its cursor. Without room for them, only advance the cursors."""
+    for position in range(start, stop):
+        rank = words[uint64(position)] >> TAG_BITS
+        if rank < len(cursors):
+            cursor = cursors[uint64(rank)]
+            cursors[uint64(rank)] = cursor + 1
+            if len(positions):
+                coming = min(words[uint64(position + 32)] >> TAG_BITS, len(cursors) - 1)
+                prefetch(positions, cursors[uint64(coming)])
+                positions[cursor] = position
 
 
 @kernel
 def count_windows(
     words: Array,
-    relations: Array,
-    offsets: Array,
-    positions: Array,
-    table: Array,
-    found: tuple[Array, Array, Array],
+    occurrences: tuple[Array, ...],
+    windows: tuple[int, int, int],
+    room: tuple[Array, ...],
+    found: tuple[Array, ...],
 ) -> None:
-    """`words` are context numbers less their relation, and are padded so that no window leaves its sentence.
+    """`windows` gives the reach, the ranks that make contexts, and the relations.
 
-    Padding and rare words fall into the table's last slots, which are never reported. Reading, counting and
-    listing are separate passes: a load waits for any earlier store whose address is not yet known.
+    Rare words and those of another sentence fall into the table's last slots, which are never reported.
+    Reading, counting and listing are separate passes: a load waits for any earlier store whose address is not
+    yet known.
     """
+    offsets, positions, extents = occurrences
+    reach, ranks, relations = windows
+    table, batch, repeats = room
     found_offsets, contexts, counts = found
-    span, reach = len(relations), len(relations) // 2
-    unused = len(table) - np.max(relations) - 1
-    batch, repeats = np.empty(_BATCH * span, np.uint32), np.empty(_BATCH * span, np.uint32)
-    steps = np.arange(span) + (np.arange(span) >= reach) - reach
-    size = uint64(0)
-    for term in range(len(offsets) - 1):
-        first = size
-        table[unused:] = 1
-        for start in range(offsets[term], offsets[term + 1], _BATCH):
-            occurrences = min(_BATCH, offsets[term + 1] - start)
-            for at in range(start + _AHEAD, min(start + occurrences + _AHEAD, len(positions))):
+    size, beyond = uint64(0), uint32(ranks)
+    for term in range(len(extents)):
+        first, extent = size, extents[term]
+        for relation in range(relations):
+            table[uint64(ranks * relations + relation)] = 1
+        for start in range(offsets[term], offsets[term + 1], BATCH):
+            many, filled = min(BATCH, offsets[term + 1] - start), 0
+            for at in range(start + BATCH, min(start + many + BATCH, len(positions))):
                 prefetch(words, positions[uint64(at)] - reach)
                 prefetch(words, positions[uint64(at)] + reach)
-            for step in range(span):
-                shift, relation, base = steps[step], relations[step], step * occurrences
-                for at in range(occurrences):
-                    batch[uint64(base + at)] = words[uint64(positions[uint64(start + at)] + shift)] + relation
-            for at in range(occurrences * span):
-                context = batch[at]
-                repeats[at] = table[context]
+            for side in range(2):
+                edge, shift = extent * side, 1 if side else -reach
+                for at in range(many):
+                    repeats[uint64(at)] = words[uint64(positions[uint64(start + at)] + edge)]
+                for step in range(reach):
+                    place = uint32(side * reach + step if relations > 1 else 0)
+                    for at in range(many):
+                        batch[uint64(filled + at)] = words[
+                            uint64(positions[uint64(start + at)] + edge + shift + step)
+                        ]
+                    for at in range(many):
+                        word = batch[uint64(filled + at)]
+                        apart = uint32(uint32(word ^ repeats[uint64(at)]) << 32 - TAG_BITS)
+                        rank = min(uint32(word >> TAG_BITS | apart), beyond)
+                        batch[uint64(filled + at)] = uint32(rank * uint32(relations)) + place
+                    filled += many
+            for at in range(filled):
+                context = batch[uint64(at)]
+                repeats[uint64(at)] = table[context]
                 table[context] += 1
-            for at in range(occurrences * span):
-                contexts[size] = batch[at]  # no branch on the data
-                size += uint64(repeats[at] == 0)
+            for at in range(filled):
+                contexts[size] = batch[uint64(at)]  # no branch on the data
+                size += uint64(repeats[uint64(at)] == 0)
         for entry in range(first, size):
             counts[entry] = table[contexts[entry]]
         for entry in range(first, size):
@@ -73,13 +85,19 @@ def count_windows(
 
 @kernel
 def add_rows(
-    borders: Array, contexts: Array, counts: Array, table: Array, found: tuple[Array, Array, Array]
+    borders: Array,
+    contexts: Array,
+    counts: Array,
+    room: tuple[Array, ...],
+    found: tuple[Array, ...],
 ) -> None:
-    """Add up pieces of rows; piece p of row r starts at borders[p, r]. Contexts come out ascending."""
+    """Add up pieces of rows; piece p of row r starts at borders[p, r]. Contexts come out ascending.
+
+    `room` has a count and a bit for each context, and a bit for each word of those bits.
+    """
+    table, present, groups = room
     found_offsets, found_contexts, found_counts = found
     one, six, low = uint64(1), uint64(6), uint64(63)
-    present = np.zeros(len(table) // 64 + 1, np.uint64)
-    groups = np.zeros(len(present) // 64 + 1, np.uint64)  # which words of `present` are not zero
     size = uint64(0)
     for row in range(borders.shape[1] - 1):
         for piece in range(len(borders)):

@@ -1,23 +1,25 @@
-"""Counts contexts in two steps that both spill to disk: by stretch of the corpus, then by block of terms."""
+"""Counts contexts for blocks of terms.
+
+A corpus that fits in memory is held there, and a block is counted straight from it. Any other is counted
+stretch by stretch, spilling to disk, and a block then adds up its share of each.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, expand_ranges, joined, locate, offsets_of, tally
-from wordkin.lookup.index import Index
-from wordkin.matching.where import select
-from wordkin.similarity.building.count_kernels import add_rows, count_windows, group_positions
-from wordkin.similarity.contexts import UNRANKED, Windows
-from wordkin.similarity.phrasing.lexicon import PhraseSpans
+from wordkin.arrays import Array, distinct, expand_ranges, joined, locate, offsets_of, read_only, tally
+from wordkin.similarity.building.count_kernels import BATCH, add_rows, count_windows
+from wordkin.similarity.building.text import Occurrences, Stretch, Text
+from wordkin.similarity.contexts import Windows
 from wordkin.similarity.phrasing.sequences import MOST_WORDS
 from wordkin.similarity.reranking import APART
 from wordkin.similarity.search.vectors import blocks
-from wordkin.similarity.streams import segments_of, sentence_starts, terms_in
 from wordkin.similarity.terms import Terms
-from wordkin.storage.files import Arrays, StoredFile, open_verified, verify_once, write_arrays
+from wordkin.storage.files import Arrays, StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.pool import checkpoint
 
@@ -50,98 +52,60 @@ class Counts:
         """Runs of whole rows, each of about this many entries."""
         return (self.span(start, stop) for start, stop in blocks(np.diff(self.offsets), entries))
 
+    def for_kernels(self) -> tuple[Array, Array, Array]:
+        return read_only(self.offsets), read_only(self.contexts), read_only(self.counts)
+
+
+class Counting(Protocol):
+    """Something to count around each occurrence. Its `repr` determines its counts."""
+
+    @property
+    def width(self) -> int: ...
+
+    @property
+    def per_occurrence(self) -> int:
+        """The most contexts that one occurrence brings."""
+
+    def count(self, folder: Path, text: Text, occurrences: Occurrences, rows: range) -> Counts:
+        """A row for each of `rows`, whose occurrences these are. Its contexts are in no particular order."""
+
 
 @dataclass(frozen=True)
-class Stretch:
-    """A run of the corpus, and all that is needed to count it anywhere."""
+class InWindows:
+    windows: Windows
 
-    index: Index = field(repr=False)
-    corpus_hash: str
-    terms: StoredFile
-    unit: str
-    where: tuple[str, ...]
-    start: int
-    stop: int
+    @property
+    def width(self) -> int:
+        return self.windows.width
 
-    def open_terms(self, folder: Path) -> Terms:
-        return Terms(open_verified(folder, self.terms))
+    @property
+    def per_occurrence(self) -> int:
+        return 2 * self.windows.reach
 
-
-@dataclass(frozen=True)
-class Text:
-    """The words of a stretch, with a margin on each side. Positions count from the first of those."""
-
-    start: int
-    own: slice  # the stretch itself
-    ranks: Array
-    sentences: Array  # where each starts, bar the first
-    chosen: Array  # flags the words of the chosen documents
-    wanted: Array  # flags the words to count: terms, in the stretch and in a chosen document
-    phrases: PhraseSpans  # in the chosen documents, by their rows
-
-    @classmethod
-    def read(cls, stretch: Stretch, terms: Terms, margin: int) -> "Text":
-        index, unit, margin = stretch.index, stretch.unit, margin + MOST_WORDS
-        start, stop = max(stretch.start - margin, 0), min(stretch.stop + margin, index.words)
-        for number, _ in segments_of(index, start, stop):
-            verify_once(index.folder, index.manifest.segments[number].file)
-        selection, own = select(index, stretch.where), slice(stretch.start - start, stretch.stop - start)
-        chosen = selection.mask(start, stop) if selection else np.ones(stop - start, bool)
-        if terms.lexicon:
-            words = terms_in(index, unit, start, stop)
-            ranks, spans = terms.arrays["ranks"].take(words), terms.lexicon.within(index, start, words)
-            phrases = PhraseSpans(spans.starts, spans.ends, spans.phrases + terms.word_rows)
-        else:
-            ranks = terms_in(index, unit, start, stop, terms.arrays["ranks"])
-            phrases = PhraseSpans(*np.empty((3, 0), np.int64))
-        wanted = (ranks < len(terms)) & chosen
-        wanted[: own.start] = wanted[own.stop :] = False
-        sentences = sentence_starts(index, start, stop)
-        return cls(start, own, ranks, sentences, chosen, wanted, phrases[chosen[phrases.starts]])
-
-    def owns(self, positions: Array) -> Array:
-        return (positions >= self.own.start) & (positions < self.own.stop)
-
-    def around(self, phrases: PhraseSpans, reach: int) -> Array:
-        """For each phrase, the ranks of `reach` words before it, its row, and `reach` words after it."""
-        borders = np.concatenate([[0], self.sentences, [len(self.ranks)]])
-        starts = borders[self.sentences.searchsorted(phrases.starts, "right")]
-        stops = borders[self.sentences.searchsorted(phrases.ends, "right") + 1]
-        windows = np.empty((len(starts), 2 * reach + 1), np.int32)
-        windows[:, reach] = phrases.phrases
-        for step in range(1, reach + 1):
-            for column, at in ((reach - step, phrases.starts - step), (reach + step, phrases.ends + step)):
-                inside = (at >= starts) & (at < stops)
-                windows[:, column] = np.where(inside, self.ranks.take(at, mode="clip"), UNRANKED)
-        return windows
+    def count(self, folder: Path, text: Text, occurrences: Occurrences, rows: range) -> Counts:
+        windows, most = self.windows, most_entries(self, occurrences).sum() + 1
+        table = np.zeros(windows.width + windows.relations, np.uint32)
+        room = table, *np.empty((2, BATCH * self.per_occurrence), np.uint32)
+        found = np.zeros(len(rows) + 1, np.int64), np.empty(most, np.uint32), np.empty(most, np.uint32)
+        shape = windows.reach, windows.words, windows.relations
+        count_windows(text.words, tuple(occurrences), shape, room, found)
+        return Counts(*found).span(0, len(rows))
 
 
-def _count_windows(stretch: Stretch, terms: Terms, windows: Windows) -> Counts:
-    text = Text.read(stretch, terms, windows.reach)
-    gaps = np.repeat([0, *text.sentences.tolist(), len(text.ranks)], windows.reach)
-    ranked, wanted = np.insert(text.ranks, gaps, UNRANKED), np.insert(text.wanted, gaps, False)
-    if terms.lexicon:  # each phrase follows the text as one word, in a window of its own
-        around = text.around(text.phrases[text.owns(text.phrases.starts)], windows.reach)
-        middles = np.broadcast_to(np.arange(around.shape[1]) == windows.reach, around.shape)
-        ranked, wanted = np.append(ranked, around), np.append(wanted, middles)
-    offsets, positions = np.zeros(len(terms) + 2, np.int64), np.empty(np.count_nonzero(wanted), np.uint32)
-    group_positions(ranked, wanted, offsets, positions)
-    words = np.minimum(ranked, windows.words).astype(np.uint32) * np.uint32(windows.relations)
-    relations = np.arange(2 * windows.reach, dtype=np.uint32) % np.uint32(windows.relations)
-    table = np.zeros(windows.width + windows.relations, np.uint32)
-    contexts, counts = np.empty((2, len(positions) * len(relations) + 1), np.uint32)
-    found = np.zeros(len(terms) + 1, np.int64), contexts, counts
-    count_windows(words, relations, offsets[:-1], positions, table, found)
-    return Counts(*found).span(0, len(terms))
+def most_entries(counting: Counting, occurrences: Occurrences) -> Array:
+    """For each term."""
+    return np.minimum(np.diff(occurrences.offsets) * counting.per_occurrence, counting.width)
 
 
 def _links(stretch: Stretch, terms: Terms) -> tuple[Array, Array]:
     """The term and the code of each link. A phrase has those that lead out of it, from its last word."""
-    index, text = stretch.index, Text.read(stretch, terms, 0)
-    sources, relations, targets = index.links_at(np.flatnonzero(text.wanted) + text.start)
-    rows = text.ranks[sources - text.start]
+    index, text = stretch.index, stretch.text(terms)
+    sources, relations, targets = index.links_at(
+        np.flatnonzero(text.ranks(text.own) < len(terms)) + stretch.start
+    )
+    rows = text.ranks(sources - text.start)
     if terms.lexicon:
-        phrases = text.phrases[text.owns(text.phrases.starts)]
+        phrases = text.phrases_from(text.own.start, text.own.stop)
         lasts, more_relations, more_targets = index.links_at(distinct(phrases.ends) + text.start)
         firsts, stops = (lasts.searchsorted(phrases.ends + text.start, side) for side in ("left", "right"))
         links, phrases = (
@@ -177,11 +141,14 @@ def write_counts(folder: Path, counted: Counts) -> Receipt:
     return Receipt({"counts": write_arrays(folder, "stretch", arrays, scratch=True)})
 
 
-def count_stretch(folder: Path, task: tuple[Stretch, Windows | None]) -> Receipt:
-    """In windows, or else by dependencies."""
-    (stretch, windows), terms = task, task[0].open_terms(folder)
-    if windows:
-        return write_counts(folder, _count_windows(stretch, terms, windows))
+def count_stretch(folder: Path, task: tuple[Stretch, Counting]) -> Receipt:
+    (stretch, counting), terms = task, task[0].open_terms(folder)
+    text = stretch.text(terms)
+    return write_counts(folder, counting.count(folder, text, Occurrences.of(text, terms), range(len(terms))))
+
+
+def count_links(folder: Path, stretch: Stretch) -> Receipt:
+    terms = stretch.open_terms(folder)
     rows, codes = _links(stretch, terms)
     return write_counts(folder, _tallied(rows, locate(terms.arrays["codes"], codes), len(terms)))
 
@@ -189,28 +156,36 @@ def count_stretch(folder: Path, task: tuple[Stretch, Windows | None]) -> Receipt
 def count_phrases_apart(folder: Path, stretch: Stretch) -> Receipt:
     """For each term, the phrases that stand two words from it. Here a context is the phrase's row."""
     terms = stretch.open_terms(folder)
-    text = Text.read(stretch, terms, APART + MOST_WORDS)
-    every = text.phrases[np.argsort(text.phrases.starts, kind="stable")]
-    own = every[text.owns(every.starts)]
-    words = text.around(own, APART)[:, [0, -1]]
-    beside = words < terms.word_rows
-    firsts, stops = (every.starts.searchsorted(own.ends + APART, side) for side in ("left", "right"))
-    earlier, later = (
-        own[np.repeat(np.arange(len(own.starts)), stops - firsts)],
-        every[expand_ranges(firsts, stops)],
+    text = stretch.text(terms)
+    own, every = (text.phrases_from(text.own.start, text.own.stop + more) for more in (0, APART + MOST_WORDS))
+    edges = np.array([own.starts, own.ends])
+    places = edges + np.array([[-APART], [APART]])
+    words, linked = text.ranks(places), text.in_one_sentence(edges, places)
+    beside = linked & (words < terms.word_rows)
+    firsts, stops = (every.starts.searchsorted(places[1][linked[1]], side) for side in ("left", "right"))
+    one, other = (
+        np.repeat(own.phrases[linked[1]], stops - firsts),
+        every.phrases[expand_ranges(firsts, stops)],
     )
-    linked = np.equal(*text.sentences.searchsorted([earlier.ends, later.starts], "right"))
-    one, other = earlier.phrases[linked], later.phrases[linked]
     rows, contexts = (
         joined([words[beside], one, other]),
-        joined([own.phrases[beside.nonzero()[0]], other, one]),
+        joined([own.phrases[beside.nonzero()[1]], other, one]),
     )
     return write_counts(folder, _tallied(rows, contexts, len(terms)))
 
 
 @dataclass(frozen=True)
+class Held:
+    """The whole corpus in memory."""
+
+    corpus: Stretch
+    text: Text = field(repr=False)
+    occurrences: Occurrences = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Block:
-    """Some terms, and the counted stretches from which to collect them."""
+    """Some terms, and the counted stretches from which to collect them, or else what to count them in."""
 
     stretches: tuple[StoredFile, ...]
     start: int
@@ -218,6 +193,18 @@ class Block:
     width: int
     most_entries: int  # held at once
     count_type: str
+    held: tuple[Held, Counting] | None = None
+
+
+def _count_type(words: int) -> str:
+    return "u4" if words < _NARROW_WORDS else "i8"
+
+
+def plan_held_blocks(held: Held, counting: Counting, entries: int, row_entries: int = 0) -> list[Block]:
+    # A common term has few entries for its work.
+    sizes = most_entries(counting, held.occurrences) + np.diff(held.occurrences.offsets) + row_entries + 1
+    shared = counting.width, entries, _count_type(held.corpus.stop), (held, counting)
+    return [Block((), start, stop, *shared) for start, stop in blocks(sizes, entries)]
 
 
 def plan_blocks(
@@ -226,7 +213,7 @@ def plan_blocks(
     terms: int,
     width: int,
     words: int,
-    most_entries: int,
+    entries: int,
     row_entries: int = 0,
 ) -> list[Block]:
     """`row_entries` is what else a task holds for each term."""
@@ -234,24 +221,30 @@ def plan_blocks(
     for stored in stretches:
         arrays = Arrays(folder, stored)
         sizes[arrays["terms"]] += np.diff(arrays["offsets"])
-    count_type = "u4" if words < _NARROW_WORDS else "i8"
-    spans = blocks(sizes, most_entries)
-    return [Block(tuple(stretches), *span, width, most_entries, count_type) for span in spans]
+    spans = blocks(sizes, entries)
+    return [Block(tuple(stretches), *span, width, entries, _count_type(words)) for span in spans]
 
 
 def _added(pieces: list[Counts], block: Block) -> Counts:
     starts = offsets_of([len(piece.contexts) for piece in pieces])
     borders = np.array([piece.offsets for piece in pieces]) + starts[:-1, None]
-    contexts = joined([piece.contexts for piece in pieces], np.uint32)
-    counts = joined([piece.counts for piece in pieces], block.count_type)
+    if block.held:
+        contexts, counts = pieces[0].contexts, pieces[0].counts.astype(block.count_type, copy=False)
+    else:
+        contexts = joined([piece.contexts for piece in pieces], np.uint32)
+        counts = joined([piece.counts for piece in pieces], block.count_type)
     found = np.zeros(borders.shape[1], np.int64), np.empty_like(contexts), np.empty_like(counts)
-    add_rows(borders, contexts, counts, np.zeros(block.width, block.count_type), found)
+    bits = (np.zeros((block.width >> shift) + 1, np.uint64) for shift in (6, 12))
+    add_rows(borders, contexts, counts, (np.zeros(block.width, block.count_type), *bits), found)
     return Counts(*found).span(0, block.stop - block.start)
 
 
 def collect(folder: Path, block: Block) -> Counts:
     """The counts of a block's terms over the whole corpus, with ascending contexts."""
     pieces = list[Counts]()
+    if block.held:
+        (held, counting), rows = block.held, range(block.start, block.stop)
+        pieces.append(counting.count(folder, held.text, held.occurrences.span(rows), rows))
     for stored in block.stretches:
         checkpoint()
         if (

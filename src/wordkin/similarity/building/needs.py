@@ -1,13 +1,14 @@
 """What a thesaurus needs of memory and disk, and how large its tasks may therefore be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wordkin.errors import WordkinError
+from wordkin.similarity.building.count_kernels import NO_RANK
 from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
-from wordkin.similarity.contexts import Windows
 from wordkin.similarity.phrasing.discovery import memory_for
 from wordkin.similarity.reranking import topic_windows
+from wordkin.similarity.search.join import TILE_TERMS
 from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
 from wordkin.workers.budget import BASE_MEMORY, Budget, require_disk
@@ -16,10 +17,13 @@ _MAX_WIDTH = 2**31
 _LEAST_TASK = 100 << 20
 _MOST_STRETCH_WORDS = 1 << 22
 _MOST_BLOCK_ENTRIES = 1 << 22
+_MOST_HELD_WORDS = 2**31
 # Measured peaks, in bytes.
 _PER_CONTEXT = 8  # a task's table of counts, or its spread query
 _PER_TERM = 40
 _PER_WORD = 48
+_PER_HELD_WORD = 10
+_PER_CANDIDATE = 100
 _PER_LINKED_WORD = 250
 _PER_BLOCK_ENTRY = 64
 _PER_FITTED_ENTRY = 20
@@ -31,6 +35,7 @@ class Needs:
     terms: Terms
     settings: Settings
     budget: Budget
+    held_words: int = 0  # of a corpus that is held in memory
 
     @property
     def _width(self) -> int:
@@ -41,7 +46,11 @@ class Needs:
     @property
     def _shared(self) -> int:
         sash = 8 * self.settings.children * len(self.terms) if self.settings.search == "sash" else 0
-        return sum(array.nbytes for array in self.terms.arrays.values()) + sash
+        return (
+            sum(array.nbytes for array in self.terms.arrays.values())
+            + sash
+            + _PER_HELD_WORD * self.held_words
+        )
 
     @property
     def _tables(self) -> int:
@@ -60,10 +69,21 @@ class Needs:
     def _task(self) -> int:
         return (self.budget.memory - BASE_MEMORY - self._shared) // self.threads - self._tables
 
-    def stretch_words(self, windows: Windows | None) -> int:
-        per_step = 20 if self.settings.phrases else 16
-        per_word = _PER_WORD + per_step * windows.reach if windows else _PER_LINKED_WORD
+    def stretch_words(self, contexts: int | None) -> int:
+        """`contexts` are those that a word brings. None stands for its dependencies."""
+        per_word = _PER_LINKED_WORD if contexts is None else _PER_WORD + 10 * contexts
         return min(_MOST_STRETCH_WORDS, self._task // per_word)
+
+    def search_memory(self, count: int) -> int:
+        """For the best keys of a run of terms, beside each thread's re-ranking of a tile."""
+        each = self._tables + _PER_CANDIDATE * count * min(TILE_TERMS, len(self.terms))
+        return max(self.budget.spare - self._shared - self.threads * each, 0)
+
+    def holding(self, words: int) -> "Needs":
+        """With the corpus held in memory, if that leaves the greater part free and slows nothing."""
+        held = replace(self, held_words=words)
+        fits = max(held._shared, *held._stages().values()) <= self.budget.spare // 2
+        return held if fits and words < _MOST_HELD_WORDS and held.threads == self.threads else self
 
     @property
     def block_entries(self) -> int:
@@ -72,10 +92,9 @@ class Needs:
     def _entries(self, per_occurrence: int, most: int, rows: int | None = None) -> int:
         return int((self.terms.frequencies[:rows] * per_occurrence).clip(max=most).sum())
 
-    def check(self, folder: Path) -> None:
+    def _stages(self) -> dict[str, int]:
+        """The least memory of each, beside what they share."""
         settings, terms = self.settings, self.terms
-        if self._width >= _MAX_WIDTH:
-            raise WordkinError("There are too many contexts. Raise --context-min-count, or narrow --window.")
         needs = {"counting contexts": max(self._tables + _LEAST_TASK, 36 * self._width)}
         if settings.phrases:
             needs["finding phrases (which --no-phrases leaves out)"] = memory_for(terms.corpus_words, 1)
@@ -83,6 +102,14 @@ class Needs:
             dense = 4 * DIMENSIONS * 2 * (topic_windows(terms).width + min(len(terms), FITTED_TERMS))
             sparse = _PER_FITTED_ENTRY * self._entries(5, 1000, FITTED_TERMS)
             needs["re-ranking (which --no-rerank leaves out)"] = dense + sparse
+        return needs
+
+    def check(self, folder: Path) -> None:
+        settings, terms, needs = self.settings, self.terms, self._stages()
+        if self._width >= _MAX_WIDTH or len(terms.arrays["words"]) + _PHRASE_ROWS // 64 >= NO_RANK:
+            raise WordkinError(
+                "There are too many contexts. Raise --min-count and --context-min-count, or narrow --window."
+            )
         greatest = max(needs, key=needs.__getitem__)
         self.budget.require(self._shared + needs[greatest] + _PHRASE_ROWS * settings.phrases, greatest)
         per_word = 2 * settings.window if settings.contexts == "window" else 2

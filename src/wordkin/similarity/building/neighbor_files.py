@@ -1,6 +1,7 @@
 """The tasks that find and re-rank the neighbors of a block of terms, from files to files."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
+from wordkin.workers.pool import map_threads
 
 
 @dataclass(frozen=True)
@@ -55,23 +57,30 @@ def write_tile(folder: Path, task: tuple[SearchFiles, int]) -> Receipt:
 
 
 def _counted(
-    folder: Path, files: Collected, relations: int, pair: tuple[int, int], rows: range, candidates: Array
+    folder: Path,
+    files: Collected,
+    shape: tuple[int, int],
+    pair: tuple[int, int],
+    rows: range,
+    candidates: Array,
 ) -> Array:
+    """`shape` gives the number of terms, and of relations for each."""
     apart = np.zeros(candidates.shape, np.int64)
     for first, last, stored in files:
         start, stop = max(first, rows.start), min(last, rows.stop)
         if start < stop:
             counted = Counts.load(open_verified(folder, stored)).span(start - first, stop - first)
             part = slice(start - rows.start, stop - rows.start)
-            sparse = counted.offsets, counted.contexts, counted.counts
-            counts_apart(sparse, relations, pair, candidates[part], apart[part])
+            table = np.zeros(shape[0] * shape[1], counted.counts.dtype)
+            counts_apart(counted.for_kernels(), shape[1], pair, candidates[part], table, apart[part])
     return apart
 
 
-def _apart(folder: Path, files: RerankFiles, rows: range, candidates: Array) -> Array:
+def _apart(folder: Path, files: RerankFiles, terms: Terms, rows: range, candidates: Array) -> Array:
     before, after = (int(files.windows.number(np.array(0), offset)) for offset in (-APART, APART))
-    words = _counted(folder, files.counts, files.windows.relations, (before, after), rows, candidates)
-    return words + _counted(folder, files.phrase_counts, 1, (0, 0), rows, candidates)
+    shape = max(len(terms), files.windows.words), files.windows.relations
+    words = _counted(folder, files.counts, shape, (before, after), rows, candidates)
+    return words + _counted(folder, files.phrase_counts, (len(terms), 1), (0, 0), rows, candidates)
 
 
 def _reranked_scores(folder: Path, files: RerankFiles, terms: Terms, rows: range, found: Found) -> Array:
@@ -81,19 +90,40 @@ def _reranked_scores(folder: Path, files: RerankFiles, terms: Terms, rows: range
     topic_products(topics["topics"], rows.start, candidates, products)
     cosines = cosines_of(products, topics["lengths"][own], topics["lengths"][candidates])
     frequencies = terms.frequencies[own], terms.frequencies[candidates]
-    ratios = attractions(_apart(folder, files, rows, candidates), *frequencies, terms.corpus_words)
+    ratios = attractions(_apart(folder, files, terms, rows, candidates), *frequencies, terms.corpus_words)
     return reranked(found.scores, cosines, ratios) * (candidates >= 0)
 
 
-def search_block(folder: Path, task: tuple[SearchFiles, StoredFile, RerankFiles | None, range]) -> Receipt:
-    files, term_file, reranking, rows = task
-    terms = Terms(open_verified(folder, term_file))
-    search, wanted = files.open(folder), files.settings.neighbors
+@dataclass(frozen=True)
+class SearchTask:
+    files: SearchFiles
+    terms: StoredFile
+    reranking: RerankFiles | None
+    rows: range
+    threads: int = field(default=1, repr=False)
+
+
+def search_rows(folder: Path, task: SearchTask) -> Receipt:
+    terms, settings = Terms(open_verified(folder, task.terms)), task.files.settings
+    search = task.files.open(folder)
     most = max(len(search.vectors) - 1, 1)
-    found = search.run(np.array(rows), min(candidate_count(files.settings, wanted), most))
-    if reranking or files.settings.phrases:
-        scores = _reranked_scores(folder, reranking, terms, rows, found) if reranking else found.scores
-        unfit = terms.nested(np.array(rows)[:, None], found.terms) | terms.displaced(found.terms)
-        found = Found(*best_of(ranking_keys(found.terms, scores * ~unfit), min(wanted, most)))
-    arrays = {"rows": found.terms, "scores": found.scores}
-    return Receipt({"neighbors": write_arrays(folder, "neighbors", arrays, scratch=True)})
+
+    def finish(part: tuple[range, Callable[[], Found]]) -> StoredFile:
+        rows, found = part[0], part[1]()
+        if task.reranking or settings.phrases:
+            scores = (
+                _reranked_scores(folder, task.reranking, terms, rows, found)
+                if task.reranking
+                else found.scores
+            )
+            if terms.lexicon:
+                scores = scores * ~(
+                    terms.nested(np.array(rows)[:, None], found.terms) | terms.displaced(found.terms)
+                )
+            found = Found(*best_of(ranking_keys(found.terms, scores), min(settings.neighbors, most)))
+        return write_arrays(folder, "neighbors", {"rows": found.terms, "scores": found.scores}, scratch=True)
+
+    parts = search.run(task.rows, min(candidate_count(settings, settings.neighbors), most), task.threads)
+    return Receipt(
+        {str(number): stored for number, stored in enumerate(map_threads(finish, parts, task.threads))}
+    )

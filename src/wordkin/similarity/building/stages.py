@@ -10,29 +10,40 @@ import numpy as np
 from wordkin.arrays import distinct, joined
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
-from wordkin.similarity.building.company_files import Neighborhood, count_company_stretch, grade_block
+from wordkin.similarity.building.company_files import Neighborhood, grade_block
 from wordkin.similarity.building.counting import (
     Block,
     Collected,
-    Stretch,
+    Counting,
+    Held,
+    InWindows,
     collect_block,
+    count_links,
     count_phrases_apart,
     count_stretch,
     list_codes,
     plan_blocks,
+    plan_held_blocks,
 )
 from wordkin.similarity.building.needs import Needs
-from wordkin.similarity.building.neighbor_files import RerankFiles, SearchFiles, search_block, write_tile
+from wordkin.similarity.building.neighbor_files import (
+    RerankFiles,
+    SearchFiles,
+    SearchTask,
+    search_rows,
+    write_tile,
+)
 from wordkin.similarity.building.recall import measure_recall
+from wordkin.similarity.building.text import Occurrences, Stretch, Text
 from wordkin.similarity.building.topics import TopicBlock, fit_space, project_block, weigh_topics
-from wordkin.similarity.building.vector_files import Weighing, margins_of, weigh_block
+from wordkin.similarity.building.vector_files import Weighing, context_table, margins_of, weigh_block
 from wordkin.similarity.contexts import Contexts, Dependencies, Windows
 from wordkin.similarity.kinds.company import COUNTS
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.reranking import APART, candidate_count, topic_windows
 from wordkin.similarity.search.join import tile_count
-from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks
+from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks, query_runs
 from wordkin.similarity.search.sash import build_sash
 from wordkin.similarity.settings import Settings, given, settings_for
 from wordkin.similarity.terms import Terms
@@ -42,7 +53,7 @@ from wordkin.storage.manifest import ThesaurusEntry
 from wordkin.storage.receipts import Receipt
 from wordkin.storage.writer import discard
 from wordkin.workers.pool import Pool
-from wordkin.workers.progress import progress_bar
+from wordkin.workers.progress import advance, progress_bar
 
 Task = TypeVar("Task")
 _CANONICAL_RELATIONS = ("subject", "object", "indirect_object")
@@ -69,6 +80,7 @@ class Build:
             "recipe": dataclasses.asdict(self.terms.recipe),
         }
         self.files = {"terms": write_arrays(self.folder, "terms", self.terms.arrays)}
+        self.held: Held | None = None
 
     def _find_phrases(self) -> None:
         index, settings = self.index, self.settings
@@ -89,12 +101,22 @@ class Build:
     def _keep(self, kind: str, parts: list[StoredFile]) -> None:
         self.files[kind] = concatenate_files(self.folder, kind, parts)
 
-    def _stretches(self, windows: Windows | None) -> list[Stretch]:
-        index, settings, size = self.index, self.settings, self.needs.stretch_words(windows)
+    def _stretch(self, start: int, stop: int) -> Stretch:
+        index, settings, whole = self.index, self.settings, self.held.text if self.held else None
         shared = index, index.manifest.corpus_hash, self.files["terms"], settings.unit, settings.where
-        return [
-            Stretch(*shared, start, min(start + size, index.words)) for start in range(0, index.words, size)
-        ]
+        return Stretch(*shared, start, min(stop, index.words), whole)
+
+    def _stretches(self, contexts: int | None) -> list[Stretch]:
+        size = self.needs.stretch_words(contexts)
+        return [self._stretch(start, start + size) for start in range(0, self.index.words, size)]
+
+    def _hold_corpus(self) -> None:
+        self.needs = self.needs if self.pool.cluster else self.needs.holding(self.index.words)
+        if self.needs.held_words:
+            with progress_bar("Reading the corpus", 1, "corpus", self.pool.show_progress):
+                corpus, threads = self._stretch(0, self.index.words), self.needs.threads
+                text = Text.read(corpus, self.terms, threads)
+                self.held = Held(corpus, text, Occurrences.of(text, self.terms, threads))
 
     def _list_dependencies(self) -> None:
         codes = self.terms.arrays["codes"]
@@ -107,10 +129,21 @@ class Build:
         sizes = len(self.terms), width, self.index.words, self.needs.block_entries, row_entries
         return plan_blocks(self.folder, counted, *sizes)
 
-    def _count(self, contexts: Contexts, label: str = "Counting contexts") -> list[Block]:
-        windows = contexts if isinstance(contexts, Windows) else None
-        tasks = [(stretch, windows) for stretch in self._stretches(windows)]
-        return self._blocks(self._stage(label, count_stretch, tasks), contexts.width)
+    def _count(
+        self, counting: Counting, label: str = "Counting contexts", row_entries: int = 0
+    ) -> list[Block]:
+        """Where the corpus is held, the blocks do the counting when they are collected."""
+        if self.held:
+            return plan_held_blocks(self.held, counting, self.needs.block_entries, row_entries)
+        contexts = counting.per_occurrence if isinstance(counting, InWindows) else 2 * APART
+        tasks = [(stretch, counting) for stretch in self._stretches(contexts)]
+        return self._blocks(self._stage(label, count_stretch, tasks), counting.width, row_entries)
+
+    def _count_contexts(self, contexts: Contexts) -> Collected:
+        if isinstance(contexts, Windows):
+            return self._collect(self._count(InWindows(contexts)))
+        counted = self._stage("Counting contexts", count_links, self._stretches(None))
+        return self._collect(self._blocks(counted, contexts.width))
 
     def _collect(self, blocks: list[Block]) -> Collected:
         collected = self._stage("Adding up contexts", collect_block, blocks)
@@ -130,11 +163,15 @@ class Build:
     def _weigh(self, contexts: Contexts, counts: Collected) -> None:
         margins = margins_of(self.folder, counts, contexts, self.terms.word_rows)
         self.files["margins"] = write_arrays(self.folder, "margins", margins.arrays())
+        table = None
+        if self.settings.weight == "smilog":
+            table = write_arrays(self.folder, "table", {"table": context_table(margins, True)}, scratch=True)
         shared = (
             self.files["terms"],
             self.files["margins"],
             self.settings,
             self._canonical_relations(contexts),
+            table,
         )
         self._keep(
             "vectors",
@@ -145,7 +182,7 @@ class Build:
 
     def _place_in_topics(self) -> None:
         windows = topic_windows(self.terms)
-        blocks = self._count(windows, "Counting topics")
+        blocks = self._count(InWindows(windows), "Counting topics")
         wide = self._stage(
             "Weighing topics", weigh_topics, [TopicBlock(b, self.files["terms"]) for b in blocks]
         )
@@ -175,13 +212,25 @@ class Build:
         return files
 
     def _search(self, files: SearchFiles, reranking: RerankFiles | None) -> None:
-        blocks = query_blocks(len(self.terms), candidate_count(self.settings, self.settings.neighbors))
-        self._keep(
-            "neighbors",
-            self._stage(
-                "Searching", search_block, [(files, self.files["terms"], reranking, b) for b in blocks]
-            ),
+        terms, count = len(self.terms), candidate_count(self.settings, self.settings.neighbors)
+        local = files.tiles and not self.pool.cluster
+        runs = (
+            query_runs(terms, min(count, terms), self.needs.search_memory(min(count, terms))) if local else []
         )
+        # Threads share the work of one run, or else each takes a block.
+        inner, outer = (self.needs.threads, 1) if runs else (1, self.needs.threads)
+        tasks = [
+            SearchTask(files, self.files["terms"], reranking, rows, inner)
+            for rows in runs or query_blocks(terms, count)
+        ]
+        parts = list[StoredFile]()
+        with progress_bar("Searching", terms, "term", self.pool.show_progress):
+            for task, receipt in zip(
+                tasks, self.pool.resumable(search_rows, self.folder, tasks, outer), strict=True
+            ):
+                parts += receipt.files.values()
+                advance(len(task.rows) if self.pool.cluster or receipt.facts.get("resumed") else 0)
+        self._keep("neighbors", parts)
 
     def _entry(self) -> ThesaurusEntry:
         return ThesaurusEntry(
@@ -193,10 +242,11 @@ class Build:
 
     def _prepare(self) -> RerankFiles | None:
         """All but the search."""
+        self._hold_corpus()
         if self.settings.contexts == "dependency":
             self._list_dependencies()
         contexts = self.terms.contexts(self.settings)
-        counts = self._collect(self._count(contexts))
+        counts = self._count_contexts(contexts)
         self._weigh(contexts, counts)
         if not self.settings.rerank:
             return None
@@ -204,10 +254,10 @@ class Build:
         if isinstance(contexts, Windows) and contexts.reach >= APART and contexts.words >= words:
             near = contexts
         else:
-            counts = self._collect(self._count(near := Windows(APART, words)))
+            counts = self._count_contexts(near := Windows(APART, words))
         phrase_counts: Collected = ()
         if self.terms.lexicon:
-            counted = self._stage("Counting beside phrases", count_phrases_apart, self._stretches(near))
+            counted = self._stage("Counting beside phrases", count_phrases_apart, self._stretches(2 * APART))
             phrase_counts = self._collect(self._blocks(counted, len(self.terms)))
         self._place_in_topics()
         return RerankFiles(self.files["topics"], near, counts, phrase_counts)
@@ -233,10 +283,9 @@ class Build:
 
     def _prepare_kinds(self) -> None:
         """What tells the kinds of neighbors apart, and is too slow to find at query time."""
-        files = Neighborhood(self.files["terms"], self.files["neighbors"])
-        tasks = [(stretch, files) for stretch in self._stretches(Windows(APART, len(self.terms)))]
-        counted, kept = self._stage("Counting company", count_company_stretch, tasks), self.settings.neighbors
-        blocks = self._blocks(counted, COUNTS * kept, kept // 16)
+        kept = self.settings.neighbors
+        files = Neighborhood(self.files["terms"], self.files["neighbors"], COUNTS * kept)
+        blocks = self._count(files, "Counting company", kept // 16)
         self._keep("company", self._stage("Grading company", grade_block, [(b, files) for b in blocks]))
         habits = Thesaurus(self.index, entry=self._entry()).habits
         self.files["habits"] = write_arrays(self.folder, "habits", habits.arrays())

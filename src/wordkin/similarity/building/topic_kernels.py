@@ -1,6 +1,5 @@
 """The inner loops of the topic space and of re-ranking."""
 
-import numpy as np
 from numba import float32, int32, uint64
 
 from wordkin.arrays import Array
@@ -56,19 +55,19 @@ def counts_apart(
     relations: int,
     pair: tuple[int, int],
     candidates: Array,
+    table: Array,
     found: Array,
 ) -> None:
-    """Add each candidate's count in a `pair` of relations. Window contexts ascend in each row."""
+    """Add each candidate's count in a `pair` of relations. `table` has a zero for each context."""
     offsets, contexts, counts = counted
     for row in range(len(candidates)):
+        entries = range(uint64(offsets[row]), uint64(offsets[row + 1]))
+        for entry in entries:
+            table[contexts[entry]] = counts[entry]
         for slot in range(candidates.shape[1]):
-            first = np.int64(candidates[row, slot]) * relations
-            entry, size = offsets[row], offsets[row + 1] - offsets[row]
-            while size > 1:  # no branch on the data
-                half = size >> 1
-                entry += half * (contexts[uint64(entry + half)] < first)
-                size -= half
-            while entry < offsets[row + 1] and contexts[entry] < first + relations:
-                if contexts[entry] - first in pair:
-                    found[row, slot] += counts[entry]
-                entry += 1
+            first = max(candidates[row, slot], 0) * relations
+            found[row, slot] += table[uint64(first + pair[0])]
+            if pair[1] != pair[0]:
+                found[row, slot] += table[uint64(first + pair[1])]
+        for entry in entries:
+            table[contexts[entry]] = 0

@@ -1,32 +1,32 @@
 """The topic space: a truncated SVD of wide-window contexts, fitted on the commonest terms."""
 
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
-from threadpoolctl import threadpool_limits
 
 from wordkin.arrays import Array, read_only
 from wordkin.similarity.building.counting import Block, collect
 from wordkin.similarity.building.topic_kernels import multiply
-from wordkin.similarity.building.vector_files import CHUNK_ENTRIES, join_arrays
-from wordkin.similarity.reranking import in_bytes, topic_margins, topic_rows, topic_vectors, unit_rows
+from wordkin.similarity.building.vector_files import context_table, join_arrays, smooth_rows
+from wordkin.similarity.reranking import in_bytes, topic_margins, topic_vectors, unit_rows
 from wordkin.similarity.search.vectors import Rows, blocks
 from wordkin.similarity.terms import Terms
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
+from wordkin.workers.blas import one_blas_thread
 from wordkin.workers.pool import map_threads
 
 DIMENSIONS = 512
 FITTED_TERMS = 10_000
 _ENTRIES_AT_ONCE = 1 << 18
 _ROWS_AT_ONCE = 256
-_DENSE_ROWS_AT_ONCE = 2048
-# BLAS has one setting for the whole process. Builds in several threads take turns to change and restore it.
-_blas_turn = threading.Lock()
+_DENSE_ROWS_AT_ONCE = 1024
+_MOST_DENSE_THREADS = 4
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,9 @@ class TopicBlock:
 
 def weigh_topics(folder: Path, task: TopicBlock) -> Receipt:
     margins = topic_margins(Terms(open_verified(folder, task.terms)))
-    chunks = collect(folder, task.block).chunks(CHUNK_ENTRIES)
-    parts = [
-        topic_rows(chunk.offsets, chunk.contexts, chunk.counts, margins).arrays("rows") for chunk in chunks
-    ]
-    return Receipt({"rows": write_arrays(folder, "wide", join_arrays(parts), scratch=True)})
+    table, most = context_table(margins, evidence=False), margins.recipe.topic_strongest
+    rows = smooth_rows(collect(folder, task.block), table, margins, most)
+    return Receipt({"rows": write_arrays(folder, "wide", rows.arrays("rows"), scratch=True)})
 
 
 def _times(rows: Rows, dense: tuple[Array, Array], threads: int = 1) -> Array:
@@ -55,26 +53,29 @@ def _times(rows: Rows, dense: tuple[Array, Array], threads: int = 1) -> Array:
     return product
 
 
-def _doubled(matrix: Array) -> Iterator[Array]:
-    """Rows in double precision, where what one BLAS rounds differently from another is far below a byte."""
-    starts = range(0, len(matrix), _DENSE_ROWS_AT_ONCE)
-    return (matrix[start : start + _DENSE_ROWS_AT_ONCE].astype(np.float64) for start in starts)
+def _by_rows(function: Callable[[Array], Result], matrix: Array, threads: int) -> Iterator[Result]:
+    """In double precision, where what one BLAS rounds differently from another is far below a byte."""
+
+    def apply(start: int) -> Result:
+        return function(matrix[start : start + _DENSE_ROWS_AT_ONCE].astype(np.float64))
+
+    threads = min(threads, _MOST_DENSE_THREADS)
+    return map_threads(apply, range(0, len(matrix), _DENSE_ROWS_AT_ONCE), threads, 2 * threads)
 
 
-def _axes(matrix: Array) -> tuple[Array, Array]:
+def _axes(matrix: Array, threads: int) -> tuple[Array, Array]:
     """The singular values that are not rounding noise, and the right singular vectors, with fixed signs."""
-    gram = sum((part.T @ part for part in _doubled(matrix)), np.zeros((matrix.shape[1],) * 2))
+    gram = sum(_by_rows(lambda part: part.T @ part, matrix, threads), np.zeros((matrix.shape[1],) * 2))
     squares, vectors = np.linalg.eigh(gram)
     kept = squares > 1e-6 * squares.max(initial=0)
     return np.sqrt(squares[kept]), (vectors * np.where(vectors.sum(axis=0) < 0, -1, 1))[:, kept]
 
 
-def _rotated(matrix: Array, power: float) -> tuple[Array, Array]:
+def _rotated(matrix: Array, power: float, threads: int) -> tuple[Array, Array]:
     """In bytes, the matrix along its own axes, each divided by a power of its singular value."""
-    values, vectors = _axes(matrix)
-    wholes, scales = zip(
-        *(in_bytes(part @ (vectors / values**power)) for part in _doubled(matrix)), strict=True
-    )
+    values, vectors = _axes(matrix, threads)
+    turn = vectors / values**power
+    wholes, scales = zip(*_by_rows(lambda part: in_bytes(part @ turn), matrix, threads), strict=True)
     return np.concatenate(wholes), np.concatenate(scales, dtype=np.float32)
 
 
@@ -105,13 +106,13 @@ def fit_space(
     columns = Rows(flipped.indptr.astype(np.int64), flipped.indices.astype(np.uint32), flipped.data)
     del flipped
     # The sums of a threaded BLAS depend on its number of threads.
-    with _blas_turn, threadpool_limits(1, "blas"):
+    with one_blas_thread():
         shape = len(rows), min(DIMENSIONS, len(rows))
         basis = _times(
             columns, in_bytes(np.random.default_rng(0).standard_normal(shape, np.float32)), threads
         )
-        basis = _times(columns, _rotated(_times(rows, in_bytes(basis), threads), 1), threads)
-        whole, scales = _rotated(basis, 1.5)
+        basis = _times(columns, _rotated(_times(rows, in_bytes(basis), threads), 1, threads), threads)
+        whole, scales = _rotated(basis, 1.5, threads)
     center = unit_rows(_times(rows, (whole, scales), threads)).sum(axis=0) / max(len(rows), 1)
     return {"basis": whole, "scales": scales, "center": center}
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, read_only
 from wordkin.similarity.building.count_kernels import add_margins
 from wordkin.similarity.building.counting import Collected, Counts
+from wordkin.similarity.building.weight_kernels import LOGS, weigh_smoothly
 from wordkin.similarity.contexts import Contexts
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.options import CANONICAL_MOST_TERMS
@@ -34,6 +35,25 @@ def margins_of(folder: Path, blocks: Collected, contexts: Contexts, terms: int) 
     return Margins(context_counts, context_terms, relation_counts, int(context_counts.sum()), terms)
 
 
+def context_table(margins: Margins, evidence: bool) -> Array:
+    """What `smooth_rows` needs of each context. Without `evidence`, the weight is `smoothed_milog`."""
+    counts = np.maximum(margins.context_counts, 1).astype(np.float64)
+    common = margins.context_terms > margins.recipe.few_terms if evidence else False
+    return np.stack([np.log(margins.smoothed_shares), counts * common, np.log(counts)], axis=1)
+
+
+def smooth_rows(counted: Counts, table: Array, margins: Margins, most: int) -> Rows:
+    """`weighted_rows` for the default weights, several times as fast."""
+    lengths = np.diff(counted.offsets)
+    most = most or len(table)
+    room = np.minimum(lengths, most).sum() + 1
+    found = np.zeros_like(counted.offsets), np.empty(room, np.uint32), np.empty(room, np.float32)
+    limits = float(max(margins.total, 1)), float(margins.recipe.least_evidence), most
+    bits = np.empty(lengths.max(initial=0), np.int32)
+    weigh_smoothly(counted.for_kernels(), read_only(table), LOGS, limits, bits, found)
+    return Rows(*found).span(0, len(lengths))
+
+
 def _canonical(evidence: Evidence, size: int, relations: Sequence[int] | None) -> Rows:
     eligible = evidence.n_context <= CANONICAL_MOST_TERMS
     if relations is not None:
@@ -51,6 +71,7 @@ class Weighing:
     margins: StoredFile
     settings: Settings
     canonical_relations: tuple[int, ...] | None  # None for all
+    table: StoredFile | None  # of the contexts, for the default weight
 
 
 def join_arrays(parts: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
@@ -61,9 +82,13 @@ def weigh_block(folder: Path, task: Weighing) -> Receipt:
     settings, measure = task.settings, MEASURES[task.settings.measure]
     contexts = Terms(open_verified(folder, task.terms)).contexts(settings)
     margins, parts = Margins.load(open_verified(folder, task.margins)), []
+    table = open_verified(folder, task.table)["table"] if task.table else None
     for chunk in Counts.load(open_verified(folder, task.counts)).chunks(CHUNK_ENTRIES):
         evidence = Evidence(chunk.offsets, chunk.contexts, chunk.counts, margins, contexts.relation_of)
-        rows = weighted_rows(evidence, WEIGHTS[settings.weight], settings.strongest)
+        if table is None:
+            rows = weighted_rows(evidence, WEIGHTS[settings.weight], settings.strongest)
+        else:
+            rows = smooth_rows(chunk, table, margins, settings.strongest)
         rows = Rows(rows.offsets, rows.contexts, measure.prepared(rows.weights))
         parts.append(rows.arrays("rows") | {"norms": row_norms(rows, measure)})
         if settings.canonical:

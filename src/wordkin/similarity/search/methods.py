@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from wordkin.arrays import Array
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.search import join as tiles
-from wordkin.similarity.search.join import Band, Tile, join
+from wordkin.similarity.search.join import Band, Tile, join, join_run, keys_per_term
 from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.pairwise import meeting, naive
 from wordkin.similarity.search.sash import Sash, search_sash
 from wordkin.similarity.search.vectors import Found, Vectors, sample_of
+from wordkin.workers.progress import advance
 
 BLOCK_TERMS = 4096
 CHEAP_ADDITIONS = 10**11  # about two minutes of one core
 LEAST_RECALL = 0.95
+_MOST_OPEN_TILES = 128  # each holds a file descriptor
 _MISSED = 0.02
 _ENTRIES_AT_ONCE = 1 << 22
 
@@ -39,6 +41,12 @@ def query_blocks(terms: int, count: int) -> list[range]:
     return [range(start, min(start + size, terms)) for start in range(0, terms, size)]
 
 
+def query_runs(terms: int, count: int, memory: int) -> list[range]:
+    """The longest runs of whole tiles whose best keys fit in `memory`, or none. A run halves the work."""
+    size = min(memory // (8 * keys_per_term(count) * tiles.TILE_TERMS), _MOST_OPEN_TILES) * tiles.TILE_TERMS
+    return [range(start, min(start + size, terms)) for start in range(0, terms, size)] if size else []
+
+
 @dataclass(frozen=True)
 class Search:
     vectors: Vectors
@@ -48,34 +56,37 @@ class Search:
     sash: Sash | None = None
     band: Band | None = None
 
-    def run(self, terms: Array, count: int) -> Found:
-        vectors, measure = self.vectors, self.measure
+    def _compare(self, rows: range, count: int) -> Found:
+        vectors, measure, terms = self.vectors, self.measure, np.array(rows)
         if self.sash:
-            return search_sash(self.sash, vectors, terms, measure, self.options, count)
-        if self.options.search == "naive":
-            return naive(vectors, terms, measure, count)
-        if vectors.canonical:
-            return meeting(vectors, vectors.canonical, terms, measure, count)
-        return join(vectors, terms, self.tile_at, measure, count, self.band)
+            found = search_sash(self.sash, vectors, terms, measure, self.options, count)
+        elif self.options.search == "naive" or not vectors.canonical:
+            found = naive(vectors, terms, measure, count)
+        else:
+            found = meeting(vectors, vectors.canonical, terms, measure, count)
+        advance(len(rows))
+        return found
+
+    def run(self, rows: range, count: int, threads: int = 1) -> list[tuple[range, Callable[[], Found]]]:
+        """Parts of `rows`, each with a function that finishes its search. Threads may call those."""
+        if needs_tiles(self.options):
+            return join_run(self.vectors, rows, self.tile_at, self.measure, count, self.band, threads)
+        return [(rows, partial(self._compare, rows, count))]
 
     def automatic_band(self, count: int, ordered: int) -> Band | None:
         """None where exact search is cheap. Otherwise a band with nearly all of a sample's neighbors.
 
-        Only the first `ordered` terms descend by frequency.
+        The first `ordered` terms descend by frequency, and so do the rest.
         """
         vectors = self.vectors
-        banded = ordered // tiles.TILE_TERMS if ordered < len(vectors) else tiles.tile_count(vectors)
+        mixed = ordered // tiles.TILE_TERMS if ordered < len(vectors) else None
         if self.options.search != "auto" or vectors.canonical or _additions(vectors) <= CHEAP_ADDITIONS:
             return None
         sample = sample_of(len(vectors), seed=1)  # not the one on which recall is measured
         found = join(vectors, sample, self.tile_at, self.measure, count).terms
-        found[found >= banded * tiles.TILE_TERMS] = -1
         queries, _ = np.nonzero(found >= 0)
-        ratios = (
-            tiles.typical_norms(vectors)[found[found >= 0] // tiles.TILE_TERMS]
-            / vectors.norms[sample[queries]]
-        )
-        if not len(ratios):
-            return None
-        least, greatest = np.quantile(ratios, [_MISSED / 2, 1 - _MISSED / 2]).tolist()
-        return Band(least, greatest, banded)
+        norms = tiles.typical_norms(vectors)
+        numbers = np.array([sample[queries], found[found >= 0]]) // tiles.TILE_TERMS
+        pairs = np.where((numbers == mixed).any(axis=0), 1, norms[numbers])
+        ratios = pairs.max(axis=0) / np.maximum(pairs.min(axis=0), 1e-30)
+        return Band(np.quantile(ratios, 1 - _MISSED).item() * 1.000001, mixed) if len(ratios) else None

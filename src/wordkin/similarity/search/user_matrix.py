@@ -1,6 +1,7 @@
 """The search engines on a sparse matrix of the user's own."""
 
 import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,19 @@ from scipy import sparse
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, check_range
 from wordkin.similarity.measures import MEASURES, Measure
-from wordkin.similarity.search.join import make_tile, tile_count
-from wordkin.similarity.search.methods import LEAST_RECALL, Search, needs_tiles, query_blocks
+from wordkin.similarity.search.join import join, make_tile, tile_count
+from wordkin.similarity.search.methods import LEAST_RECALL, Search, needs_tiles, query_blocks, query_runs
 from wordkin.similarity.search.options import CANONICAL_MOST_TERMS, MAX_NEIGHBORS, SearchOptions
 from wordkin.similarity.search.pairwise import row_norms
 from wordkin.similarity.search.sash import build_sash
-from wordkin.similarity.search.vectors import Rows, Vectors, recall_of, sample_of
+from wordkin.similarity.search.vectors import Found, Rows, Vectors, recall_of, sample_of
 from wordkin.similarity.weights import strongest
 from wordkin.workers.budget import thread_count
 from wordkin.workers.pool import map_threads
 
 # Sums of squares must neither overflow nor vanish in single precision.
 _LEAST, _MOST = 1e-15, 1e15
+_LEAST_MEMORY = 256 << 20
 
 
 def _canonical_form(matrix: Any) -> Any:
@@ -92,16 +94,24 @@ def nearest_neighbors(
     tiles = list(map_threads(lambda number: make_tile(vectors, number), numbers, threads))
     sash = build_sash(vectors, MEASURES[measure], options, threads) if search == "sash" else None
     engine = Search(vectors, MEASURES[measure], options, tiles.__getitem__, sash)
-    engine = dataclasses.replace(engine, band=engine.automatic_band(k, len(engine.vectors)))
-    if engine.band:
+
+    def fill(part: tuple[range, Callable[[], Found]]) -> None:
+        rows, found = slice(part[0].start, part[0].stop), part[1]()
+        indices[rows], scores[rows] = found.terms, found.scores
+
+    def search_all(engine: Search) -> None:
+        if tiles and (runs := query_runs(len(vectors), k, max(_LEAST_MEMORY, 4 * scores.nbytes))):
+            for run in runs:
+                list(map_threads(fill, engine.run(run, k, threads), threads))
+        else:
+            blocks = query_blocks(len(vectors), k)
+            list(map_threads(lambda block: list(map(fill, engine.run(block, k))), blocks, threads))
+
+    if band := engine.automatic_band(k, len(vectors)):
+        search_all(dataclasses.replace(engine, band=band))
         sample = sample_of(len(vectors))
-        exact = dataclasses.replace(engine, band=None)
-        if (recall_of(engine.run(sample, k).scores, exact.run(sample, k).scores) or 0) < LEAST_RECALL:
-            engine = exact
-
-    def fill(block: range) -> None:
-        found = engine.run(np.array(block), k)
-        indices[block.start : block.stop], scores[block.start : block.stop] = found.terms, found.scores
-
-    list(map_threads(fill, query_blocks(len(vectors), k), threads))
+        exact = join(vectors, sample, tiles.__getitem__, MEASURES[measure], k)
+        if (recall_of(scores[sample], exact.scores) or 0) >= LEAST_RECALL:
+            return indices, scores
+    search_all(engine)
     return indices, scores

@@ -1,0 +1,154 @@
+"""A stretch of the corpus, laid out for counting: one number for each word, and each term's positions."""
+
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array, joined, offsets_of
+from wordkin.lookup.index import Index
+from wordkin.matching.where import select
+from wordkin.similarity.building.count_kernels import NO_RANK, TAG_BITS, TAGS, group_positions
+from wordkin.similarity.phrasing.lexicon import PhraseSpans
+from wordkin.similarity.phrasing.sequences import MOST_WORDS
+from wordkin.similarity.streams import segments_of, sentence_starts, terms_in
+from wordkin.similarity.terms import Terms
+from wordkin.storage.files import StoredFile, open_verified, verify_once
+from wordkin.workers.pool import checkpoint, map_threads
+
+MARGIN = 64  # more words than any count looks beyond a stretch
+_LEFT_OUT = np.uint32(1 << 31)
+_WORDS_AT_ONCE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A run of the corpus, and all that is needed to count it anywhere."""
+
+    index: Index = field(repr=False)
+    corpus_hash: str
+    terms: StoredFile
+    unit: str
+    where: tuple[str, ...]
+    start: int
+    stop: int
+    whole: "Text | None" = field(default=None, repr=False)  # the corpus, if it is held in memory
+
+    def open_terms(self, folder: Path) -> Terms:
+        return Terms(open_verified(folder, self.terms))
+
+    def text(self, terms: Terms) -> "Text":
+        return self.whole.part(self.start, self.stop) if self.whole else Text.read(self, terms)
+
+
+@dataclass(frozen=True)
+class Text:
+    """The words of a stretch, with a margin on each side. Positions count from the first of those.
+
+    From the top, a word's bits say whether --where leaves it out, give its rank, and tag its sentence. Two
+    words fewer than 64 places apart have the same tag only in the same sentence.
+    """
+
+    start: int
+    own: slice  # the stretch itself
+    words: Array
+    phrases: PhraseSpans  # in the chosen documents, by their rows, ascending by start
+    phrase_index: Array  # for every 64th position, how many phrases start before it
+
+    @classmethod
+    def read(cls, stretch: Stretch, terms: Terms, threads: int = 1) -> "Text":
+        index, origin = stretch.index, stretch.start - MARGIN
+        start, stop = max(origin, 0), min(stretch.stop + MARGIN, index.words)
+        selection, sentences = select(index, stretch.where), sentence_starts(index, start, stop) + start
+        codes = np.minimum(terms.arrays["ranks"], NO_RANK).astype(np.uint32) << np.uint32(TAG_BITS)
+        words = np.empty(stretch.stop + MARGIN - origin, np.uint32)
+        words[: start - origin] = words[stop - origin :] = NO_RANK << TAG_BITS
+
+        def fill(first: int) -> Array:
+            checkpoint()
+            last, phrases = min(first + _WORDS_AT_ONCE, stop), np.empty((3, 0), np.uint32)
+            beyond, part = min(last + MOST_WORDS, stop), words[first - origin : last - origin]
+            for number, _ in segments_of(index, first, beyond):
+                verify_once(index.folder, index.manifest.segments[number].file)
+            if terms.lexicon:
+                numbers = terms_in(index, stretch.unit, first, beyond)
+                part[:], spans = codes.take(numbers[: len(part)]), terms.lexicon.within(index, first, numbers)
+                spans = spans[spans.starts < len(part)]
+                spans = spans[selection.contains(spans.starts + first)] if selection else spans
+                shifts = [[first - origin], [first - origin], [terms.word_rows]]
+                phrases = (np.array([spans.starts, spans.ends, spans.phrases]) + shifts).astype(np.uint32)
+            else:
+                part[:] = terms_in(index, stretch.unit, first, last, codes)
+            low, high = sentences.searchsorted([first, last - 1], "right")
+            lengths = np.diff(sentences[low:high], prepend=first, append=last)
+            part |= np.repeat((np.arange(low, high + 1) % TAGS).astype(np.uint32), lengths)
+            if selection:
+                part[~selection.mask(first, last)] |= _LEFT_OUT
+            return phrases[:, np.argsort(phrases[0], kind="stable")]
+
+        found = list(map_threads(fill, range(start, stop, _WORDS_AT_ONCE), threads))
+        phrases = PhraseSpans(*(joined([part[row] for part in found], np.uint32) for row in range(3)))
+        phrase_index = phrases.starts.searchsorted(np.arange(0, len(words), 64, dtype=np.uint32)).astype(
+            np.uint32
+        )
+        return cls(origin, slice(MARGIN, len(words) - MARGIN), words, phrases, phrase_index)
+
+    def part(self, start: int, stop: int) -> "Text":
+        """The same words, with another stretch of the corpus as their own."""
+        return replace(self, own=slice(start - self.start, stop - self.start))
+
+    def ranks(self, positions: Array | slice) -> Array:
+        """A word that has none, or is left out, gets one past all ranks."""
+        return self.words[positions] >> TAG_BITS
+
+    def in_one_sentence(self, positions: Array, others: Array) -> Array:
+        return (self.words[positions] ^ self.words[others]) % TAGS == 0
+
+    def phrases_from(self, start: int, stop: int) -> PhraseSpans:
+        """Those that start between two positions."""
+        spans, part = (
+            self.phrases,
+            slice(*self.phrases.starts.searchsorted(np.array([start, stop], np.uint32))),
+        )
+        return PhraseSpans(
+            *(values[part].astype(np.int64) for values in (spans.starts, spans.ends, spans.phrases))
+        )
+
+
+class Occurrences(NamedTuple):
+    """Where each of some consecutive terms starts in a text's own stretch."""
+
+    offsets: Array
+    positions: Array
+    extents: Array  # for each term, its words after the first
+
+    @classmethod
+    def of(cls, text: Text, terms: Terms, threads: int = 1) -> "Occurrences":
+        borders = np.linspace(text.own.start, text.own.stop, min(threads, 8) + 1).astype(int).tolist()
+        parts, cursors = list(pairwise(borders)), np.zeros((len(borders) - 1, len(terms)), np.uint32)
+        spans, extents = text.phrases, np.zeros(len(terms), np.int64)
+        own = slice(*spans.starts.searchsorted(np.array([text.own.start, text.own.stop], np.uint32)))
+        starts, rows = spans.starts[own], spans.phrases[own]
+        extents[rows] = spans.ends[own] - starts
+
+        def group(positions: Array) -> None:
+            def run(number: int) -> None:
+                group_positions(text.words, *parts[number], cursors[number], positions)
+
+            list(map_threads(run, range(len(parts)), threads))
+
+        group(np.empty(0, np.uint32))
+        offsets = offsets_of(cursors.sum(axis=0, dtype=np.int64) + np.bincount(rows, minlength=len(terms)))
+        cursors[:] = offsets[:-1] + cursors.cumsum(axis=0, dtype=np.int64) - cursors
+        group(positions := np.empty(offsets[-1], np.uint32))
+        keys = rows.astype(np.uint64) << np.uint64(32) | starts
+        keys.sort()
+        positions[offsets[terms.word_rows] :] = keys.astype(np.uint32)
+        return cls(offsets, positions, extents)
+
+    def span(self, rows: range) -> "Occurrences":
+        offsets = self.offsets[rows.start : rows.stop + 1]
+        positions = self.positions[offsets[0] : offsets[-1]]
+        return Occurrences(offsets - offsets[0], positions, self.extents[rows.start : rows.stop])
