@@ -12,17 +12,10 @@ from pathlib import Path
 import httpx
 import pytest
 
-import wordkin
-
 PAGES = Path(__file__).parents[2] / "docs" / "walkthroughs"
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the walk-throughs are written for a POSIX shell")
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    return wordkin.demo(tmp_path_factory.mktemp("walkthroughs") / "demo.wordkin").path
 
 
 def blocks(page, language):
@@ -76,10 +69,11 @@ def test_lexicographer(demo, tmp_path):
 
 def test_digital_humanist(demo, tmp_path):
     printed = follow("digital-humanist.md", demo, tmp_path)
-    assert words_from(printed, "year<1900") >= {"civil", "religious", "personal"}
-    assert words_from(printed, "year>=1900") >= {"life", "pursuit", "happiness"}
+    assert words_from(printed, "changes demo.wordkin energy") >= {"zeal", "vigor", "fuel", "coal"}
+    assert words_from(printed, "changes demo.wordkin --where") >= {"mr", "ending", "june", "white"}
     assert "<svg" in (tmp_path / "slavery.svg").read_text("utf-8")
-    assert "provenance" in (tmp_path / "slavery.json").read_text("utf-8")
+    assert (tmp_path / "energy.png").read_bytes().startswith(b"\x89PNG")
+    assert "corpus demo.wordkin, 1,991,695 words" in (tmp_path / "energy.csv").read_text("utf-8")
 
 
 def test_search_engineer(demo, tmp_path):

@@ -10,12 +10,19 @@ import wordkin
 from wordkin.cli.printing import show, warn
 from wordkin.corpus.addresses import CREDIT
 from wordkin.corpus.front import DEMO_INDEX
+from wordkin.options.declaring import flag_of
 
-_WORDS = ("freedom", "railroads")
-_PAIR = ("liberty", "justice")
+_PERIODS = {"where": "year>=1945", "against": "year=1800..1899"}
+_SHOWN: tuple[tuple[str, tuple[str, ...], dict[str, Any]], ...] = (
+    ("similar", ("freedom",), {"top": 6}),
+    ("senses", ("power",), {"top": 5, "examples": 1}),
+    ("changes", ("energy",), _PERIODS | {"top": 3}),
+    ("affinity", ("liberty", "justice"), {}),
+)
 _NEXT = (
     ("compare", "freedom liberty", "why are they neighbors?"),
-    ("collocates", 'peace --where "year>=1945"', "a word's company in one period"),
+    ("frequencies", "energy --by year --bin 25", "how often, and when?"),
+    ("keywords", "--where party=Whig", "what is special about some texts?"),
     ("concordance", "liberty --near justice", "the lines behind the bars"),
     ("serve", "", "all this in a browser"),
 )
@@ -36,10 +43,10 @@ def tour(options: dict[str, Any]) -> None:
     program = _program()
     print(f"{CREDIT}.")
     show([corpus.report or corpus.info()])
-    print(f"\n$ {program} similar {index} {' '.join(_WORDS)} --top 6")
-    show(corpus.similar(_WORDS, top=6))
-    print(f"\n$ {program} affinity {index} {' '.join(_PAIR)}")
-    show([corpus.affinity(*_PAIR)])
+    for command, terms, settings in _SHOWN:
+        flags = [word for name, value in settings.items() for word in (flag_of(name), str(value))]
+        print(f"\n$ {program} {command} {index} {shlex.join([*terms, *flags])}")
+        show([getattr(corpus, command)(*terms, **settings)])
     steps = {f"{program} {command} {index} {rest}": purpose for command, rest, purpose in _NEXT}
     steps[f"{program} build TEXTS --out my.wordkin"] = "your own files"
     print("\nTry next:")

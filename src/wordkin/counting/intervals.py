@@ -42,10 +42,11 @@ def intervals(groups: Groups, positions: Array, by_document: Array) -> tuple[Arr
     totals, degrees = np.bincount(members, counts), np.bincount(members) - 1
     residuals = np.bincount(members, (counts - (totals / groups.words)[members] * words) ** 2)
     variances = residuals * (degrees + 1) / np.maximum(degrees, 1)
-    pooled = max(variances.sum() / max(totals[degrees > 0].sum(), 1), 1)
     # A group with few occurrences says little about their bursts.
-    weights = np.minimum(degrees, totals)
-    own = np.maximum(variances / np.maximum(totals, 1), 1)
+    weights, own = np.minimum(degrees, totals), np.maximum(variances / np.maximum(totals, 1), 1)
+    # Short documents have less room for a burst.
+    room = np.minimum(groups.words / (degrees + 1) / words.mean(), 1)
+    pooled = 1 + max(weights @ own / max(weights.sum(), 1) - 1, 0) * room
     bursts = (weights * own + _PRIOR_DOCUMENTS * pooled) / (weights + _PRIOR_DOCUMENTS)
     worth, t = totals / bursts, _student(degrees + 2.0 * _PRIOR_DOCUMENTS)
     middle, margin = worth + t**2 / 2, t * np.sqrt(worth + t**2 / 4)

@@ -23,6 +23,11 @@ def _heights(rows: list[Frequency]) -> list[float]:
     return [row.per_million if row.query else row.count for row in rows]
 
 
+def _axis_end(widest: float, series: dict[str, list[Frequency]]) -> float:
+    """A small group's wide interval must not flatten everything else."""
+    return min(widest, 2 * max((height for rows in series.values() for height in _heights(rows)), default=0)) or 1
+
+
 def _draw_lines(axes: Any, series: dict[str, list[Frequency]], width: int) -> list[Any]:
     drawn = []
     for rows, (color, dashes) in zip(series.values(), cycle(_STYLES)):
@@ -39,8 +44,7 @@ def _draw_lines(axes: Any, series: dict[str, list[Frequency]], width: int) -> li
                 alpha=0.15,
                 linewidth=0,
             )
-    highest = max(height for rows in series.values() for height in _heights(rows))
-    axes.set_ylim(0, min(axes.get_ylim()[1], 1.6 * highest) or 1)
+    axes.set_ylim(0, _axis_end(axes.get_ylim()[1], series))
     return drawn
 
 
@@ -61,6 +65,7 @@ def _draw_bars(axes: Any, series: dict[str, list[Frequency]], keys: list[str], g
         )
     axes.set_yticks(range(len(keys)), [_plain(key) for key in keys])
     axes.set_ylim(len(keys) - 0.4, -0.6)
+    axes.set_xlim(0, _axis_end(axes.get_xlim()[1], series))
     return drawn
 
 

@@ -11,7 +11,7 @@ from wordkin.lookup.words import normalize
 from wordkin.matching.matches import Matches, warnings_of_all
 from wordkin.matching.scope import ScopeSize
 from wordkin.options.concordance import ConcordanceOptions
-from wordkin.results import Cell, Result, Table, View, counted, unit_note
+from wordkin.results import Cell, Result, Table, View, counted, sense_clause, unit_note
 from wordkin.usage.hits import at_distance, in_relation, in_window, leading, parse_distance
 from wordkin.usage.lines import Line, Speller, marked
 
@@ -30,7 +30,7 @@ class Concordance(Result):
     _fields: tuple[str, ...] = ()
 
     def _view(self) -> View:
-        subject = f"{self.term} near {self.near}" if self.near else self.term
+        subject = self.term + sense_clause(self.provenance) + f" near {self.near}" * bool(self.near)
         subject += self.scope.clause
         title = f"{subject}: {len(self.lines):,} of {counted(self.total, 'line')}"
         title += f", from line {self.offset + 1:,}" if self.offset else ""

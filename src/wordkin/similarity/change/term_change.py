@@ -76,7 +76,7 @@ class TermChange(Result):
         yield ["per million", "", *rates, _verdict(self.rate.p, self.rate.significant)]
         moved = "" if self.use.score is None else f"moved by {self.use.score:.3f}"
         yield ["use", moved, "", "", _verdict(self.use.p, self.use.significant)]
-        for sense in self.senses:
+        for sense in self.senses if len(self.senses) > 1 else ():
             shares = (
                 f"{count:,} ({share:.0%})" for count, share in zip(sense.counts, sense.shares, strict=True)
             )
