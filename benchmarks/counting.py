@@ -47,7 +47,7 @@ def trigrams(folder: Path, memory: str) -> None:
     top = [(" ".join(gram), count) for gram, count in counter.most_common(len(rows))]
     seconds = time.perf_counter() - started
     print(
-        f"Counter over ready tokens: {seconds:.1f} s, {seconds / ours.wall:.1f} times ours, same: {top == rows}"
+        f"Counter on ready tokens: {seconds:.1f} s, {seconds / ours.wall:.1f} times ours, same: {top == rows}"
     )
 
 

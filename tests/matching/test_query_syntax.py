@@ -64,7 +64,7 @@ def test_any_text_as_a_term_answers_or_is_refused(speeches, parsed, text, lemmas
 )
 def test_any_text_as_a_condition_selects_or_is_refused(speeches, field, operator, value, shape):
     with suppress(WordkinError):
-        assert select(speeches.documents, shape.format(field, operator, value)).chosen.any()
+        assert select(speeches, shape.format(field, operator, value)).chosen.any()
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_terms_past_the_limits_are_refused(speeches, term):
     ],
 )
 def test_conditions(speeches, where, chosen):
-    assert select(speeches.documents, where).chosen.tolist() == [name in chosen for name in "abc"]
+    assert select(speeches, where).chosen.tolist() == [name in chosen for name in "abc"]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_conditions(speeches, where, chosen):
 )
 def test_conditions_that_cannot_select_say_why(speeches, where, message):
     with pytest.raises(WordkinError, match=message):
-        select(speeches.documents, where)
+        select(speeches, where)
 
 
 def test_a_form_is_read_as_its_usual_lemma_and_the_result_says_so(parsed):

@@ -7,8 +7,8 @@ from itertools import product
 from wordkin.arrays import Array, locate, tally
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
+from wordkin.matching.query import alternatives, quote_term
 from wordkin.matching.spans import Spans
-from wordkin.matching.terms import alternatives, quote_term
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import wordkin
 from wordkin.cli import building_flags, query_flags
 from wordkin.cli.flags import TERM, Parser
+from wordkin.cli.printing import warn
 from wordkin.cli.query_flags import query
-from wordkin.errors import UsageError
+from wordkin.errors import UsageError, WordkinError
 from wordkin.options.affinity import AffinityOptions, ChooseOptions, CompleteOptions
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
@@ -36,12 +37,22 @@ def _create(name: str, options: Keywords) -> Iterable[Result]:
     return [getattr(wordkin, name)(**options).report]
 
 
-def _rows(options: Keywords, columns: int, what: str) -> list[list[str]]:
+def _listed_terms(options: Keywords) -> list[tuple[str, str | None]]:
+    """Those of a --from file, each with any part of speech."""
     if "from" not in options:
         return []
-    from wordkin.reading.small_tables import read_rows
+    from wordkin.reading.small_tables import read_terms
 
-    return list(read_rows(options.pop("from"), columns, what))
+    terms, warnings = read_terms(options.pop("from"))
+    for warning in warnings:
+        _doubt(warning, options)
+    return terms
+
+
+def _doubt(warning: str, options: Keywords) -> None:
+    if options.get("strict"):
+        raise WordkinError(f"{warning} Nothing was written, because of --strict.")
+    warn(f"Warning: {warning}")
 
 
 def _for_each_term(name: str, declared: type[Options], options: Keywords) -> Iterable[Result]:
@@ -52,7 +63,7 @@ def _for_each_term(name: str, declared: type[Options], options: Keywords) -> Ite
     corpus = wordkin.open(options.pop("index"))
     if len(terms) == 1 and not batch:
         return [getattr(corpus, name)(terms[0], **options)]
-    terms += _rows(options, 1, "a term")
+    terms += _listed_terms(options)
     return getattr(corpus, f"_each_{name}")(terms, declared(**options))
 
 
@@ -63,13 +74,17 @@ def _affinity(options: Keywords) -> Iterable[Result]:
     corpus = wordkin.open(options.pop("index"))
     if not batch:
         return [corpus.affinity(terms[0], terms[1], **options)]
-    pairs = [row[:2] for row in _rows(options, 2, "two terms")]
+    from wordkin.reading.small_tables import read_rows
+
+    pairs = [row[:2] for row in read_rows(options.pop("from"), 2, "two terms")]
     return corpus._each_affinity(pairs, AffinityOptions(**options))
 
 
 def _export(options: Keywords) -> Iterable[Result]:
-    if listed := _rows(options, 1, "a term"):
-        options["terms"] = options.get("terms", []) + [row[0] for row in listed]
+    if listed := _listed_terms(options):
+        options["terms"] = options.get("terms", []) + [term for term, _ in listed]
+        if any(pos for _, pos in listed):
+            _doubt("The parts of speech in the --from file are ignored. Choose one with --pos.", options)
     return _method("export", options)
 
 

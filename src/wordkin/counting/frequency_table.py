@@ -61,7 +61,12 @@ class Frequencies(Result):
 
     @property
     def _title(self) -> str:
-        return self._subject + sense_clause(self.provenance) + (f" by {self.by}" if self.by else "") + self.scope.clause
+        return (
+            self._subject
+            + sense_clause(self.provenance)
+            + (f" by {self.by}" if self.by else "")
+            + self.scope.clause
+        )
 
     def _view(self) -> View:
         rows, notes, several = self.rows, list(self._notes), len(self.terms) > 1

@@ -25,7 +25,10 @@ def _heights(rows: list[Frequency]) -> list[float]:
 
 def _axis_end(widest: float, series: dict[str, list[Frequency]]) -> float:
     """A small group's wide interval must not flatten everything else."""
-    return min(widest, 2 * max((height for rows in series.values() for height in _heights(rows)), default=0)) or 1
+    return (
+        min(widest, 2 * max((height for rows in series.values() for height in _heights(rows)), default=0))
+        or 1
+    )
 
 
 def _draw_lines(axes: Any, series: dict[str, list[Frequency]], width: int) -> list[Any]:

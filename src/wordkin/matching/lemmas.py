@@ -69,4 +69,6 @@ def read_word(index: Index, word: str, unit: str, pos: str | None = None, in_phr
         slots = slots if word == typed or in_phrase else []
     else:
         terms = index.vocabulary(unit).find(word, pos)
+    if pos is not None and len(terms):  # "your" as a pronoun is no slip for "you're"
+        slots = []
     return Word(word, [Slot(unit, tuple(terms.tolist())), *slots] if len(terms) else slots, note)

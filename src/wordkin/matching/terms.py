@@ -7,11 +7,7 @@ from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize, word_spans
 from wordkin.matching.lemmas import Word, read_word
 from wordkin.matching.postings import frequency_of, slot_frequency
-from wordkin.matching.query import ANY, Phrase, unquoted
-from wordkin.matching.query import Query as Query
-from wordkin.matching.query import Slot as Slot
-from wordkin.matching.query import alternatives as alternatives
-from wordkin.matching.query import quote_term as quote_term
+from wordkin.matching.query import ANY, Phrase, Query, Slot, alternatives, quote_term, unquoted
 from wordkin.matching.wildcards import ANY_WORD, STAR, Shape, shapes_in, terms_shaped
 
 MAX_QUERY_LENGTH = 20_000

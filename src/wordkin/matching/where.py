@@ -88,16 +88,16 @@ class Selection:
         return np.repeat(self.chosen[first : last + 1], np.diff(borders))
 
 
-def select(index: Index | Documents, where: Where) -> Selection | None:
+def select(index: Index, where: Where) -> Selection | None:
     """The documents that meet every condition, or None where there is no condition."""
     texts = condition_texts(where)
     if not texts:
         return None
     # A query without conditions does not wait for these.
-    from wordkin.lookup.fields import Fields, fields_of
+    from wordkin.lookup.fields import fields_of
     from wordkin.matching.comparing import Comparison
 
-    fields = fields_of(index) if isinstance(index, Index) else Fields(index)
+    fields = fields_of(index)
     chosen, warnings = np.ones(len(fields.documents), bool), list[str]()
     for text in texts:
         readings = parse_condition(text)

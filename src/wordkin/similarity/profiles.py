@@ -7,7 +7,7 @@ import numpy as np
 
 from wordkin.arrays import Array, joined, locate
 from wordkin.matching.matches import Matches
-from wordkin.matching.terms import Query
+from wordkin.matching.query import Query
 from wordkin.similarity import reranking
 from wordkin.similarity.contexts import Contexts, Windows
 from wordkin.similarity.phrasing.lexicon import Lexicon

@@ -124,4 +124,4 @@ class Parts:
                 own = slice(start, stop)
                 if LEAST_DOCUMENTS <= np.count_nonzero(in_first[own]) <= stop - start - LEAST_DOCUMENTS:
                     assured, chance = distance_between(vectors[own], weights[own], in_first[own])
-                    yield Shift(owners.item(start), assured**0.5, chance)
+                    yield Shift(owners.item(start), float(assured**0.5), chance)

@@ -136,7 +136,10 @@ def _senses(inventory: Inventory, both: Both, dealt: _Dealt) -> tuple[SenseChang
     senses = joined([inventory.labels(matches).senses for matches in both]) - 1
     counts = dealt.table(joined([matches.every.starts for matches in both]), senses, len(inventory))
     own = dealt.sums(counts)
-    shares, chances = own / np.maximum(own.sum(axis=1, keepdims=True), 1), dealt.chances(counts, counts.sum(axis=1))
+    shares, chances = (
+        own / np.maximum(own.sum(axis=1, keepdims=True), 1),
+        dealt.chances(counts, counts.sum(axis=1)),
+    )
     return tuple(
         SenseChange(
             at + 1,
@@ -164,7 +167,10 @@ def side_by_side(parts: Parts, term: str, options: ChangesOptions) -> TermChange
     if not first.count + second.count:
         raise first.absence()
     starts = joined([found.starts for matches in both for found in (matches.spans, matches.every)])
-    dealt, inventory = _Dealt(parts, distinct(index.documents.containing(starts))), Inventory(thesaurus, first)
+    dealt, inventory = (
+        _Dealt(parts, distinct(index.documents.containing(starts))),
+        Inventory(thesaurus, first),
+    )
     gained, lost = _collocates(both, dealt, options.min_count or _LEAST_COUNT, top)
     warnings = [*inventory.warnings, *first.warnings, *second.warnings]
     if not dealt.enough:
