@@ -1,4 +1,4 @@
-"""Times a word's page against a trivial route, with several clients on loopback.
+"""Times a word's page against a trivial route, with several clients on loopback, and then the other views.
 
 Run: python -m benchmarks.serving INDEX SYNONYMS.tsv
 """
@@ -39,9 +39,28 @@ def server(index: Path) -> Iterator[int]:
                 process.terminate()
 
 
+def route(name: str, **parameters: object) -> str:
+    return f"/api/{name}?{urlencode(parameters)}"
+
+
 def page_of(word: str, top: int = 20) -> str:
-    """The one request that the page makes to show a word: its frequency, neighbors and collocates."""
-    return f"/api/word?{urlencode({'term': word, 'top': top})}"
+    """The request for an entry's first content: its frequency, neighbors and collocates."""
+    return route("word", term=word, top=top)
+
+
+def other_requests(words: list[str], where: str) -> dict[str, list[str]]:
+    """What the other views ask, each only once, since the server remembers slow answers."""
+    return {
+        "senses": [route("senses", term=word, top=6) for word in words],
+        "frequency by document": [route("frequencies", term=word, by="id", top=6) for word in words],
+        "lines, sorted": [route("concordance", term=word, sort="right", width=10) for word in words],
+        "a wildcard's entry": [page_of(f"{word[:5]}*") for word in words],
+        "a term in two parts": [route("changes", term=word, where=where) for word in words],
+        "queue of these words": [route("queue", terms=",".join(words))],
+        "word list": [route("frequencies", top=100)],
+        "phrase list": [route("phrases", top=100)],
+        "keywords": [route("keywords", where=where, top=30)],
+    }
 
 
 def ask(port: int, paths: list[str]) -> list[float]:
@@ -67,14 +86,14 @@ def crowd(port: int, paths: list[str], clients: int) -> list[float]:
 
 
 @contextmanager
-def asking_for(port: int, word: str, seconds: list[float]) -> Iterator[None]:
-    """One more client, which asks for a word again and again."""
+def asking_for(port: int, paths: list[str], seconds: list[float]) -> Iterator[None]:
+    """One more client, which asks for one path after another."""
     done = threading.Event()
 
     def keep_asking() -> None:
-        for top in range(20, 200):  # never the same page, which the server would remember
+        for path in paths:
             if not done.is_set():
-                seconds.extend(ask(port, [page_of(word, top)]))
+                seconds.extend(ask(port, [path]))
 
     with ThreadPoolExecutor(1) as pool:
         client = pool.submit(keep_asking)
@@ -92,10 +111,13 @@ def main() -> None:
     parser.add_argument("--clients", type=int, default=8)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--common", default="the", help="the very common word")
+    parser.add_argument("--where", default="id~1", help="the part that is compared with the rest")
     options = parser.parse_args()
     lines = options.synonyms.read_text(encoding="utf-8").splitlines()
-    pages = [page_of(line.split("\t")[0]) for line in lines if line.strip()]
-    trivial, cold, again, beside, common = ([] for _ in range(5))
+    words = [line.split("\t")[0] for line in lines if line.strip()]
+    pages, others = list(map(page_of, words)), other_requests(words[:: len(words) // 30 or 1], options.where)
+    common_pages = [page_of(options.common, top) for top in range(20, 200)]  # none is remembered
+    trivial, cold, again, beside, common, beside_senses = ([] for _ in range(6))
     for seed in range(options.rounds):
         random.Random(seed).shuffle(pages)
         with server(options.index) as port:
@@ -103,24 +125,28 @@ def main() -> None:
             trivial += crowd(port, [TRIVIAL] * len(pages), options.clients)
             cold += crowd(port, pages, options.clients)
             again += crowd(port, pages, options.clients)
-        with server(options.index) as port:
-            ask(port, ["/", "/api/corpus"])
-            with asking_for(port, options.common, common):
-                beside += crowd(port, pages, options.clients)
+        for paths, own, beside_them in (common_pages, common, beside), (others["senses"], [], beside_senses):
+            with server(options.index) as port:
+                ask(port, ["/", "/api/corpus"])
+                with asking_for(port, paths, own):
+                    beside_them += crowd(port, pages, options.clients)
 
     print(f"{options.clients} clients, {len(pages)} words, {options.rounds} rounds, no errors. Milliseconds:")
-    print(f"{'':32}{'median':>9}{'95th':>9}{'longest':>9}{'95th / trivial':>16}")
+    print(f"{'':36}{'median':>9}{'95th':>9}{'longest':>9}{'95th / trivial':>16}")
     rows = {
         "trivial route": trivial,
         "a word's page, first time": cold,
         "a word's page, second time": again,
+        "first time, beside senses": beside_senses,
         f"first time, beside {options.common!r}": beside,
         f"the page of {options.common!r}": common,
     }
+    with server(options.index) as port:
+        rows |= {f"alone: {name}": ask(port, paths) for name, paths in others.items()}
     for name, seconds in rows.items():
         median, high, longest = np.percentile(seconds, [50, 95, 100]) * 1000
         ratio = high / 1000 / np.percentile(trivial, 95)
-        print(f"{name:32}{median:9.1f}{high:9.1f}{longest:9.1f}{ratio:16.1f}")
+        print(f"{name:36}{median:9.1f}{high:9.1f}{longest:9.1f}{ratio:16.1f}")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from wordkin.version import __version__
 UNITS = ("form", "lemma")
 # Each map holds a descriptor, and the usual limit on those is as low as 256.
 OPEN_SEGMENTS = 64
+
+Found = TypeVar("Found")
 
 
 class Index:
@@ -45,6 +47,10 @@ class Index:
             return Vocabulary(Arrays(folder, manifest.vocabularies[layer]), layer, len(manifest.segments))
 
         self.segment, self.vocabulary = segment, vocabulary
+
+    def recall(self, find: Callable[..., Found], *arguments: object) -> Found:
+        """`find(self, *arguments)`. An index that serves many requests may remember the answer."""
+        return find(self, *arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Index, (self.folder, self.manifest)

@@ -1,9 +1,12 @@
 """An index for a long-lived process, which trades memory for quicker look-ups of the term at a position."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.lookup.index import Index
+from wordkin.lookup.index import Found, Index
 from wordkin.stopping import checkpoint
 
 MAX_WORDS = 1 << 27  # 512 MB. A larger corpus is read from its files.
@@ -16,6 +19,14 @@ class ResidentIndex(Index):
         super().__init__(index.folder, index.manifest)
         self.segment, self.vocabulary = index.segment, index.vocabulary  # the same maps, not a second set
         self._terms: dict[str, Array] = {}
+        self._last: tuple[object, Any] = None, None
+
+    def recall(self, find: Callable[..., Found], *arguments: object) -> Found:
+        """The parts of an entry each ask about the same term, one after another."""
+        asked, found = self._last
+        if asked != (find, arguments):
+            self._last = (find, arguments), (found := find(self, *arguments))
+        return found
 
     def load(self, unit: str) -> None:
         """Other threads may ask meanwhile, and get the same answers from the files."""

@@ -29,7 +29,7 @@ class Matches:
 
     @classmethod
     def of(cls, scope: Scope, term: str, unit: str | None = None, pos: str | None = None) -> "Matches":
-        return cls(scope, parse_query(scope.index, term, unit, pos))
+        return cls(scope, scope.index.recall(parse_query, term, unit, pos))
 
     @property
     def index(self) -> Index:

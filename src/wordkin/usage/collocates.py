@@ -118,7 +118,8 @@ class _WindowWords:
 
     def _blocks(self) -> Iterator[tuple[int, Array]]:
         """Each with its first range."""
-        cuts = run_starts(self._offsets[1:] // _POSITIONS_AT_ONCE).tolist()
+        few = self._offsets[-1] < _POSITIONS_AT_ONCE
+        cuts = [0] if few else run_starts(self._offsets[1:] // _POSITIONS_AT_ONCE).tolist()
         for first, last in pairwise([*cuts, len(self._starts)]):
             if (terms := self._kept.get(first)) is None:
                 positions = expand_ranges(self._starts[first:last], self._stops[first:last])

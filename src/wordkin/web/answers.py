@@ -49,6 +49,9 @@ class Answers:
     def warm_up(self, name: str | None) -> None:
         with suppress(WordkinError):  # the request that meets the same problem reports it
             self.corpus._hold_text(name)
+            for term in self._overview(name)["starters"][:1]:  # an entry's code and files are loaded once
+                self.query({"term": term, "name": name}, "similar")
+                self.query({"term": term, "name": name}, "collocates")
 
     def _decisions(self) -> tuple[Mapping[tuple[str, str], str], str | None]:
         """A slip in the review file must not take the rest of a page with it."""
@@ -79,8 +82,8 @@ class Answers:
 
     def word(self, options: explorer.EntryOptions, term: str) -> Json:
         corpus, name, top = self.corpus, options.name, options.top
-        overview, readings, pos = self._overview(name), corpus._readings(term, options), options.pos
-        notes = []
+        overview, pos, notes = self._overview(name), options.pos, []
+        readings = corpus._readings(term, options) if overview["unit"] == "lemma" else []
         if readings and pos is None:
             notes = [f"{term!r} is read as its usual lemma."] * (readings[0].term != term.lower())
             term, pos = readings[0].term, readings[0].pos

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
-from fastapi import FastAPI, Query, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -64,11 +64,14 @@ class _Service:
         )
 
 
-def _endpoint(service: _Service, route: str, model: Any) -> Callable[..., object]:
-    async def endpoint(asked: Annotated[model, Query()], request: Request) -> Response:
-        return await service.answer(route, asked, request)
+def _add_route(app: FastAPI, service: _Service, route: str, model: type[parameters.Parameters]) -> None:
+    """FastAPI would inspect the model anew for each request, which costs as much as finding neighbors."""
+    read = parameters.reader_of(model)
 
-    return endpoint
+    async def endpoint(request: Request) -> Response:
+        return await service.answer(route, read(request.query_params), request)
+
+    app.get(f"/api/{route}", name=route, openapi_extra={"parameters": parameters.described(model)})(endpoint)
 
 
 def _add_page(app: FastAPI) -> None:
@@ -107,7 +110,7 @@ def create_app(corpus: Corpus, review: Path, name: str | None) -> FastAPI:
         return json_response({"status": "ok"})
 
     for route, (model, _) in ROUTES.items():
-        app.get(f"/api/{route}", name=route)(_endpoint(service, route, model))
+        _add_route(app, service, route, model)
 
     @app.post("/api/review")
     async def decide(asked: parameters.Decision, request: Request) -> Response:

@@ -1,9 +1,11 @@
 """What a route takes, and how much of it. This follows from the declared options of its query."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from starlette.datastructures import QueryParams
 
 from wordkin.options.declaring import Option
 
@@ -60,3 +62,24 @@ def model_of(
             fields[name] = _field_of(option, changes.get(name, option.default))
     fields |= {name: field for name, field in changes.items() if name not in declared}
     return create_model(route, __base__=Parameters, **fields)
+
+
+def described(model: type[Parameters]) -> list[dict[str, Any]]:
+    """As OpenAPI lists them."""
+    schema = model.model_json_schema()
+    return [
+        {"name": name, "in": "query", "required": name in schema.get("required", ()), "schema": own}
+        for name, own in schema["properties"].items()
+    ]
+
+
+def reader_of(model: type[Parameters]) -> Callable[[QueryParams], Parameters]:
+    repeating = {each["name"] for each in described(model) if each["schema"].get("type") == "array"}
+
+    def read(query: QueryParams) -> Parameters:
+        try:
+            return model(**{key: query.getlist(key) if key in repeating else query[key] for key in query})
+        except ValidationError as error:
+            raise RequestValidationError(error.errors()) from None
+
+    return read

@@ -10,7 +10,7 @@ from wordkin.arrays import Array, distinct
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import KINDS
 from wordkin.similarity.kinds.company import ODDS_STEP, count_company, graded
-from wordkin.similarity.kinds.spelling import may_be_related
+from wordkin.similarity.kinds.spelling import Signs, may_be_related, plainly_unrelated
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint
 
@@ -30,7 +30,9 @@ class Verdict:
 
 def judge(thesaurus: Thesaurus, first: str, second: str, grade: Grade) -> Verdict:
     recipe, habits = thesaurus.terms.recipe, thesaurus.habits
-    kind, signs = habits.kind_of(first, second, grade[1] >= _OFTEN_MEETING), habits.signs(first, second)
+    kind, signs = None, Signs()
+    if not plainly_unrelated(first, second):
+        kind, signs = habits.kind_of(first, second, grade[1] >= _OFTEN_MEETING), habits.signs(first, second)
     odds = recipe.contrast_base + grade[0] * ODDS_STEP + recipe.beginning_weight * signs.beginning
     odds += recipe.prefix_weight * signs.prefix + recipe.ending_weight * signs.ending
     return Verdict(

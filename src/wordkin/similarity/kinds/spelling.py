@@ -183,6 +183,12 @@ def _shared_starts(letters: Array, rows: Array, others: Array, most: int) -> Arr
     return sizes
 
 
+def plainly_unrelated(first: str, second: str) -> bool:
+    """A quick way past most pairs: plain words that share neither their start nor their end."""
+    both = first + second
+    return first[:1] != second[:1] and first[-3:] != second[-3:] and both.isascii() and both.isalpha()
+
+
 def may_be_related(texts: list[str], rows: Array, others: Array) -> Array:
     """Flags at least the pairs of texts about which `Habits` has anything to say."""
     bare = [without_accents(text.replace(" ", "")) for text in texts]

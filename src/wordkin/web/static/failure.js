@@ -1,6 +1,6 @@
 // What a view shows in place of an answer.
 
-import { conditions, here, parameter, view } from "./address.js";
+import { conditions, here, parameter, parameters, view } from "./address.js";
 import { h, word } from "./dom.js";
 
 const TERM_KEYS = ["term", "first", "second", "near"];
@@ -19,12 +19,13 @@ function advice(error) {
   if (error.place != null) return pointed(error);
   if (conditions().length) return h("p", null, h("a", { href: here({ where: [] }) }, "Try without the filters"));
   if (error.suggestions) return h("p", null, "Type the first letters in the search box to see what the corpus has.");
+  if (location.pathname === "/word") return h("p", null, h("a", { href: view("/lines", parameters("term", "pos")) }, "Try its lines alone"));
   return h("p", null, h("a", { href: view("/", { name: null }) }, "Back to the start"));
 }
 
 export function failureView(error) {
   const title = error.suggestions ? "Nothing found" : error.cause ? "The pattern cannot be run" : "That did not work";
-  const message = error.suggestions?.length ? `${error.message.replace(/ Close spellings.*/, "")} Did you mean:` : (error.cause ?? error.message);
+  const message = error.suggestions?.length ? `${error.message.replace(/ Close spellings.*/, "")} Did you mean:` : (error.cause?.replace(/^[a-z]/, (letter) => letter.toUpperCase()) ?? error.message);
   return { title, content: h("section.intro", { role: "alert" }, h("h1", null, title), h("p.lead", null, message), advice(error)) };
 }
 

@@ -21,7 +21,7 @@ export function thesaurusScope({ where }) {
   return `${where.length ? `the documents whose ${inWords(where)}` : "the whole corpus"}${conditions().length ? ", not from the filtered ones" : ""}`;
 }
 
-export function neighborsSection({ term, pos, sense, similar, review }, top) {
+export function neighborsSection({ term, pos, sense, similar, collocates, review }, top) {
   if (!similar) {
     return h("section", null, heading("Used alike"), note("This index has no thesaurus. Build one with ", h("code", null, "wordkin thesaurus INDEX"), ", then reload."));
   }
@@ -49,7 +49,7 @@ export function neighborsSection({ term, pos, sense, similar, review }, top) {
   return h(
     "section.neighbors", null,
     heading("Used alike", review.term && bothWays(), csvLink(csv("similar", { term, pos, sense, top }))),
-    warnings([...similar.warnings, review.error]),
+    warnings([...similar.warnings.filter((text) => !collocates.warnings.includes(text)), review.error]),
     scope && note(`From ${scope}.`),
     rows.length ? [table(["Neighbor", "Score", "Lines", Boolean(review.term) && "Synonym?"], rows), dock] : note("No word shares a context with it. Try a commoner word."),
   );
