@@ -44,7 +44,7 @@ def inlined(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """For kernels of its own file to call. It cannot allocate, and compiles faster than an inlined one."""
-    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
@@ -81,6 +81,18 @@ def _float_of_signature(_: Any, bits: Any) -> Any:
     return types.float32(types.uint64), generate
 
 
+def _eight_signature(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        items = [builder.load(builder.gep(first, [ir.IntType(64)(step)])) for step in range(8)]
+        return context.make_tuple(builder, signature.return_type, items)
+
+    return types.UniTuple(array.dtype, 8)(array, types.int64), generate
+
+
+# Eight items of a contiguous array, from an index on. Where a processor is told not to guess, as in most
+# clouds, a load waits for every earlier store whose address is unknown. Loading ahead avoids most such waits.
+eight: Any = intrinsic(_eight_signature)
 # The bits of a single-precision number, which order positive ones as their values do, and the way back.
 bits_of: Any = intrinsic(_bits_of_signature)
 float_of: Any = intrinsic(_float_of_signature)

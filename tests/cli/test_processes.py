@@ -101,7 +101,7 @@ def test_output_to_a_full_disk_is_one_message(built):
     assert done.returncode == 1 and len(done.stderr.splitlines()) == 1 and "No space" in done.stderr
 
 
-@pytest.mark.parametrize("stage", ["index_part", "search_block"])
+@pytest.mark.parametrize("stage", ["index_part", "search_rows"])
 def test_ctrl_c_commits_nothing_and_the_next_run_resumes(cli, tmp_path, stage):
     source, out = write_records(tmp_path / "texts.jsonl", records(60)), tmp_path / "index"
     words = ["build", source, "--out", out, "--segment-words", "300", "--threads", "1"]

@@ -3,7 +3,7 @@
 from numba import uint32, uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import kernel, lowest_bit, prefetch
+from wordkin.compiling import eight, kernel, lowest_bit, prefetch
 
 TAG_BITS = 6  # the low bits of a word in a `Text`
 TAGS = 1 << TAG_BITS
@@ -36,8 +36,7 @@ def count_windows(
     """`windows` gives the reach, the ranks that make contexts, and the relations.
 
     Rare words and those of another sentence fall into the table's last slots, which are never reported.
-    Reading, counting and listing are separate passes: a load waits for any earlier store whose address is not
-    yet known.
+    Reading, counting and listing are separate passes, for the reason given at `eight`.
     """
     offsets, positions, extents = occurrences
     reach, ranks, relations = windows
@@ -69,13 +68,18 @@ def count_windows(
                         rank = min(uint32(word >> TAG_BITS | apart), beyond)
                         batch[uint64(filled + at)] = uint32(rank * uint32(relations)) + place
                     filled += many
-            for at in range(filled):
-                context = batch[uint64(at)]
-                repeats[uint64(at)] = table[context]
-                table[context] += 1
-            for at in range(filled):
-                contexts[size] = batch[uint64(at)]  # no branch on the data
-                size += uint64(repeats[uint64(at)] == 0)
+            for at in range(filled, filled + 8):
+                batch[uint64(at)] = ranks * relations
+            for at in range(0, filled, 8):
+                some = eight(batch, at)
+                for lane in range(8):
+                    repeats[uint64(at + lane)] = seen = table[some[lane]]
+                    table[some[lane]] = seen + 1
+            for at in range(0, filled, 8):
+                some, before = eight(batch, at), eight(repeats, at)
+                for lane in range(8):
+                    contexts[size] = some[lane]  # no branch on the data
+                    size += uint64(before[lane] == 0)
         for entry in range(first, size):
             counts[entry] = table[contexts[entry]]
         for entry in range(first, size):

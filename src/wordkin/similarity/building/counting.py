@@ -85,7 +85,7 @@ class InWindows:
     def count(self, folder: Path, text: Text, occurrences: Occurrences, rows: range) -> Counts:
         windows, most = self.windows, most_entries(self, occurrences).sum() + 1
         table = np.zeros(windows.width + windows.relations, np.uint32)
-        room = table, *np.empty((2, BATCH * self.per_occurrence), np.uint32)
+        room = table, *np.empty((2, BATCH * self.per_occurrence + 8), np.uint32)
         found = np.zeros(len(rows) + 1, np.int64), np.empty(most, np.uint32), np.empty(most, np.uint32)
         shape = windows.reach, windows.words, windows.relations
         count_windows(text.words, tuple(occurrences), shape, room, found)

@@ -15,7 +15,6 @@ from wordkin.similarity.measures import MINIMUM, PRODUCT, SUM
 
 LANES = 64  # tiles are padded to a multiple of this
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
-_UNROLLED = 4
 
 
 def _data(context: Any, builder: Any, signature: Any, values: Any, *arguments: int) -> list[Any]:
@@ -57,9 +56,13 @@ def _add_list_code(
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         totals, numbers, theirs = _data(context, builder, signature, values, 1, 2, 3)
         first, size, own = values[4:]
-        middle = builder.add(first, builder.and_(size, size.type(-_UNROLLED)))
+        middle, later = (builder.add(first, builder.and_(size, size.type(-step))) for step in (8, 2))
         for kind in _each_overlap(builder, values[0]):
-            for begin, end, step in ((first, middle, _UNROLLED), (middle, builder.add(first, size), 1)):
+            for begin, end, step in (
+                (first, middle, 8),
+                (middle, later, 2),
+                (later, builder.add(first, size), 1),
+            ):
                 with cgutils.for_range_slice(builder, begin, end, size.type(step)) as (at, _):
                     entries = [builder.add(at, at.type(extra)) for extra in range(step)]
                     # No member occurs twice in a list, so all loads may come before the stores.

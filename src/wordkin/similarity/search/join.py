@@ -137,7 +137,7 @@ class _Group:
 
     def meet(self, tile: Tile, number: int, theirs: _Best) -> None:
         checkpoint()
-        lists, size = np.zeros(len(self.contexts), np.uint64), self.longest + AHEAD + 2
+        lists, size = np.zeros(len(self.contexts), np.uint64), self.longest + AHEAD + 8
         match_lists(read_only(self.contexts), tile["contexts"], tile["lists"], lists)
         room = _aligned_zeros(1, len(tile["norms"]))[0], np.zeros(size, np.uint64), np.zeros(size, np.float32)
         parts = (tile["members"], tile["weights"], tile["dense"]), tile["norms"], number * TILE_TERMS

@@ -4,7 +4,7 @@ import numpy as np
 from numba import float32, int64, uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import bits_of, float_of, helper, kernel, lowest_bit, prefetch
+from wordkin.compiling import bits_of, eight, float_of, helper, kernel, lowest_bit, prefetch
 from wordkin.similarity.search.instructions import LANES, add_dense, add_list, reaching
 
 UNION, TOTAL, MEAN, LENGTHS = range(4)
@@ -105,10 +105,15 @@ def join_tile(
         first, entries, matched = uint64(offsets[query]), offsets[query + 1] - offsets[query], uint64(0)
         for entry in range(entries):
             found[entry] = lists[slots[first + uint64(entry)]]
+        for entry in range(entries, entries + 8):
+            found[entry] = 0
         for entry in range(entries):
-            listed = found[entry]
-            found[matched], found_weights[matched] = listed, weights[first + uint64(entry)]
-            matched += uint64(listed != 0)
+            found_weights[entry] = weights[first + uint64(entry)]
+        for entry in range(0, entries, 8):
+            listed, own = eight(found, entry), eight(found_weights, entry)
+            for lane in range(8):
+                found[matched], found_weights[matched] = listed[lane], own[lane]
+                matched += uint64(listed[lane] != 0)
         if not matched:
             continue
         found[matched] = 1  # ends any run of dense rows
