@@ -1,5 +1,7 @@
-"""Phrases and the kinds of neighbors: their quality beside peers, and what they cost.
+"""Senses, phrases and the kinds of neighbors: their quality beside peers, and what they cost.
 
+python -m benchmarks.entries senses INDEX --word2vec FILE
+python -m benchmarks.entries wait INDEX TERM...
 python -m benchmarks.entries phrases INDEX FILES... --wordnet FOLDER
 python -m benchmarks.entries kinds INDEX GOLD --baseline INDEX
 python -m benchmarks.entries cost FILES... --gold GOLD --work FOLDER
@@ -7,6 +9,7 @@ python -m benchmarks.entries cost FILES... --gold GOLD --work FOLDER
 
 import argparse
 import re
+import sys
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,7 +24,13 @@ from scipy.stats import rankdata
 import wordkin
 from benchmarks import measuring
 from benchmarks.gold import rows_of, synonyms_of
+from benchmarks.peers import write_tokens
+from wordkin.arrays import Array
 from wordkin.evaluation.thesaurus_scoring import list_scores, spearman
+from wordkin.similarity.reranking import topic_vectors, unit_rows
+from wordkin.similarity.senses.inventory import Inventory
+from wordkin.similarity.senses.uses import Space
+from wordkin.similarity.thesaurus import Thesaurus
 
 TOP = 2000
 HALVES = ("tuned on", "held out")
@@ -173,24 +182,78 @@ def cost(arguments: argparse.Namespace) -> None:
     print(f"The default build takes {walls[0] / walls[1]:.2f} times as long.")
 
 
+def _adjusted_rand(found: Array, gold: Array) -> float:
+    table = np.zeros((found.max() + 1, gold.max() + 1))
+    np.add.at(table, (found, gold), 1)
+    both, ours, theirs, every = (
+        (counts * (counts - 1)).sum() for counts in (table, table.sum(1), table.sum(0), table.sum())
+    )
+    return float((both - ours * theirs / every) / ((ours + theirs) / 2 - ours * theirs / every))
+
+
+def _word2vec_space(thesaurus: Thesaurus, model: Path) -> Space:
+    """Skip-gram with settings that favor topic. Its vectors are centered, as the topic vectors are."""
+    from gensim.models import KeyedVectors, Word2Vec
+
+    if not model.exists():
+        write_tokens(thesaurus.index, tokens := model.with_suffix(".txt"))
+        Word2Vec(corpus_file=str(tokens), sg=1, window=5, vector_size=200, sample=1e-5).wv.save(str(model))
+    known, texts = KeyedVectors.load(str(model)), thesaurus.texts(np.arange(len(thesaurus)))
+    rows = np.array([known.key_to_index.get(text, -1) for text in texts])
+    vectors = unit_rows(known.vectors[rows])
+    return Space.load(topic_vectors(vectors, vectors[:10_000].mean(axis=0)))
+
+
+def senses(arguments: argparse.Namespace) -> None:
+    """The gold sentences are documents of the index, with the fields `word` and `sense`."""
+    thesaurus = wordkin.open(arguments.index)._thesaurus()
+    documents, spaces = thesaurus.index.documents, dict[str, Space | None](wordkin=None)
+    if arguments.word2vec:
+        spaces["word2vec"] = _word2vec_space(thesaurus, arguments.word2vec)
+    words = sorted(documents.values("word")[1])
+    for half, (name, space) in product(range(arguments.halves), spaces.items()):
+        scores, cells = [], []
+        for word in words[1 - half :: 2]:
+            matches = thesaurus.matches(word)
+            sources = documents.containing(matches.every.starts).tolist()
+            gold = np.array([int(documents.metadata(source)["sense"]) for source in sources])
+            found = Inventory(thesaurus, matches, space).labels(matches).senses
+            scores.append(_adjusted_rand(found, gold))
+            cells.append(f"{word} {scores[-1]:.2f} ({found.max()} for {len(set(gold))})")
+        print(f"{HALVES[half]}, {name}: ARI {np.mean(scores):.3f}; {', '.join(cells)}")
+
+
+def wait(arguments: argparse.Namespace) -> None:
+    """Whole processes, in turns."""
+    commands = [[sys.executable, "-c", "import numpy"]]
+    commands += [measuring.wordkin("senses", arguments.index, term) for term in arguments.terms]
+    rounds = [[measuring.measure(command) for command in commands] for _ in range(7)]
+    numpy, *costs = map(measuring.median, zip(*rounds, strict=True))
+    for cost in costs:
+        print(f"{cost.output.splitlines()[0]}: {cost.wall:.2f} s, {cost.wall / numpy.wall:.1f} times NumPy's")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     commands = parser.add_subparsers(required=True)
-    parsers = {run: commands.add_parser(run.__name__) for run in (phrases, kinds, cost)}
+    parsers = {run: commands.add_parser(run.__name__) for run in (senses, wait, phrases, kinds, cost)}
     for run, command in parsers.items():
         command.set_defaults(run=run)
         if run is not cost:
             command.add_argument("index", type=Path)
-        if run is not kinds:
+        if run in (phrases, cost):
             command.add_argument("files", type=Path, nargs="+", help="JSON Lines with title and text")
     parsers[phrases].add_argument("--wordnet", type=Path, required=True, help="the folder of index.noun")
     parsers[kinds].add_argument("gold", type=Path)
     parsers[kinds].add_argument(
         "--baseline", type=Path, required=True, help="the same corpus, without phrases"
     )
-    parsers[kinds].add_argument("--halves", type=int, default=2, help="1 keeps the held-out half unseen")
+    for run in (senses, kinds):
+        parsers[run].add_argument("--halves", type=int, default=2, help="1 keeps the held-out half unseen")
+    parsers[senses].add_argument("--word2vec", type=Path, help="a model's file; it is trained if missing")
+    parsers[wait].add_argument("terms", nargs="+")
     parsers[kinds].add_argument("--simverb", action="store_true")
     parsers[cost].add_argument("--gold", type=Path, required=True)
     parsers[cost].add_argument("--work", type=Path, required=True, help="where the two indexes go")

@@ -1,39 +1,38 @@
 """Groups the vectors of a term's uses into senses.
 
-Uses are first cut into many small topics. Topics are then joined where they are alike, or where the same
-words could stand in for the term: "however" is "but" in any topic, while "mouse" is "rat" in only some.
+Uses are first cut into a dozen topics. Topics are then joined where they are alike, or where the same words
+could stand in for the term: "however" is "but" in any topic, while "mouse" is "rat" in only some.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.arrays import Array, scrambled
+from wordkin.arrays import Array, distinct, scrambled
 from wordkin.similarity.reranking import unit_rows
 
-LEAST_USES = 6  # of a sense, where the n uses of one passage count as the root of n
-_MOST_TOPICS = 16
+_MOST_TOPICS = 12
 _USES_PER_TOPIC = 20
 _ROUNDS = 8
-_SUBSTITUTES_SHARE = 0.4
-_LEAST_LIKENESS = 0.25
-_LEAST_SHARE = 0.04
+_LEAST_COHERENCE = 0.07  # the mean cosine within topics. The uses of "the" have next to none
+_SUBSTITUTES_SHARE = 0.3
+_LEAST_LIKENESS = 0.17
+# What a sense must have. The n uses of one passage count as the root of n.
+_LEAST_USES, _LEAST_SHARE, _LEAST_PASSAGES = 6, 0.04, 3
 
-# From the directions of some topics to those of the words that could stand in for the term there.
+# From the directions of some topics to a row for each, of how well each of some words could stand in there.
 Substitutes = Callable[[Array], Array]
-
-
-@dataclass(frozen=True)
-class Grouping:
-    """A use belongs to the sense of the nearest topic."""
-
-    topics: Array
-    senses: Array  # of each topic, from 0
 
 
 def _members(labels: Array, weights: Array, count: int) -> Array:
     return (labels == np.arange(count)[:, None]) * weights
+
+
+def _smoothed(vectors: Array, cosines: Array, weights: Array) -> Array:
+    """Each use drawn toward those most like it, since one sentence says little."""
+    pull = np.maximum(cosines, 0)
+    pull *= np.square(pull)
+    return unit_rows(2 * unit_rows(pull @ (vectors * weights[:, None])) + vectors)
 
 
 def _topics(vectors: Array, weights: Array) -> Array:
@@ -45,13 +44,6 @@ def _topics(vectors: Array, weights: Array) -> Array:
         labels = (vectors @ centers.T).argmax(axis=1)
         centers = unit_rows(_members(labels, weights, count) @ vectors)
     return np.unique(labels, return_inverse=True)[1]
-
-
-def _likeness(vectors: Array, members: Array) -> Array:
-    """The cosines that the topics' centers would have, given endless uses."""
-    sums, sizes, own = members @ vectors, members.sum(axis=1), np.diag(np.square(members).sum(axis=1))
-    means = np.maximum((sums @ sums.T - own) / np.maximum(np.outer(sizes, sizes) - own, 1e-6), 1e-4)
-    return np.minimum(means / np.sqrt(np.outer(means.diagonal(), means.diagonal())), 1)
 
 
 def _joined(likeness: Array, sizes: Array) -> Array:
@@ -68,17 +60,31 @@ def _joined(likeness: Array, sizes: Array) -> Array:
     return groups
 
 
-def group(vectors: Array, passages: Array, substitutes: Substitutes) -> Grouping | None:
-    """None where there is one sense."""
+def group(vectors: Array, passages: Array, substitutes: Substitutes) -> Array | None:
+    """The direction of each sense, or None where there is one.
+
+    Two uses in one passage are never compared, so that one text's own words make no sense of their own.
+    """
     weights = (np.bincount(passages)[passages] ** -0.5).astype(np.float32)
-    if weights.sum() < 2 * LEAST_USES:
+    if weights.sum() < 2 * _LEAST_USES:
         return None
-    labels = _topics(vectors, weights)
+    apart = (passages[:, None] != passages).astype(np.float32)
+    cosines = vectors @ vectors.T
+    cosines *= apart
+    labels = _topics(_smoothed(vectors, cosines, weights), weights)
     members = _members(labels, weights, labels.max() + 1)
-    topics, sizes = unit_rows(members @ vectors), members.sum(axis=1)
-    standing_in = substitutes(topics)
-    likeness = (1 - _SUBSTITUTES_SHARE) * _likeness(vectors, members)
-    groups = _joined(likeness + _SUBSTITUTES_SHARE * standing_in @ standing_in.T, sizes)
-    kept = np.bincount(groups, sizes)[groups] >= max(LEAST_USES, _LEAST_SHARE * sizes.sum())
-    found, senses = np.unique(groups[kept], return_inverse=True)
-    return Grouping(topics[kept], senses) if len(found) > 1 else None
+    sums, sizes = members @ vectors, members.sum(axis=1)
+    means = np.maximum(members @ cosines @ members.T / np.maximum(members @ apart @ members.T, 1e-6), 1e-4)
+    if np.average(means.diagonal(), weights=sizes) < _LEAST_COHERENCE:
+        return None
+    # The cosines that the topics' centers would have, given endless uses.
+    likeness = np.minimum(means / np.sqrt(np.outer(means.diagonal(), means.diagonal())), 1)
+    standing_in = unit_rows(substitutes(unit_rows(sums)))
+    likeness += _SUBSTITUTES_SHARE * (np.square(standing_in @ standing_in.T) - likeness)
+    groups, least = _joined(likeness, sizes), max(_LEAST_USES, _LEAST_SHARE * sizes.sum())
+    senses = [
+        sums[groups == number].sum(axis=0)
+        for number in np.flatnonzero(np.bincount(groups, sizes) >= least)
+        if len(distinct(passages[groups[labels] == number])) >= _LEAST_PASSAGES
+    ]
+    return unit_rows(np.array(senses)) if len(senses) > 1 else None

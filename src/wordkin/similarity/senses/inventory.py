@@ -11,17 +11,18 @@ from wordkin.matching.matches import Matches
 from wordkin.matching.spans import Spans
 from wordkin.results import counted
 from wordkin.similarity.profiles import Profile
-from wordkin.similarity.senses.grouping import Grouping, group
+from wordkin.similarity.senses.grouping import group
 from wordkin.similarity.senses.uses import Space, Uses
 from wordkin.similarity.thesaurus import Thesaurus
 
-SAMPLED_USES = 2000
+SAMPLED_USES = 1200
 _FEW_USES = 100
 _FEW_PASSAGES = 20
 _PASSAGE_WORDS = 500
 _SUBSTITUTES_AMONG = 20_000  # the commonest words
 _SUBSTITUTES_TRIED = 3000
-_SUBSTITUTES = 20
+_SUBSTITUTES = 100
+_FIT_POWER = 2.25
 _CANDIDATES = 300
 
 
@@ -88,58 +89,53 @@ class Inventory:
 
     def _substitutes(self, topics: Array) -> Array:
         rows, fits = self._fits
-        scores = np.maximum(self.space.products(rows, topics).T, 1) * fits**2
-        best = np.argsort(-scores, axis=1, kind="stable")[:, :_SUBSTITUTES]
-        return self.space.sums(rows[best], np.take_along_axis(scores, best, axis=1))
+        scores = np.maximum(self.space.products(rows, topics).T, 0) * fits**_FIT_POWER
+        return scores * (scores >= np.sort(scores, axis=1)[:, -_SUBSTITUTES:][:, :1])
 
-    @cached_property
-    def _grouping(self) -> Grouping | None:
-        if not len(self.sample) or not len(self.thesaurus):
-            return None
-        vectors = self._uses.vectors(self.space, self._word_weights)
-        told = vectors.any(axis=1)
-        return group(vectors[told], self._passages[told], self._substitutes)
-
-    def _nearest(self, grouping: Grouping, found: Spans) -> Labels:
-        """By the grouping's own numbers. Each use is scored alone, so its company changes nothing."""
-        table = np.zeros((len(self._word_weights), len(grouping.topics)), np.float32)
+    def _nearest(self, directions: Array, found: Spans) -> Labels:
+        """Numbered as the directions are, from 0. Each use is scored alone, whatever others there are."""
+        table = np.zeros((len(self._word_weights), len(directions)), np.float32)
         known, senses, clarity = np.zeros(len(table), bool), [], []
         for uses in Uses.read(self.thesaurus, found):
             new = distinct(uses.words[~known[uses.words]])
             known[new] = True
-            table[new] = self.space.products(new, grouping.topics) * self._word_weights[new, None]
-            scores = np.zeros((len(uses.words), table.shape[1]), np.float32)
+            table[new] = self.space.products(new, directions) * self._word_weights[new, None]
+            scores = np.zeros((len(uses.words), len(directions)), np.float32)
             for words, places in zip(uses.words.T, uses.places.T, strict=True):
                 scores += table.take(words, axis=0) * places[:, None]
-            numbers = range(grouping.senses.max() + 1)
-            best = np.array([scores[:, grouping.senses == number].max(axis=1) for number in numbers])
-            senses.append(best.argmax(axis=0))
-            clarity.append(np.diff(np.sort(best, axis=0)[-2:], axis=0)[0])
+            senses.append(scores.argmax(axis=1))
+            clarity.append(np.diff(np.sort(scores, axis=1)[:, -2:])[:, 0])
         return Labels(joined(senses, np.uint8), joined(clarity, np.float32))
 
     @cached_property
-    def _numbered(self) -> tuple[Array, Labels | None]:
-        """The number of each of the grouping's senses, and the labels of the whole corpus."""
-        if self._grouping is None:
-            return np.ones(1, np.uint8), None
-        found = self._nearest(self._grouping, _anchors(self.whole))
-        counts = np.bincount(found.senses, minlength=self._grouping.senses.max() + 1)
-        numbers = (np.argsort(np.argsort(-counts, kind="stable")) + 1).astype(np.uint8)
-        return numbers, replace(found, senses=numbers[found.senses])
+    def _found(self) -> tuple[Array, Labels] | None:
+        """The directions of the senses, commonest first, and the labels of all uses. None for one sense."""
+        if not len(self.sample) or not len(self.thesaurus):
+            return None
+        vectors = self._uses.vectors(self.space, self._word_weights)
+        told = vectors.any(axis=1)
+        if (directions := group(vectors[told], self._passages[told], self._substitutes)) is None:
+            return None
+        found = self._nearest(directions, _anchors(self.whole))
+        counts = np.bincount(found.senses[found.clarity > 0], minlength=len(directions))
+        order, senses = np.argsort(-counts, kind="stable"), np.count_nonzero(counts)
+        # A use without a known word around it goes to the commonest sense.
+        numbers = np.where(found.clarity > 0, np.argsort(order)[found.senses] + 1, 1).astype(np.uint8)
+        return (directions[order[:senses]], Labels(numbers, found.clarity)) if senses > 1 else None
 
     def __len__(self) -> int:
-        return len(self._numbered[0])
+        return len(self._found[0]) if self._found else 1
 
     def labels(self, matches: Matches) -> Labels:
         """Of any matches of the term, in the order of `matches.every`."""
-        (numbers, whole), found, every = self._numbered, _anchors(matches), self.whole.every
-        if whole is None or self._grouping is None:
+        found, every = _anchors(matches), self.whole.every
+        if self._found is None:
             return Labels(np.ones(len(found), np.uint8), np.zeros(len(found), np.float32))
-        slots = every.starts.searchsorted(found.starts).clip(max=len(every) - 1)
+        (directions, whole), slots = self._found, every.starts.searchsorted(found.starts).clip(max=len(every) - 1)
         senses, clarity = whole.senses[slots], whole.clarity[slots]
         if (new := (every.starts[slots] != found.starts) | (every.ends[slots] != found.ends)).any():
-            fresh = self._nearest(self._grouping, found[new])
-            senses[new], clarity[new] = numbers[fresh.senses], fresh.clarity
+            fresh = self._nearest(directions, found[new])
+            senses[new], clarity[new] = fresh.senses + 1, fresh.clarity
         return Labels(senses, clarity)
 
     def only(self, matches: Matches, sense: int) -> Matches:
@@ -161,17 +157,14 @@ class Inventory:
 
     @cached_property
     def _candidates(self) -> list[Array]:
-        """For each sense: the term's own neighbors, and the terms nearest to the sense's topics."""
-        assert self._grouping
-        terms, (fitting, fits), numbers = self.thesaurus.terms, self._fits, self._numbered[0]
-        rows = np.append(
-            np.arange(min(terms.word_rows, _SUBSTITUTES_AMONG)), np.arange(terms.word_rows, len(terms))
-        )
-        products = self.space.products(rows, self._grouping.topics)
+        """For each sense: the term's own neighbors, and the terms nearest to the sense's direction."""
+        assert self._found
+        terms, (fitting, fits) = self.thesaurus.terms, self._fits
+        common = np.arange(min(terms.word_rows, _SUBSTITUTES_AMONG))
+        rows = np.append(common, np.arange(terms.word_rows, len(terms)))
         stored = [self.thesaurus.neighbor_rows[row] for row in [self._profile.row] if row is not None]
         candidates = []
-        for number in np.argsort(numbers).tolist():
-            near = products[:, self._grouping.senses == number].max(axis=1)
+        for near in self.space.products(rows, self._found[0]).T:
             by_topic = rows[np.argsort(-near, kind="stable")[:_CANDIDATES]]
             by_fit = fitting[np.argsort(-near[fitting] * fits, kind="stable")[:_CANDIDATES]]
             found = distinct(joined([by_topic, by_fit, *stored]))

@@ -2,27 +2,32 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wordkin.arrays import Array, distinct, run_starts
 from wordkin.matching.spans import Spans
-from wordkin.similarity.reranking import unit_rows
+from wordkin.similarity.reranking import in_bytes, unit_rows
 from wordkin.similarity.surroundings import offsets_within, words_around
 from wordkin.similarity.thesaurus import Thesaurus
 
 REACH = 25
 _HALF_WEIGHT_SHARE = 1e-4  # of the corpus, for a word to count half
-_HALF_WEIGHT_DISTANCE = 3
-_OTHER_SENTENCE = 0.6
+_HALF_WEIGHT_DISTANCE = 4
+_OTHER_SENTENCE = 0.5
 _WORDS_SUMMED = 24  # the weightiest; the rest add next to nothing
 _USES_AT_ONCE = 32
 _ROWS_AT_ONCE = 512
+_ROWS_SURVEYED, _SURVEY_STEP = 2000, 10
 
 
 @dataclass(frozen=True)
 class Space:
-    """A vector of bytes for each term, and its length."""
+    """A vector of bytes for each term, and its length.
+
+    Each axis is scaled to the same spread, or the broadest topics, such as places and dates, would decide.
+    """
 
     topics: Array
     lengths: Array
@@ -31,14 +36,20 @@ class Space:
     def load(cls, arrays: Mapping[str, Array]) -> "Space":
         return cls(arrays["topics"], arrays["lengths"])
 
+    @cached_property
+    def _scales(self) -> Array:
+        rows = slice(0, _ROWS_SURVEYED * _SURVEY_STEP, _SURVEY_STEP if len(self.topics) > _ROWS_SURVEYED else 1)
+        spreads = np.sqrt(np.square(self.topics[rows] / self.lengths[rows, None]).mean(axis=0))
+        return (1 / np.maximum(spreads, max(spreads.mean() / 2, 1e-6))).astype(np.float32)
+
     def products(self, rows: Array, directions: Array) -> Array:
-        """Cosines times 127, for unit directions. The sums are of whole numbers, so every BLAS agrees."""
-        whole = np.rint(directions.T * 127).astype(np.float32)
-        products = np.empty((len(rows), len(directions)), np.float32)
+        """In proportion to the cosines. The sums are of whole numbers, so they are the same in any order."""
+        whole, scales = in_bytes(directions * self._scales)
+        columns, products = whole.T.astype(np.float32), np.empty((len(rows), len(whole)), np.float32)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             part = slice(start, start + _ROWS_AT_ONCE)
-            products[part] = self.topics.take(rows[part], axis=0).astype(np.float32) @ whole
-        return products / self.lengths[rows, None]
+            products[part] = self.topics.take(rows[part], axis=0).astype(np.float32) @ columns
+        return products * scales / self.lengths[rows, None]
 
     def sums(self, rows: Array, weights: Array) -> Array:
         """For each line of rows, the direction of their weighted sum."""
@@ -47,7 +58,7 @@ class Space:
         for start in range(0, len(rows), _USES_AT_ONCE):
             part = slice(start, start + _USES_AT_ONCE)
             np.matmul(scaled[part], self.topics.take(rows[part], axis=0).astype(np.float32), out=sums[part])
-        return unit_rows(sums[:, 0])
+        return unit_rows(sums[:, 0] * self._scales)
 
 
 @dataclass(frozen=True)
