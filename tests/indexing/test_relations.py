@@ -4,9 +4,10 @@ import random
 
 import pytest
 from indexing.indexing_support import build, conllu
+from indexing.relation_oracle import Parse
 from reading.reading_support import write
 
-from wordkin.indexing.relations import Parse, classic_relation
+from wordkin.indexing.relations import classic_relation
 from wordkin.reading.documents import Token
 
 # Each sentence in Universal Dependencies and in spaCy's English scheme, as lemma/head/label.

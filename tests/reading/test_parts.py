@@ -19,6 +19,9 @@ SPLITTABLE = {
     "a.jsonl": "".join(json.dumps({"text": f"é {n}"} if n % 7 else {"n": n}) + "\n\n" for n in range(40)),
     "a.txt": "".join(f"line é {n}\n" + "\n" * (n % 3) for n in range(40)),
     "a.conllu": "".join(OPENINGS.get(n, "") + row(1, f"w{n}") + row(2, "é") + "\n" for n in range(40)),
+    "a.vrt": "".join(
+        f"<doc>\n<text>\n<p>\nw\tw\tN{n}\n</p>\n</text>\n" + "</doc>\n" * (n % 2) for n in range(40)
+    ),
 }
 
 
@@ -103,6 +106,7 @@ def test_a_corpus_on_one_line_streams(tmp_path, lines):
 
 
 def test_a_long_parsed_document_is_cut_between_sentences(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "PASSAGE_TOKENS", 5)
+    monkeypatch.setattr(limits, "TABLE_BYTES", 100)
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 50)
     found = passages(write(tmp_path / "a.conllu", (row(1, "a") + row(2, "b") + "\n") * 5))
     assert [(len(each.sentences), each.continues) for each in found] == [(2, False), (2, True), (1, True)]

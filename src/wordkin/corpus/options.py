@@ -10,12 +10,12 @@ from typing import Any
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.words import WordOptions
-from wordkin.reading.columns import column_positions
 from wordkin.reading.discovery import find_files
 from wordkin.reading.formats import TOKENIZED_FORMATS
 from wordkin.reading.inputs import InputFile
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
+from wordkin.reading.vertical_columns import column_positions
 from wordkin.similarity.settings import OPTIONS, check_parses
 from wordkin.workers.pool import Pool, open_pool
 

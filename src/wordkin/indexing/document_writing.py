@@ -14,9 +14,11 @@ from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
 from wordkin.indexing.bulky_fields import BULKY_BYTES, BulkyFields
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Passage
+from wordkin.reading.token_table import sentences_of
+from wordkin.storage.columns import taken
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
-from wordkin.storage.table_kernels import copy_spans, intern_strings
+from wordkin.storage.table_kernels import intern_strings
 
 _CONTINUES, _SKIPPED = 1, 2
 _FIRST_EDITION_FIELDS = 7  # of a Token: an index under rules 1 holds no more
@@ -29,8 +31,11 @@ def _fingerprint(passage: Passage, rules: int) -> int:
     """A document's fingerprint is the sum of these, so it does not matter which part read which passage."""
     if not passage.sentences:
         return xxhash.xxh3_64_intdigest(passage.text) if passage.text else 0
-    kept = slice(_FIRST_EDITION_FIELDS if rules == 1 else None)
-    encoded = (orjson.dumps([token[kept] for token in sentence]) for sentence in passage.sentences)
+    if rules > 1:
+        return sentences_of(passage).fingerprint
+    encoded = (
+        orjson.dumps([token[:_FIRST_EDITION_FIELDS] for token in tokens]) for tokens in passage.sentences
+    )
     return sum(map(xxhash.xxh3_64_intdigest, encoded)) % 2**64
 
 
@@ -164,11 +169,6 @@ def _as_log(documents: Documents) -> dict[str, Array]:
     }
 
 
-def _taken(strings: Strings, chosen: Array) -> Strings:
-    """Metadata can be as large as the text, too large for `Strings.take`."""
-    return copy_spans(strings.text, strings.offsets[chosen], strings.offsets[chosen + 1])
-
-
 @dataclass(frozen=True)
 class Candidates:
     """The documents that an index has, and then all that were read, with or without words."""
@@ -208,7 +208,7 @@ class Candidates:
         openers = np.flatnonzero(flags & _CONTINUES == 0)
         return cls(
             len(previous) if previous else 0,
-            _taken(Strings.concatenate(tables("ids")), openers),
+            taken(Strings.concatenate(tables("ids")), openers),
             flags[openers] & _SKIPPED > 0,
             offsets_of(np.add.reduceat(joined(parts("words")), openers)),
             np.add.reduceat(joined(parts("fingerprints"), np.uint64), openers),
@@ -237,8 +237,8 @@ class Candidates:
         arrays = {
             "starts": offsets_of(self.words[order]),
             "fingerprints": self.fingerprints[order],
-            **SearchableStrings.of(_taken(self.ids, order)).arrays("ids"),
-            **SearchableStrings.of(_taken(self.cells, used)).arrays("cells"),
+            **SearchableStrings.of(taken(self.ids, order)).arrays("ids"),
+            **SearchableStrings.of(taken(self.cells, used)).arrays("cells"),
             "cell_offsets": offsets_of(stops - starts),
             "document_cells": narrowed(numbers[document_cells]),
         }

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from wordkin.errors import UsageError, import_extra
-from wordkin.indexing.stream import Column
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.lookup.words import WordOptions, normalize
+from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_strings
 

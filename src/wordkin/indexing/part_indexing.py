@@ -15,14 +15,14 @@ from wordkin.indexing.document_writing import DocumentLog, with_skips
 from wordkin.indexing.parsing import parsed
 from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.segment_writing import write_segment_and_terms
-from wordkin.indexing.stream import Stream
-from wordkin.indexing.tokenized import TokenStreamBuilder
+from wordkin.indexing.tokenized import token_stream
 from wordkin.lookup.documents import Documents
 from wordkin.lookup.words import WordOptions
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.parts import Part, read_part
+from wordkin.reading.token_table import in_tables, sentences_of
 from wordkin.stopping import checkpoint
 from wordkin.storage.files import SCRATCH, Arrays, StoredFile, partial_path
 from wordkin.storage.receipts import Receipt
@@ -60,6 +60,10 @@ class _Batch:
     punctuation: int | None
     attributes: frozenset[str]
     notes: Notes
+
+
+class _Tokens(list[Passage]):
+    """A batch of passages that are in tokens."""
 
 
 def spool_part(folder: Path, task: PartTask, notes: Notes) -> Path:
@@ -110,24 +114,24 @@ def _text_batches(passages: Iterable[Passage], batch_bytes: int) -> Iterator[lis
         yield batch
 
 
-def _token_streams(passages: Iterable[Passage], task: PartTask, notes: Notes) -> Iterator[Stream]:
-    builder = None
+def _token_batches(passages: Iterable[Passage], batch_bytes: int) -> Iterator[_Tokens]:
+    batch, size = _Tokens(), 0
     for passage in passages:
-        if builder is None:
-            builder = TokenStreamBuilder(task.words, task.reading.skip_bad, notes)
-        builder.add(passage)
         advance(len(passage.text))
-        if len(builder) * _TOKEN_BYTES >= task.batch_bytes:
-            yield builder.finish()
-            builder = None
-    if builder is not None:
-        yield builder.finish()
+        batch.append(passage._replace(text=b""))
+        size += _PASSAGE_BYTES + (_TOKEN_BYTES * sentences_of(passage).tokens if passage.sentences else 0)
+        if size >= batch_bytes:
+            yield batch
+            batch, size = _Tokens(), 0
+    if batch:
+        yield batch
 
 
-def _store(folder: Path, task: PartTask, source: Stream | Sequence[Passage]) -> _Batch:
+def _store(folder: Path, task: PartTask, source: Sequence[Passage]) -> _Batch:
     notes = Notes()
-    if isinstance(source, Stream):
-        stream, hashes, owners = source, np.zeros(0, np.uint64), np.zeros(0, np.int64)
+    if isinstance(source, _Tokens):
+        stream = token_stream(source, task.words, task.reading.skip_bad, notes)
+        hashes, owners = np.zeros(0, np.uint64), np.zeros(0, np.int64)
     else:
         batch = join_passages(source)
         starts, _, hashes = long_paragraphs(batch.text)
@@ -156,17 +160,17 @@ def survey_part(folder: Path, task: PartTask) -> Receipt:
     return Receipt({"survey": survey_batches(folder, _text_batches(passages, task.batch_bytes), task.words)})
 
 
-def _sources(passages: Iterator[Passage], task: PartTask, notes: Notes) -> Iterator[Stream | list[Passage]]:
-    """Streams of tokens, or batches of raw text, whichever the part holds."""
+def _sources(passages: Iterator[Passage], task: PartTask) -> Iterator[list[Passage]]:
+    """Batches of tokens or of raw text, whichever the part holds."""
     if task.words.parse:
-        return _token_streams(parsed(passages, task.words.parse, task.threads), task, notes)
+        return _token_batches(in_tables(parsed(passages, task.words.parse, task.threads)), task.batch_bytes)
     opening = []
     for passage in passages:
         opening.append(passage)
         if passage.text or passage.sentences:
             break
     if opening and opening[-1].sentences:
-        return _token_streams(chain(opening, passages), task, notes)
+        return _token_batches(chain(opening, passages), task.batch_bytes)
     return _text_batches(chain(opening, passages), task.batch_bytes)
 
 
@@ -179,7 +183,7 @@ def index_part(folder: Path, task: PartTask) -> Receipt:
     sizes: list[int] = []
     sentences, punctuation, attributes = 0, None, set[str]()
     threads = 1 if task.words.parse else task.threads  # the parser forks, and has the cores to itself
-    sources = _sources(passages, task, notes)
+    sources = _sources(passages, task)
     for batch in map_threads(lambda source: _store(folder, task, source), sources, threads, ahead=threads):
         log.record_batch(batch.passage_words, batch.paragraphs, batch.paragraph_passages)
         notes.merge(batch.notes)

@@ -9,14 +9,15 @@ from wordkin.arrays import Array, distinct, offsets_of
 from wordkin.errors import WordkinError
 from wordkin.indexing.lemmatizing import lemma_layers
 from wordkin.indexing.sentences import find_sentence_starts
-from wordkin.indexing.stream import Column, Stream
+from wordkin.indexing.stream import Stream
 from wordkin.indexing.word_finding import find_words
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
+from wordkin.storage.columns import Column
 from wordkin.storage.strings import PADDING, Strings, padded
-from wordkin.storage.table_kernels import copy_spans, intern_spans
+from wordkin.storage.table_kernels import intern_spans
 
 _BORDER = f"\n{DOCUMENT_BORDER}".encode()
 
@@ -50,12 +51,7 @@ def refuse_long_word(passage: Passage, skip_bad: bool, notes: Notes) -> None:
     notes.add(f"words of over {MAX_WORD_BYTES:,} bytes skipped", where)
 
 
-def _column(text: Array, starts: Array, stops: Array, expected: int) -> Column:
-    ids, firsts = intern_spans(text, starts, stops, expected)
-    return Column(ids, copy_spans(text, starts[firsts], stops[firsts]))
-
-
-def _terms(spellings: Strings, options: WordOptions) -> Column:
+def terms_of(spellings: Strings, options: WordOptions) -> Column:
     """Most spellings are ASCII, and are normalized all at once through a table of bytes."""
     table = np.zeros(256, np.uint8)
     for code in range(0x80):
@@ -66,7 +62,7 @@ def _terms(spellings: Strings, options: WordOptions) -> Column:
     normalized = Strings.of(normalize(word, options) for word in spellings.take(others).tolist())
     starts, stops = spellings.offsets[:-1].astype(np.uint32), spellings.offsets[1:].astype(np.uint32)
     starts[others], stops[others] = normalized.offsets[:-1] + len(text), normalized.offsets[1:] + len(text)
-    return _column(padded(np.concatenate([text, normalized.text])), starts, stops, len(starts))
+    return Column.of_spans(padded(np.concatenate([text, normalized.text])), starts, stops, len(starts))
 
 
 def text_stream(
@@ -82,9 +78,9 @@ def text_stream(
 
     borders = np.append(starts, np.uint32(len(text) - PADDING))
     pieces, firsts = intern_spans(text, borders[:-1], borders[1:], len(starts) // 8, stops)
-    spellings = _column(text, starts[firsts], stops[firsts], len(firsts))
-    gaps = _column(text, stops[firsts], borders[firsts + 1], len(firsts) // 16)
-    layers = {"form": _terms(spellings.values, options)}
+    spellings = Column.of_spans(text, starts[firsts], stops[firsts], len(firsts))
+    gaps = Column.of_spans(text, stops[firsts], borders[firsts + 1], len(firsts) // 16)
+    layers = {"form": terms_of(spellings.values, options)}
     if options.lemmas:
         layers |= lemma_layers(spellings.values, options)
     return Stream(

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array, narrowed
-from wordkin.indexing.stream import Column, Stream
+from wordkin.indexing.stream import Stream
 from wordkin.lookup.segment import PIECE_BYTES
+from wordkin.storage.columns import Column
 from wordkin.storage.files import StoredFile, write_arrays
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import group_items, look_up

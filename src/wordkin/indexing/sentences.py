@@ -6,8 +6,8 @@ import numpy as np
 import regex
 
 from wordkin.arrays import Array
-from wordkin.indexing.stream import Column
 from wordkin.lookup.words import WordOptions
+from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import look_up
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
-from wordkin.indexing.stream import Column, Links, Stream, renumbered
+from wordkin.indexing.stream import Links, Stream
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
+from wordkin.storage.columns import Column, renumbered
 from wordkin.storage.files import verify_once
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_rows, intern_strings

@@ -5,29 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.storage.columns import Column, renumbered
 from wordkin.storage.strings import Strings
-
-
-def renumbered(ids: Array, count: int) -> tuple[Array, Array]:
-    """The numbers below `count` that are in use, and the rank of each id among them. -1 stays."""
-    used = np.zeros(count + 1, bool)
-    used[ids] = True
-    ranks = np.cumsum(used, dtype=np.int32) - 1
-    ranks[-1] = -1
-    return np.flatnonzero(used[:-1]), ranks[ids]
-
-
-@dataclass(frozen=True)
-class Column:
-    """A value for each item, by number. -1 stands for none."""
-
-    ids: Array
-    values: Strings
-
-    def take(self, items: Array | slice) -> "Column":
-        """The chosen items, with only the values that they use, in the same order."""
-        used, ids = renumbered(self.ids[items], len(self.values))
-        return Column(ids, self.values.take(used))
 
 
 @dataclass(frozen=True)

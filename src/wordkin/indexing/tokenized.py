@@ -1,173 +1,185 @@
-"""Turns sentences that arrive as tokens, perhaps with lemmas and parses, into a stream of words."""
+"""Turns sentences that arrive as tokens, perhaps with lemmas and parses, into a stream of words.
 
-from array import array
+Rules are applied to each distinct value, and reach the tokens through arrays of numbers.
+"""
+
+import string
 from collections.abc import Sequence
-from functools import lru_cache, partial
 
 import numpy as np
 
-from wordkin.arrays import offsets_of
-from wordkin.indexing.raw_text import refuse_long_word
-from wordkin.indexing.relations import Parse, inverse
-from wordkin.indexing.stream import Column, Links, Stream
+from wordkin.arrays import Array, offsets_of
+from wordkin.indexing.linking import Relations, find_relations, links_between_words
+from wordkin.indexing.raw_text import refuse_long_word, terms_of
+from wordkin.indexing.stream import Stream
 from wordkin.indexing.tag_sets import word_class
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
-from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize
-from wordkin.reading.documents import PARAGRAPH_END, Passage, Token
+from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions
+from wordkin.reading.documents import PARAGRAPH_END, Passage
 from wordkin.reading.notes import Notes
+from wordkin.reading.token_table import Sentences, TokenTable, sentences_of
 from wordkin.reading.tokens import UNIVERSAL_TAGS
+from wordkin.storage.columns import Column, concatenated, holding, mended, per_row, side_by_side, taken
 from wordkin.storage.strings import Strings
+from wordkin.storage.table_kernels import intern_rows
 
 # So many parsed sentences without one relation have labels of another scheme.
 _UNRELATED_SENTENCES = 20
+_ALPHANUMERIC = (string.ascii_letters + string.digits).encode()
 
 
-def _column(values: Sequence[str | None]) -> Column:
-    numbers: dict[str, int] = {}
-    ids = [-1 if value is None else numbers.setdefault(value, len(numbers)) for value in values]
-    return Column(np.array(ids, np.int32), Strings.of(numbers))
+def _terms(texts: Strings, options: WordOptions) -> Column:
+    """The term of each text, which is empty for punctuation. The empty one is number 0."""
+    worded = mended(texts, lambda text: text * any(map(str.isalnum, text)), ~holding(texts, _ALPHANUMERIC))
+    terms = terms_of(Strings.concatenate([Strings.of([""]), worded]), options)
+    return Column(terms.ids[1:], terms.values)
 
 
-def _term(options: WordOptions, form: str) -> str:
-    """Empty for punctuation."""
-    return normalize(form, options) if any(map(str.isalnum, form)) else ""
+def _too_long(table: TokenTable) -> Array:
+    long = np.diff(table.texts.offsets) > MAX_WORD_BYTES
+    return np.flatnonzero(long[table.forms] | long[table.lemmas] if long.any() else long)
 
 
-def _too_long(word: str) -> bool:
-    return len(word) > MAX_WORD_BYTES // 4 and len(word.encode()) > MAX_WORD_BYTES
+def _annotations(table: TokenTable, tokens: Array) -> Column:
+    """The word is given only where the spelling does not tell it, as for the "n't" of "don't"."""
+
+    def encoded(form: int, tagging: int) -> str:
+        tag, attributes = table.taggings[tagging]
+        word = table.texts[form] if form >= 0 else ""
+        return encode_annotation([("word", word), *{"tag": tag, **dict(attributes)}.items()])
+
+    return per_row(encoded, np.where(table.surfaces[tokens] < 0, -1, table.forms[tokens]), table.tags[tokens])
 
 
-class TokenStreamBuilder:
-    """Takes one passage at a time, because token objects are too large to keep for a whole segment."""
+def _marks(table: TokenTable, tokens: Array, spellings: Array, annotated: bool) -> Column:
+    """The punctuation marks as they stand in a gap."""
+    annotations = _annotations(table, tokens)
 
-    def __init__(self, options: WordOptions, skip_bad: bool, notes: Notes) -> None:
-        self._term = lru_cache(1 << 17)(partial(_term, options))
-        self._skip_bad, self._notes = skip_bad, notes
-        self._spellings: dict[
-            tuple[str, str, str, str | None, str], int
-        ] = {}  # with its terms and annotation
-        self._rules, self._annotated = options.rules, options.rules > 1
-        self._annotation = lru_cache(1 << 14)(self._encoded_annotation)
-        self._attributes: set[str] = set()
-        self._gaps: dict[str, int] = {}
-        self._relations: dict[str, int] = {}
-        self._spelling_by_word, self._gap_before_word = array("i"), array("i")
-        self._links = array("i")  # word, other word, relation
-        self._sentence_starts = array("i")
-        self._passage_words: list[int] = []
-        self._gap: list[str] = []
-        self._punctuation = self._wordless_sentences = self._parses = 0
+    def encoded(spelling: int, lemma: int, tagging: int, annotation: int) -> str:
+        tag = table.taggings[tagging][0]
+        own = encode_annotation(
+            [("lemma", table.texts[lemma]), ("pos", tag if tag in UNIVERSAL_TAGS else "PUNCT")]
+        )
+        text = table.texts[spelling]
+        return encode_mark(text, own + annotations.values[annotation]) if annotated else text
 
-    def __len__(self) -> int:
-        return len(self._spelling_by_word) + self._punctuation
+    return per_row(encoded, spellings[tokens], table.lemmas[tokens], table.tags[tokens], annotations.ids)
 
-    def add(self, passage: Passage) -> None:
-        before = len(self._spelling_by_word)
-        if not passage.continues:
-            self._gap.append(DOCUMENT_BORDER)
-        for sentence in passage.sentences:
-            self._add_sentence(passage, sentence)
-        self._passage_words.append(len(self._spelling_by_word) - before)
 
-    def _close_gap(self) -> None:
-        self._gap_before_word.append(self._gaps.setdefault("".join(self._gap), len(self._gaps)))
-        self._gap.clear()
+def _inside_contraction(table: TokenTable) -> Array:
+    """Whether each token, and one more, is spelled together with the one before it."""
+    inside = np.append(np.append(np.diff(table.texts.offsets) == 0, False)[table.surfaces], False)
+    inside[table.offsets] = False
+    return inside
 
-    def _add_sentence(self, passage: Passage, tokens: Sequence[Token]) -> None:
-        forms = ["" if token.tag == "PUNCT" else self._term(token.form) for token in tokens]
-        for number, token in enumerate(tokens):
-            if _too_long(token.form) or _too_long(token.lemma or ""):
-                refuse_long_word(passage, self._skip_bad, self._notes)
-                forms[number] = ""
-        lemmas = [self._term(token.lemma or "") or form for token, form in zip(tokens, forms, strict=True)]
-        parse = Parse(tokens, lemmas, self._rules) if any(token.head >= 0 for token in tokens) else None
-        self._parses += parse is not None
-        if any(forms):
-            self._sentence_starts.append(len(self._spelling_by_word))
-        else:
-            self._wordless_sentences += 1
-        if self._annotated:
-            self._gap.append(PARAGRAPH_END * tokens[0].opens_paragraph + SENTENCE_START)
-        positions = []
-        for number, token in enumerate(tokens):
-            positions.append(len(self._spelling_by_word))
-            spelling = token.form if token.surface is None else token.surface
-            if forms[number]:
-                tag = word_class(token.tag)
-                lemma = f"{(parse.lemmas if parse else lemmas)[number].strip()}{KEY_SEPARATOR}{tag}"
-                contraction = self._contraction(tokens, forms, number) if token.surface else None
-                word = "" if token.surface is None else token.form
-                annotation = self._annotation(word, token.tag, token.attributes) if self._annotated else ""
-                key = (spelling, forms[number], lemma, contraction, annotation)
-                self._spelling_by_word.append(self._spellings.setdefault(key, len(self._spellings)))
-                self._close_gap()
-            else:
-                self._punctuation += 1
-                self._gap.append(self._mark(spelling, token) if self._annotated else spelling)
-            inside_contraction = number + 1 < len(tokens) and tokens[number + 1].surface == ""
-            if token.space_after and not inside_contraction:
-                self._gap.append(" ")
-        for head, relation, dependent in parse.relations() if parse else ():
-            if forms[head] and forms[dependent] and head != dependent:
-                self._link(positions[head], positions[dependent], relation)
-                self._link(positions[dependent], positions[head], inverse(relation))
 
-    def _encoded_annotation(self, word: str, tag: str, attributes: tuple[tuple[str, str], ...]) -> str:
-        """`word` is given only where the spelling does not tell it, as for the "n't" of "don't"."""
-        values = {"tag": tag, **dict(attributes)}
-        self._attributes.update(name for name, value in values.items() if value)
-        return encode_annotation([("word", word), *values.items()])
+def _gaps(
+    table: TokenTable, is_word: Array, spellings: Array, document_starts: Array, annotated: bool
+) -> Column:
+    """What precedes the first word, and what follows each. Documents are given by their first sentence."""
 
-    def _mark(self, spelling: str, token: Token) -> str:
-        word = "" if token.surface is None else token.form
-        own = [("lemma", token.lemma or ""), ("pos", token.tag if token.tag in UNIVERSAL_TAGS else "PUNCT")]
-        return encode_mark(
-            spelling, encode_annotation(own) + self._annotation(word, token.tag, token.attributes)
+    def opening(documents: int, kind: int) -> str:
+        return (
+            DOCUMENT_BORDER * documents
+            + ("", SENTENCE_START, PARAGRAPH_END + SENTENCE_START)[kind * annotated]
         )
 
-    def _contraction(self, tokens: Sequence[Token], forms: list[str], first: int) -> str:
-        """The key by which "au" is found: its term, and how many words it covers."""
-        stop = first + 1
-        while stop < len(tokens) and tokens[stop].surface == "":
-            stop += 1
-        return f"{self._term(tokens[first].surface or '')}{KEY_SEPARATOR}{sum(map(bool, forms[first:stop]))}"
+    kinds = np.append(table.paragraphs[table.offsets[:-1]] + 1, 0)
+    openings = per_row(opening, np.bincount(document_starts, minlength=len(kinds)), kinds)
+    words, others = np.flatnonzero(is_word), np.flatnonzero(~is_word)
+    marks = _marks(table, others, spellings, annotated)
+    # Each token has three slots: what opens its sentence, itself if it is a mark, and its space.
+    slots = np.zeros((len(is_word) + 1, 3), np.int32)
+    slots[table.offsets, 0] = 2 + openings.ids
+    slots[others, 1] = 2 + len(openings.values) + marks.ids
+    slots[:-1, 2] = table.spaced & ~_inside_contraction(table)[1:]
+    values = Strings.concatenate([Strings.of(["", " "]), openings.values, marks.values])
+    return concatenated(
+        values, slots.reshape(-1), np.append(0, 3 * words + 2), np.append(3 * words + 1, slots.size)
+    )
 
-    def _link(self, word: int, other: int, relation: str) -> None:
-        self._links.extend((word, other, self._relations.setdefault(relation, len(self._relations))))
 
-    def finish(self) -> Stream:
-        self._close_gap()
-        if self._parses >= _UNRELATED_SENTENCES and not self._links:
-            self._notes.add(
-                "parsed sentences without relations, as their labels are not UD's", count=self._parses
-            )
-        gaps = Strings.of(self._gaps)
-        pairs = np.array(self._spelling_by_word, np.int64) * len(gaps) + np.array(self._gap_before_word)[1:]
-        distinct_pairs, pieces = np.unique(pairs, return_inverse=True)
-        words, others, relations = np.array(self._links, np.int32).reshape(-1, 3).T
-        order = np.argsort(words, kind="stable")
-        return Stream(
-            pieces.astype(np.int32),
-            distinct_pairs // len(gaps),
-            Column(distinct_pairs % len(gaps), gaps),
-            Strings.of(key[0] for key in self._spellings),
-            {
-                "form": _column([key[1] for key in self._spellings]),
-                "lemma": _column([key[2] for key in self._spellings]),
-                "contraction": _column([key[3] for key in self._spellings]),
-            },
-            np.array(self._sentence_starts, np.int64),
-            gaps.encoded(self._gap_before_word[0]),
-            np.array(self._passage_words, np.int64),
-            Links(
-                offsets_of(np.bincount(words, minlength=len(pieces))),
-                (others - words)[order],
-                Column(relations[order], Strings.of(self._relations)),
-            ),
-            self._punctuation,
-            self._wordless_sentences,
-            _column([key[4] for key in self._spellings]) if self._annotated else None,
-            frozenset(self._attributes),
+def _contractions(table: TokenTable, terms: Column, is_word: Array) -> Column:
+    """For each token, the key by which "au" is found: its term, and how many words it covers."""
+    ids = np.full(len(is_word), -1, np.int32)
+    firsts = np.flatnonzero(np.append(np.diff(table.texts.offsets) > 0, False)[table.surfaces] & is_word)
+    starts, counts = np.flatnonzero(~_inside_contraction(table)), offsets_of(is_word)
+    covered = counts[starts[starts.searchsorted(firsts, "right")]] - counts[firsts]
+    keys = per_row(
+        lambda term, n: f"{terms.values[term]}{KEY_SEPARATOR}{n}", terms.ids[table.surfaces[firsts]], covered
+    )
+    ids[firsts] = keys.ids
+    return Column(ids, keys.values)
+
+
+def _relations(table: TokenTable, lemmas: Column, rules: int) -> Relations:
+    if (table.heads >= 0).any():
+        return find_relations(table, lemmas, rules)
+    return Relations(lemmas, np.empty(0, np.int32), np.empty(0, np.int32), Column.of([]))
+
+
+def _lemma_keys(table: TokenTable, lemmas: Column, tokens: Array) -> Column:
+    # A particle that is a punctuation mark leaves a space.
+    stripped = mended(lemmas.values, str.strip, holding(lemmas.values, b" "))
+    classes = Column.of(KEY_SEPARATOR + word_class(tag) for tag, _ in table.taggings)
+    return side_by_side([Column(lemmas.ids[tokens], stripped), classes.at(table.tags[tokens])])
+
+
+def _attribute_names(table: TokenTable) -> frozenset[str]:
+    used = (table.taggings[number] for number in np.flatnonzero(np.bincount(table.tags)).tolist())
+    return frozenset(
+        name for tag, more in used for name, value in {"tag": tag, **dict(more)}.items() if value
+    )
+
+
+def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bool, notes: Notes) -> Stream:
+    runs = [sentences_of(passage) for passage in passages if passage.sentences]
+    table = TokenTable.join(runs or [Sentences(TokenTable.of([]), 0, 0)])
+    passage_starts = offsets_of([len(passage.sentences) for passage in passages])
+    annotated, terms = options.rules > 1, _terms(table.texts, options)
+    forms = terms.ids[table.forms] * np.array([tag != "PUNCT" for tag, _ in table.taggings], bool)[table.tags]
+    for token in _too_long(table).tolist():
+        refuse_long_word(
+            passages[table.offsets[passage_starts].searchsorted(token, "right") - 1], skip_bad, notes
         )
+        forms[token] = 0
+    is_word, lemmas = forms > 0, terms.ids[table.lemmas]
+    relations = _relations(table, Column(np.where(lemmas > 0, lemmas, forms), terms.values), options.rules)
+    links = links_between_words(relations, is_word)
+    if not len(links.steps) and len(table.heads):
+        parses = int((np.maximum.reduceat(table.heads, table.offsets[:-1]) >= 0).sum())
+        reason = "parsed sentences without relations, as their labels are not UD's"
+        notes.add(reason, count=parses * (parses >= _UNRELATED_SENTENCES))
+
+    words, spelled = np.flatnonzero(is_word), np.where(table.surfaces < 0, table.forms, table.surfaces)
+    opening = np.array([not passage.continues for passage in passages])
+    gaps = _gaps(table, is_word, spelled, passage_starts[:-1][opening], annotated)
+    contractions = _contractions(table, terms, is_word)
+    # Tokens that agree in all of these have one spelling, with the same terms and annotation.
+    alike = spelled, table.forms, relations.lemmas.ids, table.tags, contractions.ids, table.surfaces >= 0
+    spelling_of, firsts = intern_rows([column[words] for column in alike])
+    samples = words[firsts]
+    pieces, firsts = intern_rows([spelling_of, gaps.ids[1:]])
+    sentence_borders = offsets_of(is_word)[table.offsets]
+    worded = np.diff(sentence_borders) > 0
+    return Stream(
+        pieces,
+        spelling_of[firsts],
+        gaps.at(firsts + 1),
+        taken(table.texts, spelled[samples]),
+        {
+            "form": Column(forms[samples], terms.values).in_order(),
+            "lemma": _lemma_keys(table, relations.lemmas, samples),
+            "contraction": contractions.at(samples).in_order(),
+        },
+        sentence_borders[:-1][worded],
+        gaps.values.encoded(gaps.ids[0]),
+        np.diff(sentence_borders[passage_starts]),
+        links,
+        len(is_word) - len(words),
+        int((~worded).sum()),
+        _annotations(table, samples) if annotated else None,
+        _attribute_names(table) if annotated else frozenset(),
+    )

@@ -4,6 +4,8 @@ import codecs
 import io
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from wordkin.reading import limits
 from wordkin.reading.inputs import BadInputError, EncodingError, Input
 from wordkin.reading.opening import READ_ERRORS, read_some
@@ -45,13 +47,20 @@ def unify_line_ends(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
+def line_count(text: bytes) -> int:
+    """On long text NumPy is several times as fast as `bytes.count`."""
+    if len(text) < 1 << 14:
+        return text.count(b"\n")
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+
+
 def text_blocks(source: Input) -> Iterator[bytes]:
     """Valid UTF-8, in blocks that end anywhere between two characters."""
     line = source.file.first_line
     try:
         for block in _with_lf(_decoded(source)):
             yield block
-            line += block.count(b"\n")
+            line += line_count(block)
     except (_DamageError, UnicodeError) as error:
         raise _located(source, line, error) from error
 
@@ -62,7 +71,7 @@ def raw_blocks(source: Input) -> Iterator[bytes]:
     try:
         for block in _read(source):
             yield block
-            line += block.count(b"\n")
+            line += line_count(block)
     except _DamageError as error:
         raise _located(source, line, error) from error
 
@@ -139,8 +148,17 @@ def _noting_utf8(source: Input, blocks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _transcoded(blocks: Iterable[bytes], options: ReadingOptions) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder(options.encoding)(options.encoding_errors)
+    as_is = is_utf8(options) and options.encoding_errors == "strict"
     for block in blocks:
-        yield to_utf8(decoder.decode(block))
+        if not as_is:
+            yield to_utf8(decoder.decode(block))
+        elif block.isascii() and not decoder.getstate()[0]:
+            yield block
+        else:  # only checked, less any character that is cut off
+            block = decoder.getstate()[0] + block
+            end = codecs.utf_8_decode(block)[1]
+            decoder.setstate((block[end:], 0))
+            yield block[:end]
     yield to_utf8(decoder.decode(b"", final=True))
 
 

@@ -29,6 +29,7 @@ class InputFile:
     first_line: int = 1  # for Parquet, the first row
     open_document: str | None = None  # the id of the document that the previous range left unfinished
     leaves_open: str | None = None  # the next range's `open_document`
+    documents_before: int = 0  # in the earlier ranges of vertical text
     encoding: str | None = None  # where --fallback-encoding applies
     in_folder: bool = False  # met in a folder, and not named by the user
 

@@ -14,5 +14,6 @@ MAX_PAGE_BYTES = 16 << 20  # the drawing instructions of one page of a PDF
 BLOCK_BYTES = 1 << 20
 PASSAGE_BYTES = 1 << 20
 PASSAGE_TOKENS = 20_000
+TABLE_BYTES = 2 << 20  # of CoNLL-U or vertical text, scanned at once
 # Fixed, because a cut ends a sentence: results must not change with the size of a part.
 TEXT_RANGE_BYTES = 32 << 20

@@ -6,10 +6,10 @@ from dataclasses import dataclass, fields
 
 from wordkin.errors import UsageError, check_choice
 from wordkin.reading.boilerplate import line_patterns
-from wordkin.reading.columns import check_columns
 from wordkin.reading.formats import FORMATS
 from wordkin.reading.name_patterns import split_pattern
 from wordkin.reading.tokens import tag_rules
+from wordkin.reading.vertical_columns import check_columns
 
 INPUT_FORMATS = tuple(FORMATS)
 LINE_MODES = ("wrapped", "paragraphs", "sentences", "documents")

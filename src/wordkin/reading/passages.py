@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from wordkin.reading import limits
-from wordkin.reading.documents import Passage, Token
+from wordkin.reading.documents import Passage
 
 Metadata = Sequence[tuple[str, str]]
 
@@ -67,14 +67,6 @@ def document_passages(pieces: Iterable[tuple[Heading, bytes]], wrapped: bool = F
         yield from text_passages(heading, map(itemgetter(1), group), wrapped)
 
 
-def sentence_passages(sentences: Iterable[tuple[Heading, list[Token]]]) -> Iterator[Passage]:
-    for heading, group in groupby(sentences, itemgetter(0)):
-        continues = heading.continues
-        for batch in _batches(map(itemgetter(1), group)):
-            yield Passage(heading.id, () if continues else heading.metadata, b"", batch, continues)
-            continues = True
-
-
 def _stretches(blocks: Iterable[bytes], wrapped: bool) -> Iterator[bytes]:
     held: list[bytes] = []
     size = 0
@@ -89,16 +81,3 @@ def _stretches(blocks: Iterable[bytes], wrapped: bool) -> Iterator[bytes]:
                 start = end
             held, size = [text[start:]], size - start
     yield b"".join(held)
-
-
-def _batches(sentences: Iterable[list[Token]]) -> Iterator[list[list[Token]]]:
-    batch: list[list[Token]] = []
-    size = 0
-    for sentence in sentences:
-        if batch and size + len(sentence) > limits.PASSAGE_TOKENS:
-            yield batch
-            batch, size = [], 0
-        batch.append(sentence)
-        size += len(sentence)
-    if batch:
-        yield batch

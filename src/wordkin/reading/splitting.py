@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from wordkin.reading import limits
-from wordkin.reading.decoding import is_utf8, unify_line_ends
+from wordkin.reading.decoding import is_utf8, line_count, unify_line_ends
 from wordkin.reading.file_names import compression_of
 from wordkin.reading.inputs import InputFile
 from wordkin.reading.options import ReadingOptions
@@ -19,7 +19,7 @@ _COMPRESSION_RATIO = 4
 _SEARCH_BYTES = 1 << 16
 _LINE_END = re.compile(rb"\n")
 _SENTENCE_END = re.compile(rb"\n[0-9][^\r\n]*+\r?\n\r?\n")
-_NEW_DOCUMENT = re.compile(rb"#[ \t]*+newdoc[^\n]*")
+_DOCUMENT_TAG = re.compile(rb"</?+(?:[dD][oO][cC]|[tT][eE][xX][tT])[^\n]*+")
 
 
 def text_size(file: InputFile) -> int:
@@ -39,7 +39,7 @@ def split_file(file: InputFile, options: ReadingOptions, part_bytes: int) -> lis
         return split_row_groups(file, part_bytes) if text_size(file) > part_bytes else whole
     by_lines = file.format == "jsonl" or (file.format == "text" and options.lines == "documents")
     find_border: Callable[[IO[bytes], int], int]
-    if by_lines or file.format == "conllu":
+    if by_lines or file.format in ("conllu", "vertical"):
         step, find_border = part_bytes, partial(_after, _LINE_END if by_lines else _SENTENCE_END)
     elif file.format == "text" and not options.strip_html:
         step, find_border = limits.TEXT_RANGE_BYTES, partial(_text_border, options.lines in (None, "wrapped"))
@@ -49,6 +49,8 @@ def split_file(file: InputFile, options: ReadingOptions, part_bytes: int) -> lis
         return whole
     try:
         with Path(file.path).open("rb") as stream:
+            if file.format == "vertical":
+                return list(_vertical_ranges(file, stream, step))
             borders = [0]
             while borders[-1] + step < file.size:
                 borders.append(find_border(stream, borders[-1] + step))
@@ -91,7 +93,7 @@ def _ranges(
         for block in _line_blocks(stream, end):
             if file.format == "conllu":
                 document = _last_document(file, block, line) or document
-            line += block.count(b"\n")
+            line += line_count(block)
         yield replace(piece, leaves_open=document), end - start
     yield replace(file, start=borders[-1], first_line=line, open_document=document), file.size - borders[-1]
 
@@ -105,10 +107,36 @@ def _line_blocks(stream: IO[bytes], end: int) -> Iterator[bytes]:
 def _last_document(file: InputFile, block: bytes, first_line: int) -> str | None:
     from wordkin.reading.formats.conllu import new_document
 
-    for found in reversed(list(_NEW_DOCUMENT.finditer(block))):
-        start = block.rfind(b"\n", 0, found.start()) + 1
-        line = block[start : found.end()].decode("utf-8", "replace").lstrip("\ufeff")
+    end = len(block)
+    while (found := block.rfind(b"newdoc", 0, end)) >= 0:
+        end = block.rfind(b"\n", 0, found) + 1
+        line = block[end : block.find(b"\n", found) + 1 or None].decode("utf-8", "replace").lstrip("\ufeff")
         if new_document(file, 0, line):
-            heading = new_document(file, first_line + block.count(b"\n", 0, start), line)
+            heading = new_document(file, first_line + line_count(block[:end]), line)
             return heading.id if heading else None
     return None
+
+
+def _vertical_ranges(file: InputFile, stream: IO[bytes], part_bytes: int) -> Iterator[tuple[InputFile, int]]:
+    """Cut where a document opens. To count those before each cut, all their tags are read."""
+    from wordkin.reading.formats.vertical import DOCUMENT, Nesting, kind_of, tag_of
+
+    nesting, piece, line, position = Nesting(), file, 1, 0
+    while block := b"".join([stream.read(limits.BLOCK_BYTES), stream.readline(limits.MAX_RECORD_BYTES)]):
+        if b"\r" in block and block.count(b"\r") != block.count(b"\r\n"):
+            break
+        for found in _DOCUMENT_TAG.finditer(block):
+            start = block.rfind(b"\n", 0, found.start()) + 1
+            tag = tag_of(block[start : found.end()].decode("utf-8", "replace").lstrip("\ufeff").strip())
+            opens = tag and kind_of(tag[0]) == DOCUMENT and nesting.opens_document(tag)
+            if opens and position + start - piece.start >= part_bytes:
+                yield replace(piece, end=position + start), position + start - piece.start
+                first_line = line + line_count(block[:start])
+                piece = replace(
+                    file,
+                    start=position + start,
+                    first_line=first_line,
+                    documents_before=nesting.documents - 1,
+                )
+        line, position = line + line_count(block), position + len(block)
+    yield piece, file.size - piece.start

@@ -19,20 +19,20 @@ NO_LEMMA = frozenset({"", "_", "-", "<unknown>", "@card@", "@ord@", "[number]", 
 
 TOO_LONG = f"a sentence is longer than the limit of {MAX_SENTENCE_TOKENS:,} tokens"
 
-_STOPS = ".!?。！？।"
-_CLOSERS = ("”", "»", ")", "''", "」")
+STOPS = ".!?。！？।"
+CLOSERS = ("”", "»", ")", "''", "」")
 # Text with no sentence tags and no punctuation must still stream.
-_LONGEST_UNMARKED_SENTENCE = 1_000
+LONGEST_UNMARKED_SENTENCE = 1_000
 
 
 def ends_before(tokens: Sequence[Token], form: str) -> bool:
     """Whether a sentence that no tag marks ends before the next token."""
-    if len(tokens) >= _LONGEST_UNMARKED_SENTENCE:
+    if len(tokens) >= LONGEST_UNMARKED_SENTENCE:
         return True
-    if not form.strip(_STOPS) or form in _CLOSERS:
+    if not form.strip(STOPS) or form in CLOSERS:
         return False
-    last = next((token.form for token in reversed(tokens) if token.form not in _CLOSERS), "a")
-    return not last.strip(_STOPS)
+    last = next((token.form for token in reversed(tokens) if token.form not in CLOSERS), "a")
+    return not last.strip(STOPS)
 
 
 def tag_rules(given: Iterable[str]) -> tuple[str, ...]:

@@ -1,26 +1,28 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
 from wordkin.reading import limits
-from wordkin.reading.decoding import text_lines
 from wordkin.reading.documents import Attributes, Passage, Token
 from wordkin.reading.flattening import flatten
 from wordkin.reading.inputs import Input, InputFile
-from wordkin.reading.passages import Heading, sentence_passages
+from wordkin.reading.passages import Heading
+from wordkin.reading.row_blocks import IrregularError, Line, blocks_of, require
+from wordkin.reading.token_table import Run, runs_of, sentence_passages
 from wordkin.reading.tokens import TOO_LONG, with_mapped_tag
 
+_ENDINGS = [re.compile(rb".*\n\n", re.DOTALL)]
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*$)")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
 _METADATA = re.compile(r"#\s*+(?:meta::|newdoc\s)([^=]+)=(.*)")
-_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
-_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 # Looking a number up checks and converts it at once.
-_NUMBERS = {str(number): number for number in range(limits.MAX_SENTENCE_TOKENS + 1)}
-_HEADS = {text: number - 1 for text, number in _NUMBERS.items()} | {"_": -1}
+NUMBERS = {str(number): number for number in range(limits.MAX_SENTENCE_TOKENS + 1)}
+HEADS = {text: number - 1 for text, number in NUMBERS.items()} | {"_": -1}
 
 
 class _RowError(Exception):
@@ -28,7 +30,20 @@ class _RowError(Exception):
 
 
 def read(source: Input) -> Iterator[Passage]:
-    return sentence_passages(_sentences(source))
+    return sentence_passages(_runs(source))
+
+
+def _runs(source: Input) -> Iterator[Run]:
+    from wordkin.reading.formats.conllu_blocks import scan
+
+    reader = LineReader(source)
+    for block in blocks_of(source, _ENDINGS):
+        try:
+            require(block.closed and not reader.rows)
+            runs: Iterable[Run] = scan(block, reader)
+        except IrregularError:
+            runs = runs_of(reader.sentences(chain(block.lines(), [(0, "")] * block.last)))
+        yield from runs
 
 
 def new_document(file: InputFile, number: int, line: str) -> Heading | None:
@@ -37,37 +52,44 @@ def new_document(file: InputFile, number: int, line: str) -> Heading | None:
     return Heading((found[1] or "").strip() or file.record_id(number), []) if found else None
 
 
-def _sentences(source: Input) -> Iterator[tuple[Heading, list[Token]]]:
-    file = source.file
-    heading = Heading(file.open_document or file.name, [], continues=file.open_document is not None)
-    rows: list[tuple[int, str]] = []
-    paragraph = False
-    for row in chain(text_lines(source), [(0, "")]):
-        number, line = row
-        if line and line[0] != "#" and not line.isspace():
-            if len(rows) <= 2 * limits.MAX_SENTENCE_TOKENS:  # room for ranges and empty nodes
-                rows.append(row)
-            elif not source.options.skip_bad:
-                raise source.error(rows[0][0], TOO_LONG)
-            continue
-        opened = new_document(file, number, line)
-        if rows and (opened or not line.startswith("#")):
-            try:
-                if tokens := _tokens(rows, source.options.tag_map):
-                    tokens[0], paragraph = tokens[0]._replace(opens_paragraph=paragraph), False
-                    yield heading, tokens
-            except _RowError as error:
-                source.reject(error.args[0], error.args[1], "sentences")
-            rows = []
-        if opened:
-            heading = opened
+class LineReader:
+    """Defines the format. It holds what one block leaves to the next."""
+
+    def __init__(self, source: Input) -> None:
+        self.source, file = source, source.file
+        self.heading = Heading(file.open_document or file.name, [], continues=file.open_document is not None)
+        self.rows: list[Line] = []
+        self.paragraph = False
+
+    def sentences(self, lines: Iterable[Line]) -> Iterator[tuple[Heading, list[Token]]]:
+        source = self.source
+        for number, line in lines:
+            if line and line[0] != "#" and not line.isspace():
+                if len(self.rows) <= 2 * limits.MAX_SENTENCE_TOKENS:  # room for ranges and empty nodes
+                    self.rows.append((number, line))
+                elif not source.options.skip_bad:
+                    raise source.error(self.rows[0][0], TOO_LONG)
+                continue
+            if self.rows and (not line.startswith("#") or _NEW_DOCUMENT.match(line)):
+                try:
+                    if tokens := _tokens(self.rows, source.options.tag_map):
+                        tokens[0], self.paragraph = tokens[0]._replace(opens_paragraph=self.paragraph), False
+                        yield self.heading, tokens
+                except _RowError as error:
+                    source.reject(error.args[0], error.args[1], "sentences")
+                self.rows = []
+            self.comment(number, line)
+
+    def comment(self, number: int, line: str) -> None:
+        if opened := new_document(self.source.file, number, line):
+            self.heading = opened
         elif _NEW_PARAGRAPH.match(line):
-            paragraph = True
-        elif (found := _METADATA.match(line)) and len(heading.metadata) < limits.MAX_METADATA_VALUES:
-            heading.metadata += flatten([(found[1], found[2])])
+            self.paragraph = True
+        elif (found := _METADATA.match(line)) and len(self.heading.metadata) < limits.MAX_METADATA_VALUES:
+            self.heading.metadata += flatten([(found[1], found[2])])
 
 
-@lru_cache(1 << 12)
+@lru_cache(1 << 14)
 def tagging(tag: str, own_tag: str, features: str, tag_map: tuple[str, ...]) -> tuple[str, Attributes]:
     """A missing XPOS is kept as an empty tag, or the UPOS would be taken for it."""
     tag, own_tag, features = ("" if cell == "_" else cell for cell in (tag, own_tag, features))
@@ -89,16 +111,16 @@ def _tokens(rows: list[tuple[int, str]], tag_map: tuple[str, ...]) -> list[Token
                 raise _RowError(number, f"a CoNLL-U row has 10 tab-separated columns, not {len(cells)}")
         index, form, lemma, tag, own_tag, features, head_text, relation, _, misc = cells
         space_after = "SpaceAfter=No" not in misc
-        if _NUMBERS.get(index) != len(tokens) + 1:
-            if found := _RANGE.fullmatch(index):
+        if NUMBERS.get(index) != len(tokens) + 1:
+            if found := RANGE.fullmatch(index):
                 ranges.append((number, int(found[1]) - 1, int(found[2]), form, space_after))
             elif len(tokens) == limits.MAX_SENTENCE_TOKENS:
                 raise _RowError(rows[0][0], TOO_LONG)
-            elif not _EMPTY_NODE.fullmatch(index):
+            elif not EMPTY_NODE.fullmatch(index):
                 hint = "; a blank line must end each sentence" if index == "1" else ""
                 raise _RowError(number, f"the word id is {index[:20]!r} where {len(tokens) + 1} is due{hint}")
             continue
-        head = _HEADS.get(head_text)
+        head = HEADS.get(head_text)
         if head is None:
             raise _RowError(number, f"the head {head_text[:20]!r} is no word of the sentence")
         if not form:

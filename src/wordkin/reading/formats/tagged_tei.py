@@ -12,7 +12,8 @@ from wordkin.reading.documents import Passage, Token
 from wordkin.reading.formats.tei import BLOCKS, Body, is_tagged, parsed
 from wordkin.reading.inputs import BadInputError, BadRecordError, Input
 from wordkin.reading.notes import Notes
-from wordkin.reading.passages import Heading, sentence_passages
+from wordkin.reading.passages import Heading
+from wordkin.reading.token_table import runs_of, sentence_passages
 from wordkin.reading.tokens import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -21,7 +22,7 @@ _LETTERS_SAMPLED = 2_000
 
 
 def read(source: Input) -> Iterator[Passage]:
-    return sentence_passages(parsed(source, _TaggedBody(source)))
+    return sentence_passages(runs_of(parsed(source, _TaggedBody(source))))
 
 
 def is_mostly_tagged(source: Input) -> bool | None:

@@ -4,17 +4,10 @@ import html.entities
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from wordkin.reading import limits
-from wordkin.reading.columns import (
-    DEFAULT_COLUMNS,
-    LEMPOS,
-    apparent_columns,
-    column_positions,
-    declared_columns,
-)
 from wordkin.reading.decoding import text_lines
 from wordkin.reading.documents import Attributes, Passage, Token
 from wordkin.reading.flattening import flatten
@@ -22,8 +15,17 @@ from wordkin.reading.inputs import BadInputError, BadRecordError, Input, InputFi
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_input
 from wordkin.reading.options import ReadingOptions
-from wordkin.reading.passages import Heading, sentence_passages
+from wordkin.reading.passages import Heading
+from wordkin.reading.row_blocks import IrregularError, Line, blocks_of, require
+from wordkin.reading.token_table import Run, runs_of, sentence_passages
 from wordkin.reading.tokens import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
+from wordkin.reading.vertical_columns import (
+    DEFAULT_COLUMNS,
+    LEMPOS,
+    apparent_columns,
+    column_positions,
+    declared_columns,
+)
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w.:-]*+)(/?|\s.*)>")
 _ATTRIBUTE = re.compile(r"""\s([\w.:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
@@ -31,8 +33,8 @@ _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{1,32});")
 _DOCUMENT_TAGS = ("doc", "text")
 _SENTENCE_TAGS = ("s", "sentence")
 _BLOCK_TAGS = ("p", "paragraph", "div", "head", "item", "u")
-_ABSENT = ("", "_", "-", "<unknown>")
-_NOT_ATTRIBUTES = ("word", "lemma", "pos", "head", "relation")
+ABSENT = ("", "_", "-", "<unknown>")
+NOT_TAGGING = ("word", "lemma", "lempos", "head", "relation")
 # The endings of a lempos, as in Sketch Engine's English corpora. Some other languages have r for adverbs.
 _LEMPOS_CLASSES = {
     "n": "NOUN", "v": "VERB", "j": "ADJ", "a": "ADV", "r": "ADV",
@@ -40,7 +42,13 @@ _LEMPOS_CLASSES = {
 }  # fmt: skip
 _LINES_SAMPLED = 2_000
 
-Line = tuple[int, str]
+# The first kind of place that a block has is where it ends. The last is a full stop in text without tags.
+_ENDINGS = [
+    re.compile(rb".*\n(?:%b)" % ending, re.DOTALL)
+    for ending in (rb"</(?:s|sentence|doc|text)>\n", rb"(?:</p>)?\n", rb"\.(?:\t[^\n]*+)?\n(?=[A-Za-z])")
+]
+# The kinds of line. Those from BLANK on end a sentence, the first two only outside <s>.
+ROW, IGNORED, GLUE, BLANK, BLOCK, SENTENCE_START, SENTENCE_END, DOCUMENT = range(8)
 
 
 @dataclass
@@ -51,15 +59,29 @@ class _Sentence:
 
 
 def read(source: Input) -> Iterator[Passage]:
-    lines = text_lines(source)
-    head = list(islice(lines, _LINES_SAMPLED))
-    columns = source.options.columns or _shown_columns(head)
-    if source.options.columns is None:
-        reason = f"vertical files read as {columns} (change it with --columns)"
-        source.notes.add(reason, source.file.name or source.file.label)
-    return sentence_passages(
-        _checked(source, _sentences(source, chain(head, lines), column_positions(columns)))
-    )
+    return sentence_passages(_runs(source))
+
+
+def _runs(source: Input) -> Iterator[Run]:
+    from wordkin.reading.formats.vertical_blocks import scan
+
+    file, blocks = source.file, blocks_of(source, _ENDINGS)
+    first = next(blocks)
+    if file.start:
+        columns = columns_of(replace(file, start=0, end=None, first_line=1), source.options)
+    elif not (columns := source.options.columns or ""):
+        columns = _shown_columns(list(islice(first.lines(), _LINES_SAMPLED)))
+        source.notes.add(
+            f"vertical files read as {columns} (change it with --columns)", file.name or file.label
+        )
+    reader = LineReader(source, columns)
+    for block in chain([first], blocks):
+        try:
+            require(block.closed and not reader.sentence.line)
+            runs: Iterable[Run] = scan(block, reader)
+        except IrregularError:
+            runs = runs_of(reader.sentences(block.lines(), block.last))
+        yield from runs
 
 
 def columns_of(file: InputFile, options: ReadingOptions) -> str:
@@ -76,60 +98,103 @@ def _shown_columns(head: list[Line]) -> str:
     return next(filter(None, map(declared_columns, lines)), None) or apparent_columns(rows)
 
 
-def _checked(
-    source: Input, sentences: Iterable[tuple[Heading, _Sentence]]
-) -> Iterator[tuple[Heading, list[Token]]]:
-    for heading, sentence in sentences:
+def tag_of(line: str) -> re.Match[str] | None:
+    return _TAG.fullmatch(line) if line.startswith("<") and ">\t" not in line else None
+
+
+def _opens(tag: re.Match[str]) -> bool:
+    return not tag[1] and not tag[3].endswith("/")
+
+
+def kind_of(line: str) -> int:
+    line = line.strip()
+    if not (tag := tag_of(line)):
+        return BLANK if not line else IGNORED if _is_declaration(line) else ROW
+    if (name := tag[2].lower()) in _SENTENCE_TAGS:
+        return SENTENCE_START if _opens(tag) else SENTENCE_END
+    return (
+        DOCUMENT
+        if name in _DOCUMENT_TAGS
+        else BLOCK
+        if name in _BLOCK_TAGS
+        else GLUE
+        if name == "g"
+        else IGNORED
+    )
+
+
+class Nesting:
+    """Follows the tags of documents. Of a <doc> and a <text> in one another, the outer counts."""
+
+    def __init__(self, documents: int = 0) -> None:
+        self.documents, self.open_tag = documents, ""
+
+    def opens_document(self, tag: re.Match[str]) -> bool:
+        name = tag[2].lower()
+        if _opens(tag) and self.open_tag in ("", name):
+            self.open_tag, self.documents = name, self.documents + 1
+            return True
+        self.open_tag *= name != self.open_tag
+        return False
+
+
+class LineReader:
+    """Defines the format. It holds what one block leaves to the next."""
+
+    def __init__(self, source: Input, columns: str) -> None:
+        self.source, self.columns = source, column_positions(columns)
+        self.width = 1 + (max(self.columns.values()) if source.options.columns else self.columns["word"])
+        self.heading, self.sentence = Heading(source.file.name, []), _Sentence()
+        self.marked = self.paragraph = False  # inside <s>; after a block's tag, and in the same document
+        self._nesting = Nesting(source.file.documents_before)
+
+    def sentences(self, lines: Iterable[Line], last: bool) -> Iterator[tuple[Heading, list[Token]]]:
+        for number, line in lines:
+            kind, tokens = kind_of(line), self.sentence.tokens
+            if kind == ROW:
+                cells = line.rstrip("\n").split("\t")
+                form = cells[min(self.columns["word"], len(cells) - 1)]
+                if not self.marked and ends_before(tokens, cell_text(form)):
+                    yield from self._ended()
+                self._add_row(number, cells)
+            elif kind == GLUE and tokens:
+                tokens[-1] = tokens[-1]._replace(space_after=False)
+            elif kind >= (SENTENCE_START if self.marked else BLANK):
+                yield from self._ended()
+                self.marked, self.paragraph = (
+                    kind == SENTENCE_START,
+                    (self.paragraph and kind != DOCUMENT) or kind == BLOCK,
+                )
+                if kind == DOCUMENT:
+                    self.document_tag(number, line)
+        yield from self._ended() if last else ()
+
+    def document_tag(self, number: int, line: str) -> None:
+        if (tag := tag_of(line.strip())) and self._nesting.opens_document(tag):
+            attributes = _attributes(self.source, number, tag[3])
+            self.heading = _heading(self.source, self._nesting.documents, attributes)
+
+    def _add_row(self, number: int, cells: list[str]) -> None:
+        sentence, opens_paragraph, self.paragraph = self.sentence, self.paragraph, False
+        sentence.line = sentence.line or number
+        try:
+            if len(sentence.tokens) == limits.MAX_SENTENCE_TOKENS:
+                raise BadRecordError(TOO_LONG)
+            token = _token(cells, self.columns, self.width, self.source.options.tag_map)
+            sentence.tokens.append(token._replace(opens_paragraph=True) if opens_paragraph else token)
+        except BadRecordError as error:
+            sentence.fault = sentence.fault or (number, str(error))
+
+    def _ended(self) -> Iterator[tuple[Heading, list[Token]]]:
+        sentence, self.sentence = self.sentence, _Sentence()
         if sentence.fault:
-            source.reject(*sentence.fault, "sentences")
+            self.source.reject(*sentence.fault, "sentences")
         elif any(token.head >= len(sentence.tokens) for token in sentence.tokens):
-            source.reject(sentence.line, "a head is no word of the sentence that starts here", "sentences")
+            self.source.reject(
+                sentence.line, "a head is no word of the sentence that starts here", "sentences"
+            )
         elif sentence.tokens:
-            yield heading, sentence.tokens
-
-
-def _sentences(
-    source: Input, lines: Iterable[Line], columns: dict[str, int]
-) -> Iterator[tuple[Heading, _Sentence]]:
-    width = max(columns.values()) + 1 if source.options.columns else columns["word"] + 1
-    heading, sentence = Heading(source.file.name, []), _Sentence()
-    document_tag, documents, marked, paragraph = None, 0, False, False
-    for number, line in lines:
-        stripped = line.strip()
-        tag = _TAG.fullmatch(stripped) if stripped.startswith("<") and ">\t" not in stripped else None
-        name = tag[2].lower() if tag else ""
-        if name == "g" and sentence.tokens:
-            sentence.tokens[-1] = sentence.tokens[-1]._replace(space_after=False)
-        elif name in _SENTENCE_TAGS + _DOCUMENT_TAGS or (
-            not marked and (not stripped or name in _BLOCK_TAGS)
-        ):
-            yield heading, sentence
-            sentence, paragraph = _Sentence(), paragraph or name in _BLOCK_TAGS
-            opens = tag is not None and not tag[1] and not tag[3].endswith("/")
-            marked = opens and name in _SENTENCE_TAGS
-            # Of a <doc> and a <text> inside one another, the outer is the document.
-            if tag and opens and name in _DOCUMENT_TAGS and document_tag in (None, name):
-                document_tag, documents = name, documents + 1
-                heading = _heading(source, documents, _attributes(source, number, tag[3]))
-            elif name == document_tag:
-                document_tag = None
-        elif stripped and not tag and not _is_declaration(stripped):
-            cells = line.rstrip("\n").split("\t")
-            if not marked and ends_before(
-                sentence.tokens, cell_text(cells[min(columns["word"], len(cells) - 1)])
-            ):
-                yield heading, sentence
-                sentence = _Sentence()
-            sentence.line = sentence.line or number
-            try:
-                if len(sentence.tokens) == limits.MAX_SENTENCE_TOKENS:
-                    raise BadRecordError(TOO_LONG)
-                token = _token(cells, columns, width, source.options.tag_map)
-                sentence.tokens.append(token._replace(opens_paragraph=True) if paragraph else token)
-            except BadRecordError as error:
-                sentence.fault = sentence.fault or (number, str(error))
-            paragraph = False
-    yield heading, sentence
+            yield self.heading, sentence.tokens
 
 
 def _is_declaration(line: str) -> bool:
@@ -144,18 +209,19 @@ def _token(cells: list[str], columns: dict[str, int], width: int, tag_map: tuple
     if len(cells) < width:
         raise BadRecordError(f"the row has {len(cells)} tab-separated columns, and --columns names {width}")
     row = {name: cell_text(cells[at]) for name, at in columns.items() if at < len(cells)}
-    given = {name: value for name, value in row.items() if value not in _ABSENT}
-    head = given.get("head", "0")
+    given = {name: value for name, value in row.items() if value not in ABSENT}
     if not row["word"]:
         raise BadRecordError("the word is empty")
-    if not (head.isdecimal() and len(head) < 10):
-        raise BadRecordError(f"the head {head[:20]!r} is not a number (check --columns)")
+    if (head := head_of(row.get("head", ""))) is None:
+        raise BadRecordError(f"the head {row['head'][:20]!r} is not a number (check --columns)")
     stem, ending = split_lempos(given.pop("lempos", ""))
     tag, attributes = tagging(given, ending, tag_map)
     lemma = lemma_text(given.get("lemma", "") if "lemma" in columns else stem)
-    return Token(
-        row["word"], lemma or None, tag, int(head) - 1, given.get("relation", ""), attributes=attributes
-    )
+    return Token(row["word"], lemma or None, tag, head, given.get("relation", ""), attributes=attributes)
+
+
+def head_of(cell: str) -> int | None:
+    return -1 if cell in ABSENT else int(cell) - 1 if cell.isdecimal() and len(cell) < 10 else None
 
 
 def split_lempos(cell: str) -> tuple[str, str]:
@@ -174,7 +240,7 @@ def tagging(given: dict[str, str], ending: str, tag_map: tuple[str, ...]) -> tup
     own = given.get("tag") or given.get("pos", "")
     tag = given.get("pos", "") if "tag" in given else ""
     tag = tag or (_LEMPOS_CLASSES.get(ending, "X") if ending else own)
-    others = {name: value for name, value in given.items() if name not in (*_NOT_ATTRIBUTES, "tag")}
+    others = {name: value for name, value in given.items() if name not in (*NOT_TAGGING, "pos", "tag")}
     return with_mapped_tag(
         tag_map, tag, tuple(({"tag": own} if tag != own else {}).items()) + tuple(others.items())
     )

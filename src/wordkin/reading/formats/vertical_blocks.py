@@ -1,0 +1,171 @@
+"""Reads a well-formed block of vertical text a column at a time, as `vertical.LineReader` would."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.reading import limits
+from wordkin.reading.formats import vertical
+from wordkin.reading.formats.vertical import BLANK, BLOCK, DOCUMENT, GLUE, ROW, SENTENCE_START, LineReader
+from wordkin.reading.row_blocks import Block, Grid, require
+from wordkin.reading.token_table import Run, Tagging, TokenTable, runs_between
+from wordkin.reading.tokens import CLOSERS, LONGEST_UNMARKED_SENTENCE, STOPS
+from wordkin.storage.columns import Column, holding, may_be_space, may_need_stripping, mended, taken
+from wordkin.storage.strings import Strings, padded
+from wordkin.storage.table_kernels import copy_spans, intern_rows
+
+_PLAIN, _STOP, _CLOSER = range(3)
+_FIRST_BYTES_OF_MARKS = [mark.encode()[0] for mark in (*STOPS, *CLOSERS)]
+
+
+def _kinds(grid: Grid) -> Array:
+    text, starts, stops = grid.text, grid.starts, grid.stops
+    kinds = np.full(len(starts), ROW, np.uint8)
+    lines = np.flatnonzero((text.take(starts) == ord("<")) | may_be_space(text, starts))
+    starts, stops = starts[lines], stops[lines].astype(np.int64)
+    # <s id="..."> is the one tag that is both common and never the same.
+    numbered = (text[starts] == ord("<")) & (text[starts + 1] == ord("s")) & (text[starts + 2] == ord(" "))
+    numbered &= (text[stops - 1] == ord(">")) & (text[stops - 2] != ord("/")) & (grid.widths[lines] == 1)
+    kinds[lines[numbered]] = SENTENCE_START
+    others = Column.of_spans(text, starts[~numbered], stops[~numbered], 1 << 9)
+    distinct = others.values.tolist()
+    require(not any(line.startswith("\ufeff") for line in distinct))
+    kinds[lines[~numbered]] = np.array(list(map(vertical.kind_of, distinct)), np.uint8)[others.ids]
+    return kinds
+
+
+def _cells(grid: Grid, rows: Array, column: int | None, expected: int = 1 << 9) -> Column:
+    """A cell that a row lacks is empty."""
+    if column is None:
+        return Column(np.zeros(len(rows), np.int32), Strings.of([""]))
+    starts, stops = np.zeros((2, len(rows)), np.uint32)
+    wide = grid.widths.take(rows) > column
+    chosen = slice(None) if wide.all() else wide
+    starts[chosen], stops[chosen] = grid.spans(rows[chosen], column)
+    cells = Column.of_spans(grid.text, starts, stops, expected)
+    doubtful = may_need_stripping(cells.values) | holding(cells.values, b"&")
+    return Column(cells.ids, mended(cells.values, vertical.cell_text, doubtful))
+
+
+def _split_lempos(cells: Column) -> tuple[Column, Array]:
+    """The lemmas, and the code of each ending or 0."""
+    text, starts, stops = padded(cells.values.text), cells.values.offsets[:-1], cells.values.offsets[1:]
+    last = text[stops - 1]
+    split = (stops - starts > 2) & (text[stops - 2] == ord("-")) & (ord("a") <= last) & (last <= ord("z"))
+    require(not holding(cells.values, b"\n").any())
+    return Column(cells.ids, copy_spans(text, starts, stops - 2 * split)), (last * split)[cells.ids]
+
+
+@lru_cache(1 << 14)
+def _tagging(row: tuple[tuple[str, str], ...], ending: int, tag_map: tuple[str, ...]) -> Tagging:
+    given = {name: value for name, value in row if value not in vertical.ABSENT}
+    return vertical.tagging(given, chr(ending) * bool(ending), tag_map)
+
+
+def _taggings(grid: Grid, rows: Array, endings: Array, reader: LineReader) -> tuple[list[Tagging], Array]:
+    names = [name for name in reader.columns if name not in vertical.NOT_TAGGING]
+    columns = [_cells(grid, rows, reader.columns[name]) for name in names]
+    tags, firsts = intern_rows([endings, *(column.ids for column in columns)])
+    cells = zip(
+        endings[firsts].tolist(), *(taken(c.values, c.ids[firsts]).tolist() for c in columns), strict=True
+    )
+    tag_map = reader.source.options.tag_map
+    return [_tagging(tuple(zip(names, row, strict=True)), ending, tag_map) for ending, *row in cells], tags
+
+
+def _marks(forms: Column) -> Array:
+    """For each token, whether it is a stop, a closer or neither."""
+    kinds = np.full(len(forms.values), _PLAIN, np.uint8)
+    doubtful = np.flatnonzero(np.isin(forms.values.text[forms.values.offsets[:-1]], _FIRST_BYTES_OF_MARKS))
+    texts = taken(forms.values, doubtful).tolist()
+    kinds[doubtful] = [
+        _CLOSER if text in CLOSERS else _PLAIN if text.strip(STOPS) else _STOP for text in texts
+    ]
+    return kinds[forms.ids]
+
+
+def _after_stops(forms: Column, openers: Array) -> Array:
+    """The tokens before which a sentence ends, if no tag marks it. There is one more, for a plain word."""
+    marks = np.append(_marks(forms), _PLAIN)
+    places = np.flatnonzero((marks != _CLOSER) | np.append(openers, False))
+    found = np.zeros(len(marks), bool)
+    found[places[1:]] = (marks[places[1:]] == _PLAIN) & (marks[places[:-1]] == _STOP)
+    return found
+
+
+def _table(grid: Grid, rows: Array, forms: Column, offsets: Array, reader: LineReader) -> TokenTable:
+    columns, many = reader.columns, len(rows) // 8
+    lemmas, endings = _split_lempos(_cells(grid, rows, columns.get("lempos"), many))
+    lemmas = _cells(grid, rows, columns["lemma"], many) if "lemma" in columns else lemmas
+    doubtful = holding(lemmas.values, b"|_-<@[")
+    lemmas = Column(lemmas.ids, mended(lemmas.values, vertical.lemma_text, doubtful))
+    cells, relations = (_cells(grid, rows, columns.get(name)) for name in ("head", "relation"))
+    numbers = list(map(vertical.head_of, cells.values.tolist()))
+    require(None not in numbers)
+    heads = np.array(numbers, np.int32)[cells.ids]
+    require(np.maximum.reduceat(heads, offsets[:-1]) < np.diff(offsets))
+    labels = Strings.of(label * (label not in vertical.ABSENT) for label in relations.values.tolist())
+    taggings, tags = _taggings(grid, rows, endings, reader)
+    return TokenTable(
+        Strings.concatenate([forms.values, lemmas.values, labels]),
+        taggings,
+        forms.ids,
+        lemmas.ids + len(forms.values),
+        np.full(len(rows), -1, np.int32),
+        relations.ids + len(forms.values) + len(lemmas.values),
+        tags,
+        heads,
+        np.ones(len(rows), bool),
+        np.zeros(len(rows), bool),
+        offsets,
+    )
+
+
+def scan(block: Block, reader: LineReader) -> list[Run]:
+    """Raises IrregularError before it has changed the reader, or not at all."""
+    grid = Grid(block)
+    kinds = _kinds(grid)
+    rows, tags = np.flatnonzero(kinds == ROW), np.flatnonzero(kinds != ROW)
+    require(len(rows) and grid.widths.take(rows).min() >= reader.width)
+    forms = _cells(grid, rows, reader.columns["word"], len(rows) // 8)
+    require(np.diff(forms.values.offsets) > 0)
+
+    # From here on, `kinds` and `following` describe the lines that are no rows.
+    kinds, following = kinds[tags], tags - np.arange(len(tags))
+    switches = kinds >= SENTENCE_START
+    states = np.append(reader.marked, kinds[switches] == SENTENCE_START)
+    borders = switches | (kinds >= BLANK) & ~states[np.cumsum(switches)]
+    marked = np.repeat(states, np.diff(following[switches], prepend=0, append=len(rows)))
+    openers, paragraphs = np.zeros((2, len(rows) + 1), bool)
+    openers[following[borders]] = openers[0] = True
+    paragraphs[0] = reader.paragraph
+    deciding = np.flatnonzero(borders & (kinds == BLOCK) | (kinds == DOCUMENT))
+    deciding = deciding[np.diff(following[deciding], append=-1) != 0]  # the last before each row
+    paragraphs[following[deciding]] = kinds[deciding] == BLOCK
+    if not marked.all():
+        # A block that ends at a full stop does so before a plain word.
+        at_stop = not states[-1] and reader.columns["word"] == 0 and block.text[grid.starts[-1]] == ord(".")
+        openers |= _after_stops(forms, openers[:-1]) & np.append(~marked, at_stop)
+    require(openers[-1] or block.last)
+    offsets = np.append(np.flatnonzero(openers[:-1]), len(rows))
+    require(
+        np.diff(offsets)
+        <= np.where(marked[offsets[:-1]], limits.MAX_SENTENCE_TOKENS, LONGEST_UNMARKED_SENTENCE)
+    )
+
+    table = _table(grid, rows, forms, offsets, reader)
+    table.paragraphs[:] = paragraphs[:-1]
+    # Glue does not reach back over the end of a sentence.
+    last_border = np.maximum.accumulate(np.where(borders, following, 0))
+    table.spaced[following[(kinds == GLUE) & (following > last_border)] - 1] = False
+    headings, firsts, documents = [reader.heading], [0], kinds == DOCUMENT
+    for line, sentence in zip(
+        tags[documents].tolist(), offsets.searchsorted(following[documents]).tolist(), strict=True
+    ):
+        reader.document_tag(*grid.line(line))
+        if reader.heading is not headings[-1]:
+            headings.append(reader.heading)
+            firsts.append(sentence)
+    reader.marked, reader.paragraph = bool(states[-1]), bool(paragraphs[-1])
+    return list(runs_between(table, headings, firsts))

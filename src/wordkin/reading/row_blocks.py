@@ -1,0 +1,100 @@
+"""Text with a token to a row, in blocks whose lines and cells are found all at once."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.reading import limits
+from wordkin.reading.decoding import line_count, text_blocks, too_large
+from wordkin.reading.inputs import BadInputError, Input
+from wordkin.storage.columns import Column
+from wordkin.storage.strings import padded
+
+Line = tuple[int, str]
+
+
+class IrregularError(Exception):
+    """The block needs the reader that goes line by line, which also words any error."""
+
+
+def require(condition: object) -> None:
+    if not np.all(condition):  # type: ignore[call-overload]
+        raise IrregularError
+
+
+class Block(NamedTuple):
+    text: bytes  # whole lines
+    first_line: int
+    closed: bool  # it ends where the file does, or at one of the endings asked for
+    last: bool = False
+
+    def lines(self) -> Iterator[Line]:
+        """`cat` leaves byte-order marks at the start of any line."""
+        lines = (line.decode().lstrip("\ufeff") for line in io.BytesIO(self.text))
+        return enumerate(lines, self.first_line)
+
+
+def blocks_of(source: Input, endings: Sequence[re.Pattern[bytes]]) -> Iterator[Block]:
+    """Each block stops after the last match of the first of the `endings` that it has."""
+    held, size, line = list[bytes](), 0, source.file.first_line
+    enough = limits.TABLE_BYTES
+    try:
+        for block in text_blocks(source):
+            held.append(block)
+            if (size := size + len(block)) < enough:
+                continue
+            text = b"".join(held)
+            found = next(filter(None, (ending.match(text) for ending in endings)), None)
+            end = found.end() if found else text.rfind(b"\n") + 1
+            if (text.find(b"\n") if end else size) > limits.MAX_RECORD_BYTES:
+                raise too_large(source, line)
+            if end:
+                yield Block(whole := text[:end], line, found is not None)
+                line += line_count(whole)
+            held, size = [text[end:]], size - end
+            enough = max(limits.TABLE_BYTES, min(2 * size, size + limits.MAX_RECORD_BYTES // 8))
+    except BadInputError:  # --skip-bad keeps a file up to its fault
+        if size <= limits.MAX_RECORD_BYTES and (text := b"".join(held).rpartition(b"\n")[0]):
+            yield Block(text + b"\n", line, False)
+        raise
+    text = b"".join(held)
+    yield Block(text + b"\n" * (not text.endswith(b"\n")), line, True, True)
+
+
+class Grid:
+    """Where the lines and the cells of a block lie."""
+
+    def __init__(self, block: Block) -> None:
+        self.block, self.text = block, padded(block.text)
+        self._borders = np.flatnonzero(self.text[: len(block.text)] - np.uint8(ord("\t")) <= 1).astype(
+            np.uint32
+        )
+        lasts = np.flatnonzero(self.text.take(self._borders) == ord("\n"))
+        self._firsts = np.append(0, lasts[:-1] + 1)
+        self.widths = lasts - self._firsts + 1
+        self.stops = self._borders.take(lasts)
+        self.starts = np.append(np.uint32(0), self.stops[:-1] + np.uint32(1))
+
+    def line(self, number: int) -> Line:
+        return self.block.first_line + number, self.block.text[
+            self.starts[number] : self.stops[number]
+        ].decode()
+
+    def spans(self, lines: Array, first: int, last: int | None = None) -> tuple[Array, Array]:
+        """Of a column, or of several together. The lines must be wide enough."""
+        cells = self._firsts.take(lines)
+        starts = self._borders.take(cells + (first - 1)) + np.uint32(1) if first else self.starts.take(lines)
+        return starts, self._borders.take(cells + (first if last is None else last))
+
+    def column(self, lines: Array, first: int, last: int | None = None) -> Column:
+        """For a column with few distinct values."""
+        return Column.of_spans(self.text, *self.spans(lines, first, last), 1 << 9)
+
+
+def before(flags: Array, first: bool = False) -> Array:
+    """The flag of the item before each."""
+    return np.append(first, flags[:-1])

@@ -1,0 +1,134 @@
+"""Columns of strings in memory, in which each distinct value is held and worked on once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array, distinct, expand_ranges, joined, offsets_of
+from wordkin.storage.strings import Strings, padded
+from wordkin.storage.table_kernels import copy_spans, intern_rows, intern_spans, intern_strings
+
+# The first two bytes of each kind of white space beyond ASCII, and of the byte-order mark.
+_WIDE_SPACES = np.zeros(1 << 16, bool)
+_WIDE_SPACES[[0xC285, 0xC2A0, 0xE19A, 0xE280, 0xE281, 0xE380, 0xEFBB]] = True
+
+
+def renumbered(ids: Array, count: int) -> tuple[Array, Array]:
+    """The numbers below `count` that are in use, and the rank of each id among them. -1 stays."""
+    used = np.zeros(count + 1, bool)
+    used[ids] = True
+    ranks = np.cumsum(used, dtype=np.int32) - 1
+    ranks[-1] = -1
+    return np.flatnonzero(used[:-1]), ranks[ids]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A value for each item, by number. -1 stands for none."""
+
+    ids: Array
+    values: Strings
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> "Column":
+        numbers: dict[str, int] = {}
+        ids = [numbers.setdefault(value, len(numbers)) for value in values]
+        return cls(np.array(ids, np.int32), Strings.of(numbers))
+
+    @classmethod
+    def of_strings(cls, strings: Strings) -> "Column":
+        return cls(*intern_strings(strings))
+
+    @classmethod
+    def of_spans(cls, text: Array, starts: Array, stops: Array, expected: int | None = None) -> "Column":
+        """From padded text. `expected` is a guess at how many of the spans differ."""
+        starts, stops = starts.astype(np.uint32, copy=False), stops.astype(np.uint32, copy=False)
+        ids, firsts = intern_spans(text, starts, stops, len(starts) // 4 if expected is None else expected)
+        return cls(ids, copy_spans(text, starts[firsts], stops[firsts]))
+
+    def at(self, items: Array) -> "Column":
+        return Column(self.ids[items], self.values)
+
+    def in_order(self) -> "Column":
+        """With only the values that are used, numbered as they first appear."""
+        given = np.flatnonzero(self.ids >= 0)
+        ids = np.full(len(self.ids), -1, np.int32)
+        ids[given], firsts = intern_rows([self.ids[given]])
+        return Column(ids, taken(self.values, self.ids[given[firsts]]))
+
+    def take(self, items: Array | slice) -> "Column":
+        """The chosen items, with only the values that they use, in the same order."""
+        used, ids = renumbered(self.ids[items], len(self.values))
+        return Column(ids, self.values.take(used))
+
+
+def taken(strings: Strings, chosen: Array) -> Strings:
+    """`Strings.take`, for tables as large as a text."""
+    return copy_spans(strings.text, strings.offsets[chosen], strings.offsets[chosen + 1])
+
+
+def concatenated(values: Strings, items: Array, starts: Array, stops: Array) -> Column:
+    """For each run of items, their values end to end."""
+    items = np.ascontiguousarray(items, np.int32)
+    borders = (4 * starts).astype(np.uint32), (4 * stops).astype(np.uint32)
+    runs, firsts = intern_spans(padded(items.view(np.uint8)), *borders, len(starts) // 16)
+    pieces = taken(values, items[expand_ranges(starts[firsts], stops[firsts])])
+    texts = Strings(pieces.text, pieces.offsets[offsets_of(stops[firsts] - starts[firsts])])
+    return Column.of_strings(texts).at(runs)
+
+
+def side_by_side(columns: Sequence[Column]) -> Column:
+    """For each item, its values in all the columns end to end."""
+    shifts = offsets_of([len(column.values) for column in columns]).tolist()
+    items = np.stack([column.ids + shift for column, shift in zip(columns, shifts, strict=False)], axis=1)
+    borders = np.arange(len(items) + 1) * len(columns)
+    values = Strings.concatenate([column.values for column in columns])
+    return concatenated(values, items.reshape(-1), borders[:-1], borders[1:])
+
+
+def stacked(columns: Sequence[Column]) -> Column:
+    """The items of one column after those of another. Each has a value."""
+    whole = Column.of_strings(Strings.concatenate([column.values for column in columns]))
+    shifts = offsets_of([len(column.values) for column in columns]).tolist()
+    ids = [whole.ids[shift:][column.ids] for column, shift in zip(columns, shifts, strict=False)]
+    return Column(joined(ids, np.int32), whole.values)
+
+
+def per_row(function: Callable[..., str], *columns: Array) -> Column:
+    """A function of the numbers in each row, called once for each distinct row."""
+    ids, firsts = intern_rows(list(columns))
+    return Column.of(map(function, *(column[firsts].tolist() for column in columns))).at(ids)
+
+
+def mended(strings: Strings, function: Callable[[str], str], doubtful: Array) -> Strings:
+    """Apply a function that is known to leave all but the flagged strings as they are."""
+    if not len(chosen := np.flatnonzero(doubtful)):
+        return strings
+    order = np.arange(len(strings))
+    order[chosen] = len(strings) + np.arange(len(chosen))
+    changed = Strings.of(map(function, taken(strings, chosen).tolist()))
+    return taken(Strings.concatenate([strings, changed]), order)
+
+
+def holding(strings: Strings, characters: bytes) -> Array:
+    """For each string, whether it has one of these bytes."""
+    table, found = np.zeros(256, bool), np.zeros(len(strings), bool)
+    table[list(characters)] = True
+    found[distinct(strings.offsets.searchsorted(np.flatnonzero(table[strings.text]), "right") - 1)] = True
+    return found
+
+
+def may_be_space(text: Array, places: Array) -> Array:
+    """Whether white space may start at each place of a padded text."""
+    first = text[places]
+    return (first <= ord(" ")) | _WIDE_SPACES[first.astype(np.uint16) << 8 | text[places + 1]]
+
+
+def may_need_stripping(strings: Strings) -> Array:
+    text, starts, stops = padded(strings.text), strings.offsets[:-1].astype(np.int64), strings.offsets[1:]
+    found = may_be_space(text, starts)
+    for width in (1, 2, 3):
+        last = np.maximum(stops - width, starts)
+        found |= may_be_space(text, last) & ((text[last] >= 0x80) | (width == 1))
+    return found
