@@ -131,7 +131,10 @@ class Inventory:
         found, every = _anchors(matches), self.whole.every
         if self._found is None:
             return Labels(np.ones(len(found), np.uint8), np.zeros(len(found), np.float32))
-        (directions, whole), slots = self._found, every.starts.searchsorted(found.starts).clip(max=len(every) - 1)
+        (directions, whole), slots = (
+            self._found,
+            every.starts.searchsorted(found.starts).clip(max=len(every) - 1),
+        )
         senses, clarity = whole.senses[slots], whole.clarity[slots]
         if (new := (every.starts[slots] != found.starts) | (every.ends[slots] != found.ends)).any():
             fresh = self._nearest(directions, found[new])

@@ -38,7 +38,9 @@ class Space:
 
     @cached_property
     def _scales(self) -> Array:
-        rows = slice(0, _ROWS_SURVEYED * _SURVEY_STEP, _SURVEY_STEP if len(self.topics) > _ROWS_SURVEYED else 1)
+        rows = slice(
+            0, _ROWS_SURVEYED * _SURVEY_STEP, _SURVEY_STEP if len(self.topics) > _ROWS_SURVEYED else 1
+        )
         spreads = np.sqrt(np.square(self.topics[rows] / self.lengths[rows, None]).mean(axis=0))
         return (1 / np.maximum(spreads, max(spreads.mean() / 2, 1e-6))).astype(np.float32)
 
