@@ -1,0 +1,119 @@
+"""The kind of a neighbor: the counts behind a contrast, and the rules of spelling in a made-up language."""
+
+import random
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import random_corpus, texts_of
+
+import wordkin
+from wordkin.similarity.kinds.spelling import Signs, learn_habits, may_be_related, plainly_unrelated
+
+
+def plain_company(documents, first, second):
+    """Near, parallel and far pairs, by looking at every two words."""
+    words = [
+        (word, (number, line))
+        for number, document in enumerate(documents)
+        for line, sentence in enumerate(document)
+        for word in sentence
+    ]
+    padded, counts = [None, *(word for word, _ in words), None], Counter()
+    for one, other in combinations([at for at, (word, _) in enumerate(words) if word in (first, second)], 2):
+        if words[one][0] != words[other][0]:
+            near = 2 <= other - one <= 15 and words[one][1] == words[other][1]
+            counts["near"] += near
+            counts["parallel"] += near and any(padded[one + side] == padded[other + side] for side in (0, 2))
+            counts["far"] += 16 <= other - one <= 40
+    return counts["near"], counts["parallel"], counts["far"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_company_equals_plain_counting_and_stored_kinds_equal_counted_ones(tmp_path, seed):
+    documents = random_corpus(seed, documents=20, vocabulary=45)
+    sources = [wordkin.Document(text) for text in texts_of(documents)]
+    corpus = wordkin.build(sources, tmp_path / "index", min_count=1, segment_words=150)
+    for word in ("w1", "w4", "w9"):
+        for neighbor in corpus.similar(word, top=6).neighbors:
+            pair = corpus.compare(word, neighbor.term)
+            company = pair.company
+            assert (company.near, company.parallel, company.far) == plain_company(documents, word, neighbor.term)
+            # A pattern has no stored row, so its company is counted.
+            counted = corpus.compare(f'[word="{word}"]', neighbor.term)
+            assert (counted.kind, counted.contrast) == (neighbor.kind, neighbor.contrast)
+
+
+def test_words_set_side_by_side_contrast_and_words_that_share_a_topic_do_not(tmp_path):
+    generator = random.Random(2)
+    fillers = [f"w{number}" for number in range(60)]
+
+    def sentence():
+        one, other = generator.sample(["hot", "cold"], 2)
+        thing, draw = generator.choice(["water", "air", "tea"]), generator.random()
+        word = generator.choice(["hot", "cold", "torrid"])
+        middle = f"{one} {thing} and {other} {thing}" if draw < 0.02 else f"very {word} {thing}" * (draw < 0.1)
+        return " ".join([*generator.choices(fillers, k=5), middle, *generator.choices(fillers, k=5)])
+
+    text = "\n".join(sentence() for _ in range(3000))
+    corpus = wordkin.build([wordkin.Document(text)], tmp_path / "index", phrases=False)
+    found = {neighbor.term: neighbor for neighbor in corpus.similar("hot").neighbors}
+    assert (found["cold"].kind, found["torrid"].kind) == ("contrast", "similar")
+    assert found["cold"].contrast > 0.8 and found["torrid"].contrast < 0.5
+    kept = [neighbor.term for neighbor in corpus.similar("hot", kind="similar").neighbors]
+    assert kept[0] == "torrid" and "cold" not in kept
+
+
+@pytest.fixture(scope="module")
+def habits():
+    """In this language -ek inflects, zu- negates, and "oq" is also spelled "oiq"."""
+    generator = random.Random(4)
+    stems = ["".join(generator.choice("bdfgklmnprst") + generator.choice("aeu") for _ in range(3)) for _ in range(60)]
+    families = [[stem, f"{stem}ek", f"zu{stem}"] for stem in stems[:50]]
+    families += [[f"{stem}{oq}{end}" for oq in ("oq", "oiq")] for stem in stems[50:] for end in ("", "ek")]
+    texts = [word for family in families for word in family]
+    rows = [
+        [*(texts.index(other) for other in family if other != word), -1][:2]
+        for family in families
+        for word in family
+    ]
+    return learn_habits(texts, np.array(rows), lambda text: 10 * (text in texts))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        ("wixova", "wixovaek", "form"),
+        ("big wixova", "big wixovaek", "form"),
+        ("wixova", "wixovas", None),
+        ("wixoq", "wixoiq", "variant"),
+        ("colour", "color", None),
+        ("café", "cafe", "variant"),
+        ("ice cream", "icecream", "variant"),
+        ("united nations", "un", "abbreviation"),
+        ("bank of england", "be", "abbreviation"),
+        ("united nations", "us", None),
+        ("1990", "1990ek", None),
+    ],
+)
+def test_habits_come_from_the_corpus_and_hold_for_unseen_words(habits, first, second, kind):
+    assert habits.kind_of(first, second) == habits.kind_of(second, first) == kind
+
+
+def test_only_a_habitual_prefix_speaks_for_a_contrast(habits):
+    assert habits.signs("wixova", "zuwixova").prefix and not habits.signs("wixova", "unwixova").prefix
+
+
+_WORDS = st.lists(st.sampled_from(["zu", "ek", "oq", "oiq", "wix", "a", "é", "e", " w"]), min_size=1, max_size=4)
+
+
+@given(st.lists(_WORDS.map("".join).map(str.strip), min_size=2, max_size=12, unique=True))
+def test_the_shortcuts_pass_over_no_pair_that_spelling_speaks_of(habits, texts):
+    pairs = np.array(list(combinations(range(len(texts)), 2))).T
+    for one, other, flagged in zip(*pairs, may_be_related(texts, *pairs), strict=True):
+        if not flagged or plainly_unrelated(texts[one], texts[other]):
+            assert habits.kind_of(texts[one], texts[other]) is None
+            assert habits.signs(texts[one], texts[other]) == Signs()

@@ -1,0 +1,72 @@
+"""Multiword terms: which are found, their counts, and their place among the neighbors."""
+
+import random
+import re
+
+import pytest
+
+import wordkin
+
+PLACES = ["new york", "los angeles", "hong kong", "rio de janeiro", "paris", "rome", "oslo"]
+
+
+@pytest.fixture(scope="module")
+def texts():
+    generator = random.Random(5)
+    words = ["".join(generator.choices("bcdfgklmnprst", k=5)) for _ in range(1500)]
+
+    def sentence():
+        before, after = (" ".join(generator.choices(words, k=generator.randint(2, 6))) for _ in range(2))
+        verb, place = generator.choice(["visited", "left", "reached", "near", "beyond"]), generator.choice(PLACES)
+        middle = f"{verb} {place}{generator.choice([',', '', ''])}" if generator.random() < 0.1 else "of the"
+        return f"{before} {middle} {after} {'new, york' * (generator.random() < 0.002)}."
+
+    return ["\n".join(sentence() for _ in range(100)) for _ in range(60)]
+
+
+def build(texts, folder, **options):
+    return wordkin.build([wordkin.Document(text) for text in texts], folder / "index", **options)
+
+
+@pytest.fixture(scope="module")
+def corpus(texts, tmp_path_factory):
+    return build(texts, tmp_path_factory.mktemp("phrases"))
+
+
+def neighbors(corpus, term):
+    return [found.term for found in corpus.similar(term, top=100).neighbors]
+
+
+def test_the_names_lead_the_list_and_function_words_make_none(corpus):
+    listed = [phrase.term for phrase in corpus.phrases().phrases]
+    assert set(listed[:4]) == set(PLACES[:4])
+    assert not {"of the", "de janeiro", "rio de"} & set(listed)
+
+
+def test_counts_are_those_of_the_text_and_of_the_concordance(corpus, texts):
+    for phrase in corpus.phrases().phrases:
+        counts = [len(re.findall(rf"\b{phrase.term.replace(' ', '[^a-z]+')}\b", text)) for text in texts]
+        assert (phrase.count, phrase.documents) == (sum(counts), sum(map(bool, counts)))
+        assert phrase.count == corpus.concordance(phrase.term).total
+
+
+def test_a_phrase_is_offered_in_place_of_its_pieces_which_stay_searchable(corpus):
+    for term in ("new york", "paris"):
+        listed = neighbors(corpus, term)
+        assert "los angeles" in listed[:6]
+        assert not {"angeles", "los", "kong"} & set(listed)
+    assert "york" not in neighbors(corpus, "new york")
+    assert corpus.similar("angeles").frequency == corpus.concordance("los angeles").total
+
+
+@pytest.mark.parametrize("options", [{"phrases": False}, {"preset": "classic"}])
+def test_without_phrases_neighbors_are_words_and_phrases_can_still_be_listed(corpus, texts, tmp_path, options):
+    plain = build(texts, tmp_path, **options)
+    assert "angeles" in neighbors(plain, "paris") and not any(" " in term for term in neighbors(plain, "paris"))
+    assert plain.phrases().phrases == corpus.phrases().phrases
+
+
+def test_nothing_depends_on_segments_or_threads(corpus, texts, tmp_path):
+    other = build(texts, tmp_path, segment_words=5000, threads=1)
+    assert other.phrases().phrases == corpus.phrases().phrases
+    assert other.similar("new york").neighbors == corpus.similar("new york").neighbors

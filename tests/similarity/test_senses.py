@@ -1,0 +1,87 @@
+"""Senses, on a corpus in which it is known which use is which."""
+
+import random
+from collections import Counter
+
+import pytest
+
+import wordkin
+
+TOPICS = 8
+
+
+def document(generator, topic, extra):
+    """Each topic has its own verbs, adjectives and nouns. `extra` words stand where its nouns do."""
+
+    def word(kind, count):
+        return f"{kind}{'abcdefgh'[topic]}{'abcdefghijklmnopqrst'[generator.randrange(count)]}"
+
+    def noun():
+        return generator.choice(extra) if extra and generator.random() < 0.04 else word("noun", 20)
+
+    sentences = (f"the {word('adj', 10)} {noun()} {word('verb', 10)} a {noun()}." for _ in range(25))
+    return wordkin.Document("\n".join(sentences), metadata={"topic": topic})
+
+
+@pytest.fixture(scope="module")
+def documents():
+    generator, extra = random.Random(3), {0: ["crane", "red wing"], 1: ["crane", "red wing"], 2: ["heron"]}
+    sizes = [150, 70, *[80] * (TOPICS - 2)]
+    made = [document(generator, topic, extra.get(topic)) for topic in range(TOPICS) for _ in range(sizes[topic])]
+    generator.shuffle(made)
+    return [*made, wordkin.Document("the adjaa oddity verbaa a oddity.\n" * 4, metadata={"topic": 0})]
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, documents):
+    return wordkin.build(documents, tmp_path_factory.mktemp("senses") / "index")
+
+
+@pytest.mark.parametrize("term", ["crane", "red wing"])
+def test_the_uses_of_two_topics_are_two_senses_and_the_commoner_is_first(corpus, term):
+    senses = corpus.senses(term).senses
+    assert [sense.sense for sense in senses] == [1, 2]
+    assert sum(sense.count for sense in senses) == corpus.concordance(term).total
+    for topic, sense in enumerate(senses):
+        lines = corpus.concordance(term, sense=sense.sense, top=1000)
+        assert lines.total == sense.count == corpus.concordance(term, where=f"topic={topic}").total
+        assert {line.metadata["topic"] for line in lines.lines} == {topic}
+        assert sense.examples and {line.metadata["topic"] for line in sense.examples} == {topic}
+
+
+def test_each_sense_has_the_neighbors_and_collocates_of_its_topic(corpus):
+    for letter, sense in zip("ab", corpus.senses("crane").senses, strict=True):
+        assert Counter(found.term[:-1] for found in sense.neighbors)[f"noun{letter}"] >= 6
+        assert sum(found.term[-2:-1] == letter for found in sense.collocates) >= 6
+        assert corpus.similar("crane", sense=sense.sense, top=3).neighbors == sense.neighbors[:3]
+
+
+@pytest.mark.parametrize("term", ["heron", "nounda", "verbec"])
+def test_a_word_with_one_use_has_one_sense(corpus, term):
+    (sense,) = corpus.senses(term).senses
+    assert sense.share == 1
+
+
+def test_a_number_means_the_same_sense_in_any_part(corpus):
+    assert [sense.count > 0 for sense in corpus.senses("crane", where="topic=1").senses] == [False, True]
+
+
+def test_thin_evidence_is_said_to_be_thin(corpus):
+    assert any("thin" in warning for warning in corpus.senses("oddity").warnings)
+    assert not corpus.senses("crane").warnings
+
+
+def test_a_sense_that_is_not_there_is_refused(corpus):
+    with pytest.raises(wordkin.WordkinError, match="has 2 senses here, so there is no sense 3"):
+        corpus.concordance("crane", sense=3)
+
+
+def test_senses_are_the_same_at_another_segment_size(corpus, documents, tmp_path):
+    other = wordkin.build(documents, tmp_path / "index", segment_words=7000, threads=1)
+    assert other.senses("crane").senses == corpus.senses("crane").senses
+
+
+def test_a_thesaurus_without_topics_says_how_to_get_them(documents, tmp_path):
+    classic = wordkin.build(documents[:20], tmp_path / "index", preset="classic")
+    with pytest.raises(wordkin.WordkinError, match="Senses need topic vectors"):
+        classic.senses("the")
