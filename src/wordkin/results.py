@@ -1,15 +1,14 @@
 """What every result shares: JSON, a table for the terminal, HTML for a notebook, CSV and pandas."""
 
 import dataclasses
-import html
 import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar, overload
 
 from wordkin.errors import import_extra
+from wordkin.structs import struct
 
 Cell = str | int | float | None
 
@@ -19,13 +18,13 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _RESULTS_SHOWN = 10
 
 
-@dataclass(frozen=True)
+@struct
 class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
 
 
-@dataclass(frozen=True)
+@struct
 class View:
     """A result laid out for people."""
 
@@ -61,6 +60,8 @@ class Result:
         return "\n".join([result_text(self), *map(printable, warnings_of(self))])
 
     def _repr_html_(self) -> str:
+        import html
+
         view = self._view()
         parts = [f"<p><strong>{html.escape(view.title)}</strong></p>"]
         if view.table and view.table.rows:

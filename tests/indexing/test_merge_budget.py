@@ -8,7 +8,7 @@ from wordkin.indexing import revising, vocabulary_merging
 
 @pytest.mark.parametrize(
     ("module", "rate", "cause"),
-    [(vocabulary_merging, "_MEMORY_PER_TERM", "3 terms"), (revising, "_MEMORY_PER_LOG_BYTE", "documents")],
+    [(vocabulary_merging, "_MEMORY_PER_TERM", "3 terms"), (revising, "MEMORY_PER_LOG_BYTE", "documents")],
 )
 def test_too_little_memory_is_refused_and_the_parts_are_kept(tmp_path, monkeypatch, module, rate, cause):
     source, out = tmp_path / "a.txt", tmp_path / "index"

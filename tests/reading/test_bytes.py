@@ -146,6 +146,7 @@ def test_conllu_on_standard_input_must_be_named(monkeypatch):
 @pytest.mark.parametrize("suffix", ["jsonl", "json", "csv", "conllu", "vrt"])
 def test_a_record_past_the_limit_is_refused(tmp_path, monkeypatch, suffix):
     monkeypatch.setattr(limits, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(limits, "TABLE_BYTES", 200)
     monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 1000)
     with pytest.raises(WordkinError, match="line 1: a record is larger than the limit"):
         read(write(tmp_path / f"a.{suffix}", '{"text": "' + "a" * 5000 + '"}'))

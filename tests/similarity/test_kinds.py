@@ -41,7 +41,9 @@ def test_company_equals_plain_counting_and_stored_kinds_equal_counted_ones(tmp_p
         for neighbor in corpus.similar(word, top=6).neighbors:
             pair = corpus.compare(word, neighbor.term)
             company = pair.company
-            assert (company.near, company.parallel, company.far) == plain_company(documents, word, neighbor.term)
+            assert (company.near, company.parallel, company.far) == plain_company(
+                documents, word, neighbor.term
+            )
             # A pattern has no stored row, so its company is counted.
             counted = corpus.compare(f'[word="{word}"]', neighbor.term)
             assert (counted.kind, counted.contrast) == (neighbor.kind, neighbor.contrast)
@@ -55,7 +57,9 @@ def test_words_set_side_by_side_contrast_and_words_that_share_a_topic_do_not(tmp
         one, other = generator.sample(["hot", "cold"], 2)
         thing, draw = generator.choice(["water", "air", "tea"]), generator.random()
         word = generator.choice(["hot", "cold", "torrid"])
-        middle = f"{one} {thing} and {other} {thing}" if draw < 0.02 else f"very {word} {thing}" * (draw < 0.1)
+        middle = (
+            f"{one} {thing} and {other} {thing}" if draw < 0.02 else f"very {word} {thing}" * (draw < 0.1)
+        )
         return " ".join([*generator.choices(fillers, k=5), middle, *generator.choices(fillers, k=5)])
 
     text = "\n".join(sentence() for _ in range(3000))
@@ -71,7 +75,10 @@ def test_words_set_side_by_side_contrast_and_words_that_share_a_topic_do_not(tmp
 def habits():
     """In this language -ek inflects, zu- negates, and "oq" is also spelled "oiq"."""
     generator = random.Random(4)
-    stems = ["".join(generator.choice("bdfgklmnprst") + generator.choice("aeu") for _ in range(3)) for _ in range(60)]
+    stems = [
+        "".join(generator.choice("bdfgklmnprst") + generator.choice("aeu") for _ in range(3))
+        for _ in range(60)
+    ]
     families = [[stem, f"{stem}ek", f"zu{stem}"] for stem in stems[:50]]
     families += [[f"{stem}{oq}{end}" for oq in ("oq", "oiq")] for stem in stems[50:] for end in ("", "ek")]
     texts = [word for family in families for word in family]
@@ -107,7 +114,9 @@ def test_only_a_habitual_prefix_speaks_for_a_contrast(habits):
     assert habits.signs("wixova", "zuwixova").prefix and not habits.signs("wixova", "unwixova").prefix
 
 
-_WORDS = st.lists(st.sampled_from(["zu", "ek", "oq", "oiq", "wix", "a", "é", "e", " w"]), min_size=1, max_size=4)
+_WORDS = st.lists(
+    st.sampled_from(["zu", "ek", "oq", "oiq", "wix", "a", "é", "e", " w"]), min_size=1, max_size=4
+)
 
 
 @given(st.lists(_WORDS.map("".join).map(str.strip), min_size=2, max_size=12, unique=True))

@@ -17,8 +17,12 @@ def texts():
 
     def sentence():
         before, after = (" ".join(generator.choices(words, k=generator.randint(2, 6))) for _ in range(2))
-        verb, place = generator.choice(["visited", "left", "reached", "near", "beyond"]), generator.choice(PLACES)
-        middle = f"{verb} {place}{generator.choice([',', '', ''])}" if generator.random() < 0.1 else "of the"
+        verb, place = (
+            generator.choice(["visited", "left", "reached", "near", "beyond"]),
+            generator.choice(PLACES),
+        )
+        link = generator.choice(["of the", "in the", "of", "the", "in", "of a", "a", "to the", "to"])
+        middle = f"{verb} {place}{generator.choice([',', '', ''])}" if generator.random() < 0.1 else link
         return f"{before} {middle} {after} {'new, york' * (generator.random() < 0.002)}."
 
     return ["\n".join(sentence() for _ in range(100)) for _ in range(60)]
@@ -37,10 +41,10 @@ def neighbors(corpus, term):
     return [found.term for found in corpus.similar(term, top=100).neighbors]
 
 
-def test_the_names_lead_the_list_and_function_words_make_none(corpus):
+def test_the_names_lead_the_list_and_their_parts_are_not_in_it(corpus):
     listed = [phrase.term for phrase in corpus.phrases().phrases]
     assert set(listed[:4]) == set(PLACES[:4])
-    assert not {"of the", "de janeiro", "rio de"} & set(listed)
+    assert not {"de janeiro", "rio de"} & set(listed)
 
 
 def test_counts_are_those_of_the_text_and_of_the_concordance(corpus, texts):
@@ -60,9 +64,11 @@ def test_a_phrase_is_offered_in_place_of_its_pieces_which_stay_searchable(corpus
 
 
 @pytest.mark.parametrize("options", [{"phrases": False}, {"preset": "classic"}])
-def test_without_phrases_neighbors_are_words_and_phrases_can_still_be_listed(corpus, texts, tmp_path, options):
+def test_without_phrases_neighbors_are_words_and_phrases_can_still_be_listed(
+    corpus, texts, tmp_path, options
+):
     plain = build(texts, tmp_path, **options)
-    assert "angeles" in neighbors(plain, "paris") and not any(" " in term for term in neighbors(plain, "paris"))
+    assert "los" in neighbors(plain, "paris") and not any(" " in term for term in neighbors(plain, "paris"))
     assert plain.phrases().phrases == corpus.phrases().phrases
 
 

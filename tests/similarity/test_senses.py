@@ -27,7 +27,9 @@ def document(generator, topic, extra):
 def documents():
     generator, extra = random.Random(3), {0: ["crane", "red wing"], 1: ["crane", "red wing"], 2: ["heron"]}
     sizes = [150, 70, *[80] * (TOPICS - 2)]
-    made = [document(generator, topic, extra.get(topic)) for topic in range(TOPICS) for _ in range(sizes[topic])]
+    made = [
+        document(generator, topic, extra.get(topic)) for topic in range(TOPICS) for _ in range(sizes[topic])
+    ]
     generator.shuffle(made)
     return [*made, wordkin.Document("the adjaa oddity verbaa a oddity.\n" * 4, metadata={"topic": 0})]
 
@@ -43,10 +45,13 @@ def test_the_uses_of_two_topics_are_two_senses_and_the_commoner_is_first(corpus,
     assert [sense.sense for sense in senses] == [1, 2]
     assert sum(sense.count for sense in senses) == corpus.concordance(term).total
     for topic, sense in enumerate(senses):
-        lines = corpus.concordance(term, sense=sense.sense, top=1000)
-        assert lines.total == sense.count == corpus.concordance(term, where=f"topic={topic}").total
-        assert {line.metadata["topic"] for line in lines.lines} == {topic}
-        assert sense.examples and {line.metadata["topic"] for line in sense.examples} == {topic}
+        lines, own = (
+            corpus.concordance(term, top=1000, **part)
+            for part in ({"sense": sense.sense}, {"where": f"topic={topic}"})
+        )
+        assert lines.total == sense.count and lines.lines == own.lines
+        assert sense.examples
+        assert {line.position for line in sense.examples} <= {line.position for line in own.lines}
 
 
 def test_each_sense_has_the_neighbors_and_collocates_of_its_topic(corpus):

@@ -105,7 +105,7 @@ def test_raising_the_memory_as_advised_resumes_and_is_enough(source, tmp_path, m
     # Parts whose size follows the budget, and merges that each need more than it.
     monkeypatch.setattr(building, "_LEAST_PART_BYTES", 1)
     monkeypatch.setattr(building, "_MEMORY_PER_TEXT_BYTE", 50_000)
-    monkeypatch.setattr(revising, "_MEMORY_PER_LOG_BYTE", 50_000)
+    monkeypatch.setattr(revising, "MEMORY_PER_LOG_BYTE", 50_000)
     monkeypatch.setattr(vocabulary_merging, "_MEMORY_PER_TERM", 6 << 20)
     run = getattr(wordkin, command)
     with pytest.raises(WordkinError, match=r"\b68 terms.*parts are kept") as refusal:
@@ -143,7 +143,7 @@ def test_bulky_metadata_of_one_part_goes_to_disk_as_it_comes(tmp_path, monkeypat
     (tmp_path / files.SCRATCH).mkdir()
     passages = ((Passage(str(n), [("html", f"{n} " * 6000)], b"x"), True) for n in range(1000))
     tracemalloc.start()
-    list(document_writing.DocumentLog(tmp_path, 2).watch(passages))
+    list(document_writing.DocumentLog(tmp_path, 2, 1 << 40).watch(passages))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 << 20 < sum(path.stat().st_size for path in tmp_path.glob("*/rows*")) / 4

@@ -194,7 +194,11 @@ def test_a_mistyped_address_gets_a_page(page):
 def test_a_slow_request_shows_that_it_works_and_stops_when_its_reader_leaves(page, monkeypatch):
     started, stopped = threading.Event(), threading.Event()
 
+    answer = ROUTES["concordance"].answer
+
     def endless(answers, values):
+        if values["term"] != "very":
+            return answer(answers, values)
         started.set()
         try:
             for _ in range(3000):

@@ -1,7 +1,6 @@
 """Lexical affinity of one pair of terms or of many, here or on a cluster."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from wordkin.matching.matches import Matches, warnings_of_all
 from wordkin.matching.query import Query
 from wordkin.matching.scope import Scope
 from wordkin.options.affinity import AffinityOptions
+from wordkin.structs import struct
 
 if TYPE_CHECKING:
     from wordkin.workers.pool import Pool
@@ -25,7 +25,7 @@ PAIRS_PER_TASK = 128
 TermPair = tuple[Matches, Matches]
 
 
-@dataclass(frozen=True)
+@struct
 class _Task:
     index: Index
     conditions: tuple[str, ...]

@@ -3,19 +3,18 @@
 A local query is one run. Everything here is a whole number, so how the corpus is cut changes nothing.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wordkin.affinity.pairs import BOTH, FIRST, SECOND, Labeled, Pairs, Scan, in_one_passage, pair_up, scan
 from wordkin.arrays import Array, distinct, joined, offsets_of, run_starts, tally
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
+from wordkin.structs import struct
 
 CLOSE = 50  # pairs at most this far apart are "close"
 
 
-@dataclass(frozen=True)
+@struct
 class Histogram:
     distances: Array  # signed, ascending, distinct
     counts: Array
@@ -27,7 +26,7 @@ class Histogram:
         return np.array([running[after] - running[zero], running[zero] - running[before]])
 
 
-@dataclass(frozen=True)
+@struct
 class Summary:
     counts: tuple[int, int, int]  # as in a Scan
     histogram: Histogram

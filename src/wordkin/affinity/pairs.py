@@ -1,7 +1,5 @@
 """Finds pairs: an occurrence of one term, then one of the other, with neither term between them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wordkin.arrays import Array, distinct, joined, run_starts
@@ -9,6 +7,7 @@ from wordkin.matching.matches import Matches
 from wordkin.matching.postings import count_within, positions_beside
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans
+from wordkin.structs import struct
 
 FIRST, SECOND, BOTH = 1, 2, 3
 # A word is sampled, not listed, once it has this many times the other term's occurrences, plus the floor.
@@ -18,7 +17,7 @@ _LENGTH_BITS = 20
 _LONGEST = (1 << _LENGTH_BITS) - 1
 
 
-@dataclass(frozen=True)
+@struct
 class Labeled:
     """The occurrences of two terms in one sequence. None lies inside another, so starts and ends ascend."""
 
@@ -34,7 +33,7 @@ class Labeled:
         return Labeled(self.starts[chosen], self.ends[chosen], self.labels[chosen], self.single)
 
 
-@dataclass(frozen=True)
+@struct
 class Sample:
     """The occurrences of a common word that stand beside the other term. The rest can be in no pair."""
 
@@ -48,14 +47,14 @@ class Sample:
         return count_within(scope.index, self.unit, self.terms, starts, stops) - taken
 
 
-@dataclass(frozen=True)
+@struct
 class Scan:
     labeled: Labeled
     sample: Sample | None
     counts: tuple[int, int, int]  # of the first term, of the second, and of occurrences that match both
 
 
-@dataclass(frozen=True)
+@struct
 class Pairs:
     earlier: Array  # the number of each pair's earlier span; the later one follows it
     distances: Array  # negative where the second term comes first

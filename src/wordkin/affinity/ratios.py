@@ -1,7 +1,5 @@
 """Single numbers for one pair of terms, as the language tasks need them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wordkin.affinity import models
@@ -9,9 +7,10 @@ from wordkin.affinity.pair_counts import Histogram
 from wordkin.affinity.pairs import pair_up, scan
 from wordkin.arrays import Array, tally
 from wordkin.matching.matches import Matches
+from wordkin.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Distances:
     """The unsigned distances of all pairs, and what shuffled text would give."""
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +11,7 @@ from wordkin.errors import WordkinError
 from wordkin.lookup.index import Index
 from wordkin.storage.files import DamagedIndexError, verify
 from wordkin.storage.manifest import MANIFEST, read_manifest
+from wordkin.structs import struct
 
 if TYPE_CHECKING:
     from wordkin.matching.matches import Matches
@@ -22,7 +23,7 @@ Answer = TypeVar("Answer")
 _Stamp = tuple[int, int, int] | None
 
 
-@dataclass(frozen=True)
+@struct
 class State:
     """One commit, with the thesauri opened so far."""
 

@@ -1,7 +1,7 @@
 """Counts all the words or n-grams of a scope. Each is known by one number, its key."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import pairwise
 
@@ -11,6 +11,8 @@ from wordkin.arrays import Array, expand_ranges, joined, locate, run_starts, tal
 from wordkin.counting.spread import Cells, cells_of, whole_documents
 from wordkin.matching.scope import Scope
 from wordkin.stopping import checkpoint
+from wordkin.structs import struct
+from wordkin.workers.sharing import map_quickly
 
 DEFAULT_MEMORY = 2 << 30
 WORDS_AT_ONCE = 1 << 19
@@ -35,7 +37,7 @@ def _merged(keys: list[Array], counts: list[Array]) -> tuple[Array, Array]:
     return all_keys[starts], np.add.reduceat(joined(counts)[order], starts) if len(starts) else starts
 
 
-@dataclass(frozen=True)
+@struct
 class Words:
     """A word's key is its code. `size` is more than any code."""
 
@@ -108,17 +110,17 @@ class Words:
         terms = np.flatnonzero(items >= 0)
         segments, numbers = index.vocabulary(self.unit).all_places(terms)
 
-        def by_segment() -> Iterator[tuple[int, Cells]]:
-            for low, high in pairwise([*run_starts(segments).tolist(), len(segments)]):
-                checkpoint()
-                number, local = segments.item(low), numbers[low:high]
-                own = items[index.vocabulary(self.unit).of_segment(number)[local]]
-                yield index.bases.item(number + 1), self._cells_in(number, local, own)
+        def in_segment(run: tuple[int, int]) -> tuple[int, Cells]:
+            checkpoint()
+            number, local = segments.item(run[0]), numbers[slice(*run)]
+            own = items[index.vocabulary(self.unit).of_segment(number)[local]]
+            return index.bases.item(number + 1), self._cells_in(number, local, own)
 
-        return whole_documents(self.scope, by_segment())
+        runs = pairwise([*run_starts(segments).tolist(), len(segments)])
+        return whole_documents(self.scope, map_quickly(in_segment, runs, index.words))
 
 
-@dataclass(frozen=True)
+@struct
 class Grams:
     """An n-gram's key is a 64-bit mix of its codes. Where those fit in 64 bits, no two n-grams share one."""
 

@@ -1,20 +1,21 @@
 """A scope's documents, grouped by the values of a field."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from wordkin.arrays import Array, distinct
 from wordkin.errors import WordkinError
-from wordkin.lookup.fields import Field, fields_of, folded
+from wordkin.lookup.fields import Field, fields_of
 from wordkin.matching.scope import Scope
 from wordkin.results import counted
+from wordkin.structs import struct
 
 MAX_GROUPS = 1_000_000
 
 
-@dataclass(frozen=True)
+@struct
 class Groups:
     """In the order of the field's values. A document is in as many groups as it has values."""
 
@@ -65,18 +66,23 @@ def _binned(field: Field, size: int) -> tuple[Array, list[str], Array]:
 
 def _by_value(field: Field) -> tuple[Array, list[str], Array | None]:
     """Values that --where takes as equal are one group: Whig and WHIG, or 1,000 and 1000."""
-    groups, firsts, texts = (
-        np.empty(len(field.values), np.int64),
-        dict[object, tuple[int, int]](),
-        field.values,
-    )
-    spans = field.spans.tolist()
+    groups, firsts, texts = [0] * len(field.values), dict[object, tuple[int, int]](), field.values
+    same: list[Any] = field.folded_values
+    if field.type != "text":
+        same = [
+            (low, high) if low == low else text
+            for (low, high), text in zip(field.spans.tolist(), same, strict=True)
+        ]
     for value in field.order.tolist():
-        same = tuple(spans[value]) if spans[value][0] == spans[value][0] else folded(texts[value])
-        groups[value] = firsts.setdefault(same, (len(firsts), value))[0]
+        groups[value] = firsts.setdefault(same[value], (len(firsts), value))[0]
     examples = [value for _, value in firsts.values()]
-    keys = [(field.type == "date" and field.dates[value]) or texts[value] for value in examples]
-    return groups, keys, None if field.type == "text" else field.numbers[examples]
+    if field.type == "text":
+        return np.array(groups, np.int64), [texts[value] for value in examples], None
+    return (
+        np.array(groups, np.int64),
+        [field.dates[value] or texts[value] for value in examples],
+        field.numbers[examples],
+    )
 
 
 def grouped(scope: Scope, name: str, bin: int | None = None) -> Groups:

@@ -1,12 +1,12 @@
 """How counts are spread over documents, and how much their bursts should lower our trust in them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from wordkin.arrays import Array, joined, run_starts
 from wordkin.matching.scope import Scope
+from wordkin.structs import struct
 
 # Which items, in which documents, how many times. No item comes twice with the same document.
 Cells = tuple[Array, Array, Array]
@@ -44,7 +44,7 @@ def whole_documents(scope: Scope, stretches: Iterable[tuple[int, Cells]]) -> Ite
     yield from held
 
 
-@dataclass(frozen=True)
+@struct
 class Spread:
     """For each of some items, its count in a scope and how unevenly the documents hold it."""
 

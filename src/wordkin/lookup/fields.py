@@ -57,6 +57,10 @@ class Field:
     def values(self) -> list[str]:
         return self.values_at(np.arange(len(self.cells)))
 
+    @cached_property
+    def folded_values(self) -> list[str]:
+        return list(map(folded, self.values))
+
     def values_at(self, indexes: Array) -> list[str]:
         return self.documents.cell_values(self.name, self.cells[indexes])
 
@@ -107,8 +111,7 @@ class Field:
     def order(self) -> Array:
         """The indexes of the values from first to last, and then those that cannot be read."""
         if self.type == "text":
-            keys = list(map(folded, self.values))
-            return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
+            return np.array(sorted(range(len(self.cells)), key=self.folded_values.__getitem__), np.int64)
         return np.lexsort((self.spans[:, 1], self.spans[:, 0]))
 
     @property

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import cache
 from itertools import accumulate
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError, import_extra
 from wordkin.storage.manifest import check_known
+from wordkin.structs import struct
 
 CURRENT_RULES = 2
 MAX_WORD_BYTES = 4096
@@ -55,7 +56,7 @@ _TOKENS_TAKES = "--tokens takes words, technical, whitespace or a regular expres
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b]+")
 
 
-@dataclass(frozen=True)
+@struct
 class WordOptions:
     language: str | None = None
     tokens: str = "words"

@@ -69,7 +69,7 @@ class Comparison:
 
     @cached_property
     def _folded(self) -> Array:
-        return np.array(list(map(folded, self.field.values)), object)
+        return np.array(self.field.folded_values, object)
 
     @cached_property
     def _indexes_by_text(self) -> dict[str, list[int]]:

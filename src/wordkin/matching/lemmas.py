@@ -1,12 +1,11 @@
 """How one typed word is looked up: as a form, as a lemma, or as a contraction."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wordkin.arrays import Array, tally
 from wordkin.lookup.index import Index
 from wordkin.matching.query import Slot
+from wordkin.structs import struct
 
 _LEMMA_SAMPLE = 200
 _STRAY_SHARE = 0.5  # a lemma under this share of the form that is spelled the same is not its usual one
@@ -29,7 +28,7 @@ def _count(index: Index, layer: str, word: str) -> int:
     return int(vocabulary.frequencies[vocabulary.find(word)].sum())
 
 
-@dataclass(frozen=True)
+@struct
 class Word:
     name: str
     slots: list[Slot]  # the ways in which the corpus stores it

@@ -1,6 +1,6 @@
 """Matches: what every way of finding produces, and what every analysis consumes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -14,11 +14,12 @@ from wordkin.matching.query import Phrase, Query
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans, outermost
 from wordkin.matching.terms import parse_query, unknown_term_error
+from wordkin.structs import struct
 
 _NAMED = 10
 
 
-@dataclass(frozen=True)
+@struct
 class Matches:
     """Spans, the scope that they were found in, and a label. The spans are listed only when asked for."""
 

@@ -1,9 +1,11 @@
 """A TERM once it has been read: the ways in which the index stores what it asks for."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from wordkin.structs import struct
 
 if TYPE_CHECKING:
     from wordkin.matching.patterns.nodes import Pattern
@@ -14,7 +16,7 @@ _SPECIAL = re.compile(r"[|*]")
 _ESCAPED = re.compile(r"\\([|*])")
 
 
-@dataclass(frozen=True)
+@struct
 class Slot:
     """One place in a phrase, which any of these terms may fill."""
 
@@ -27,7 +29,7 @@ class Slot:
 Phrase = tuple[Slot, ...]
 
 
-@dataclass(frozen=True)
+@struct
 class Query:
     text: str  # normalized, for display
     unit: str

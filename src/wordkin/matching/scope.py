@@ -13,6 +13,8 @@ from wordkin.matching.spans import Spans
 from wordkin.matching.where import Selection, Where, select
 from wordkin.results import counted
 from wordkin.stopping import checkpoint
+from wordkin.structs import struct
+from wordkin.workers.sharing import map_quickly
 
 # Counting every term in the chosen documents reads them all, so each index remembers its last count.
 _last_count: WeakKeyDictionary[Index, tuple[object, Array]] = WeakKeyDictionary()
@@ -35,7 +37,7 @@ class ScopeSize:
         return f" where {', '.join(self.where)} ({self})" if self.where else ""
 
 
-@dataclass(frozen=True)
+@struct
 class Scope:
     index: Index
     selection: Selection | None = None
@@ -133,6 +135,8 @@ class Scope:
         if self.selection is None:
             return self.index.vocabulary(unit).frequencies
         wanted, (key, frequencies) = (unit, self.chosen.tobytes()), _last_count.get(self.index, (None, None))
+        if frequencies is not None and key == (unit, (~self.chosen).tobytes()):
+            return self.index.vocabulary(unit).frequencies - frequencies
         if frequencies is None or key != wanted:
             frequencies = term_frequencies(self.index, unit, self.selection)
             _last_count[self.index] = wanted, frequencies
@@ -145,13 +149,19 @@ def term_frequencies(index: Index, unit: str, selection: Selection | None) -> Ar
     if selection is None:
         return vocabulary.frequencies
     frequencies = np.zeros(len(vocabulary), np.int64)
-    for number in range(len(index.manifest.segments)):
+
+    def count(number: int) -> Array:
         checkpoint()
-        chosen = selection.mask(index.bases[number], index.bases[number + 1])
-        if count := np.count_nonzero(chosen):
-            segment, most = index.segment(number), 2 * count > len(chosen)
-            counts = segment.term_counts(unit, ~chosen if most else chosen)
-            frequencies[vocabulary.of_segment(number)] += (
-                np.diff(segment.arrays[f"{unit}.offsets"]) - counts if most else counts
-            )
+        segment, chosen = index.segment(number), selection.mask(*index.bases[number : number + 2])
+        if 2 * np.count_nonzero(chosen) <= len(chosen):
+            return segment.term_counts(unit, chosen)
+        return np.diff(segment.arrays[f"{unit}.offsets"]) - segment.term_counts(unit, ~chosen)
+
+    starts, stops = (
+        index.documents.containing(index.bases[:-1]),
+        index.documents.containing(index.bases[1:] - 1),
+    )
+    numbers = [n for n in range(len(starts)) if selection.chosen[starts[n] : stops[n] + 1].any()]
+    for number, counts in zip(numbers, map_quickly(count, numbers, index.words), strict=True):
+        frequencies[vocabulary.of_segment(number)] += counts
     return frequencies

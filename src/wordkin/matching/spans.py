@@ -1,15 +1,14 @@
 """Runs of words in the corpus: what a search finds, before it has a scope or a label."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wordkin.arrays import Array, distinct, expand_ranges, joined, run_starts
+from wordkin.structs import struct
 
 MAX_MATCHES = 1 << 27  # of a pattern, or of stars alone
 
 
-@dataclass(frozen=True)
+@struct
 class Spans:
     """Each lies inside one document."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +10,7 @@ from wordkin.arrays import Array, offsets_of
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.documents import Documents
 from wordkin.lookup.index import Index
+from wordkin.structs import struct
 
 MAX_CONDITIONS = 100
 MAX_CONDITION_LENGTH = 10_000
@@ -19,7 +19,7 @@ Where = str | Iterable[str] | None
 _OPERATOR = re.compile(r"[<>!=]=|!?~|[<>=]")
 
 
-@dataclass(frozen=True)
+@struct
 class Condition:
     field: str
     operator: str
@@ -56,7 +56,7 @@ def parse_condition(text: str) -> list[Condition]:
     return readings
 
 
-@dataclass(frozen=True)
+@struct
 class Selection:
     """Some documents, seen as one sequence of words."""
 

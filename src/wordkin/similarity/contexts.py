@@ -1,13 +1,13 @@
 """What a context is: a relation and a word, under one number. Words go by their rank in frequency."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from wordkin.arrays import Array, joined, locate, tally
 from wordkin.lookup.index import Index
 from wordkin.matching.spans import Spans
+from wordkin.structs import struct
 
 # From positions to the ranks of the words there. An unranked word has a rank past every other.
 RanksAt = Callable[[Array], Array]
@@ -15,7 +15,7 @@ UNRANKED = 2**31 - 1
 _POSITIONS_AT_ONCE = 1 << 20
 
 
-@dataclass(frozen=True)
+@struct
 class Windows:
     """The words nearby in the sentence, among the commonest `words`."""
 
@@ -45,7 +45,7 @@ class Windows:
         return f"{relation - self.reach + (relation >= self.reach):+d}"
 
 
-@dataclass(frozen=True)
+@struct
 class Dependencies:
     """The words that grammatical relations lead to. Few of the combinations occur, so those are listed."""
 

@@ -1,10 +1,9 @@
 """Similarity measures. Each is a sum over shared contexts plus a number per term, so one join serves all."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.structs import struct
 
 # What a shared context adds to the overlap.
 MINIMUM, PRODUCT, SUM = range(3)
@@ -12,7 +11,7 @@ MINIMUM, PRODUCT, SUM = range(3)
 UNION, TOTAL, MEAN, LENGTHS = range(4)
 
 
-@dataclass(frozen=True)
+@struct
 class Measure:
     overlap: int
     divisor: int

@@ -15,11 +15,12 @@ from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_key
 from wordkin.similarity.surroundings import count_around
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.weights import WEIGHTS, Evidence, Margins, weighted_rows
+from wordkin.structs import struct
 
 _SCAN_ENTRIES = 1 << 17
 
 
-@dataclass(frozen=True)
+@struct
 class Profile:
     thesaurus: Thesaurus
     matches: Matches

@@ -1,13 +1,14 @@
 """The constants of the recipe. A thesaurus stores its own, so a better recipe changes no old answer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any
 
 from wordkin.storage.manifest import check_known
+from wordkin.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Recipe:
     """Never change a default: it is what a thesaurus that lacks the key was built with. Change `CURRENT`."""
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError, check_choice, check_range
@@ -12,6 +11,7 @@ from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.options import MAX_NEIGHBORS, SASH_QUERIES, SEARCHES, SearchOptions
 from wordkin.similarity.weights import WEIGHTS
 from wordkin.storage.manifest import check_known
+from wordkin.structs import struct
 
 MAX_WINDOW = 50
 CONTEXTS = ("window", "dependency")
@@ -27,7 +27,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True)
+@struct
 class Option:
     kind: type
     help: str
@@ -59,7 +59,7 @@ OPTIONS = {
 }
 
 
-@dataclass(frozen=True)
+@struct
 class Settings(SearchOptions):
     preset: str = "default"
     contexts: str = "window"

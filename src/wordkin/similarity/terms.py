@@ -5,7 +5,6 @@ phrases, and last to the further words. A term's rank is its row.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +17,7 @@ from wordkin.similarity.contexts import UNRANKED, Contexts, Dependencies, Window
 from wordkin.similarity.phrasing.lexicon import Lexicon
 from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.settings import Settings
+from wordkin.structs import struct
 
 _LEXICON = "phrases."
 _PIECE_SHARE = 0.6  # a word with this share of its uses inside phrases hardly stands alone
@@ -40,7 +40,7 @@ def _relations(index: Index, classic: bool) -> dict[str, Array]:
     return {"relations": relations, "relation_ranks": ranks}
 
 
-@dataclass(frozen=True)
+@struct
 class Terms:
     arrays: Mapping[str, Array]
     recipe: Recipe = CURRENT
@@ -117,7 +117,7 @@ class Terms:
 
     def ranks(self, words: Array) -> Array:
         ranks = self.arrays["ranks"]
-        return np.where(words < len(ranks), ranks.take(words, mode="clip"), UNRANKED)
+        return np.where((words >= 0) & (words < len(ranks)), ranks.take(words, mode="clip"), UNRANKED)
 
     def nested(self, rows: Array, others: Array) -> Array:
         """Whether one of each pair lies inside the other, as "war" does in "civil war"."""

@@ -1,7 +1,6 @@
 """Weight functions: how much it says about a term that it was seen so often with a context."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +8,10 @@ import numpy as np
 from wordkin.arrays import Array, narrowed
 from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.search.vectors import Rows
+from wordkin.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Margins:
     """Totals over all the single words among the terms of a thesaurus."""
 
@@ -42,7 +42,7 @@ class Margins:
         }
 
 
-@dataclass(frozen=True)
+@struct
 class Evidence:
     """The contexts and counts of some terms, row by row. Each property has a value for every entry.
 

@@ -1,13 +1,13 @@
 """Columns of strings in memory, in which each distinct value is held and worked on once."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from wordkin.arrays import Array, distinct, expand_ranges, joined, offsets_of
 from wordkin.storage.strings import Strings, padded
 from wordkin.storage.table_kernels import copy_spans, intern_rows, intern_spans, intern_strings
+from wordkin.structs import struct
 
 # The first two bytes of each kind of white space beyond ASCII, and of the byte-order mark.
 _WIDE_SPACES = np.zeros(1 << 16, bool)
@@ -23,7 +23,7 @@ def renumbered(ids: Array, count: int) -> tuple[Array, Array]:
     return np.flatnonzero(used[:-1]), ranks[ids]
 
 
-@dataclass(frozen=True)
+@struct
 class Column:
     """A value for each item, by number. -1 stands for none."""
 

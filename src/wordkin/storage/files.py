@@ -5,12 +5,11 @@ import io
 import math
 import mmap
 import os
-import struct
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -19,12 +18,13 @@ import xxhash
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
+from wordkin.structs import struct
 
 MAGIC = b"wordkin\x00"
 SUFFIX = ".wk"
 PARTIAL_SUFFIX = ".partial"
 SCRATCH = "wordkin-scratch"
-_PREAMBLE = struct.Struct("<8sQ")
+_PREAMBLE = Struct("<8sQ")
 _ALIGNMENT = 64
 _RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # seconds
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -43,7 +43,7 @@ class DamagedIndexError(WordkinError):
         )
 
 
-@dataclass(frozen=True)
+@struct
 class StoredFile:
     name: str  # relative to the index folder
     size: int

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import xxhash
 
 from wordkin.errors import WordkinError
 from wordkin.storage.files import SUFFIX, DamagedIndexError, StoredFile
+from wordkin.structs import struct
 from wordkin.version import __version__
 
 FORMAT_VERSION = 2
@@ -19,13 +20,13 @@ MARKER = "wordkin.lock"
 FILE_NAME = re.compile(rf"[a-z]+-[0-9a-f]{{32}}{re.escape(SUFFIX)}")
 
 
-@dataclass(frozen=True)
+@struct
 class SegmentEntry:
     file: StoredFile
     words: int
 
 
-@dataclass(frozen=True)
+@struct
 class ThesaurusEntry:
     settings: dict[str, Any]
     corpus_hash: str  # of the corpus that it was built from; any other means that it is stale
@@ -43,7 +44,7 @@ class ThesaurusEntry:
         return "removed or replaced" if self.corpus else "added"
 
 
-@dataclass(frozen=True)
+@struct
 class Manifest:
     settings: dict[str, Any]
     corpus_hash: str

@@ -1,6 +1,6 @@
 """Records of finished tasks, from which an interrupted build resumes."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +8,11 @@ import orjson
 import xxhash
 
 from wordkin.storage.files import SCRATCH, StoredFile, is_intact, partial_path, rename
+from wordkin.structs import struct
 from wordkin.version import __version__
 
 
-@dataclass(frozen=True)
+@struct
 class Receipt:
     """All that a task returns: the files that it wrote, and a few facts that JSON can hold."""
 

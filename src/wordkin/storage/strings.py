@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
+from wordkin.structs import struct
 
 PADDING = 16  # bytes after the text, so that eight can be loaded at once from anywhere in it
 _DEEPEST_ROUND = 56  # strings that agree this far may agree for megabytes, and are compared whole
@@ -22,7 +22,7 @@ def eight_bytes(text: Array, dtype: str = "<u8") -> Array:
     return np.ndarray((len(text) - 7,), dtype, text, strides=(1,))
 
 
-@dataclass(frozen=True)
+@struct
 class Strings:
     text: Array  # UTF-8, end to end
     offsets: Array
@@ -87,7 +87,7 @@ class Strings:
         return order
 
 
-@dataclass(frozen=True)
+@struct
 class SearchableStrings:
     strings: Strings
     order: Array  # string numbers, sorted by bytes

@@ -1,14 +1,14 @@
 """Association measures over the two-by-two table of a term's windows and one collocate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Contingency:
     """Floats, one for each collocate: products of counts can pass 2^63."""
 
@@ -40,7 +40,7 @@ def _log_ratio(table: Contingency) -> Array:
     return np.log2(table.observed / table.window / outside)
 
 
-@dataclass(frozen=True)
+@struct
 class Association:
     description: str
     score: Callable[[Contingency], Array]

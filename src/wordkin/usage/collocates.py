@@ -18,6 +18,7 @@ from wordkin.matching.scope import ScopeSize
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.windows import Window
 from wordkin.results import Cell, Result, Table, View, counted, sense_clause, unit_note
+from wordkin.structs import struct
 from wordkin.usage.association import MEASURES, Contingency
 from wordkin.usage.examples import good_examples
 from wordkin.usage.hits import in_relation, in_window
@@ -89,7 +90,7 @@ class Collocates(Result):
         )
 
 
-@dataclass(frozen=True)
+@struct
 class _Candidates:
     relation: str | None
     terms: Array  # ascending

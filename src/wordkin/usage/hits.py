@@ -1,7 +1,7 @@
 """The places that a concordance shows: a term, and the other term that stands near it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from wordkin.matching.query import alternatives
 from wordkin.matching.spans import Spans
 from wordkin.options.concordance import Distance
 from wordkin.options.windows import MAX_WINDOW, Window
+from wordkin.structs import struct
 from wordkin.usage.lines import Line, Speller, extents
 from wordkin.usage.windows import grammatical_links, window_ranges
 
@@ -22,7 +23,7 @@ _OFFSET = re.compile(r"[+-][0-9]{1,9}")
 _RELATIONS_SHOWN = 12
 
 
-@dataclass(frozen=True)
+@struct
 class Hits:
     """Unlike those of a query, these spans may repeat and come in any order."""
 

@@ -11,6 +11,7 @@ import numpy as np
 from wordkin.lookup.index import Index
 from wordkin.lookup.marks import Gap, gap_after, gap_before
 from wordkin.matching.spans import Spans
+from wordkin.structs import struct
 
 ELISION = " […] "
 DOCUMENT_BREAK = " ‖ "
@@ -162,7 +163,7 @@ def _in_passage(index: Index, matches: list[Extent], context: str) -> list[str]:
     return pieces
 
 
-@dataclass(frozen=True)
+@struct
 class Speller:
     """Makes lines with the same amount of context, and the same metadata."""
 

@@ -1,7 +1,5 @@
 """The text of each match, by which a wildcard's or a pattern's matches are counted and told apart."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of, run_starts
@@ -9,11 +7,12 @@ from wordkin.lookup.annotations import decode_annotation
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
 from wordkin.matching.spans import Spans
+from wordkin.structs import struct
 
 _WORDS_AT_ONCE = 1 << 18
 
 
-@dataclass(frozen=True)
+@struct
 class MatchedTexts:
     """Matches with the same terms, and for a pattern the same punctuation, have the same number."""
 

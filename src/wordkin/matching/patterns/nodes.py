@@ -2,31 +2,31 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordkin.errors import PatternError
 from wordkin.matching.patterns.values import Value
+from wordkin.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Has:
     attribute: str
     value: Value
     place: int
 
 
-@dataclass(frozen=True)
+@struct
 class Not:
     test: "Test"
 
 
-@dataclass(frozen=True)
+@struct
 class AllOf:
     tests: tuple["Test", ...]  # without any, every token passes
 
 
-@dataclass(frozen=True)
+@struct
 class AnyOf:
     tests: tuple["Test", ...]
 
@@ -34,30 +34,30 @@ class AnyOf:
 Test = Has | Not | AllOf | AnyOf
 
 
-@dataclass(frozen=True)
+@struct
 class Token:
     test: Test
     label: str | None = None
 
 
-@dataclass(frozen=True)
+@struct
 class Border:
     """The start or the end of a sentence."""
 
     opens: bool
 
 
-@dataclass(frozen=True)
+@struct
 class Chain:
     nodes: tuple["Node", ...]
 
 
-@dataclass(frozen=True)
+@struct
 class Either:
     nodes: tuple["Node", ...]
 
 
-@dataclass(frozen=True)
+@struct
 class Repeat:
     node: "Node"
     least: int
@@ -81,7 +81,7 @@ class Agreement(NamedTuple):
     equal: bool
 
 
-@dataclass(frozen=True)
+@struct
 class Pattern:
     text: str
     root: Chain

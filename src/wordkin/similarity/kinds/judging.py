@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from wordkin.similarity.kinds.company import ODDS_STEP, count_company, graded
 from wordkin.similarity.kinds.spelling import Signs, may_be_related, plainly_unrelated
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint
+from wordkin.structs import struct
 
 _OFTEN_MEETING = 25
 _SAMPLED_SPANS = 10_000
@@ -22,7 +22,7 @@ _PAIRS_AT_ONCE = 1 << 15
 Grade = tuple[int, int]  # odds and meetings
 
 
-@dataclass(frozen=True)
+@struct
 class Verdict:
     kind: str
     contrast: float

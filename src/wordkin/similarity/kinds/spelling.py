@@ -7,12 +7,12 @@ No rule names a language. A difference counts if it recurs among the thesaurus's
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from wordkin.arrays import Array, distinct
+from wordkin.structs import struct
 
 SAMPLED_ROWS = 30_000
 SAMPLED_NEIGHBORS = 10
@@ -118,7 +118,7 @@ class Signs(NamedTuple):
     beginning: bool = False  # they share a long start, as words of one family do
 
 
-@dataclass(frozen=True)
+@struct
 class Habits:
     """Each habit is a few strings joined by tabs, the first of which names its sort."""
 

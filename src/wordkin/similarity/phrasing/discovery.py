@@ -6,7 +6,6 @@ ever listed, and a long corpus is sampled.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -17,6 +16,7 @@ from wordkin.lookup.index import Index
 from wordkin.matching.where import Selection
 from wordkin.similarity.phrasing.sequences import MOST_WORDS, cells_of, extended, keys_of, widths_of
 from wordkin.similarity.streams import segments_of, sentence_starts
+from wordkin.structs import struct
 from wordkin.workers.pool import checkpoint, map_threads
 
 LEAST_COUNT = 5
@@ -45,7 +45,7 @@ def memory_for(words: int, threads: int) -> int:
     return min(32 * words, 120 << 20) + threads * min(100 * words, 40 << 20)
 
 
-@dataclass(frozen=True)
+@struct
 class _Sample:
     """A stretch of text. Word 0 stands for any word that no phrase can hold."""
 
@@ -99,7 +99,7 @@ def _sample_starts(index: Index, selection: Selection | None) -> tuple[list[int]
     return borders[picked].tolist(), int(sizes[picked].sum())
 
 
-@dataclass(frozen=True)
+@struct
 class _Survey:
     """What a little of the text tells of each word."""
 
@@ -134,7 +134,7 @@ def _runs(sample: _Sample, edges: Array) -> Iterator[tuple[int, Array, Array]]:
         starts, keys = starts.take(longer), keys.take(longer)
 
 
-@dataclass(frozen=True)
+@struct
 class _Runs:
     """Distinct runs, by ascending key."""
 

@@ -4,7 +4,6 @@ A phrase occurs wherever a query for its text would find it, so its count is tha
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 from math import prod
@@ -16,6 +15,7 @@ from wordkin.lookup.index import Index
 from wordkin.matching.query import Query
 from wordkin.similarity.phrasing.sequences import MOST_WORDS, cells_of, extended, keys_of, widths_of
 from wordkin.storage.strings import Strings
+from wordkin.structs import struct
 
 _MOST_READINGS = 256
 _OPENING_CELLS = 1 << 20
@@ -34,7 +34,7 @@ def _padded(readings: Sequence[Reading]) -> Array:
     return np.array(rows, np.int32).reshape(-1, MOST_WORDS)
 
 
-@dataclass(frozen=True)
+@struct
 class PhraseSpans:
     """Occurrences of phrases, in no order. One may lie inside another."""
 
@@ -46,7 +46,7 @@ class PhraseSpans:
         return PhraseSpans(self.starts[chosen], self.ends[chosen], self.phrases[chosen])
 
 
-@dataclass(frozen=True)
+@struct
 class Lexicon:
     """Phrases by number. Each has one reading or more, which are kept in the order of their keys."""
 

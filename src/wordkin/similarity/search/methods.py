@@ -1,7 +1,6 @@
 """One front for every search, and the choice that `auto` makes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -13,6 +12,7 @@ from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.pairwise import meeting, naive
 from wordkin.similarity.search.sash import Sash, search_sash
 from wordkin.similarity.search.vectors import Found, Vectors, sample_of
+from wordkin.structs import struct
 from wordkin.workers.progress import advance
 
 BLOCK_TERMS = 4096
@@ -47,7 +47,7 @@ def query_runs(terms: int, count: int, memory: int) -> list[range]:
     return [range(start, min(start + size, terms)) for start in range(0, terms, size)] if size else []
 
 
-@dataclass(frozen=True)
+@struct
 class Search:
     vectors: Vectors
     measure: Measure

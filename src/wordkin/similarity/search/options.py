@@ -1,10 +1,10 @@
 """The options that choose and shape a search."""
 
 import re
-from dataclasses import dataclass
 
 from wordkin.errors import UsageError, check_choice, check_range
 from wordkin.similarity.measures import MEASURES
+from wordkin.structs import struct
 
 SEARCHES = ("auto", "exact", "naive", "sash")
 SASH_QUERIES = ("geometric", "uniform")
@@ -15,7 +15,7 @@ CANONICAL_MOST_TERMS = 10_000  # a context seen with more terms than this is nev
 _ORDER = re.compile(r"random|sort|fold:([1-9]\d{0,8})")
 
 
-@dataclass(frozen=True)
+@struct
 class SearchOptions:
     search: str = "auto"
     canonical: int | None = None

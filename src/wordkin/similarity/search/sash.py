@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +13,7 @@ from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.pair_kernels import adopt, descend
 from wordkin.similarity.search.pairwise import comparing, without_selves
 from wordkin.similarity.search.vectors import Found, Vectors
+from wordkin.structs import struct
 from wordkin.workers.pool import checkpoint, map_threads
 from wordkin.workers.progress import advance
 
@@ -23,7 +23,7 @@ _CHUNK_KEYS = 1 << 20
 _LOWER_TERM_WINS = 0xFFFFFFFF
 
 
-@dataclass(frozen=True)
+@struct
 class Sash:
     order: Array  # the terms, level by level from the root
     borders: Array  # where each level starts in `order`, and where the last one ends

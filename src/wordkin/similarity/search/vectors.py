@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, offsets_of, run_starts
+from wordkin.structs import struct
 
 _SAMPLE_TERMS = 500
 _LOW_HALF = np.uint64(0xFFFFFFFF)
 
 
-@dataclass(frozen=True)
+@struct
 class Rows:
     """Compressed sparse rows. Within a row the contexts ascend, which fixes the order of every sum."""
 
@@ -53,7 +53,7 @@ class Rows:
         return Rows(entries.searchsorted(self.offsets), self.contexts[entries], self.weights[entries])
 
 
-@dataclass(frozen=True)
+@struct
 class Vectors:
     rows: Rows
     norms: Array  # float32, as the measure defines them
@@ -69,7 +69,7 @@ class Vectors:
         return len(self.norms)
 
 
-@dataclass(frozen=True)
+@struct
 class Found:
     """A row for each query, best first. Short rows end in -1 and 0."""
 
@@ -112,6 +112,10 @@ def recall_of(found_scores: Array, exact_scores: Array) -> float | None:
     """The share of the exact neighbors found. They are matched by score, so that any of a tie will do."""
     hits = 0
     for found, exact in zip(found_scores, exact_scores, strict=True):
-        hits += (Counter(found[found > 0].tolist()) & Counter(exact.tolist())).total()
+        if len(scores := exact[exact > 0]):
+            # Stored scores may come from a processor that rounds differently.
+            nearest = scores[np.abs(found[:, None] - scores).argmin(axis=1)]
+            matched = nearest[np.isclose(found, nearest, rtol=1e-6, atol=0)]
+            hits += (Counter(matched.tolist()) & Counter(scores.tolist())).total()
     wanted = np.count_nonzero(exact_scores)
     return hits / int(wanted) if wanted else None

@@ -1,6 +1,6 @@
 """The senses of one term in a thesaurus's corpus, and the sense of any of its matches."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from wordkin.similarity.profiles import Profile
 from wordkin.similarity.senses.grouping import group
 from wordkin.similarity.senses.uses import Space, Uses
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.structs import struct
 
 SAMPLED_USES = 1200
 _FEW_USES = 100
@@ -23,6 +24,7 @@ _SUBSTITUTES_AMONG = 20_000  # the commonest words
 _SUBSTITUTES_TRIED = 3000
 _SUBSTITUTES = 100
 _FIT_POWER = 2.25
+_LEVELLED_FITS = 6
 _CANDIDATES = 300
 
 
@@ -37,7 +39,7 @@ def sample_of(found: Spans, most: int) -> Spans:
     return found[np.sort(np.argpartition(scrambled(np.arange(len(found)), 0), most)[:most])]
 
 
-@dataclass(frozen=True)
+@struct
 class Labels:
     senses: Array  # of each match, from 1
     clarity: Array  # how far that sense is ahead of the next
@@ -89,6 +91,8 @@ class Inventory:
 
     def _substitutes(self, topics: Array) -> Array:
         rows, fits = self._fits
+        # The very best are often the term's own forms, which would make all its topics alike.
+        fits = np.minimum(fits, np.sort(fits)[-_LEVELLED_FITS:][0])
         scores = np.maximum(self.space.products(rows, topics).T, 0) * fits**_FIT_POWER
         return scores * (scores >= np.sort(scores, axis=1)[:, -_SUBSTITUTES:][:, :1])
 
@@ -131,10 +135,8 @@ class Inventory:
         found, every = _anchors(matches), self.whole.every
         if self._found is None:
             return Labels(np.ones(len(found), np.uint8), np.zeros(len(found), np.float32))
-        (directions, whole), slots = (
-            self._found,
-            every.starts.searchsorted(found.starts).clip(max=len(every) - 1),
-        )
+        directions, whole = self._found
+        slots = every.starts.searchsorted(found.starts).clip(max=len(every) - 1)
         senses, clarity = whole.senses[slots], whole.clarity[slots]
         if (new := (every.starts[slots] != found.starts) | (every.ends[slots] != found.ends)).any():
             fresh = self._nearest(directions, found[new])

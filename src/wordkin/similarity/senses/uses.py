@@ -1,7 +1,6 @@
 """A use of a term as a vector: the weighted sum of the topic vectors of the words around it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +10,7 @@ from wordkin.matching.spans import Spans
 from wordkin.similarity.reranking import in_bytes, unit_rows
 from wordkin.similarity.surroundings import offsets_within, words_around
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.structs import struct
 
 REACH = 25
 _HALF_WEIGHT_SHARE = 1e-4  # of the corpus, for a word to count half
@@ -22,7 +22,7 @@ _ROWS_AT_ONCE = 512
 _ROWS_SURVEYED, _SURVEY_STEP = 2000, 10
 
 
-@dataclass(frozen=True)
+@struct
 class Space:
     """A vector of bytes for each term, and its length.
 
@@ -63,7 +63,7 @@ class Space:
         return unit_rows(sums[:, 0] * self._scales)
 
 
-@dataclass(frozen=True)
+@struct
 class Uses:
     """A line for each use: the rows of the words around it, and how much each one's place counts."""
 

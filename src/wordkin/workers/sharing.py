@@ -1,0 +1,20 @@
+"""Shares a query's work among a few threads, where there is enough of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+_LEAST_WORDS = 1 << 21
+_MOST_THREADS = 4
+
+
+def map_quickly(function: Callable[[Task], Result], tasks: Iterable[Task], words: int) -> Iterator[Result]:
+    """Like `map`, for tasks that read about this many words in all."""
+    if words < _LEAST_WORDS:
+        return map(function, tasks)
+    from wordkin.workers.budget import thread_count
+    from wordkin.workers.pool import map_threads
+
+    threads = min(thread_count(None), _MOST_THREADS)
+    return map_threads(function, tasks, threads, 2 * threads)
