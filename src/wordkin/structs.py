@@ -1,12 +1,15 @@
-"""Dataclasses that cost little to define, for values that users never hold.
+"""Dataclasses and cached properties that cost little, for values that users never hold.
 
 A frozen dataclass compiles six methods at import. Dozens would take a sixth of a query's time.
 """
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, TypeVar, dataclass_transform
 
 Class = TypeVar("Class")
+Value = TypeVar("Value")
 
 
 def _equal(self: Any, other: object) -> bool:
@@ -28,3 +31,11 @@ def struct(cls: type[Class]) -> type[Class]:
     if "__repr__" not in vars(cls):
         made.__repr__ = _shown
     return cls
+
+
+class unlocked_property(cached_property[Value]):
+    """Python 3.11 has one lock for all instances of a cached property, so that threads would take turns."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        self.lock = nullcontext()

@@ -49,9 +49,9 @@ class Words:
     @cached_property
     def counts(self) -> Array:
         """By code."""
-        return np.bincount(self.codes + 1, self.scope.frequencies(self.unit), self.size + 1)[1:].astype(
-            np.int64
-        )
+        counts = np.zeros(self.size + 1, np.int64)
+        np.add.at(counts, self.codes, self.scope.frequencies(self.unit).astype(np.int64, copy=False))
+        return counts[:-1]
 
     @property
     def total(self) -> int:

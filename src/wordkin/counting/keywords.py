@@ -20,7 +20,7 @@ SCORES = {
     "llr": "the log-likelihood",
     "logratio": "the log ratio of the two rates, base 2",
 }
-_FIRST_BATCH = {Words: 100, Grams: 5000}  # each batch of n-grams reads the whole corpus
+_FIRST_BATCH = {Words: 200, Grams: 5000}  # each batch of n-grams reads the whole corpus
 _FEW_DOCUMENTS = 3
 
 

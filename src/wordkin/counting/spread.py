@@ -34,8 +34,9 @@ def whole_documents(scope: Scope, stretches: Iterable[tuple[int, Cells]]) -> Ite
     starts, held = scope.index.documents.starts, list[Cells]()
     for stop, (items, documents, counts) in stretches:
         following = int(starts.searchsorted(stop, "right")) - 1
-        shared = np.isin(documents, [following, *(part[1][0] for part in held)])
-        yield items[~shared], documents[~shared], counts[~shared]
+        shared = np.logical_or.reduce([documents == at for at in (following, *(part[1][0] for part in held))])
+        whole = np.flatnonzero(~shared)
+        yield items.take(whole), documents.take(whole), counts.take(whole)
         held.append((items[shared], documents[shared], counts[shared]))
         items, documents, counts = cells_of(*(joined([part[at] for part in held]) for at in range(3)))
         ended = documents < following
@@ -58,12 +59,11 @@ class Spread:
         sums = [(scope, np.zeros((4, size))) for scope in scopes]
         for items, documents, counts in cells:
             for scope, rows in sums:
-                words = scope.document_words[documents]
-                inside = counts * (words > 0.0).astype(float)
-                for row, weights in zip(
-                    rows, (inside, words > 0, inside * counts, inside * words), strict=True
-                ):
-                    row += np.bincount(items, weights, size)
+                inside = np.flatnonzero(scope.chosen.take(documents))
+                own, times = items.take(inside), counts.take(inside).astype(float)
+                words = scope.document_words.take(documents.take(inside))
+                for row, weights in zip(rows, (times, None, times * times, times * words), strict=True):
+                    row += np.bincount(own, weights, size)
         spreads = []
         for scope, (counts, documents, squares, products) in sums:
             rates, drawn = counts / scope.words, scope.size.documents

@@ -35,15 +35,18 @@ class Segment:
 
     def term_counts(self, layer: str, chosen: Array) -> Array:
         """How often each term occurs among the flagged words."""
-        terms = self.arrays[f"{layer}.terms"].take(self.arrays["piece.spellings"])
-        size, by_piece = len(self.arrays[f"{layer}.offsets"]) - 1, np.zeros(len(terms), np.int32)
+        spellings, terms = self.arrays["piece.spellings"], self.arrays[f"{layer}.terms"]
+        by_piece = np.zeros(len(spellings), np.int32)
         for start in range(0, self.words, _WORDS_AT_ONCE):
             part = slice(start, start + _WORDS_AT_ONCE)
             if chosen[part].any():
-                np.add.at(
-                    by_piece, self._overlapping[part][chosen[part]] & (MAX_SEGMENT_WORDS - 1), np.int32(1)
-                )
-        return np.bincount(terms, by_piece, size).astype(np.int64)
+                pieces = self._overlapping[part][chosen[part]]
+                np.add.at(by_piece, np.bitwise_and(pieces, MAX_SEGMENT_WORDS - 1, dtype=np.intp), np.int32(1))
+        by_spelling = np.zeros(len(terms), np.int32)
+        np.add.at(by_spelling, spellings, by_piece)
+        counts = np.zeros(len(self.arrays[f"{layer}.offsets"]) - 1, np.int32)
+        np.add.at(counts, terms, by_spelling)
+        return counts.astype(np.int64)
 
     def positions(self, layer: str, term: int) -> Array:
         offsets = self.arrays[f"{layer}.offsets"]

@@ -1,7 +1,6 @@
 """Matches: what every way of finding produces, and what every analysis consumes."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from wordkin.matching.query import Phrase, Query
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans, outermost
 from wordkin.matching.terms import parse_query, unknown_term_error
-from wordkin.structs import struct
+from wordkin.structs import struct, unlocked_property
 
 _NAMED = 10
 
@@ -49,17 +48,17 @@ class Matches:
         """The terms, where the matches are just all the occurrences of some single words."""
         return self.query.single_words if self.kept is None else None
 
-    @cached_property
+    @unlocked_property
     def corpus_frequency(self) -> int | None:
         """The number in the whole corpus, where the vocabulary tells it without a search."""
         words = self.single_words
         return None if words is None else frequency_of(self.index, self.unit, words)
 
-    @cached_property
+    @unlocked_property
     def _phrases(self) -> tuple[Spans, set[Phrase]]:
         return find_phrases(self.scope, self.query)
 
-    @cached_property
+    @unlocked_property
     def every(self) -> Spans:
         """Each match, in corpus order. A pattern's may lie inside one another, and hold punctuation."""
         if self.kept is not None:
@@ -70,7 +69,7 @@ class Matches:
             return find_pattern(self.scope, self.query.pattern)
         return self._phrases[0]
 
-    @cached_property
+    @unlocked_property
     def spans(self) -> Spans:
         """The matches as runs of words, none inside another, so both their starts and their ends ascend."""
         if not self.query.pattern or self.every.single:
@@ -92,7 +91,7 @@ class Matches:
             return find_phrases(self.scope, self.query, segments)[0]
         return self.spans.starting_in(*self.index.bases[[segments.start, segments.stop]])
 
-    @cached_property
+    @unlocked_property
     def count(self) -> int:
         known = None if self.scope.selection else self.corpus_frequency
         return len(self.every) if known is None else known

@@ -163,5 +163,5 @@ def term_frequencies(index: Index, unit: str, selection: Selection | None) -> Ar
     )
     numbers = [n for n in range(len(starts)) if selection.chosen[starts[n] : stops[n] + 1].any()]
     for number, counts in zip(numbers, map_quickly(count, numbers, index.words), strict=True):
-        frequencies[vocabulary.of_segment(number)] += counts
+        np.add.at(frequencies, vocabulary.of_segment(number), counts)
     return frequencies

@@ -1,7 +1,8 @@
 """`compare`: the contexts that two terms share, and those that set each apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
@@ -16,7 +17,9 @@ from wordkin.similarity.kinds.judging import Verdict, company_of, judge, stored_
 from wordkin.similarity.neighbors import require_present, scope_notes, tagged, term_warnings
 from wordkin.similarity.profiles import Profile, Similarity
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.workers.sharing import map_quickly
 
+_WORDS_PER_USE = 100  # what counting around one costs, in words of a plain scan
 _SPELLED_KINDS = {
     "form": "they differ as the forms of many words in this corpus do",
     "variant": "they differ slightly, and not by an inflection",
@@ -163,7 +166,13 @@ def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: Comp
     shared, *weights = one.shared_with(other)
     apart = [profile.vector.where(locate(shared, profile.vector.contexts) < 0) for profile in profiles]
     similarity, notes = one.similarity(other), scope_notes(thesaurus)
-    verdict, company = _kind(one, other)
+    jobs: list[Callable[[], Any]] = [
+        partial(_kind, one, other),
+        *(partial(p.counts_of, shared) for p in profiles),
+    ]
+    (verdict, company), *_ = map_quickly(
+        lambda job: job(), jobs, _WORDS_PER_USE * (one.frequency + other.frequency)
+    )
     if thesaurus.settings.contexts == "window":
         notes.append("Relation -1 is the word just before the term, and +1 the word just after it.")
     return Comparison(

@@ -1,7 +1,6 @@
 """Any TERM as a thesaurus sees it: its stored row, or else a vector made now from its positions."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,8 +13,8 @@ from wordkin.similarity.phrasing.lexicon import Lexicon
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
 from wordkin.similarity.surroundings import count_around
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.similarity.weights import WEIGHTS, Evidence, Margins, weighted_rows
-from wordkin.structs import struct
+from wordkin.similarity.weights import WEIGHTS, Evidence, weighted_rows
+from wordkin.structs import struct, unlocked_property
 
 _SCAN_ENTRIES = 1 << 17
 
@@ -55,7 +54,7 @@ class Profile:
     def rare(self) -> bool:
         return self.frequency < self.thesaurus.settings.min_count
 
-    @cached_property
+    @unlocked_property
     def _in_windows(self) -> dict[Windows, tuple[Array, Array]]:
         """All the windows that the recipe looks at. A stored row has its topic already."""
         thesaurus = self.thesaurus
@@ -71,27 +70,26 @@ class Profile:
             return self._in_windows[contexts]
         return contexts.count(self.thesaurus.index, self.matches.spans, self.thesaurus.ranks_at)
 
-    @cached_property
+    @unlocked_property
     def _counted(self) -> tuple[Array, Array]:
         return self._count(self.thesaurus.contexts)
 
     def counts_of(self, contexts: Array) -> Array:
         return np.append(self._counted[1], 0)[locate(self._counted[0], contexts)]
 
-    @cached_property
+    @unlocked_property
     def vector(self) -> Rows:
         thesaurus = self.thesaurus
         if self.row is not None or not len(thesaurus):
             return thesaurus.rows.span(self.row or 0, 0 if self.row is None else self.row + 1)
         contexts, counts = self._counted
-        margins = Margins.load(thesaurus.arrays("margins"), thesaurus.terms.recipe)
         evidence = Evidence(
-            np.array([0, len(counts)]), contexts, counts, margins, thesaurus.contexts.relation_of
+            np.array([0, len(counts)]), contexts, counts, thesaurus.margins, thesaurus.contexts.relation_of
         )
         rows = weighted_rows(evidence, WEIGHTS[thesaurus.settings.weight], thesaurus.settings.strongest)
         return Rows(rows.offsets, rows.contexts, thesaurus.measure.prepared(rows.weights))
 
-    @cached_property
+    @unlocked_property
     def _topic(self) -> dict[str, Array]:
         if self.row is not None:
             return _topics(self.thesaurus, np.array([self.row]))

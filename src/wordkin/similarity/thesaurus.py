@@ -21,6 +21,7 @@ from wordkin.similarity.recipe import Recipe
 from wordkin.similarity.search.vectors import Rows, Vectors
 from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
+from wordkin.similarity.weights import Margins
 from wordkin.storage.files import Arrays
 from wordkin.storage.manifest import ThesaurusEntry
 
@@ -194,6 +195,10 @@ class Thesaurus:
 
     def rows_of(self, text: str, pos: str | None = None) -> list[int]:
         return self.rows_for(parse_query(self.index, text, self.settings.unit, pos))
+
+    @cached_property
+    def margins(self) -> Margins:
+        return Margins.load(self.arrays("margins"), self.terms.recipe)
 
     def ranks_at(self, positions: Array) -> Array:
         return self.terms.ranks(self.index.terms_at(positions, self.settings.unit))

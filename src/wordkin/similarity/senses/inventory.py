@@ -1,7 +1,9 @@
 """The senses of one term in a thesaurus's corpus, and the sense of any of its matches."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from wordkin.similarity.senses.grouping import group
 from wordkin.similarity.senses.uses import Space, Uses
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.structs import struct
+from wordkin.workers.sharing import map_quickly
 
 SAMPLED_USES = 1200
 _FEW_USES = 100
@@ -26,6 +29,7 @@ _SUBSTITUTES = 100
 _FIT_POWER = 2.25
 _LEVELLED_FITS = 6
 _CANDIDATES = 300
+_WORDS_PER_USE = 500  # what labelling one costs, in words of a plain scan
 
 
 def _anchors(matches: Matches) -> Spans:
@@ -116,11 +120,20 @@ class Inventory:
         """The directions of the senses, commonest first, and the labels of all uses. None for one sense."""
         if not len(self.sample) or not len(self.thesaurus):
             return None
-        vectors = self._uses.vectors(self.space, self._word_weights)
+        steps: list[Callable[[], Any]] = [
+            lambda: self._uses.vectors(self.space, self._word_weights),
+            lambda: self._fits,
+        ]
+        vectors, _ = map_quickly(lambda step: step(), steps, self.thesaurus.index.words)
         told = vectors.any(axis=1)
         if (directions := group(vectors[told], self._passages[told], self._substitutes)) is None:
             return None
-        found = self._nearest(directions, _anchors(self.whole))
+        every = _anchors(self.whole)
+        halves = every[: len(every) // 2], every[len(every) // 2 :]
+        parts = list(map_quickly(partial(self._nearest, directions), halves, len(every) * _WORDS_PER_USE))
+        found = Labels(
+            *(np.concatenate([getattr(part, key) for part in parts]) for key in ("senses", "clarity"))
+        )
         counts = np.bincount(found.senses[found.clarity > 0], minlength=len(directions))
         order, senses = np.argsort(-counts, kind="stable"), np.count_nonzero(counts)
         # A use without a known word around it goes to the commonest sense.

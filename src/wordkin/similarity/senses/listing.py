@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, distinct
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import ScopeSize
 from wordkin.options.collocates import CollocatesOptions
@@ -19,6 +19,7 @@ from wordkin.usage.collocates import Collocate, collocates
 from wordkin.usage.examples import good_examples
 from wordkin.usage.hits import Hits
 from wordkin.usage.lines import Line, marked
+from wordkin.workers.sharing import map_quickly
 
 _CLEAREST_USES = 500
 _UNCLEAR_COST = 4  # for the least clear of those, on the scale of a sentence's flaws
@@ -98,23 +99,24 @@ def sense_neighbors(inventory: Inventory, sense: int, top: int) -> tuple[Neighbo
 
 def senses(inventory: Inventory, matches: Matches, options: SensesOptions) -> Senses:
     """Every sense of the term, even one that these matches lack."""
-    labels, listed, documents = inventory.labels(matches.required()), [], matches.index.documents
-    for number in range(1, len(inventory) + 1):
+    labels, documents = inventory.labels(matches.required()), matches.index.documents
+
+    def sense(number: int) -> Sense:
         chosen = labels.senses == number
         own = matches.only(matches.every[chosen], matches.label)
-        sources = len(np.unique(documents.containing(own.every.starts)))
+        sources = len(distinct(documents.containing(own.every.starts)))
         typical = CollocatesOptions(top=options.top, min_documents=1 + (sources >= 10))
-        listed.append(
-            Sense(
-                number,
-                own.count,
-                own.count / matches.count,
-                sources,
-                sense_neighbors(inventory, number, options.top),
-                collocates(own, typical).collocates,
-                _examples(own, labels.clarity[chosen], options.examples),
-            )
+        return Sense(
+            number,
+            own.count,
+            own.count / matches.count,
+            sources,
+            sense_neighbors(inventory, number, options.top),
+            collocates(own, typical).collocates,
+            _examples(own, labels.clarity[chosen], options.examples),
         )
+
+    listed = tuple(map_quickly(sense, range(1, len(inventory) + 1), matches.index.words))
     sample, uses, notes = len(inventory.sample), inventory.whole.count, list[str]()
     warnings = [*matches.warnings, *inventory.warnings]
     if sample < uses:
@@ -127,7 +129,7 @@ def senses(inventory: Inventory, matches: Matches, options: SensesOptions) -> Se
         matches.label,
         matches.count,
         sample,
-        tuple(listed),
+        listed,
         matches.scope.size,
         tuple(warnings),
         matches.index.provenance(**options.cited() | {"unit": matches.unit, "name": inventory.thesaurus.name})
