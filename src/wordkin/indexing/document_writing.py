@@ -5,20 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import orjson
 import xxhash
 
-from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
+from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.indexing.bulky_fields import BULKY_BYTES, BulkyFields
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
-from wordkin.reading.documents import Passage
+from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.token_table import sentences_of
 from wordkin.storage.columns import taken
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
-from wordkin.storage.table_kernels import intern_strings
+from wordkin.storage.table_kernels import intern_rows, intern_strings
 
 _CONTINUES, _SKIPPED = 1, 2
 _FIRST_EDITION_FIELDS = 7  # of a Token: an index under rules 1 holds no more
@@ -73,6 +74,14 @@ def with_skips(
     )
 
 
+class _Rows(NamedTuple):
+    ids: Strings
+    cells: Strings
+    fingerprints: Array
+    cell_counts: Array
+    row_cells: Array
+
+
 class DocumentLog:
     """A row for each passage of a part."""
 
@@ -84,47 +93,82 @@ class DocumentLog:
         self._words: list[Array] = []
         self._paragraphs: list[Array] = []
         self._paragraph_passages: list[Array] = []
-        self._indexed_passages = 0
+        self._indexed_passages = self._held = 0
+        self._held_rows: list[_Rows] = []
         self._start_rows()
 
     def _start_rows(self) -> None:
         self._ids: list[str] = []
         self._cells: dict[str, int] = {}
-        self._fingerprints, self._cell_counts, self._row_cells = array("Q"), array("q"), array("q")
-        self._held = 0
+        self._fingerprints, self._cell_counts, self._row_cells = array("Q"), array("q"), array("i")
+
+    def _close_rows(self) -> None:
+        """Put the rows that came one by one behind the bundles."""
+        if self._ids or not self._held_rows:
+            numbers = map(np.array, (self._fingerprints, self._cell_counts, self._row_cells))
+            self._held_rows.append(_Rows(Strings.of(self._ids), Strings.of(self._cells), *numbers))
+            self._start_rows()
 
     def _spill(self) -> None:
+        self._close_rows()
+        ids, tables, fingerprints, counts, rows = zip(*self._held_rows, strict=True)
+        numbers, cells = intern_strings(Strings.concatenate(tables))
+        shifts = offsets_of(list(map(len, tables))).tolist()
         arrays = {
-            **Strings.of(self._ids).arrays("ids"),
-            **Strings.of(self._cells).arrays("cells"),
-            "fingerprints": np.array(self._fingerprints, np.uint64),
-            "cell_counts": np.array(self._cell_counts, np.int64),
-            "row_cells": np.array(self._row_cells, np.int64),
+            **Strings.concatenate(ids).arrays("ids"),
+            **cells.arrays("cells"),
+            "fingerprints": joined(list(fingerprints), np.uint64),
+            "cell_counts": joined(list(counts)),
+            "row_cells": joined(
+                [numbers[at:].take(row) for at, row in zip(shifts, rows, strict=False)], np.int32
+            ),
         }
         self._spills.append(write_arrays(self._folder, "rows", arrays, scratch=True))
-        self._start_rows()
+        self._held_rows, self._held = [], 0
+
+    def _add_bundle(self, bundle: Bundle) -> None:
+        self._close_rows()
+        cells, count = bundle.cells, len(bundle.texts)
+        fingerprints = np.fromiter(map(xxhash.xxh3_64_intdigest, bundle.texts), np.uint64, count)
+        self._held_rows.append(_Rows(bundle.ids, cells, fingerprints, bundle.cell_counts, bundle.row_cells))
+        self._flags.frombytes(bytes(count))
+        self._held += (
+            len(bundle.ids.text) + len(cells.text) + 8 * (len(cells) + len(bundle.row_cells) + 3 * count)
+        )
+        for cell in taken(cells, np.flatnonzero(np.diff(cells.offsets) > BULKY_BYTES)).tolist():
+            field, _, value = cell.partition(CELL_SEPARATOR)
+            if len(value) > BULKY_BYTES:
+                self.bulk.add(field, len(value))
+
+    def _add(self, passage: Passage, skipped: bool) -> None:
+        metadata = () if passage.continues else passage.metadata
+        self._ids.append(passage.id or "")
+        self._flags.append(passage.continues * _CONTINUES + skipped * _SKIPPED)
+        self._fingerprints.append(_fingerprint(passage, self._rules))
+        self._cell_counts.append(len(metadata))
+        self._held += _STRING_BYTES + 8 * len(metadata)
+        for field, value in metadata:
+            cell = _cell(field, value)
+            if (number := self._cells.get(cell)) is None:
+                number = self._cells[cell] = len(self._cells)
+                self._held += _STRING_BYTES + len(cell)
+                if len(value) > BULKY_BYTES:
+                    self.bulk.add(field, len(value))
+            self._row_cells.append(number)
 
     def watch(self, passages: Iterable[tuple[Passage, bool]]) -> Iterator[Passage]:
         """Record every passage, and pass on those that are not to be skipped."""
         for passage, skipped in passages:
-            metadata = () if passage.continues else passage.metadata
-            self._ids.append(passage.id or "")
-            self._flags.append(passage.continues * _CONTINUES + skipped * _SKIPPED)
-            self._fingerprints.append(_fingerprint(passage, self._rules))
-            self._cell_counts.append(len(metadata))
-            self._held += _STRING_BYTES + 8 * len(metadata)
-            for field, value in metadata:
-                cell = _cell(field, value)
-                if (number := self._cells.get(cell)) is None:
-                    number = self._cells[cell] = len(self._cells)
-                    self._held += _STRING_BYTES + len(cell)
-                    if len(value) > BULKY_BYTES:
-                        self.bulk.add(field, len(value))
-                self._row_cells.append(number)
+            if bundle := passage.bundle:
+                self._add_bundle(bundle)
+            else:
+                self._add(passage, skipped)
             if self._held > _SPILL_BYTES:
                 self._spill()
-            if not skipped:
-                # A batch of short records would hold more metadata than text.
+            # A batch of short records would hold more metadata than text.
+            if bundle:
+                yield Passage(None, (), bundle=bundle._replace(cells=Strings.of([]), row_cells=np.empty(0)))
+            elif not skipped:
                 yield Passage(passage.id, (), passage.text, passage.sentences, passage.continues)
 
     def record_batch(self, passage_words: Array, paragraphs: Array, paragraph_passages: Array) -> None:
@@ -229,17 +273,15 @@ class Candidates:
     def write(self, folder: Path, order: Array) -> StoredFile:
         """The table of some of them. Its bytes do not depend on how they came in, or on what else did."""
         starts, stops = self.cell_offsets[order], self.cell_offsets[order + 1]
-        document_cells = self.document_cells[expand_ranges(starts, stops)]
-        used, firsts = np.unique(document_cells, return_index=True)
-        used = used[np.argsort(firsts)]
-        numbers = np.empty(len(self.cells), np.int64)
-        numbers[used] = np.arange(len(used))
+        whole = len(order) == len(self) and (np.diff(order) > 0).all()
+        listed = self.document_cells if whole else self.document_cells[expand_ranges(starts, stops)]
+        numbers, firsts = intern_rows([listed], len(self.cells))
         arrays = {
             "starts": offsets_of(self.words[order]),
             "fingerprints": self.fingerprints[order],
             **SearchableStrings.of(taken(self.ids, order)).arrays("ids"),
-            **SearchableStrings.of(taken(self.cells, used)).arrays("cells"),
+            **SearchableStrings.of(taken(self.cells, listed[firsts])).arrays("cells"),
             "cell_offsets": offsets_of(stops - starts),
-            "document_cells": narrowed(numbers[document_cells]),
+            "document_cells": numbers.view(np.uint32),
         }
         return write_arrays(folder, "documents", arrays)

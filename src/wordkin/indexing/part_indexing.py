@@ -83,7 +83,8 @@ def _passages(task: PartTask, notes: Notes) -> Iterator[Passage]:
                 yield Passage(*marshal.load(file))
         return
     options = task.words
-    for passage in read_part(task.part, task.reading, notes):
+    one_by_one = task.known or options.parse or options.dehyphenate or options.drop_repeated
+    for passage in read_part(task.part, task.reading, notes, bundles=not one_by_one):
         checkpoint()
         if passage.sentences and (
             options.parse or options.lemmas or options.dehyphenate or options.drop_repeated
@@ -106,7 +107,8 @@ def _text_batches(passages: Iterable[Passage], batch_bytes: int) -> Iterator[lis
     batch, size = [], 0
     for passage in passages:
         batch.append(passage)
-        size += len(passage.text) + _PASSAGE_BYTES
+        texts = passage.bundle.texts if passage.bundle else (passage.text,)
+        size += sum(map(len, texts)) + _PASSAGE_BYTES * len(texts)
         if size >= batch_bytes:
             yield batch
             batch, size = [], 0
@@ -167,7 +169,7 @@ def _sources(passages: Iterator[Passage], task: PartTask) -> Iterator[list[Passa
     opening = []
     for passage in passages:
         opening.append(passage)
-        if passage.text or passage.sentences:
+        if passage.text or passage.sentences or passage.bundle:
             break
     if opening and opening[-1].sentences:
         return _token_batches(chain(opening, passages), task.batch_bytes)

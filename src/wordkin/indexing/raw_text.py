@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,8 +26,13 @@ _BORDER = f"\n{DOCUMENT_BORDER}".encode()
 @dataclass(frozen=True)
 class TextBatch:
     passages: Sequence[Passage]
+    texts: list[bytes]  # of each passage, or of each document in its bundle
     joined: bytes  # all of them, padded
-    offsets: Array  # of each passage in the text
+    offsets: Array  # of each of them in the text
+
+    @cached_property
+    def ids(self) -> list[str | None]:
+        return [name for p in self.passages for name in (p.bundle.ids.tolist() if p.bundle else [p.id])]
 
     @property
     def text(self) -> Array:
@@ -34,15 +40,19 @@ class TextBatch:
 
 
 def join_passages(passages: Sequence[Passage]) -> TextBatch:
-    pieces = [
-        piece for passage in passages for piece in (b"\n" if passage.continues else _BORDER, passage.text)
-    ]
-    offsets = offsets_of([len(piece) for piece in pieces])[1::2]
-    return TextBatch(passages, b"".join([*pieces, bytes(PADDING)]), offsets)
+    pieces = list[bytes]()
+    for passage in passages:
+        if passage.bundle:
+            pieces += [_BORDER] * (2 * len(passage.bundle.texts))
+            pieces[1 - 2 * len(passage.bundle.texts) :: 2] = passage.bundle.texts
+        else:
+            pieces += b"\n" if passage.continues else _BORDER, passage.text
+    offsets = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))[1::2]
+    return TextBatch(passages, pieces[1::2], b"".join([*pieces, bytes(PADDING)]), offsets)
 
 
-def refuse_long_word(passage: Passage, skip_bad: bool, notes: Notes) -> None:
-    where = passage.id or "a document"
+def refuse_long_word(document: str | None, skip_bad: bool, notes: Notes) -> None:
+    where = document or "a document"
     if not skip_bad:
         raise WordkinError(
             f"{where} has a word of over {MAX_WORD_BYTES:,} bytes, which suggests encoded data. "
@@ -68,12 +78,12 @@ def terms_of(spellings: Strings, options: WordOptions) -> Column:
 def text_stream(
     batch: TextBatch, options: WordOptions, by_line: bool, skip_bad: bool, notes: Notes
 ) -> Stream:
-    passages, text, offsets = batch.passages, batch.text, batch.offsets
-    placed = zip((passage.text for passage in passages), offsets.tolist(), strict=True)
+    text, offsets = batch.text, batch.offsets
+    placed = zip(batch.texts, map(int, offsets), strict=True)
     starts, stops = find_words(batch.joined, placed, options)
     if len(too_long := np.flatnonzero(stops - starts > MAX_WORD_BYTES)):
         for number in np.searchsorted(offsets, starts[too_long], "right"):
-            refuse_long_word(passages[number - 1], skip_bad, notes)
+            refuse_long_word(batch.ids[number - 1], skip_bad, notes)
         starts, stops = np.delete(starts, too_long), np.delete(stops, too_long)
 
     borders = np.append(starts, np.uint32(len(text) - PADDING))

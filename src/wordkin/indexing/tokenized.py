@@ -142,7 +142,7 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
     forms = terms.ids[table.forms] * np.array([tag != "PUNCT" for tag, _ in table.taggings], bool)[table.tags]
     for token in _too_long(table).tolist():
         refuse_long_word(
-            passages[table.offsets[passage_starts].searchsorted(token, "right") - 1], skip_bad, notes
+            passages[table.offsets[passage_starts].searchsorted(token, "right") - 1].id, skip_bad, notes
         )
         forms[token] = 0
     is_word, lemmas = forms > 0, terms.ids[table.lemmas]

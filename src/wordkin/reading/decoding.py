@@ -76,27 +76,30 @@ def raw_blocks(source: Input) -> Iterator[bytes]:
         raise _located(source, line, error) from error
 
 
-def byte_lines(source: Input) -> Iterator[tuple[int, bytes]]:
-    """Numbered lines with their LF. Strict UTF-8 is left unchecked, for the caller's parser to check."""
+def line_blocks(source: Input) -> Iterator[tuple[int, bytes]]:
+    """Whole lines, after the number of the first. Strict UTF-8 is left for the caller's parser to check."""
     as_is = is_utf8(source.options) and source.options.encoding_errors == "strict"
     number = source.file.first_line
     unfinished = bytearray()
     try:
         for block in _with_lf(_refusing_nuls(source, _read(source)) if as_is else _decoded(source)):
-            lines = io.BytesIO(block).readlines()
-            tail = b"" if block.endswith(b"\n") else lines.pop()
-            if len(unfinished) + len(lines[0] if lines else tail) > limits.MAX_RECORD_BYTES:
+            if len(unfinished) + (block.find(b"\n") + 1 or len(block)) > limits.MAX_RECORD_BYTES:
                 raise too_large(source, number)
-            if lines and unfinished:
-                lines[0] = b"".join((unfinished, lines[0]))
+            if end := block.rfind(b"\n") + 1:
+                yield number, b"".join((unfinished, memoryview(block)[:end]))
+                number += line_count(block)
                 unfinished.clear()
-            unfinished += tail
-            yield from enumerate(lines, number)
-            number += len(lines)
+            unfinished += memoryview(block)[end:]
     except (_DamageError, UnicodeError) as error:
         raise _located(source, number, error) from error
     if unfinished:
         yield number, bytes(unfinished)
+
+
+def byte_lines(source: Input) -> Iterator[tuple[int, bytes]]:
+    """Numbered lines with their LF."""
+    for first, block in line_blocks(source):
+        yield from enumerate(io.BytesIO(block), first)
 
 
 def text_lines(source: Input) -> Iterator[tuple[int, str]]:

@@ -84,32 +84,33 @@ def _folder_files(root: Path, options: ReadingOptions, notes: Notes) -> Iterator
             notes.add(reason, name)
         else:
             input_format = options.input_format or file_names.format_of(name) or "text"
-            yield replace(_file(path, name, status, input_format), in_folder=True)
+            yield _file(path, name, status, input_format, in_folder=True)
 
 
-def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[Path, str, os.stat_result]]:
+def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[str, str, os.stat_result]]:
     """Regular files, depth first, by the bytes of their names. Links are followed, a folder once."""
     visited = set()
-    pending = [(root, "")]
+    pending = [(str(root), "")]
     while pending:
         path, name = pending.pop()
         try:
-            if name and file_names.is_hidden(path.name):
+            if name and file_names.is_hidden(name.rpartition("/")[2]):
                 notes.add(_HIDDEN, name)
-            elif stat.S_ISREG((status := path.stat()).st_mode):
+            elif stat.S_ISREG((status := os.stat(path)).st_mode):  # noqa: PTH116 (a Path for each file is slow)
                 yield path, name, status
             elif not stat.S_ISDIR(status.st_mode):
                 notes.add(_HIDDEN, name)
             elif name and _matches(name, options.exclude):
                 notes.add("folders left out by --exclude", name)
-            elif (path / _INDEX_MARK).exists():
+            elif Path(path, _INDEX_MARK).exists():
                 notes.add("wordkin indexes skipped", name)
-            elif (real := path.resolve()) in visited:
+            elif (real := Path(path).resolve()) in visited:
                 notes.add("linked folders read only once", name)
             else:
                 visited.add(real)
-                for child in sorted(path.iterdir(), key=os.fsencode, reverse=True):
-                    pending.append((child, f"{name}/{printable(child.name)}".lstrip("/")))
+                with os.scandir(path) as entries:
+                    children = sorted(entries, key=lambda child: os.fsencode(child.name), reverse=True)
+                pending += [(child.path, f"{name}/{printable(child.name)}".lstrip("/")) for child in children]
         except OSError as error:
             if os.path.islink(path) and not os.path.exists(path):  # noqa: PTH110, PTH114 (never raise)
                 notes.add("broken links skipped", name)
@@ -117,9 +118,12 @@ def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[P
                 skip_or_raise(unreadable(printable(path), error), options, notes)
 
 
-def _file(path: Path, name: str, status: os.stat_result, input_format: str | None) -> InputFile:
-    folder = name.rpartition("/")[0] or printable(path.parent.name)
-    return InputFile(str(path), name, input_format, folder, size=status.st_size, mtime_ns=status.st_mtime_ns)
+def _file(
+    path: str | Path, name: str, status: os.stat_result, input_format: str | None, in_folder: bool = False
+) -> InputFile:
+    folder = name.rpartition("/")[0] or printable(os.path.basename(os.path.dirname(path)))  # noqa: PTH119, PTH120
+    size, changed = status.st_size, status.st_mtime_ns
+    return InputFile(str(path), name, input_format, folder, None, size, changed, in_folder=in_folder)
 
 
 def _is_zip(name: str) -> bool:
@@ -163,22 +167,18 @@ def _why_skipped(name: str, options: ReadingOptions) -> str | None:
     """Why a file met in a folder is not read, if it is not."""
     if reason := _filtered(name, options) or file_names.why_unread(name):
         return reason
-    asked_for = any(file_names.is_paperwork(each.rpartition("/")[2].strip("*")) for each in options.include)
-    if file_names.is_paperwork(name.rpartition("/")[2]) and not asked_for:
-        return "README and license files skipped"
-    suffix = file_names.suffix_of(name)
-    if (
-        options.input_format
-        or options.include
-        or file_names.format_of(name)
-        or not suffix.strip(".0123456789")
+    if file_names.is_paperwork(name.rpartition("/")[2]) and not any(
+        file_names.is_paperwork(each.rpartition("/")[2].strip("*")) for each in options.include
     ):
+        return "README and license files skipped"
+    known = options.input_format or options.include or file_names.format_of(name)
+    if known or not file_names.suffix_of(name).strip(".0123456789"):
         return None
     return "files of unknown type skipped (read them with --include or --input-format)"
 
 
 def _filtered(name: str, options: ReadingOptions) -> str | None:
-    if _matches(name, options.exclude):
+    if options.exclude and _matches(name, options.exclude):
         return "files left out by --exclude"
     if options.include and not _matches(name, options.include):
         return "files left out by --include"
@@ -194,7 +194,7 @@ def _matches(name: str, globs: Sequence[str]) -> bool:
 
 def _with_distinct_names(files: list[InputFile]) -> list[InputFile]:
     """Where two files have one name, put more of their paths in front until they differ."""
-    while True:
+    while len({file.name for file in files}) < len(files):
         namesakes = defaultdict(list)
         for position, file in enumerate(files):
             if file.name is not None:
@@ -209,4 +209,5 @@ def _with_distinct_names(files: list[InputFile]) -> list[InputFile]:
                     files[position] = replace(file, name=f"{steps[-known - 1]}/{name}")
                     grown = True
         if not grown:
-            return files
+            break
+    return files

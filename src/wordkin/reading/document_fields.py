@@ -29,6 +29,12 @@ def name_fields(file: InputFile, options: ReadingOptions) -> Metadata | None:
     return None if found is None else flatten(found)
 
 
+def inherited_fields(file: InputFile, options: ReadingOptions) -> Metadata:
+    """Those that each document of a file gets, unless it has its own."""
+    fields = _override([("folder", file.folder)] if file.folder else [], name_fields(file, options))
+    return [pair for pair in fields if is_kept(pair[0], options.keep_field, options.drop_field)]
+
+
 def labeled(
     passages: Iterable[Passage],
     file: InputFile | None,
@@ -37,12 +43,10 @@ def labeled(
     notes: Notes,
 ) -> Iterator[Passage]:
     """A field of the sheet overrides the document's own, which overrides the name's and the folder."""
-    inherited: Metadata = ()
-    if file:
-        inherited = _override([("folder", file.folder)] if file.folder else [], name_fields(file, options))
+    inherited = inherited_fields(file, options) if file else ()
     file_key = sheet.key_of_file(file) if sheet and file else None
     for passage in passages:
-        if passage.continues:
+        if passage.continues or passage.bundle:
             yield passage
             continue
         metadata = _override(inherited, passage.metadata)

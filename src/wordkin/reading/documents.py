@@ -2,7 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from wordkin.arrays import Array
+    from wordkin.storage.strings import Strings
 
 PARAGRAPH_END = "\n"
 # A line break inside a wrapped paragraph: white space, kept apart only for --dehyphenate.
@@ -36,6 +40,16 @@ class Token(NamedTuple):
     opens_paragraph: bool = False
 
 
+class Bundle(NamedTuple):
+    """Many whole documents of raw text, by column."""
+
+    ids: "Strings"
+    texts: list[bytes]
+    cells: "Strings"  # each is a field, a zero byte and a value
+    cell_counts: "Array"  # of each document
+    row_cells: "Array"  # the numbers of the documents' cells, end to end
+
+
 class Passage(NamedTuple):
     """A document, or a stretch of a long one. It holds `text` or `sentences`, never both.
 
@@ -48,3 +62,4 @@ class Passage(NamedTuple):
     text: bytes = b""  # valid UTF-8
     sentences: Sequence[Sequence[Token]] = ()
     continues: bool = False  # more of the previous passage's document, which may lie in the previous part
+    bundle: Bundle | None = None  # in place of all the above, and only where a part is read with bundles

@@ -1,7 +1,6 @@
 """What a file's name says about it: its format, its compression, or why it is not read."""
 
 import re
-from pathlib import PurePosixPath
 
 from wordkin.reading.formats import FORMATS
 
@@ -21,8 +20,14 @@ _SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "_succes
 _PAPERWORK = re.compile(r"(read_?me|licen[cs]e|copying)([._-].*)?|(changelog|contributing|citation)(\..*)?")
 
 
+def _extension(name: str) -> str:
+    """As `PurePosixPath.suffix`, which would take longer than reading a small file."""
+    dot = name.rfind(".")
+    return name[dot:] if name.rfind("/") + 1 < dot < len(name) - 1 else ""
+
+
 def compression_of(name: str) -> str | None:
-    return COMPRESSIONS.get(PurePosixPath(name).suffix.lower())
+    return COMPRESSIONS.get(_extension(name).lower())
 
 
 def without_compression(name: str) -> str:
@@ -31,12 +36,12 @@ def without_compression(name: str) -> str:
 
 def suffix_of(name: str) -> str:
     """The extension in lower case, under any compression."""
-    return PurePosixPath(without_compression(name)).suffix.lower()
+    return _extension(without_compression(name)).lower()
 
 
 def without_suffixes(name: str) -> str:
     name = without_compression(name)
-    return name.removesuffix(PurePosixPath(name).suffix)
+    return name.removesuffix(_extension(name))
 
 
 def format_of(name: str) -> str | None:
@@ -54,5 +59,4 @@ def is_hidden(name: str) -> bool:
 
 def is_paperwork(name: str) -> bool:
     """A README or the like. One in a data format, such as license_plates.csv, is data."""
-    prose = FORMATS[format_of(name) or "text"].one_document
-    return prose and _PAPERWORK.fullmatch(name.lower()) is not None
+    return _PAPERWORK.fullmatch(name.lower()) is not None and FORMATS[format_of(name) or "text"].one_document

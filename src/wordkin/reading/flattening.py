@@ -49,3 +49,10 @@ def _add(pairs: list[tuple[str, str]], field: str, value: object, depth: int) ->
         if len(pairs) == limits.MAX_METADATA_VALUES:
             raise BadRecordError(f"there are more metadata values than the limit of {len(pairs):,}")
         pairs.append((field, text))
+
+
+def may_be_rounded(value: object) -> bool:
+    """orjson makes a float of a whole number past 64 bits."""
+    if isinstance(value, dict | list):
+        return any(map(may_be_rounded, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, float) and abs(value) >= 2**63

@@ -1,19 +1,20 @@
 """A file to read, the same file once it is open, and what is done about bad input in it."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import IO
 
 from wordkin.errors import WordkinError
 from wordkin.reading.formats import FORMATS
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
+from wordkin.structs import struct
 
 STDIN = "-"
 GO_ON = "Fix it, or go on without it with --skip-bad."
 
 
-@dataclass(frozen=True)
+@struct
 class InputFile:
     """A file, a member of a zip file or standard input; or a range of a large file."""
 
@@ -32,6 +33,9 @@ class InputFile:
     documents_before: int = 0  # in the earlier ranges of vertical text
     encoding: str | None = None  # where --fallback-encoding applies
     in_folder: bool = False  # met in a folder, and not named by the user
+
+    def __repr__(self) -> str:
+        return f"InputFile{tuple(vars(self).values())}"
 
     @property
     def is_stream(self) -> bool:
@@ -60,7 +64,7 @@ class BadRecordError(WordkinError):
     """One record cannot be used. Holds the cause alone: the reader that catches it knows the place."""
 
 
-@dataclass(frozen=True)
+@struct
 class Input:
     """What every reader is given."""
 
@@ -68,6 +72,8 @@ class Input:
     stream: IO[bytes]  # decompressed, and placed at the start of the range
     options: ReadingOptions
     notes: Notes
+    # The metadata that every document inherits, where records may come in bundles. Otherwise None.
+    bundling: Sequence[tuple[str, str]] | None = None
 
     def place(self, number: int) -> str:
         unit = "row" if FORMATS[self.file.format or "text"].binary else "line"
@@ -96,6 +102,8 @@ class Input:
 
 def printable(path: str | os.PathLike[str]) -> str:
     """A file name as valid Unicode in any locale. Stray bytes become escapes, so names stay distinct."""
+    if isinstance(path, str) and path.isascii():
+        return path
     try:
         raw = os.fsencode(path)
     except UnicodeEncodeError:

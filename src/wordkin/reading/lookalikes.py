@@ -14,14 +14,19 @@ _VERTICAL = re.compile(rb"\s*+(?:<.*+\s++)++(?:[^\s<][^\t\n]*+\t\S.*+(?:\s++<.*+
 _STRUCTURE = re.compile(rb"^<(?:doc|text|corpus|s|sentence|p|!-- #vrt)[ >]", re.M)
 
 
+def kind_of_token_rows(text: bytes) -> tuple[str, str] | None:
+    """What a text seems to be, in words and as an --input-format."""
+    head = text[:_HEAD_BYTES]
+    if _CONLLU.match(head):
+        return "CoNLL-U", "conllu"
+    vertical = (found := _VERTICAL.match(head)) and _STRUCTURE.search(found[0]) and b"<teiHeader" not in head
+    return ("vertical text", "vertical") if vertical else None
+
+
 def refusing_token_rows(source: Input, blocks: Iterator[bytes]) -> Iterator[bytes]:
     first = next(blocks, b"")
-    if not source.options.input_format and not source.file.start:
-        head = first[:_HEAD_BYTES]
-        if _CONLLU.match(head):
-            raise _mistaken(source, "CoNLL-U", "conllu")
-        if (found := _VERTICAL.match(head)) and _STRUCTURE.search(found[0]) and b"<teiHeader" not in head:
-            raise _mistaken(source, "vertical text", "vertical")
+    if not source.options.input_format and not source.file.start and (kind := kind_of_token_rows(first)):
+        raise _mistaken(source, *kind)
     yield first
     yield from blocks
 

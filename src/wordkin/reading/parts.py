@@ -12,8 +12,8 @@ from wordkin.errors import UsageError, WordkinError
 from wordkin.reading.boilerplate import without_boilerplate
 from wordkin.reading.decoding import BOM, text_blocks
 from wordkin.reading.discovery import skip_or_raise
-from wordkin.reading.document_fields import labeled
-from wordkin.reading.documents import Document, Passage
+from wordkin.reading.document_fields import inherited_fields, labeled
+from wordkin.reading.documents import Bundle, Document, Passage
 from wordkin.reading.flattening import as_string, flatten
 from wordkin.reading.formats import FORMATS, reader_of
 from wordkin.reading.inputs import GO_ON, BadInputError, BadRecordError, EncodingError, Input, InputFile
@@ -50,23 +50,39 @@ class Part:
         return self.documents is None and not any(file.is_stream for file in self.files)
 
 
-def read_part(part: Part, options: ReadingOptions, notes: Notes) -> Iterator[Passage]:
+def read_part(part: Part, options: ReadingOptions, notes: Notes, bundles: bool = False) -> Iterator[Passage]:
+    """With `bundles`, a passage may stand for many documents, if no option works on them one by one."""
     sheet = load_sheet(part.sheet, part.sheet_key) if part.sheet else None
+    edited = options.strip_html or options.strip_gutenberg or options.drop_lines or options.tag_map
+    plain = options.lines in (None, "paragraphs", "sentences") and len(options.text_field) < 2
+    bundles = bundles and plain and not edited and not sheet
 
     def finished(passages: Iterable[Passage], file: InputFile | None) -> Iterator[Passage]:
         return labeled(without_boilerplate(passages, options, notes), file, sheet, options, notes)
 
     if part.documents is not None:
         yield from finished(_given_documents(part.documents, options, notes), None)
-    for file, archive in with_archives(part.files):
+    for file, archive in _files_and_bundles(part.files, options, bundles):
+        if isinstance(file, Bundle):
+            yield Passage(None, (), bundle=file)
+            continue
         try:
-            yield from finished(_read_file(file, archive, options, notes), file)
+            yield from finished(_read_file(file, archive, options, notes, bundles), file)
         except EncodingError as error:
             later = misencoded(part.files[part.files.index(file) + 1 :], options)
             if not (names := [other.name or other.label for other in islice(later, _FILES_NAMED + 1)]):
                 raise
             listed = ", ".join(names[:_FILES_NAMED]) + ", and more" * (len(names) > _FILES_NAMED)
             raise EncodingError(f"{error} The same goes for: {listed}.") from error
+
+
+def _files_and_bundles(
+    files: Sequence[InputFile], options: ReadingOptions, bundles: bool
+) -> Iterator[tuple[InputFile | Bundle, ZipFile | None]]:
+    from wordkin.reading.small_files import with_bundles
+
+    for run in with_bundles(files, options) if bundles else [files]:
+        yield from [(run, None)] if isinstance(run, Bundle) else with_archives(run)
 
 
 def with_archives(files: Sequence[InputFile]) -> Iterator[tuple[InputFile, ZipFile | None]]:
@@ -81,12 +97,14 @@ def with_archives(files: Sequence[InputFile]) -> Iterator[tuple[InputFile, ZipFi
 
 
 def _read_file(
-    file: InputFile, archive: ZipFile | None, options: ReadingOptions, notes: Notes
+    file: InputFile, archive: ZipFile | None, options: ReadingOptions, notes: Notes, bundles: bool
 ) -> Iterator[Passage]:
     last = None
     try:
         with open_input(file, options, notes, archive) as opened:
             source = opened if file.format else _with_format(opened)
+            if bundles and FORMATS[source.file.format or "text"].records:
+                source = replace(source, bundling=inherited_fields(file, options))
             for last in reader_of(source.file.format or "text").read(source):
                 yield last
     except BadRecordError as error:  # met where no line is known, as in markup nested too deep

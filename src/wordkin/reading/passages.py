@@ -51,13 +51,17 @@ def last_break(window: bytes, wrapped: bool) -> int:
     return next(starts, len(window))
 
 
+def unwrapped(text: bytes) -> bytes:
+    """With a line end only where a blank line ends a paragraph, and soft breaks for the rest."""
+    return b"\n".join([part.replace(b"\n", b"\r") for part in _BLANK_LINES.split(text.strip())])
+
+
 def text_passages(heading: Heading, blocks: Iterable[bytes], wrapped: bool = False) -> Iterator[Passage]:
     """The passages of one document; none if it is blank."""
     continues = heading.continues
     for text in _stretches(blocks, wrapped):
         if text and not text.isspace():
-            if wrapped:
-                text = b"\n".join(part.replace(b"\n", b"\r") for part in _BLANK_LINES.split(text.strip()))
+            text = unwrapped(text) if wrapped else text
             yield Passage(heading.id, () if continues else heading.metadata, text, (), continues)
             continues = True
 

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from itertools import chain
 
 from wordkin.errors import RAISED_BY_SOURCES, UsageError, WordkinError
+from wordkin.reading import limits
 from wordkin.reading.discovery import find_files
 from wordkin.reading.document_fields import name_fields
 from wordkin.reading.documents import Document
@@ -18,7 +19,7 @@ from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_input
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.parts import Part, misencoded, read_part, with_archives
-from wordkin.reading.splitting import split_file
+from wordkin.reading.splitting import split_file, text_size
 
 __all__ = ["Part", "Sources", "plan_parts"]
 
@@ -72,11 +73,13 @@ def _groups(
     group: list[InputFile] = []
     total = 0
     for file in files:
-        ranges = split_file(file, options, part_bytes)
-        file_size = sum(size for _, size in ranges)
-        units = [([piece], size) for piece, size in ranges]
-        if file_size <= part_bytes:
-            units = [([piece for piece, _ in ranges], file_size)]
+        if (file_size := text_size(file)) <= min(part_bytes, limits.TEXT_RANGE_BYTES):
+            units = [([file], file_size)]
+        else:
+            ranges = split_file(file, options, part_bytes)
+            units = [([piece], size) for piece, size in ranges]
+            if (file_size := sum(size for _, size in ranges)) <= part_bytes:
+                units = [([piece for piece, _ in ranges], file_size)]
         for pieces, size in units:
             if group and (total + size > part_bytes or file.is_stream or group[-1].is_stream):
                 yield tuple(group), total

@@ -1,12 +1,15 @@
 """Records of any format as documents: one field is the text, one the id, and the rest is metadata."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
+import orjson
+
+from wordkin.reading import limits
 from wordkin.reading.decoding import to_utf8, unify_line_ends
-from wordkin.reading.documents import Passage
+from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.flattening import as_string, flatten
 from wordkin.reading.formats.plain import prose_passages
 from wordkin.reading.inputs import BadInputError, BadRecordError, Input
@@ -28,7 +31,7 @@ class Record(NamedTuple):
     fields: dict[str, Any]
 
 
-Parser = Callable[[Input], Iterator[Record]]
+Parser = Callable[[Input], Iterator[Record | Bundle]]
 
 
 def text_fields(options: ReadingOptions) -> tuple[str, ...]:
@@ -38,6 +41,13 @@ def text_fields(options: ReadingOptions) -> tuple[str, ...]:
 def fold(name: str) -> str:
     """Field names match whatever their case and the space around them."""
     return name.strip().casefold()
+
+
+def key_of(fields: dict[str, Any], name: str) -> str | None:
+    if name in fields:
+        return name
+    folded = fold(name)
+    return next((key for key in fields if fold(key) == folded), None)
 
 
 def has_field(fields: dict[str, Any], name: str) -> bool:
@@ -74,6 +84,9 @@ def record_passages(source: Input, parse: Parser) -> Iterator[Passage]:
     for option, names in wanted:
         records = _requiring(source, parse, records, names, option)
     for record in records:
+        if isinstance(record, Bundle):
+            yield from [Passage(None, (), bundle=record)] * bool(record.texts)
+            continue
         try:
             passages = field_passages(*_document(source, record), options)
         except BadRecordError as error:
@@ -83,6 +96,37 @@ def record_passages(source: Input, parse: Parser) -> Iterator[Passage]:
             yield from passages
         else:
             source.notes.add(NO_TEXT, source.place(record.line))
+
+
+def bundled(source: Input, block: bytes, numbers: Sequence[int], lines: Sequence[int]) -> Bundle | None:
+    """The documents of some lines of JSON, where they can be read all at once."""
+    if source.bundling is None or len(block) < limits.LEAST_BUNDLE_BYTES:
+        return None
+    from wordkin.reading.bundling import bundle_of
+
+    return bundle_of(source, block, numbers, lines)
+
+
+def in_bundles(source: Input, records: Iterator[Record]) -> Iterator[Record | Bundle]:
+    """For records that hold only strings."""
+    held, lines, size = list[Record](), list[bytes](), 0
+
+    def flushed() -> Sequence[Record | Bundle]:
+        places = [record.number for record in held], [record.line for record in held]
+        bundle = bundled(source, b"\n".join([*lines, b""]), *places)
+        return [bundle] if bundle else held
+
+    try:
+        for record in records:
+            held.append(record)
+            lines.append(orjson.dumps(record.fields))
+            if (size := size + len(lines[-1])) > limits.BLOCK_BYTES:
+                yield from flushed()
+                held, lines, size = [], [], 0
+    except BadInputError:  # --skip-bad keeps a file up to its fault
+        yield from held
+        raise
+    yield from flushed()
 
 
 def field_passages(heading: Heading, text: str, options: ReadingOptions) -> list[Passage]:
@@ -123,12 +167,8 @@ def _paragraphs(name: str, value: object) -> list[str]:
 
 def _locate(fields: dict[str, Any], name: str) -> tuple[dict[str, Any], str] | None:
     """The object that holds a field, and its key there. A dotted name reaches into nested objects."""
-    if name in fields:
-        return fields, name
-    folded = fold(name)
-    for key in fields:
-        if fold(key) == folded:
-            return fields, key
+    if (key := key_of(fields, name)) is not None:
+        return fields, key
     outer, dot, inner = name.partition(".")
     if dot and (found := _locate(fields, outer)) and isinstance(fields[found[1]], dict):
         return _locate(fields[found[1]], inner)
@@ -141,17 +181,17 @@ def _take(fields: dict[str, Any], name: str) -> object:
 
 
 def _requiring(
-    source: Input, parse: Parser, records: Iterator[Record], names: tuple[str, ...], option: str
-) -> Iterator[Record]:
+    source: Input, parse: Parser, records: Iterator[Record | Bundle], names: tuple[str, ...], option: str
+) -> Iterator[Record | Bundle]:
     """Pass the records on, and refuse the file if its first ones have none of `names`."""
 
-    def has_any(record: Record) -> bool:
-        return any(has_field(record.fields, name) for name in names)
+    def has_any(record: Record | Bundle) -> bool:
+        return isinstance(record, Bundle) or any(has_field(record.fields, name) for name in names)
 
     seen: dict[str, None] = {}
     lacking = 0
     for record in islice(records, _RECORDS_PROBED):
-        if has_any(record):
+        if isinstance(record, Bundle) or has_any(record):
             lacking = 0
             yield record
             break

@@ -125,10 +125,14 @@ def may_be_space(text: Array, places: Array) -> Array:
     return (first <= ord(" ")) | _WIDE_SPACES[first.astype(np.uint16) << 8 | text[places + 1]]
 
 
-def may_need_stripping(strings: Strings) -> Array:
-    text, starts, stops = padded(strings.text), strings.offsets[:-1].astype(np.int64), strings.offsets[1:]
-    found = may_be_space(text, starts)
+def may_end_in_space(text: Array, starts: Array, stops: Array) -> Array:
+    found = np.zeros(len(starts), bool)
     for width in (1, 2, 3):
-        last = np.maximum(stops - width, starts)
+        last = np.maximum(stops.astype(np.int64) - width, starts)
         found |= may_be_space(text, last) & ((text[last] >= 0x80) | (width == 1))
     return found
+
+
+def may_need_stripping(strings: Strings) -> Array:
+    text, starts = padded(strings.text), strings.offsets[:-1].astype(np.int64)
+    return may_be_space(text, starts) | may_end_in_space(text, starts, strings.offsets[1:])

@@ -149,11 +149,13 @@ def intern_strings(strings: Strings, expected: int | None = None) -> tuple[Array
     return ids, copy_spans(strings.text, starts[firsts], stops[firsts])
 
 
-def intern_rows(columns: list[Array]) -> tuple[Array, Array]:
+def intern_rows(columns: list[Array], expected: int | None = None) -> tuple[Array, Array]:
     """As `intern_spans`, for the rows of some columns of 32-bit numbers."""
     rows = np.stack(columns, axis=1, dtype=np.int32)
     borders = np.arange(len(rows) + 1, dtype=np.uint32) * np.uint32(rows.strides[0])
-    return intern_spans(padded(rows.reshape(-1).view(np.uint8)), borders[:-1], borders[1:], len(rows))
+    return intern_spans(
+        padded(rows.reshape(-1).view(np.uint8)), borders[:-1], borders[1:], expected or len(rows)
+    )
 
 
 @kernel

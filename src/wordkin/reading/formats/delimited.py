@@ -6,16 +6,29 @@ from itertools import chain, islice
 
 from wordkin.reading import limits
 from wordkin.reading.decoding import text_lines, too_large
-from wordkin.reading.documents import Passage
+from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.inputs import Input
-from wordkin.reading.records import Record, fold, missing_field, record_passages, row_fields, text_fields
+from wordkin.reading.records import (
+    Record,
+    fold,
+    in_bundles,
+    missing_field,
+    record_passages,
+    row_fields,
+    text_fields,
+)
 from wordkin.reading.table_layout import HEAD_LINES, HeadRow, declared_separator, find_header, head_rows
 
 Line = tuple[int, str]
 
 
 def read(source: Input) -> Iterator[Passage]:
-    return record_passages(source, lambda opened: records(opened, text_fields(opened.options), required=True))
+    return record_passages(source, _bundles_and_records)
+
+
+def _bundles_and_records(source: Input) -> Iterator[Record | Bundle]:
+    rows = records(source, text_fields(source.options), required=True)
+    return rows if source.bundling is None else in_bundles(source, rows)
 
 
 def records(source: Input, wanted: Sequence[str], required: bool = False) -> Iterator[Record]:
@@ -46,13 +59,13 @@ def _records(source: Input, lines: Iterable[Line], header: HeadRow) -> Iterator[
     width = len(header.cells)
     number = 0
     for line, cells in _cells(source, lines, header):
-        if not any(cell and not cell.isspace() for cell in cells):
+        if not "".join(cells).strip():
             continue
-        if width > 1 and [cell.strip() for cell in cells] == header.cells:
+        if width > 1 and cells[0].strip() == header.cells[0] and list(map(str.strip, cells)) == header.cells:
             source.notes.add("repeated table headers skipped", source.place(line))
             continue
         number += 1
-        if "".join(cells[width:]).strip():
+        if len(cells) > width and "".join(cells[width:]).strip():
             cause = f"the row has {len(cells)} cells and the header {width}"
             source.reject(line, f"{cause} (a cell that holds {header.separator!r} needs quotes)")
             continue

@@ -1,28 +1,42 @@
 """JSON Lines: a record to a line."""
 
+import io
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import orjson
 
-from wordkin.reading.decoding import byte_lines
-from wordkin.reading.documents import Passage
-from wordkin.reading.flattening import TOO_DEEP
+from wordkin.reading.decoding import byte_lines, line_blocks
+from wordkin.reading.documents import Bundle, Passage
+from wordkin.reading.flattening import TOO_DEEP, may_be_rounded
 from wordkin.reading.inputs import Input
-from wordkin.reading.records import Record, record_passages, text_fields
+from wordkin.reading.records import Record, bundled, record_passages, text_fields
 
 NOT_A_RECORD = "the value is not a JSON object"
 
 
 def read(source: Input) -> Iterator[Passage]:
-    return record_passages(source, records)
+    return record_passages(source, _bundles_and_records)
 
 
 def records(source: Input, wanted: Sequence[str] = ()) -> Iterator[Record]:
-    for number, line in byte_lines(source):
+    return _records(source, byte_lines(source))
+
+
+def _bundles_and_records(source: Input) -> Iterator[Record | Bundle]:
+    for first, block in line_blocks(source):
+        lines = range(first, first + len(block))
+        if block.endswith(b"\n") and (bundle := bundled(source, block, lines, lines)):
+            yield bundle
+        else:
+            yield from _records(source, enumerate(io.BytesIO(block), first))
+
+
+def _records(source: Input, lines: Iterable[tuple[int, bytes]]) -> Iterator[Record]:
+    for number, line in lines:
         try:
             value = orjson.loads(line)
-            if _may_be_rounded(value):
+            if may_be_rounded(value):
                 value = _parse_leniently(source, number, line)
         except (orjson.JSONDecodeError, RecursionError):
             value = _parse_leniently(source, number, line)
@@ -32,13 +46,6 @@ def records(source: Input, wanted: Sequence[str] = ()) -> Iterator[Record]:
             yield Record(number, number, {text_fields(source.options)[0]: value})
         elif value is not None:
             source.reject(number, NOT_A_RECORD + _hint(number, line))
-
-
-def _may_be_rounded(value: object) -> bool:
-    """orjson makes a float of a whole number past 64 bits."""
-    if isinstance(value, dict | list):
-        return any(map(_may_be_rounded, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, float) and abs(value) >= 2**63
 
 
 def _parse_leniently(source: Input, number: int, line: bytes) -> object:
