@@ -37,6 +37,13 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
+def awaits_caching(compiled: Any) -> bool:
+    """Whether a kernel has a cache on disk, and is not yet in it."""
+    with suppress(Exception):
+        return not compiled._cache._cache_file._load_index()
+    return False
+
+
 def inlined(function: Function) -> Function:
     """A helper for inner loops: a real call would count references to each array that it takes."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

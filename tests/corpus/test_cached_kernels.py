@@ -36,6 +36,27 @@ def test_cached_kernels_give_the_same_answers_without_the_compiler(tmp_path):
     assert not compiler_loaded
 
 
+REHEARSED = """
+import sys, wordkin
+from wordkin.similarity.building.rehearsal import rehearse
+rehearse()
+kernels = [
+    found for name, module in list(sys.modules.items()) if name.startswith("wordkin.similarity")
+    for found in vars(module).values() if hasattr(found, "signatures")
+]
+before = [len(kernel.signatures) for kernel in kernels]
+wordkin.build([sys.argv[2]], sys.argv[1], min_count=2)
+print(*{kernel.__name__ for kernel, count in zip(kernels, before) if len(kernel.signatures) > count})
+"""
+
+
+def test_the_rehearsal_leaves_a_default_thesaurus_next_to_nothing_to_compile(tmp_path):
+    command = [sys.executable, "-c", REHEARSED, tmp_path / "index", FIXTURES / "village.jsonl"]
+    assert subprocess.run(command, capture_output=True, check=True, text=True).stdout.split() == [
+        "add_margins"
+    ]
+
+
 KERNEL = """
 from wordkin.compiling import kernel
 

@@ -6,15 +6,15 @@ import random
 import numpy as np
 import pytest
 from affinity.affinity_support import pairs_of, strict_json, with_thesaurus, words_of
-from queries import affinity, choose
+from queries import choose
 from scipy import stats
+from similarity.thesaurus_oracle import Weigher, window_counts
+from similarity.thesaurus_oracle import similarity as plain_similarity
 from support import make_index, texts_of
 
 from wordkin.errors import UnknownTermError, UsageError, WordkinError
 from wordkin.evaluation.choosing import METHODS
 from wordkin.evaluation.question_scoring import evaluate_choices
-from wordkin.similarity.neighbors import similarities
-from wordkin.similarity.thesaurus import Thesaurus
 
 OPTIONS = ["blue", "large", "quickly"]
 
@@ -51,17 +51,22 @@ def mean_ratio(corpus, option, low, high):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_follows_its_definition_and_finds_the_synonym(corpus, index, method):
+    counts, _ = window_counts(corpus[0], min_count=5)
+
     def expected(option):
-        (similarity,) = similarities(Thesaurus(index), "big", [option])
+        similarity = plain_similarity(
+            "jaccard", *(Weigher(counts).vector("ttest", counts[w]) for w in ("big", option))
+        )
+        distances = [abs(distance) for *_, distance in pairs_of(words_of(corpus), "big", option)[1]]
         return {
-            "skew": affinity(index, "big", option).gamma.skew,
+            "skew": 2 / math.sqrt(stats.gamma.fit(distances, floc=0)[0]),
             "likelihood": mean_ratio(corpus, option, 4, 750),
             "similarity": similarity,
             "auto": math.log(similarity + 0.003) + 0.4 * mean_ratio(corpus, option, 2, 20),
         }[method]
 
     answer = strict_json(choose(index, "Big", OPTIONS, method=method))
-    assert answer["scores"] == pytest.approx({option: expected(option) for option in OPTIONS})
+    assert answer["scores"] == pytest.approx({option: expected(option) for option in OPTIONS}, rel=1e-4)
     assert (answer["best"], answer["warnings"]) == ("large", [])
 
 

@@ -65,12 +65,16 @@ def test_the_stored_files_do_not_depend_on_how_work_is_cut(
     assert all(ours[kind] == theirs[kind] for kind in ours.keys() - {"terms"})
 
 
-def test_the_topic_space_agrees_with_a_full_svd(tmp_path, monkeypatch):
+def test_the_topic_space_agrees_with_a_truncated_svd(tmp_path, monkeypatch):
     generator = np.random.default_rng(0)
-    matrix = (generator.random((80, 6)) ** 4 @ generator.random((6, 50)) ** 4).astype(np.float32)
+    matrix = generator.random((80, 6)) ** 4 @ generator.random((6, 50)) ** 4
+    matrix = (matrix + 0.1 * matrix.mean(axis=1, keepdims=True) * generator.random((80, 50))).astype(
+        np.float32
+    )
+    assert np.linalg.matrix_rank(matrix) == 50
     rows = Rows(np.arange(81) * 50, np.tile(np.arange(50, dtype=np.uint32), 80), matrix.ravel())
     (tmp_path / SCRATCH).mkdir()
-    monkeypatch.setattr(topics, "DIMENSIONS", 20)
+    monkeypatch.setattr(topics, "DIMENSIONS", 6)
     space = topics.fit_space(tmp_path, [write_arrays(tmp_path, "wide", rows.arrays("rows"))], 80, 50, 2)
     unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
     left, values, _ = np.linalg.svd(unit, full_matrices=False)
@@ -80,7 +84,8 @@ def test_the_topic_space_agrees_with_a_full_svd(tmp_path, monkeypatch):
         return points @ points.T
 
     placed = matrix @ (space["basis"] * space["scales"][:, None])
-    assert cosines(placed) == pytest.approx(cosines(left * np.sqrt(values)), abs=0.05)
+    assert cosines(placed) == pytest.approx(cosines((left * np.sqrt(values))[:, :6]), abs=0.05)
+    assert cosines(placed) != pytest.approx(cosines(left * np.sqrt(values)), abs=0.05)
 
 
 @pytest.mark.parametrize(("missed", "search"), [(0.02, "banded"), (0.8, "exact")])

@@ -1,5 +1,6 @@
 import shutil
 import threading
+from collections import Counter
 
 import pytest
 from front_support import records, same_index, write_records
@@ -7,9 +8,10 @@ from front_support import records, same_index, write_records
 import wordkin
 from wordkin import Document, WordkinError
 from wordkin.errors import UsageError
+from wordkin.similarity.building import needs
 from wordkin.stopping import StoppedError, checkpoint
 from wordkin.workers.budget import parse_size
-from wordkin.workers.pool import map_threads
+from wordkin.workers.pool import Pool, map_threads
 
 
 @pytest.fixture
@@ -61,9 +63,21 @@ def test_a_shortage_that_only_the_vocabulary_shows_keeps_the_indexed_parts(sourc
     assert any("resumed" in note.reason for note in report.notes)
 
 
-def test_memory_and_threads_change_no_result(source, tmp_path):
+def test_a_budget_that_binds_cuts_the_work_finer_and_changes_no_result(source, tmp_path, monkeypatch):
+    # At these costs, a small corpus fills the budget as a large one does.
+    for cost in ("_PER_WORD", "_PER_HELD_WORD", "_PER_BLOCK_ENTRY"):
+        monkeypatch.setattr(needs, cost, 200_000)
+    tasks, run = Counter(), Pool.stage
+
+    def stage(pool, label, function, folder, listed, threads=None):
+        tasks[folder.name, label] += len(listed)
+        return run(pool, label, function, folder, listed, threads)
+
+    monkeypatch.setattr(Pool, "stage", stage)
     wordkin.build(source, tmp_path / "tight", memory="500M", threads=1)
-    wordkin.build(source, tmp_path / "roomy", threads=3)
+    wordkin.build(source, tmp_path / "roomy", memory="90G", threads=3)
+    assert tasks["tight", "Counting contexts"] > 1 > tasks["roomy", "Counting contexts"]
+    assert tasks["tight", "Weighing"] > 2 * tasks["roomy", "Weighing"]
     assert same_index(tmp_path / "tight", tmp_path / "roomy")
 
 

@@ -3,11 +3,12 @@
 import dataclasses
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from wordkin.corpus.closing_report import Report, doubts_of, report_of
+from wordkin.corpus.compiling_ahead import compiling_ahead
 from wordkin.corpus.options import WORDS, check_annotation, checked_keywords, pick, pool_for
 from wordkin.corpus.remembering import naming_recalled, reading_for, recalled_options, remembered
 from wordkin.corpus.removal import doomed, id_list
@@ -40,7 +41,8 @@ def _job(command: str, folder: Path, options: Mapping[str, Any]) -> Iterator[tup
     with pool_for(options) as pool, writing(folder, command, creating, overwrite) as writer:
         pool.require_shared(folder)
         try:
-            yield pool, writer
+            with compiling_ahead(pool) if command == "build" else nullcontext():
+                yield pool, writer
         except ShortageError as error:
             kept = " The indexed parts are kept for the next run." if has_receipts(folder) else ""
             raise ResumableError(f"{error}{kept}") from error

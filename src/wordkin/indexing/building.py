@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from wordkin.errors import WordkinError, check_range
@@ -128,7 +128,7 @@ def index_sources(
     if not parts:
         raise no_words(notes)
     require_disk(folder, _DISK_PER_TEXT_BYTE * sum(part.size for part in parts), "indexing")
-    pool.require_visible([folder, *(path for part in parts for path in part.paths)])
+    pool.require_visible(chain([folder], chain.from_iterable(part.paths for part in parts)))
     if words.parse and not pool.cluster:
         check_labels(words.parse, notes)
     if words.lemmas:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, offsets_of
+from wordkin.arrays import Array, distinct
 from wordkin.errors import WordkinError
 from wordkin.indexing.lemmatizing import lemma_layers
 from wordkin.indexing.sentences import find_sentence_starts
@@ -40,15 +40,17 @@ class TextBatch:
 
 
 def join_passages(passages: Sequence[Passage]) -> TextBatch:
-    pieces = list[bytes]()
+    texts, pieces, continuing = list[bytes](), list[bytes](), list[int]()
     for passage in passages:
-        if passage.bundle:
-            pieces += [_BORDER] * (2 * len(passage.bundle.texts))
-            pieces[1 - 2 * len(passage.bundle.texts) :: 2] = passage.bundle.texts
-        else:
-            pieces += b"\n" if passage.continues else _BORDER, passage.text
-    offsets = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))[1::2]
-    return TextBatch(passages, pieces[1::2], b"".join([*pieces, bytes(PADDING)]), offsets)
+        own = passage.bundle.texts if passage.bundle else [passage.text]
+        continuing += [len(texts)] * passage.continues
+        pieces += b"\n" if passage.continues else _BORDER, _BORDER.join(own)
+        texts += own
+    lengths, borders = np.fromiter(map(len, texts), np.int64, len(texts)), np.full(len(texts), len(_BORDER))
+    borders[continuing] = 1
+    return TextBatch(
+        passages, texts, b"".join([*pieces, bytes(PADDING)]), np.cumsum(lengths + borders) - lengths
+    )
 
 
 def refuse_long_word(document: str | None, skip_bad: bool, notes: Notes) -> None:

@@ -11,9 +11,10 @@ from wordkin.lookup.segment import Segment
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.reading.notes import EXAMPLES_KEPT, Notes
 from wordkin.reading.tokens import UNIVERSAL_TAGS
+from wordkin.storage.columns import Column
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.manifest import SegmentEntry
-from wordkin.storage.strings import Strings
+from wordkin.storage.strings import Strings, padded
 from wordkin.storage.table_kernels import group_items, intern_strings, look_up
 
 # Penn tags mark inflection, which would cut one lemma into several terms.
@@ -35,17 +36,31 @@ def word_class(tag: str) -> str:
     return "".join(_WORD_CLASS.get(tag, tag).split())
 
 
-def _lemma_counts(folder: Path, term_files: Iterable[StoredFile]) -> Counter[str]:
-    counts = Counter[str]()
+def _tags(keys: Strings) -> Column:
+    starts = np.flatnonzero(keys.text == ord(KEY_SEPARATOR)) + 1
+    return Column.of_spans(padded(keys.text), starts, keys.offsets[1:], 1 << 8)
+
+
+def _lemma_counts(
+    folder: Path, term_files: Iterable[StoredFile], initials: set[str]
+) -> tuple[Counter[str], int]:
+    """Of the lemmas whose tags have these initials; and the total of all."""
+    counts, total = Counter[str](), 0
     for stored in term_files:
         arrays = Arrays(folder, stored)
-        keys = Strings.load(arrays, "lemma").tolist()
-        counts.update(dict(zip(keys, arrays["lemma.counts"].tolist(), strict=True)))
-    return counts
+        keys, sizes = Strings.load(arrays, "lemma"), arrays["lemma.counts"]
+        tags = _tags(keys)
+        wanted = np.flatnonzero(
+            np.array([tag[:1] in initials for tag in tags.values.tolist()], bool)[tags.ids]
+        )
+        counts.update(dict(zip(keys.take(wanted).tolist(), sizes[wanted].tolist(), strict=True)))
+        total += int(sizes.sum())
+    return counts, total
 
 
-def _inflecting_tags(counts: Counter[str]) -> list[str]:
+def _inflecting_tags(folder: Path, term_files: Iterable[StoredFile], unknown: set[str]) -> list[str]:
     """Tags that share lemmas with one of the same initial, as VV0 does with VVZ, where either is unknown."""
+    counts, total = _lemma_counts(folder, term_files, {tag[:1] for tag in unknown})
     families, split = defaultdict[tuple[str, str], Counter[str]](Counter), Counter[str]()
     for key, count in counts.items():
         lemma, _, tag = key.partition(KEY_SEPARATOR)
@@ -53,7 +68,7 @@ def _inflecting_tags(counts: Counter[str]) -> list[str]:
     for tags in families.values():
         if len(tags) > 1 and not tags.keys() <= _KNOWN:
             split.update(dict(tags.most_common()[1:]))
-    return [tag for tag, _ in split.most_common()] if split.total() >= _SPLIT_SHARE * counts.total() else []
+    return [tag for tag, _ in split.most_common()] if split.total() >= _SPLIT_SHARE * total else []
 
 
 def _without_tags(folder: Path, entry: SegmentEntry, terms: StoredFile) -> tuple[SegmentEntry, StoredFile]:
@@ -84,9 +99,10 @@ def with_whole_lemmas(
 
     Tag sets share tags, such as NN and VVD, so this is decided for all the words at once.
     """
-    counts = _lemma_counts(folder, (terms for _, terms in new))
-    tags = {key.partition(KEY_SEPARATOR)[2] for key in counts} - {""}
-    inflecting = [] if tags <= _KNOWN else _inflecting_tags(counts)
+    files = [terms for _, terms in new]
+    columns = (_tags(Strings.load(Arrays(folder, terms), "lemma")) for terms in files)
+    tags = {tag for column in columns for tag in column.values.tolist()} - {""}
+    inflecting = [] if tags <= _KNOWN else _inflecting_tags(folder, files, tags - _KNOWN)
     examples = inflecting[:EXAMPLES_KEPT]
     if previous and _has_tags(previous.vocabulary("lemma").keys.strings):
         notes.add(

@@ -28,6 +28,7 @@ from wordkin.storage.table_kernels import copy_spans, intern_spans
 
 _MISSING = np.array([int.from_bytes(text.encode(), "little") for text in MISSING], np.uint64)
 _LONGEST_MISSING = max(map(len, MISSING))
+_SHORT_BYTES = 200
 _NULL = int.from_bytes(b"null", "little")
 
 
@@ -94,7 +95,6 @@ def _ids(source: Input, members: _Members, chosen: Array, numbers: Array) -> Str
     return taken(Strings.concatenate([ids, defaults]), order)
 
 
-@lru_cache(1 << 12)
 def _pairs_of(name: str, value: bytes, raw: bool) -> list[tuple[str, str]]:
     try:
         parsed = orjson.loads(value) if raw else value.decode()
@@ -102,6 +102,9 @@ def _pairs_of(name: str, value: bytes, raw: bool) -> list[tuple[str, str]]:
         return flatten([(name, parsed)])
     except (orjson.JSONDecodeError, BadRecordError, RecursionError):
         raise IrregularError from None
+
+
+_pairs_of_short = lru_cache(1 << 12)(_pairs_of)
 
 
 def _cells(source: Input, members: _Members, names: list[str], chosen: Array) -> tuple[Strings, Array, Array]:
@@ -131,7 +134,8 @@ def _cells(source: Input, members: _Members, names: list[str], chosen: Array) ->
     doubtful |= ~usual[named]
     counts, others = np.ones(len(firsts), np.int64), list[str]()
     for at in np.flatnonzero(doubtful).tolist():
-        pairs = _pairs_of(names[named[at]], text[starts[at] : stops[at]].tobytes(), raw.item(at))
+        value = text[starts[at] : stops[at]].tobytes()
+        pairs = (_pairs_of_short if len(value) < _SHORT_BYTES else _pairs_of)(names[named[at]], value, raw.item(at))
         cells = [f"{field}\0{value}" for field, value in pairs if kept(field)]
         counts[at] = len(cells)
         others += cells

@@ -69,7 +69,7 @@ def _value_end(text: Array, at: int) -> int:
     """Where any value ends, by its brackets alone."""
     depth, quoted = 0, False
     while text[uint64(at)] != _LINE_END:
-        byte = int64(text[uint64(at)])
+        byte = text[uint64(at)] + 0
         if quoted:
             at += 1 if byte == _BACKSLASH and text[uint64(at + 1)] != _LINE_END else 0
         elif depth == 0 and byte in (_COMMA, _CLOSING, 32):

@@ -18,3 +18,4 @@ TABLE_BYTES = 2 << 20  # of CoNLL-U or vertical text, scanned at once
 # Fixed, because a cut ends a sentence: results must not change with the size of a part.
 TEXT_RANGE_BYTES = 32 << 20
 LEAST_BUNDLE_BYTES = 1 << 16  # fewer records are read sooner one by one
+MOST_BUNDLE_BYTES = 8 << 20

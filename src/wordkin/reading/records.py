@@ -100,7 +100,7 @@ def record_passages(source: Input, parse: Parser) -> Iterator[Passage]:
 
 def bundled(source: Input, block: bytes, numbers: Sequence[int], lines: Sequence[int]) -> Bundle | None:
     """The documents of some lines of JSON, where they can be read all at once."""
-    if source.bundling is None or len(block) < limits.LEAST_BUNDLE_BYTES:
+    if source.bundling is None or not limits.LEAST_BUNDLE_BYTES <= len(block) <= limits.MOST_BUNDLE_BYTES:
         return None
     from wordkin.reading.bundling import bundle_of
 

@@ -22,7 +22,7 @@ class IrregularError(Exception):
 
 
 def require(condition: object) -> None:
-    if not np.all(condition):  # type: ignore[call-overload]
+    if not (condition.all() if isinstance(condition, np.ndarray) else condition):
         raise IrregularError
 
 

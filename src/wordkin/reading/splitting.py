@@ -91,9 +91,10 @@ def _ranges(
         piece = replace(file, start=start, end=end, first_line=line, open_document=document)
         document = None if by_lines else document or file.name
         for block in _line_blocks(stream, end):
+            lines = line_count(block)
             if file.format == "conllu":
-                document = _last_document(file, block, line) or document
-            line += line_count(block)
+                document = _last_document(file, block, line, lines) or document
+            line += lines
         yield replace(piece, leaves_open=document), end - start
     yield replace(file, start=borders[-1], first_line=line, open_document=document), file.size - borders[-1]
 
@@ -104,7 +105,7 @@ def _line_blocks(stream: IO[bytes], end: int) -> Iterator[bytes]:
         yield unify_line_ends(block + stream.readline(min(limits.BLOCK_BYTES, end - stream.tell())))
 
 
-def _last_document(file: InputFile, block: bytes, first_line: int) -> str | None:
+def _last_document(file: InputFile, block: bytes, first_line: int, lines: int) -> str | None:
     from wordkin.reading.formats.conllu import new_document
 
     end = len(block)
@@ -112,7 +113,7 @@ def _last_document(file: InputFile, block: bytes, first_line: int) -> str | None
         end = block.rfind(b"\n", 0, found) + 1
         line = block[end : block.find(b"\n", found) + 1 or None].decode("utf-8", "replace").lstrip("\ufeff")
         if new_document(file, 0, line):
-            heading = new_document(file, first_line + line_count(block[:end]), line)
+            heading = new_document(file, first_line + lines - line_count(block[end:]), line)
             return heading.id if heading else None
     return None
 

@@ -225,7 +225,7 @@ def plan_blocks(
     return [Block(tuple(stretches), *span, width, entries, _count_type(words)) for span in spans]
 
 
-def _added(pieces: list[Counts], block: Block) -> Counts:
+def added(pieces: list[Counts], block: Block) -> Counts:
     starts = offsets_of([len(piece.contexts) for piece in pieces])
     borders = np.array([piece.offsets for piece in pieces]) + starts[:-1, None]
     if block.held:
@@ -251,11 +251,11 @@ def collect(folder: Path, block: Block) -> Counts:
             len(pieces) == _PIECES_AT_ONCE
             or sum(len(piece.contexts) for piece in pieces[1:]) > block.most_entries
         ):
-            pieces = [_added(pieces, block)]
+            pieces = [added(pieces, block)]
         arrays = open_verified(folder, stored)
         offsets = arrays["offsets"][arrays["terms"].searchsorted(np.arange(block.start, block.stop + 1))]
         pieces.append(Counts(offsets, arrays["contexts"], arrays["counts"]).span(0, block.stop - block.start))
-    return _added(pieces, block)
+    return added(pieces, block)
 
 
 def collect_block(folder: Path, block: Block) -> Receipt:

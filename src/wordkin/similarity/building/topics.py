@@ -42,7 +42,7 @@ def weigh_topics(folder: Path, task: TopicBlock) -> Receipt:
     return Receipt({"rows": write_arrays(folder, "wide", rows.arrays("rows"), scratch=True)})
 
 
-def _times(rows: Rows, dense: tuple[Array, Array], threads: int = 1) -> Array:
+def times(rows: Rows, dense: tuple[Array, Array], threads: int = 1) -> Array:
     product = np.zeros((len(rows), dense[0].shape[1]), np.float32)
     sparse = read_only(rows.offsets), read_only(rows.contexts), read_only(rows.weights)
 
@@ -108,19 +108,17 @@ def fit_space(
     # The sums of a threaded BLAS depend on its number of threads.
     with one_blas_thread():
         shape = len(rows), min(DIMENSIONS, len(rows))
-        basis = _times(
-            columns, in_bytes(np.random.default_rng(0).standard_normal(shape, np.float32)), threads
-        )
-        basis = _times(columns, _rotated(_times(rows, in_bytes(basis), threads), 1, threads), threads)
+        basis = times(columns, in_bytes(np.random.default_rng(0).standard_normal(shape, np.float32)), threads)
+        basis = times(columns, _rotated(times(rows, in_bytes(basis), threads), 1, threads), threads)
         whole, scales = _rotated(basis, 1.5, threads)
-    center = unit_rows(_times(rows, (whole, scales), threads)).sum(axis=0) / max(len(rows), 1)
+    center = unit_rows(times(rows, (whole, scales), threads)).sum(axis=0) / max(len(rows), 1)
     return {"basis": whole, "scales": scales, "center": center}
 
 
 def project_block(folder: Path, files: tuple[StoredFile, StoredFile]) -> Receipt:
     rows, space = Rows.load(open_verified(folder, files[0]), "rows"), open_verified(folder, files[1])
     parts = [
-        topic_vectors(_times(rows.span(*span), (space["basis"], space["scales"])), space["center"])
+        topic_vectors(times(rows.span(*span), (space["basis"], space["scales"])), space["center"])
         for span in blocks(np.ones(len(rows), np.int64), _ROWS_AT_ONCE)
     ]
     return Receipt({"topics": write_arrays(folder, "topics", join_arrays(parts), scratch=True)})
