@@ -4,7 +4,6 @@ python -m benchmarks.entries senses INDEX --word2vec FILE
 python -m benchmarks.entries wait INDEX TERM...
 python -m benchmarks.entries phrases INDEX FILES... --wordnet FOLDER
 python -m benchmarks.entries kinds INDEX GOLD --baseline INDEX
-python -m benchmarks.entries cost FILES... --gold GOLD --work FOLDER
 """
 
 import argparse
@@ -23,10 +22,10 @@ from scipy.stats import rankdata
 
 import wordkin
 from benchmarks import measuring
-from benchmarks.gold import rows_of, synonyms_of
+from benchmarks.gold import rows_of
 from benchmarks.peers import write_tokens
 from wordkin.arrays import Array
-from wordkin.evaluation.thesaurus_scoring import list_scores, spearman
+from wordkin.evaluation.thesaurus_scoring import spearman
 from wordkin.similarity.reranking import topic_vectors, unit_rows
 from wordkin.similarity.senses.inventory import Inventory
 from wordkin.similarity.senses.uses import Space
@@ -106,7 +105,7 @@ def _lists(corpus: wordkin.Corpus, words: Iterable[str], **options: Any) -> dict
     return {result.query: result.neighbors for result in results if result.status == "ok"}
 
 
-def _stored(corpus: wordkin.Corpus, words: Iterable[str], top: int) -> dict[str, list[str]]:
+def stored_lists(corpus: wordkin.Corpus, words: Iterable[str], top: int) -> dict[str, list[str]]:
     """The bare lists, which need no kinds."""
     thesaurus, lists = corpus._thesaurus(), {}
     for word in set(words):
@@ -118,7 +117,7 @@ def _stored(corpus: wordkin.Corpus, words: Iterable[str], top: int) -> dict[str,
 
 
 def _simverb(corpus: wordkin.Corpus, rows: list[list[str]]) -> str:
-    known = _stored(corpus, (word for row in rows for word in row[:2]), 1)
+    known = stored_lists(corpus, (word for row in rows for word in row[:2]), 1)
     pairs = [(corpus.compare(*row[:2], top=1), float(row[2])) for row in rows if {*row[:2]} <= known.keys()]
     measures: dict[str, Callable[[Any], float]] = {
         "score": lambda pair: pair.score,
@@ -135,7 +134,7 @@ def kinds(arguments: argparse.Namespace) -> None:
     corpus, baseline = wordkin.open(arguments.index), wordkin.open(arguments.baseline)
     for half, name in list(enumerate(HALVES))[: arguments.halves]:
         rows = rows_of(arguments.gold / "contrasts.tsv")[half::2]
-        words = list(_stored(corpus, (word for row in rows for word in row[:2]), 1))
+        words = list(stored_lists(corpus, (word for row in rows for word in row[:2]), 1))
         near = {(word, n.term): n for word, listed in _lists(corpus, words, top=100).items() for n in listed}
         pairs = [
             (found, label == "1") for a, b, label in rows if (found := near.get((a, b)) or near.get((b, a)))
@@ -143,7 +142,7 @@ def kinds(arguments: argparse.Namespace) -> None:
         auc = _auc([found.contrast for found, _ in pairs], [opposite for _, opposite in pairs])
         print(f"{name}: AUC {auc:.3f} over {len(pairs):,} pairs of neighbors")
         firsts = {
-            "baseline": {(word, *listed) for word, listed in _stored(baseline, words, 1).items()},
+            "baseline": {(word, *listed) for word, listed in stored_lists(baseline, words, 1).items()},
             "--kind similar": {
                 (w, n.term) for w, ns in _lists(corpus, words, top=1, kind="similar").items() for n in ns
             },
@@ -157,29 +156,6 @@ def kinds(arguments: argparse.Namespace) -> None:
             print(f"  {sort}: {flagged:.0%} called a contrast; as first neighbors: {counts}")
         if arguments.simverb:
             print(f"  SimVerb: {_simverb(corpus, rows_of(arguments.gold / 'simverb.tsv')[half::2])}")
-
-
-def _invr(index: Path, gold: Path) -> Sequence[float]:
-    """Over single-word neighbors: for all headwords, and for each half."""
-    synonyms = synonyms_of(gold / "synonyms.tsv")
-    lists = _stored(wordkin.open(index), synonyms, 100)
-    words = ([text for text in lists.get(headword, ()) if " " not in text] for headword in synonyms)
-    scores = np.array(
-        [list_scores(found, wanted)[0] for found, wanted in zip(words, synonyms.values(), strict=True)]
-    )
-    return [round(part.mean().item(), 3) for part in (scores, scores[::2], scores[1::2])]
-
-
-def cost(arguments: argparse.Namespace) -> None:
-    walls = []
-    for name, flags in (("default", []), ("no-phrases", ["--no-phrases"])):
-        index = arguments.work / f"{name}.wordkin"
-        spent = measuring.measure(
-            measuring.wordkin("build", *arguments.files, "--out", index, "--overwrite", *flags)
-        )
-        print(f"{name}: {spent}; INVR, then by halves: {_invr(index, arguments.gold)}", flush=True)
-        walls.append(spent.wall)
-    print(f"The default build takes {walls[0] / walls[1]:.2f} times as long.")
 
 
 def _adjusted_rand(found: Array, gold: Array) -> float:
@@ -238,12 +214,11 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     commands = parser.add_subparsers(required=True)
-    parsers = {run: commands.add_parser(run.__name__) for run in (senses, wait, phrases, kinds, cost)}
+    parsers = {run: commands.add_parser(run.__name__) for run in (senses, wait, phrases, kinds)}
     for run, command in parsers.items():
         command.set_defaults(run=run)
-        if run is not cost:
-            command.add_argument("index", type=Path)
-        if run in (phrases, cost):
+        command.add_argument("index", type=Path)
+        if run is phrases:
             command.add_argument("files", type=Path, nargs="+", help="JSON Lines with title and text")
     parsers[phrases].add_argument("--wordnet", type=Path, required=True, help="the folder of index.noun")
     parsers[kinds].add_argument("gold", type=Path)
@@ -255,8 +230,6 @@ def main() -> None:
     parsers[senses].add_argument("--word2vec", type=Path, help="a model's file; it is trained if missing")
     parsers[wait].add_argument("terms", nargs="+")
     parsers[kinds].add_argument("--simverb", action="store_true")
-    parsers[cost].add_argument("--gold", type=Path, required=True)
-    parsers[cost].add_argument("--work", type=Path, required=True, help="where the two indexes go")
     arguments = parser.parse_args()
     arguments.run(arguments)
 

@@ -1,6 +1,6 @@
 """The gold files, and scores on them for any system that ranks words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from wordkin.evaluation.thesaurus_scoring import list_scores, spearman
 from wordkin.reading.small_tables import read_rows
 
-_BAND_BORDERS = [300, 3000]
-RATINGS = {"WordSim": "wordsim353-similarity.tsv", "MEN": "men.tsv"}
+SYNONYMS = {"Moby": "synonyms.tsv", "WordNet": "wordnet-synonyms.tsv"}
+RATINGS = {"WordSim": "wordsim353-similarity.tsv", "MEN": "men.tsv", "SimVerb": "simverb.tsv"}
 
 
 def rows_of(path: Path) -> list[list[str]]:
@@ -22,29 +22,28 @@ def synonyms_of(path: Path) -> dict[str, set[str]]:
 
 def quality(
     folder: Path,
-    frequencies: Mapping[str, int],
+    known: Container[str],
     neighbors: Callable[[str], Sequence[str]],
     similarity: Callable[[str, str], float],
 ) -> dict[str, float | None]:
-    """Every system is asked only about the words in `frequencies`. A file that is missing is left out."""
-    gold = synonyms_of(folder / "synonyms.tsv")
-    lists = [neighbors(headword) if headword in frequencies else [] for headword in gold]
-    invr = np.array(
-        [list_scores(found, wanted)[0] for found, wanted in zip(lists, gold.values(), strict=True)]
-    )
-    bands = np.digitize([frequencies.get(headword, 0) for headword in gold], _BAND_BORDERS)
-    figures: dict[str, float | None] = {"INVR": invr.mean().item()}
-    for band, name in enumerate(("under 300", "300 to 2,999", "3,000 up")):
-        figures[name] = invr[bands == band].mean().item() if (bands == band).any() else None
+    """Every system is asked only about the words in `known`. A file that is missing is left out."""
+    figures: dict[str, float | None] = {}
+    for name, file in SYNONYMS.items():
+        if (folder / file).exists():
+            scores = [
+                list_scores(neighbors(word) if word in known else [], wanted)[0]
+                for word, wanted in synonyms_of(folder / file).items()
+            ]
+            figures[name] = np.mean(scores).item()
     for name, file in RATINGS.items():
         if (folder / file).exists():
-            rows = [row for row in rows_of(folder / file) if row[0] in frequencies and row[1] in frequencies]
+            rows = [row for row in rows_of(folder / file) if row[0] in known and row[1] in known]
             figures[name] = spearman([float(row[2]) for row in rows], [similarity(*row[:2]) for row in rows])
     if (folder / "choices.tsv").exists():
         right = []
         for target, answer, *options in rows_of(folder / "choices.tsv"):
-            known = target in frequencies and answer in frequencies
-            wrong = [option for option in options if option != answer and option in frequencies]
+            known = target in known and answer in known
+            wrong = [option for option in options if option != answer and option in known]
             right.append(known and all(similarity(target, answer) > similarity(target, o) for o in wrong))
         figures["choices"] = sum(right) / len(right)
     return figures

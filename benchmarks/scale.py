@@ -75,7 +75,7 @@ def _beside_local(options: argparse.Namespace, work: Path, name: str, *flags: ob
 
 
 def budget(options: argparse.Namespace, work: Path) -> None:
-    memory = options.memory or "1G"
+    memory = options.memory or "600M"
     _beside_local(options, work, f"--memory {memory}", "--memory", memory, *_THREADS)
 
 
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path, help="uncompressed JSON Lines with a `text` field")
     parser.add_argument("--big", type=Path, help="the folder for the large corpus and its index")
     parser.add_argument("--words", type=int, default=500_000_000, help="how many to generate")
-    parser.add_argument("--memory", help="2G for index, 4G for thesaurus and 1G for budget by default")
+    parser.add_argument("--memory", help="2G for index, 4G for thesaurus and 600M for budget by default")
     parser.add_argument("--terms", nargs=2, default=["civil", "war"], help="to query; they form a phrase")
     options = parser.parse_intermixed_args()
     if options.big is None and options.step in ("generate", "index", "thesaurus"):

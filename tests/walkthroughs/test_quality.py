@@ -22,7 +22,6 @@ def test_most_known_synonyms_are_near_the_top(demo):
     ("first", "second", "kind"),
     [
         ("bank", "banks", "form"),
-        
         ("exports", "imports", "contrast"),
         ("ships", "vessels", "similar"),
     ],

@@ -135,7 +135,9 @@ def _cells(source: Input, members: _Members, names: list[str], chosen: Array) ->
     counts, others = np.ones(len(firsts), np.int64), list[str]()
     for at in np.flatnonzero(doubtful).tolist():
         value = text[starts[at] : stops[at]].tobytes()
-        pairs = (_pairs_of_short if len(value) < _SHORT_BYTES else _pairs_of)(names[named[at]], value, raw.item(at))
+        pairs = (_pairs_of_short if len(value) < _SHORT_BYTES else _pairs_of)(
+            names[named[at]], value, raw.item(at)
+        )
         cells = [f"{field}\0{value}" for field, value in pairs if kept(field)]
         counts[at] = len(cells)
         others += cells

@@ -57,7 +57,7 @@ def _string(text: Array, at: int, out: Array, size: int) -> tuple[int, int]:
                 code = _MEANT[kind] if text[uint64(at - 1)] == _ESCAPED[kind] else code
         if code < 0 or 0xD800 <= code < 0xE000:
             return -1, size
-        more = int64(code >= 0x80) + int64(code >= 0x800) + int64(code >= 0x10000)
+        more = 0 if code < 0x80 else 1 if code < 0x800 else 2 if code < 0x10000 else 3
         out[uint64(size)] = code >> 6 * more | (0xFF80 >> more & 0xFF if more else 0)
         for step in range(1, more + 1):
             out[uint64(size + step)] = 0x80 | code >> 6 * (more - step) & 0x3F
@@ -69,7 +69,7 @@ def _value_end(text: Array, at: int) -> int:
     """Where any value ends, by its brackets alone."""
     depth, quoted = 0, False
     while text[uint64(at)] != _LINE_END:
-        byte = text[uint64(at)] + 0
+        byte = int64(text[uint64(at)])
         if quoted:
             at += 1 if byte == _BACKSLASH and text[uint64(at + 1)] != _LINE_END else 0
         elif depth == 0 and byte in (_COMMA, _CLOSING, 32):
