@@ -14,7 +14,7 @@ TERMS = (ROOT / "docs" / "terms.md").read_text("utf-8")
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SHOWN = [
     example
-    for page in ("terms", "concordance", "counting", "affinity")
+    for page in ("terms", "concordance", "counting", "affinity", "collocates", "thesaurus")
     for example in re.findall(
         r"^\$ wordkin (.*)\n((?s:.*?))^```", (ROOT / "docs" / f"{page}.md").read_text("utf-8"), re.MULTILINE
     )
@@ -53,7 +53,7 @@ def test_a_command_prints_what_the_manual_shows(demo, monkeypatch, capsys, comma
     monkeypatch.chdir(demo.parent)
     main(shlex.split(command))
     printed = "".join(capsys.readouterr())
-    if command.startswith("changes"):  # another processor may round the topics differently
+    if command.startswith(("changes", "senses")):  # another processor may round the topics differently
         assert printed.splitlines()[0] == shown.splitlines()[0]
     else:
         assert printed == shown

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import httpx
@@ -64,7 +65,8 @@ def test_lexicographer(demo, tmp_path):
     printed = follow("lexicographer.md", demo, tmp_path)
     assert words_from(printed, "compare") >= {"religious", "greater", "from", "life", "property"}
     assert "freedom,,liberty" in (tmp_path / "entries.csv").read_text("utf-8")
-    assert "\nliberty|" in (tmp_path / "th_addresses.idx").read_text("utf-8")
+    assert words_from(printed, "senses") >= {"concern", "advantage", "debt", "premium"}
+    assert zipfile.is_zipfile(tmp_path / "addresses.oxt")
 
 
 def test_digital_humanist(demo, tmp_path):

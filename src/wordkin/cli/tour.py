@@ -14,8 +14,8 @@ from wordkin.options.declaring import flag_of
 
 _PERIODS = {"where": "year>=1945", "against": "year=1800..1899"}
 _SHOWN: tuple[tuple[str, tuple[str, ...], dict[str, Any]], ...] = (
-    ("similar", ("freedom",), {"top": 6}),
-    ("senses", ("power",), {"top": 5, "examples": 1}),
+    ("senses", ("interest",), {"top": 5, "examples": 1}),
+    ("similar", ("increase",), {"top": 8}),
     ("changes", ("energy",), _PERIODS | {"top": 3}),
     ("affinity", ("liberty", "justice"), {}),
 )
@@ -38,7 +38,7 @@ def _program() -> str:
 
 def tour(options: dict[str, Any]) -> None:
     if not Path(options.get("out", DEMO_INDEX)).exists():
-        warn("Building the demo. The first build after installing also compiles code, for a minute or two.")
+        warn("Building the demo. The first build after installing also compiles code, for up to a minute.")
     corpus, index = wordkin.demo(**options), shlex.quote(options.get("out", DEMO_INDEX))
     program = _program()
     print(f"{CREDIT}.")
