@@ -100,8 +100,7 @@ def main(words: Sequence[str]) -> int:
 
 def run() -> NoReturn:
     gc.set_threshold(50_000, 20, 100)  # importing numba makes many objects and no garbage
-    if sys.argv[1:2] != ["changes"]:  # elsewhere the products are small, and idle threads spin
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the products are small, and its idle threads spin
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     status = main(sys.argv[1:])

@@ -17,7 +17,7 @@ from wordkin.workers.sharing import map_quickly
 DEFAULT_MEMORY = 2 << 30
 WORDS_AT_ONCE = 1 << 19
 _RESERVED_MEMORY = 250 << 20  # the interpreter, the vocabulary, a block, and the mapped segments
-_BYTES_PER_KEY = 48  # while counts are merged
+_BYTES_PER_KEY = 64  # while counts are merged
 _SAMPLED_BLOCKS = 4
 _FILTER_BITS = 22
 _MIXER = np.uint64(0x9E3779B97F4A7C15)

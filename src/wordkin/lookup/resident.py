@@ -1,6 +1,7 @@
 """An index for a long-lived process, which trades memory for quicker look-ups of the term at a position."""
 
-from collections.abc import Callable
+import mmap
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,12 @@ from wordkin.lookup.index import Found, Index
 from wordkin.stopping import checkpoint
 
 MAX_WORDS = 1 << 27  # 512 MB. A larger corpus is read from its files.
+
+
+def touch(arrays: Iterable[Array]) -> None:
+    """Read a byte of each page of some mapped arrays, so that no request waits for the mapping."""
+    for array in arrays:
+        array.reshape(-1).view(np.uint8)[:: mmap.PAGESIZE].sum()
 
 
 class ResidentIndex(Index):
@@ -36,6 +43,8 @@ class ResidentIndex(Index):
         for number in range(len(self.manifest.segments)):
             decoded = self.segment(number).translated(unit, self.vocabulary(unit).of_segment(number))
             terms[self.bases[number] + 1 : self.bases[number + 1] + 1] = decoded
+            touch(self.segment(number).arrays[f"{unit}.{key}"] for key in ("offsets", "positions"))
+        touch(self.vocabulary(unit).arrays.values())
         self._terms[unit] = terms
 
     def terms_at(self, positions: Array, unit: str) -> Array:

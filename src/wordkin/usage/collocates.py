@@ -27,7 +27,7 @@ from wordkin.usage.windows import grammatical_links, window_ranges
 
 _POSITIONS_AT_ONCE = 1 << 22
 _BLOCKS_KEPT = 8
-_SORTING_COST = 16  # sorting one position costs as much as scanning this many entries of a table
+_SORTING_COST = 2  # sorting one position costs as much as scanning this many entries of a table
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ from wordkin.similarity.reranking import unit_rows
 from wordkin.similarity.surroundings import offsets_within, words_around
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint
+from wordkin.workers.blas import one_blas_thread
+from wordkin.workers.sharing import map_quickly
 
 REACH = 5
 SAMPLED_USES = 1000  # of a word in each part
@@ -102,26 +104,34 @@ class Parts:
         rows = [np.minimum(words, nothing).T.astype(np.uint16, order="C") for _, words in around]
         return joined(rows, np.uint16).reshape(-1, 2 * REACH)
 
-    def shifts(self, items: Array, documents: Array, around: Array) -> Iterator[Shift]:
+    def shifts(self, items: Array, documents: Array, around: Array) -> list[Shift]:
         """Test each item that enough documents of both parts use. Uses ascend by item, then by document."""
+        firsts = run_starts(items)
+        batches = pairwise([*firsts[run_starts(firsts // _USES_AT_ONCE)].tolist(), len(items)])
+
+        def test(batch: tuple[int, int]) -> list[Shift]:
+            return list(self._shifts(*(values[slice(*batch)] for values in (items, documents, around))))
+
+        with one_blas_thread():
+            return [shift for found in map_quickly(test, batches, around.size) for shift in found]
+
+    def _shifts(self, items: Array, documents: Array, around: Array) -> Iterator[Shift]:
         from scipy.sparse import csr_array
 
-        firsts, chosen = run_starts(items), self.scopes[0].chosen
+        checkpoint()
         nearness = (1 / (3 + np.abs(offsets_within(REACH)))).astype(np.float32)
-        for low, high in pairwise([*firsts[run_starts(firsts // _USES_AT_ONCE)].tolist(), len(items)]):
-            checkpoint()
-            cells = np.append(
-                run_starts(items[low:high].astype(np.int64) << 32 | documents[low:high]), high - low
-            )
-            entries = np.tile(nearness, high - low), around[low:high].ravel().astype(np.int32)
-            offsets = (cells * len(nearness)).astype(np.int32)
-            sums = csr_array((*entries, offsets), (len(cells) - 1, len(self._topics))) @ self._topics
-            filled = np.flatnonzero(sums[:, -1])
-            owners, in_first = items[low + cells[filled]], chosen[documents[low + cells[filled]]]
-            vectors = sums[filled, :-1] / sums[filled, -1:] - self._centers[np.where(in_first, 0, 1)]
-            weights = np.sqrt(np.diff(cells)[filled], dtype=np.float32)
-            for start, stop in pairwise([*run_starts(owners).tolist(), len(owners)]):
-                own = slice(start, stop)
-                if LEAST_DOCUMENTS <= np.count_nonzero(in_first[own]) <= stop - start - LEAST_DOCUMENTS:
-                    assured, chance = distance_between(vectors[own], weights[own], in_first[own])
-                    yield Shift(owners.item(start), float(assured**0.5), chance)
+        cells = np.append(run_starts(items.astype(np.int64) << 32 | documents), len(items))
+        entries = np.tile(nearness, len(items)), around.ravel().astype(np.int32)
+        offsets = (cells * len(nearness)).astype(np.int32)
+        sums = csr_array((*entries, offsets), (len(cells) - 1, len(self._topics))) @ self._topics
+        filled = np.flatnonzero(sums[:, -1])
+        sums = sums if len(filled) == len(sums) else sums[filled]
+        owners, in_first = items[cells[filled]], self.scopes[0].chosen[documents[cells[filled]]]
+        weights = np.sqrt(np.diff(cells)[filled], dtype=np.float32)
+        for start, stop in pairwise([*run_starts(owners).tolist(), len(owners)]):
+            own = slice(start, stop)
+            if LEAST_DOCUMENTS <= np.count_nonzero(in_first[own]) <= stop - start - LEAST_DOCUMENTS:
+                vectors = sums[own, :-1] / sums[own, -1:]
+                vectors -= self._centers.take(~in_first[own], axis=0)
+                assured, chance = distance_between(vectors, weights[own], in_first[own])
+                yield Shift(owners.item(start), float(assured**0.5), chance)

@@ -1,13 +1,13 @@
 """`changes`: the words whose use differs most between two parts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, joined, run_starts
+from wordkin.arrays import Array, expand_ranges, run_starts
 from wordkin.counting.lines_of import lines_of
 from wordkin.matching.scope import ScopeSize
 from wordkin.matching.spans import Spans
@@ -15,6 +15,7 @@ from wordkin.options.counting import DEFAULT_CHANGE_COUNT, DEFAULT_TOP, ChangesO
 from wordkin.results import Cell, Result, Table, View, counted, unit_note
 from wordkin.similarity.change.company import SAMPLED_USES, Parts, Shift
 from wordkin.similarity.change.shuffling import FALSE_DISCOVERIES, LEAST_DOCUMENTS, adjusted
+from wordkin.workers.sharing import map_quickly
 
 _WORDS_AT_ONCE = 1 << 18
 _USES_IN_MEMORY = 10_000_000  # more words than this allows take another pass over the text
@@ -70,24 +71,34 @@ class Changes(Result):
         return Table((*columns, "count", "other_count", "per_million", "other_per_million"), rows)
 
 
-def _shifts(parts: Parts, rows: Array) -> Iterator[Shift]:
+def _shifts(parts: Parts, rows: Array) -> list[Shift]:
     """Those of some words, from one pass over both parts."""
     thesaurus, first = parts.thesaurus, parts.scopes[0]
     index, both = first.index, first.only(first.chosen | parts.scopes[1].chosen)
     numbers = np.full(len(index.vocabulary(thesaurus.settings.unit)), -1, np.int32)
     numbers[thesaurus.terms.arrays["words"][rows]] = rows
-    read, items, documents, around = index.translator(thesaurus.settings.unit, numbers), [], [], []
-    for start in range(0, index.words, _WORDS_AT_ONCE):
-        if len(positions := expand_ranges(*both.stretches(start, start + _WORDS_AT_ONCE))):
-            found = read(start, positions.item(-1) + 1)[positions - start]
-            positions, found = positions[found >= 0], found[found >= 0]
-            holders = index.documents.containing(positions)
-            kept = parts.sampled(positions, parts.frequencies[np.where(first.chosen[holders], 0, 1), found])
-            items.append(found[kept])
-            documents.append(holders[kept].astype(np.uint32))
-            around.append(parts.words_around(Spans.of_words(positions[kept])))
-    order = np.argsort(joined(items, np.int32), kind="stable")
-    return parts.shifts(*(np.concatenate(values)[order] for values in (items, documents, around)))
+    read = index.translator(thesaurus.settings.unit, numbers)
+
+    def uses_from(start: int) -> tuple[Array, Array, Array]:
+        positions = expand_ranges(*both.stretches(start, start + _WORDS_AT_ONCE))
+        found = read(start, positions.item(-1) + 1)[positions - start]
+        positions, found = positions[found >= 0], found[found >= 0]
+        holders = index.documents.containing(positions)
+        kept = parts.sampled(positions, parts.frequencies[np.where(first.chosen[holders], 0, 1), found])
+        return (
+            found[kept],
+            holders[kept].astype(np.uint32),
+            parts.words_around(Spans.of_words(positions[kept])),
+        )
+
+    starts = [
+        at for at in range(0, index.words, _WORDS_AT_ONCE) if len(both.stretches(at, at + _WORDS_AT_ONCE)[0])
+    ]
+    items, documents, around = map(
+        np.concatenate, zip(*map_quickly(uses_from, starts, both.words), strict=True)
+    )
+    order = np.argsort(items.astype(np.min_scalar_type(rows.max())), kind="stable")
+    return parts.shifts(*(values.take(order, axis=0) for values in (items, documents, around)))
 
 
 def changes(parts: Parts, options: ChangesOptions) -> Changes:
