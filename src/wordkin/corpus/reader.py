@@ -130,3 +130,6 @@ class PinnedReader(Reader):
 
     def reload(self) -> None:
         pass
+
+    def current(self) -> State:
+        return self._state

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -27,7 +26,7 @@ from wordkin.usage.windows import grammatical_links, window_ranges
 
 _POSITIONS_AT_ONCE = 1 << 22
 _BLOCKS_KEPT = 8
-_SORTING_COST = 2  # sorting one position costs as much as scanning this many entries of a table
+_SORTING_COST = 16  # sorting one position costs as much as scanning this many entries of a table
 
 
 @dataclass(frozen=True)
@@ -131,9 +130,11 @@ class _WindowWords:
     def counts(self) -> tuple[Array, Array]:
         if self._offsets[-1] < min(_POSITIONS_AT_ONCE, self._size // _SORTING_COST):
             return tally(joined([terms for _, terms in self._blocks()], np.int32))
-        counts = reduce(np.add, (np.bincount(terms, minlength=self._size) for _, terms in self._blocks()))
+        counts = np.zeros(self._size, np.int32 if self._offsets[-1] < 2**31 else np.int64)
+        for _, terms in self._blocks():
+            np.add.at(counts, terms, counts.dtype.type(1))
         terms = np.flatnonzero(counts > 0)
-        return terms, counts[terms]
+        return terms, counts.take(terms).astype(np.int64)
 
     def sightings(self, wanted: Array) -> Iterator[tuple[Array, Array]]:
         flags = np.zeros(self._size, bool)
