@@ -130,7 +130,7 @@ class _WindowWords:
     def counts(self) -> tuple[Array, Array]:
         if self._offsets[-1] < min(_POSITIONS_AT_ONCE, self._size // _SORTING_COST):
             return tally(joined([terms for _, terms in self._blocks()], np.int32))
-        counts = np.zeros(self._size, np.int32 if self._offsets[-1] < 2**31 else np.int64)
+        counts: Array = np.zeros(self._size, np.int32 if self._offsets[-1] < 2**31 else np.int64)
         for _, terms in self._blocks():
             np.add.at(counts, terms, counts.dtype.type(1))
         terms = np.flatnonzero(counts > 0)

@@ -18,7 +18,7 @@ _LEAST_COHERENCE = 0.06  # the mean cosine within topics. The uses of "the" have
 _SUBSTITUTES_SHARE = 0.5
 _LEAST_LIKENESS = 0.23
 # What a sense must have. The n uses of one passage count as the root of n.
-_LEAST_USES, _LEAST_SHARE, _LEAST_PASSAGES = 6, 0.05, 3
+_LEAST_USES, _LEAST_SHARE, _LEAST_PASSAGES = 10, 0.05, 3
 
 # From the directions of some topics to a row for each, of how well each of some words could stand in there.
 Substitutes = Callable[[Array], Array]

@@ -53,7 +53,7 @@ export async function frequencyView(corpus) {
 
   const name = [word(terms.join(", ")), tag(more.pos), more.sense && tag(`sense ${more.sense}`)];
   const content = [
-    h("div.headword", null, title(name, lead(`${counted(result.total, "occurrence")} in ${sizeOf(result.scope)}`), termTabs({ term: terms[0], ...more })), addForm(terms)),
+    h("div.headword", null, title(name, lead(`${counted(result.total, "occurrence")} · searched: ${sizeOf(result.scope)}`), termTabs({ term: terms[0], ...more })), addForm(terms)),
     warnings(result.warnings),
     h("div.toolbar", null, fieldMenu, binMenu, csvLink(csv("frequencies", query))),
     h("div.multiples", null, terms.map(section)),
