@@ -42,8 +42,8 @@ def quality(
     if (folder / "choices.tsv").exists():
         right = []
         for target, answer, *options in rows_of(folder / "choices.tsv"):
-            known = target in known and answer in known
+            asked = target in known and answer in known
             wrong = [option for option in options if option != answer and option in known]
-            right.append(known and all(similarity(target, answer) > similarity(target, o) for o in wrong))
+            right.append(asked and all(similarity(target, answer) > similarity(target, o) for o in wrong))
         figures["choices"] = sum(right) / len(right)
     return figures
