@@ -18,7 +18,6 @@ from wordkin.similarity.reranking import unit_rows
 from wordkin.similarity.surroundings import offsets_within, words_around
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint
-from wordkin.workers.blas import one_blas_thread
 from wordkin.workers.sharing import map_quickly
 
 REACH = 5
@@ -112,8 +111,7 @@ class Parts:
         def test(batch: tuple[int, int]) -> list[Shift]:
             return list(self._shifts(*(values[slice(*batch)] for values in (items, documents, around))))
 
-        with one_blas_thread():
-            return [shift for found in map_quickly(test, batches, around.size) for shift in found]
+        return [shift for found in map_quickly(test, batches, around.size) for shift in found]
 
     def _shifts(self, items: Array, documents: Array, around: Array) -> Iterator[Shift]:
         from scipy.sparse import csr_array

@@ -13,9 +13,7 @@ from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.phrasing.discovery import LEAST_COUNT
 from wordkin.similarity.phrasing.lexicon import Lexicon
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.workers.budget import thread_count
-
-_MOST_THREADS = 4
+from wordkin.workers.sharing import query_threads
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ def phrases(scope: Scope, options: PhrasesOptions) -> Phrases:
     index = scope.index
     unit, lexicon = index.unit(options.unit), _stored_lexicon(scope, index.unit(options.unit))
     if lexicon is None:
-        lexicon, _ = take_census(index, scope.selection, unit, 1, min(thread_count(None), _MOST_THREADS))
+        lexicon, _ = take_census(index, scope.selection, unit, 1, query_threads())
     counts, documents, scores = (lexicon.arrays[key] for key in ("counts", "documents", "scores"))
     kept = np.flatnonzero(counts >= options.min_count)
     listed = tuple(
