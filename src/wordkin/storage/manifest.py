@@ -56,6 +56,7 @@ class Manifest:
     thesauri: dict[str, ThesaurusEntry] = field(default_factory=dict)
     attributes: tuple[str, ...] = ()  # of tokens, beyond their words, lemmas and parts of speech
     fields: StoredFile | None = None  # the metadata values as numbers and dates
+    origins: StoredFile | None = None  # where each document came from; a converted index has none
     field_types: dict[str, Any] = field(default_factory=dict)  # each field's type, and how it is spelled
     reading: dict[str, Any] = field(default_factory=dict)  # the options that `add` remembers
     format_version: int = FORMAT_VERSION  # of the file that it was read from
@@ -63,7 +64,7 @@ class Manifest:
     def corpus_files(self) -> Iterator[StoredFile]:
         yield from (segment.file for segment in self.segments)
         yield self.documents
-        yield from filter(None, [self.fields])
+        yield from filter(None, [self.fields, self.origins])
         yield from self.vocabularies.values()
 
     def files(self) -> Iterator[StoredFile]:
@@ -119,6 +120,7 @@ def _decode(content: dict[str, Any]) -> Manifest:
         "segments": tuple(SegmentEntry(_file(s["file"]), s["words"]) for s in content["segments"]),
         "documents": _file(content["documents"]),
         "fields": _file(content["fields"]) if content.get("fields") else None,
+        "origins": _file(content["origins"]) if content.get("origins") else None,
         "attributes": tuple(content.get("attributes", ())),
         "vocabularies": _files(content["vocabularies"]),
         "thesauri": {name: _thesaurus(record) for name, record in content["thesauri"].items()},
