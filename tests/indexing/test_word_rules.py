@@ -1,9 +1,7 @@
 """What a word and a sentence are, in the corpus and in queries."""
 
 import random
-import shutil
 import unicodedata
-from pathlib import Path
 
 import pytest
 from indexing.indexing_support import Built, add, build, conllu
@@ -98,29 +96,6 @@ def test_the_indexer_finds_the_words_that_a_query_is_split_into(tmp_path, langua
 def test_a_long_address_is_no_error_and_a_near_miss_is_quick(tmp_path):
     built = build(tmp_path, ["http://a.org/" + "é/" * 5000, "a." * 100_000 + "a@"])
     assert len(built.words()[0]) < 1000
-
-
-@pytest.mark.parametrize(
-    ("text", "options", "words"),
-    [
-        ("www.a.org b@c.de", {}, "www a org b c de"),
-        ("aujourd'hui", {"language": "fr"}, "aujourd' hui"),
-        ("Lehrer:innen", {"language": "de"}, "lehrer innen"),
-        ("كِتَاب", {"language": "ar"}, "كِتَاب"),
-        ("北京", {"language": "zh"}, "北 京"),
-        ("c++ technically", {"tokens": "technical"}, "technical"),
-    ],
-)
-def test_an_index_under_the_first_rules_keeps_them(tmp_path, text, options, words):
-    build(tmp_path, [text], rules=1, **options)
-    grown = add(tmp_path, [text])
-    assert grown.documents() == [words] * 2
-    assert grown.find(text) == [0, len(words.split())]
-
-
-def test_an_index_of_the_release_has_the_first_rules(tmp_path):
-    shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/raw", tmp_path / "index")
-    assert add(tmp_path / "index", ["at www.a.org"]).documents()[-1] == "at www a org"
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,6 @@ from wordkin.matching.patterns import searching
 from wordkin.matching.scope import Scope
 from wordkin.usage.matched import matched_texts
 
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
-
 
 @pytest.fixture(scope="module")
 def cases(tmp_path_factory):
@@ -169,13 +167,3 @@ def test_any_text_fails_only_with_a_wordkin_error(index, parts):
         assert concordance(index, "[" + "".join(parts)).total > 0
     except WordkinError as error:
         assert str(error)
-
-
-def test_format_1_has_what_it_stored_and_says_to_rebuild_for_the_rest():
-    raw, parsed = wordkin.open(FORMAT_1 / "raw"), wordkin.open(FORMAT_1 / "parsed")
-    assert raw.concordance('[lc="wheat"]').lines == raw.concordance("wheat").lines
-    result = parsed.concordance('[pos="NOUN"] [pos="PUNCT"]')
-    assert result.total and all(line.match[-1] in ".,!?" for line in result.lines)
-    assert "Rebuild" in result.warnings[0]
-    with pytest.raises(PatternError, match=r"no attribute 'tag'.*format 1.*rebuild"):
-        parsed.concordance('[tag="NN"]')

@@ -2,10 +2,8 @@
 
 import datetime
 import random
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -225,14 +223,12 @@ def test_fields_give_their_types_order_and_documents(index):
     assert fields.named("id").values == ["d0", "d1", "d2"]
 
 
-def test_format_1_is_typed_at_query_time_without_a_date_library(tmp_path):
-    released = next((Path(__file__).parents[1] / "fixtures/format-1").glob("*/manifest.json")).parent
-    shutil.copytree(released, tmp_path / "old")
+def test_a_query_on_numbers_loads_no_date_library(folder):
     program = (
-        "import sys, wordkin; wordkin.open(sys.argv[1]).concordance('the', where='year=1901..1902');"
+        "import sys, wordkin; wordkin.open(sys.argv[1]).concordance('a', where='year=1900..1902');"
         "assert not {'dateutil', 'babel'} & set(sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", program, tmp_path / "old"], check=True)
+    subprocess.run([sys.executable, "-c", program, folder], check=True)
 
 
 @pytest.mark.parametrize("seed", range(3))

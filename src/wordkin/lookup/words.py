@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError, import_extra
+from wordkin.expressions import compile_expression
 from wordkin.storage.manifest import check_known
 from wordkin.structs import struct
 
@@ -126,6 +127,20 @@ def normalize(word: str, options: WordOptions) -> str:
     return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
 
 
+def capitals_of(text: str) -> str:
+    """Return the places of the capital letters, as "0,2" for "McCoy". Terms are stored without them."""
+    return "" if text.islower() else ",".join(str(n) for n, letter in enumerate(text) if letter.isupper())
+
+
+def with_capitals(text: str, capitals: str, options: WordOptions | None = None) -> str:
+    """Put back the capital letters that `capitals_of` recorded."""
+    if not capitals:
+        return text
+    places = set(map(int, capitals.split(",")))
+    dotted = {"i": "İ"} if options and options.language in _DOTLESS_I_LANGUAGES else {}
+    return "".join(dotted.get(c, c.upper()) if n in places else c for n, c in enumerate(text))
+
+
 def _first_edition(options: WordOptions) -> str:
     """A word of a script with spaces. The scanning kernel is a faster way to the same spans."""
     apostrophe = rf"(?<={LETTER}|{MARK}){APOSTROPHE}(?={LETTER})"
@@ -166,8 +181,8 @@ def word_pattern(options: WordOptions) -> Any:
         pattern = rf"{UNSPACED}{MARK}*+|{spaced}"
     else:
         try:
-            return regex.compile(options.tokens)
-        except (regex.error, RecursionError) as error:
+            return compile_expression(options.tokens)
+        except ValueError as error:
             raise UsageError(f"{_TOKENS_TAKES}: {error}.") from None
     return regex.compile(pattern, regex.V1)
 

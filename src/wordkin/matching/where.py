@@ -63,7 +63,12 @@ class Selection:
     documents: Documents
     chosen: Array  # a flag for each document
     conditions: tuple[str, ...]
-    warnings: tuple[str, ...] = ()  # a value that no document has, a doubtful reading, or the like
+    doubts: tuple[str, ...] = ()  # a value that no document has, or a reading that may be wrong
+    remarks: tuple[str, ...] = ()  # worth knowing, though the choice is certain
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.doubts, *self.remarks)
 
     @cached_property
     def _joined_starts(self) -> Array:
