@@ -1,4 +1,4 @@
-"""The kind of a neighbor: the counts behind a contrast, and the rules of spelling in a made-up language."""
+"""The kind of a neighbor: the counts behind a contrast, spelling in a made-up language, and abbreviations."""
 
 import random
 from collections import Counter
@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import random_corpus, texts_of
+from support import make_index, random_corpus, texts_of
 
 import wordkin
+from wordkin.similarity.kinds.abbreviation_finding import find_abbreviations
+from wordkin.similarity.kinds.abbreviations import AMBIGUOUS, CLEAR
 from wordkin.similarity.kinds.spelling import Signs, learn_habits, may_be_related, plainly_unrelated
 
 
@@ -100,9 +102,7 @@ def habits():
         ("colour", "color", None),
         ("café", "cafe", "variant"),
         ("ice cream", "icecream", "variant"),
-        ("united nations", "un", "abbreviation"),
-        ("bank of england", "be", "abbreviation"),
-        ("united nations", "us", None),
+        ("united nations", "un", None),
         ("1990", "1990ek", None),
     ],
 )
@@ -126,3 +126,59 @@ def test_the_shortcuts_pass_over_no_pair_that_spelling_speaks_of(habits, texts):
         if not flagged or plainly_unrelated(texts[one], texts[other]):
             assert habits.kind_of(texts[one], texts[other]) is None
             assert habits.signs(texts[one], texts[other]) == Signs()
+
+
+DEFINITIONS = {
+    "It keeps a write-ahead log (WAL) on disk.": ("wal", "write ahead log"),
+    "Use CSV (comma-separated values).": ("csv", "comma separated values"),
+    "Ask the NSF (the National Science Foundation).": ("nsf", "national science foundation"),
+    "Join the American Automobile Association (AAA).": ("aaa", "american automobile association"),
+    "The Office of Farm Credit (OFC, see below) pays.": ("ofc", "office of farm credit"),
+    "A “Generalized Search Tree” ( GiST ) is one.": ("gist", "generalized search tree"),
+    "All common table expressions (CTEs) are kept.": ("ctes", "common table expressions"),
+    "Fund research and development (R&D).": ("r d", "research and development"),
+    "Leave the European Union (E.U.) now.": ("e u", "european union"),
+    "at ninety revolutions per minute (rpm) it hums": ("rpm", "revolutions per minute"),
+    "the magnetohydrodynamic (mhd) flow": ("mhd", "magnetohydrodynamic"),
+    "Électricité de France (EDF) grandit.": ("edf", "électricité de france"),
+    "Это Московский государственный университет (МГУ).": ("мгу", "московский государственный университет"),
+}
+OTHERS = [
+    "The DH was described here.",
+    "Call open_file (fast) first.",
+    "Call a big cat(BC) first.",
+    "It was big. Cats (BC) came.",
+    "Lock SHARE (ShareLock) next.",
+    "Fix SCHEMA (Sam Church).",
+    "Pass the string to copy (src).",
+    "The WAL archive location (WAL) is set.",
+    "Ends in many words",
+    "(MW) opens the next document.",
+]
+
+
+def found_in(folder, texts, **options):
+    return find_abbreviations(make_index(folder, texts, **options), None, "form")
+
+
+@pytest.mark.parametrize("options", [{}, {"segment_words": 7}])
+def test_each_definition_is_found_both_ways_and_nothing_else(tmp_path, options):
+    found = found_in(tmp_path / "index", [*DEFINITIONS, *OTHERS], **options)
+    pairs = set(DEFINITIONS.values())
+    assert {(term, partner.text) for term, partner in found.pairs()} == pairs | {pair[::-1] for pair in pairs}
+    assert found.between("write ahead log", "wal").position == 3
+
+
+def test_an_ordinary_word_or_one_with_rival_meanings_is_ambiguous(tmp_path):
+    texts = [
+        "The World Health Organization (WHO) asks who is ill, who is well, who pays and who does not.",
+        "Use media access control (MAC), or mandatory access control (MAC).",
+        "The write-ahead log (WAL) serves write-ahead logging (WAL).",
+    ]
+    found = found_in(tmp_path / "index", texts)
+    confidences = {term: [each.confidence for each in found.partners(term)] for term in ("who", "mac", "wal")}
+    assert confidences == {"who": [AMBIGUOUS], "mac": [AMBIGUOUS] * 2, "wal": [CLEAR] * 2}
+
+
+def test_a_text_without_parentheses_defines_nothing(tmp_path):
+    assert not list(found_in(tmp_path / "index", ["United Nations and UN"]).pairs())

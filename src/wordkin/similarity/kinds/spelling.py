@@ -20,9 +20,6 @@ _CLOSEST = 3  # of the neighbors, for a likeness that no habit explains
 _LONGEST_WORD = 24
 _LONGEST_ENDING = 5
 _LONGEST_PREFIX = 6
-_LONGEST_LINK = 3  # a word such as "of", which initials may pass over
-_LONGEST_ABBREVIATION = 5
-_VOWELS = frozenset("aeiouy")
 
 
 def _common_start(first: str, second: str) -> str:
@@ -67,7 +64,7 @@ class Edit(NamedTuple):
 
 
 def without_accents(text: str) -> str:
-    """In the alphabets whose accents are often left out. Elsewhere a mark may be a whole vowel."""
+    """Strip Latin, Greek and Cyrillic accents. In other scripts a mark may be a whole vowel."""
     if text.isascii():
         return text
     return "".join(
@@ -76,34 +73,14 @@ def without_accents(text: str) -> str:
 
 
 def _beginnings(first: str, second: str) -> tuple[str, str, str]:
-    """What each has before their common end, in order, and that end."""
+    """Return what each word has before their common end, sorted, and that end."""
     size = len(_common_start(first[::-1], second[::-1]))
     one, other = sorted((first[: len(first) - size], second[: len(second) - size]))
     return one, other, first[len(first) - size :]
 
 
-def _initials_of(short: str, phrase: str) -> bool:
-    words, letters = phrase.split(" "), short.split(" ")
-    if len(words) < 2 or (len(letters) > 1 and max(map(len, letters)) > 1) or max(map(len, words)) < 2:
-        return False
-    main = [words[0], *(word for word in words[1:-1] if len(word) > _LONGEST_LINK), words[-1]]
-    return any("".join(letters) == "".join(word[:1] for word in chosen) for chosen in (words, main))
-
-
-def _skeleton_of(short: str, word: str) -> bool:
-    """Whether it is a few of a word's consonants, as "km" and "tv" are."""
-    rest = iter(word)
-    bare = short.isascii() and short.isalpha() and len(set(word)) > 3 and _VOWELS.isdisjoint(short.lower())
-    return (
-        bare
-        and 1 < len(short) <= len(word) / 2
-        and short[0] == word[0]
-        and all(letter in rest for letter in short)
-    )
-
-
 def _differing_words(first: str, second: str) -> tuple[str, str] | None:
-    """Two words themselves, or the one place in which two phrases differ. None for numbers."""
+    """Return the two words, or the one pair of words in which two phrases differ. None for numbers."""
     words = first.split(" "), second.split(" ")
     pairs = [pair for pair in zip(*words, strict=False) if pair[0] != pair[1]]
     single = len(words[0]) == len(words[1]) and len(pairs) == 1
@@ -120,7 +97,7 @@ class Signs(NamedTuple):
 
 @struct
 class Habits:
-    """Each habit is a few strings joined by tabs, the first of which names its sort."""
+    """The affixes and respellings that recur in a corpus. Each is its sort and its parts, joined by tabs."""
 
     known: frozenset[str]
 
@@ -135,16 +112,11 @@ class Habits:
         return "\t".join(parts) in self.known
 
     def kind_of(self, first: str, second: str, meet: bool = False) -> str | None:
-        """A form, variant or abbreviation, or None. Words that often `meet` need a habit to be variants."""
+        """Return "form", "variant" or None. Words that often `meet` need a habit to be variants."""
         if first == second:
             return "form"  # in another part of speech
         if without_accents(first.replace(" ", "")) == without_accents(second.replace(" ", "")):
             return "variant"
-        short, long = sorted((first, second), key=len)
-        if len(short) <= 2 * _LONGEST_ABBREVIATION and (
-            _initials_of(short, long) or self._has("short", short, long)
-        ):
-            return "abbreviation"
         if not (words := _differing_words(first, second)):
             return None
         edit = Edit.between(*words)
@@ -184,7 +156,7 @@ def _shared_starts(letters: Array, rows: Array, others: Array, most: int) -> Arr
 
 
 def plainly_unrelated(first: str, second: str) -> bool:
-    """A quick way past most pairs: plain words that share neither their start nor their end."""
+    """Return whether two plain words share neither start nor end, so that spelling says nothing of them."""
     both = first + second
     return first[:1] != second[:1] and first[-3:] != second[-3:] and both.isascii() and both.isalpha()
 
@@ -194,14 +166,12 @@ def may_be_related(texts: list[str], rows: Array, others: Array) -> Array:
     bare = [without_accents(text.replace(" ", "")) for text in texts]
     starts = _shared_starts(_letters(bare), rows, others, 2)
     ends = _shared_starts(_letters([text[::-1] for text in texts]), rows, others, 3)
-    brief = np.array(
-        [len(text) <= _LONGEST_ABBREVIATION or " " in whole for text, whole in zip(bare, texts, strict=True)]
-    )
+    brief = np.array([len(text) < 2 or " " in whole for text, whole in zip(bare, texts, strict=True)])
     return (starts == 2) | (ends == 3) | ((starts == 1) & (brief[rows] | brief[others]))
 
 
 def _endings(counts: Counter[tuple[str, ...]], least: int) -> Iterator[tuple[str, ...]]:
-    """The shorter a stem, the commoner must its endings be."""
+    """Yield the pairs of endings that inflect. The shorter a stem, the commoner its endings must be."""
     for ending, count in counts.items():
         both_long = min(map(len, ending[1:])) > 2  # "-ful" and "-less" make two words
         for stem, factor in ((4, 1), (3, 3), (2, 10)):
@@ -210,7 +180,7 @@ def _endings(counts: Counter[tuple[str, ...]], least: int) -> Iterator[tuple[str
 
 
 def _inner_habits(edits: list[Edit]) -> Iterator[tuple[str, ...]]:
-    """A spelling lasts as a word is inflected, as in "colours" and "coloured". The e of "men" does not."""
+    """Yield the edits inside words: variants if they survive inflection ("colours"), else forms ("men")."""
     tails = defaultdict[tuple[str, ...], defaultdict[str, set[str]]](lambda: defaultdict(set))
     for edit in edits:
         tails[edit.in_place][edit.stem].add(edit.tail)
@@ -223,7 +193,7 @@ def _inner_habits(edits: list[Edit]) -> Iterator[tuple[str, ...]]:
 
 
 def _within_words(edits: list[Edit]) -> list[Edit]:
-    """The slight edits, bar those that mostly end a word: they are inflections, wherever they stand."""
+    """Return the slight edits, except those that mostly end a word, which are inflections."""
     slight, final = [edit for edit in edits if edit.slight], Counter[tuple[str, str]]()
     for edit in slight:
         final[edit.one, edit.other] += -3 if edit.tail else 2
@@ -231,7 +201,7 @@ def _within_words(edits: list[Edit]) -> list[Edit]:
 
 
 def _is_respelling(edit: Edit, ending: str, frequency: Callable[[str], int]) -> bool:
-    """For two words that are each other's closest, and that differ in a way of their own."""
+    """Return whether two mutual neighbors that differ by a rare edit are spellings of one word."""
     words = edit.stem + edit.one + edit.tail, edit.stem + edit.other + edit.tail
     if edit.tail and not edit.one and len(edit.other) == 1 and len(words[0]) > 4:
         return True
@@ -251,7 +221,7 @@ def _prefixes(pairs: Iterable[tuple[str, str]], least: int) -> Iterator[tuple[st
 
 
 def _word_pairs(texts: list[str], neighbors: Array) -> tuple[Array, Array, Array]:
-    """Each pair of words once, and how many of the two have the other among their closest."""
+    """Return each pair of neighbors once, and how many of the two have the other among their closest."""
     plain = [len(text) < _LONGEST_WORD and not any(map(str.isdigit, text)) for text in texts]
     fit = np.array([*plain, False])
     rows, slots = np.nonzero(fit[:-1, None] & fit[np.minimum(neighbors, len(texts))])
@@ -262,12 +232,12 @@ def _word_pairs(texts: list[str], neighbors: Array) -> tuple[Array, Array, Array
 
 
 def learn_habits(texts: list[str], neighbors: Array, frequency: Callable[[str], int]) -> Habits:
-    """From the commonest words and the rows of their nearest neighbors."""
+    """Learn a corpus's affixes and respellings from its commonest words and their nearest neighbors."""
     rows, others, closeness = _word_pairs(texts, neighbors)
     starts = _shared_starts(_letters(texts), rows, others, _LONGEST_WORD)
     ends = _shared_starts(_letters([text[::-1] for text in texts]), rows, others, _LONGEST_WORD)
     sizes = np.array(list(map(len, texts)), np.int64)
-    longer, shorter = np.maximum(sizes[rows], sizes[others]), np.minimum(sizes[rows], sizes[others])
+    longer = np.maximum(sizes[rows], sizes[others])
 
     def pairs(chosen: Array) -> list[tuple[str, str]]:
         return [(texts[one], texts[other]) for one, other in np.array([rows, others]).T[chosen].tolist()]
@@ -280,9 +250,6 @@ def learn_habits(texts: list[str], neighbors: Array, frequency: Callable[[str], 
     commonest = next((ending[2] for ending, _ in endings.most_common() if not ending[1]), "")
     # A small corpus has too few words for any to be close by chance.
     close = {edit for edit, both in zip(edits, closeness[related] > 1, strict=True) if both or least == 1}
-    brief = (
-        sorted(pair, key=len) for pair in pairs((closeness > 0) & (starts > 0) & (2 * shorter <= longer))
-    )
     habits = [
         *_endings(endings, least),
         *_inner_habits(inner),
@@ -292,6 +259,5 @@ def learn_habits(texts: list[str], neighbors: Array, frequency: Callable[[str], 
             if _is_respelling(e, commonest, frequency)
         ),
         *_prefixes(pairs((ends > 2) & (longer - ends <= _LONGEST_PREFIX) & (longer > ends)), least),
-        *(("short", *pair) for pair in brief if _skeleton_of(*pair)),
     ]
     return Habits(frozenset(map("\t".join, habits)))
