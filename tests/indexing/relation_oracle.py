@@ -14,14 +14,11 @@ _MOST_CONJUNCTS = 16
 
 
 class Parse:
-    """One sentence, brought to the shape of Universal Dependencies. Words are their indexes.
+    """One sentence, brought to the shape of Universal Dependencies. Words are their indexes."""
 
-    The first edition of the `rules` has only the classic relations.
-    """
-
-    def __init__(self, tokens: Sequence[Token], lemmas: Sequence[str], rules: int = 1) -> None:
+    def __init__(self, tokens: Sequence[Token], lemmas: Sequence[str]) -> None:
         self.lemmas = list(lemmas)
-        self._tokens, self._sketching = tokens, rules > 1
+        self._tokens = tokens
         self._heads = [token.head for token in tokens]
         self._labels = [label_of(token.relation) for token in tokens]
         self._dependents: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
@@ -149,8 +146,7 @@ class Parse:
 
     def relations(self) -> Iterator[tuple[int, str, int]]:
         """Each head, relation and dependent."""
-        if self._sketching:
-            yield from self._sketch_relations()
+        yield from self._sketch_relations()
         for word, (head, label) in enumerate(zip(self._heads, self._labels, strict=True)):
             if head < 0:
                 continue
@@ -161,8 +157,7 @@ class Parse:
                     elif label == "nmod":
                         yield head, "noun_modifier", conjunct
             elif label == "possessor":
-                relation = label if self._sketching else "noun_modifier"
-                yield from ((head, relation, conjunct) for conjunct in self._conjuncts(word))
+                yield from ((head, label, conjunct) for conjunct in self._conjuncts(word))
             elif label in _PLAIN or label in ("patient", "agent"):
                 for verb, role in self._sharing_heads(head, word, label):
                     relation = {"patient": "object", "agent": "subject"}.get(role, role)

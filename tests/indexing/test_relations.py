@@ -124,10 +124,10 @@ SKETCH_CASES = {
 }
 
 
-def links_of(sentence, rules):
+def links_of(sentence):
     fields = [token.split("/") for token in sentence.split()]
     tokens = [Token(lemma, head=int(head) - 1, relation=label) for lemma, head, label in fields]
-    parse = Parse(tokens, [token.form for token in tokens], rules)
+    parse = Parse(tokens, [token.form for token in tokens])
     return [(parse.lemmas[head], relation, parse.lemmas[word]) for head, relation, word in parse.relations()]
 
 
@@ -152,14 +152,14 @@ def test_both_schemes_give_the_same_links_in_both_directions(tmp_path, case, sch
         head, preposition = head.replace("_", " "), colon + preposition.replace("_", " ")
         expected += [(head, name + preposition, dependent), (dependent, f"{name}_of{preposition}", head)]
     assert classic(index_of(tmp_path, CASES[case][scheme]).links()) == sorted(expected)
-    assert sorted(links_of(CASES[case][scheme], 1)) == sorted(expected[::2])
+    assert classic(links_of(CASES[case][scheme])) == sorted(expected[::2])
 
 
 @pytest.mark.parametrize("scheme", [0, 1], ids=["ud", "spacy"])
 @pytest.mark.parametrize("case", SKETCH_CASES)
 def test_both_schemes_give_the_same_word_sketch(case, scheme):
     sentence, expected = SKETCH_CASES[case][scheme], SKETCH_CASES[case][2]
-    further = set(links_of(sentence, 2)) - set(links_of(sentence, 1))
+    further = {link for link in links_of(sentence) if classic_relation(link[1]) != link[1]}
     assert further == {tuple(link.split()) for link in expected.split(", ") if link}
 
 
@@ -180,7 +180,6 @@ def test_heads_that_form_no_tree_do_no_harm(tmp_path):
         )
         for _ in range(2000)
     ]
-    assert all(classic(links_of(sentence, 2)) == sorted(links_of(sentence, 1)) for sentence in sentences)
     links = classic(index_of(tmp_path, *sentences, skip_bad=True).links())
     forward = sorted((word, other) for word, relation, other in links if "_of" not in relation)
     assert forward == sorted((other, word) for word, relation, other in links if "_of" in relation) != []

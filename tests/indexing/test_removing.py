@@ -3,10 +3,7 @@
 import json
 import random
 import re
-import shutil
-from pathlib import Path
 
-import numpy as np
 import pytest
 from front_support import records, snapshot, write_records
 from indexing.indexing_support import Built
@@ -18,8 +15,6 @@ from wordkin.errors import UsageError
 from wordkin.indexing import rearranging
 from wordkin.reading import limits
 from wordkin.storage.strings import Strings
-
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture(autouse=True)
@@ -135,28 +130,6 @@ def test_any_history_ends_as_a_rebuild(tmp_path, monkeypatch, kind, seed):
         assert contents(corpus) == contents(wordkin.index(source(held), tmp_path / f"rebuilt{step}"))
     stored = all_bytes(corpus.path)
     assert {word for word in rare_words(ever) if word in stored} == rare_words("".join(held.values()))
-
-
-@pytest.mark.parametrize("name", ["raw", "parsed"])
-def test_format_1_loses_a_document_and_keeps_its_rules(tmp_path, name):
-    corpus = wordkin.open(shutil.copytree(FIXTURES / "format-1" / name, tmp_path / "index"))
-    old = Built(corpus._index(), None)
-    texts, words, info = old.spelled(), old.documents(), corpus.info()
-    links, thesaurus = old.links() if name == "parsed" else [], min(info.thesauri)
-    neighbors = corpus.similar("wheat", name=thesaurus).neighbors
-    start, stop = old.spans()[1]
-    sentences = len(np.unique(old.index.sentence_bounds(np.arange(start, stop))[0]))
-    own_links = len(old.index.links_at(np.arange(start, stop))[0]) if links else 0
-    report = corpus.remove(old.index.documents.id(1))
-    new = Built(corpus._index(), None)
-    assert (new.spelled(), new.documents()) == (texts[:1] + texts[2:], words[:1] + words[2:])
-    assert (report.words, report.sentences) == (info.words - (stop - start), info.sentences - sentences)
-    assert new.index.options.rules == 1
-    if links:
-        assert len(new.links()) == len(links) - own_links
-        assert info.punctuation - report.punctuation == sum(map(texts[1].count, ".,"))
-    assert corpus.similar("wheat", name=thesaurus).neighbors == neighbors
-    corpus.check()
 
 
 @pytest.fixture

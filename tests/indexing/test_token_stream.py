@@ -3,7 +3,6 @@
 import random
 
 import numpy as np
-import pytest
 from indexing.token_oracle import plain_stream
 
 from wordkin.indexing.relation_kernels import NAMES, OTHER
@@ -61,9 +60,8 @@ def unpacked(stream):
     return words, gaps, links, stream.sentence_starts.tolist()
 
 
-@pytest.mark.parametrize("rules", [1, 2])
-def test_a_stream_holds_what_the_plain_rules_give(rules):
-    options = WordOptions(rules=rules)
+def test_a_stream_holds_what_the_plain_rules_give():
+    options = WordOptions()
     for seed in range(300):
         passages = random_passages(random.Random(seed))
         tabled = [*in_tables(passages[:2]), *in_tables(passages[2:])]

@@ -12,7 +12,6 @@ from wordkin.reading.tokens import UNIVERSAL_TAGS
 
 def plain_stream(passages, options):
     """Each word's spelling, form, lemma, contraction and annotation; the gaps; the links; the sentences."""
-    annotated = options.rules > 1
     words, gaps, links, sentence_starts = [], [""], [], []
 
     def term(text):
@@ -23,9 +22,9 @@ def plain_stream(passages, options):
         for tokens in passage.sentences:
             forms = ["" if token.tag == "PUNCT" else term(token.form) for token in tokens]
             lemmas = [term(token.lemma or "") or form for token, form in zip(tokens, forms, strict=True)]
-            parse, positions = Parse(tokens, lemmas, options.rules), []
+            parse, positions = Parse(tokens, lemmas), []
             sentence_starts += [len(words)] * any(forms)
-            gaps[-1] += ("\n" * tokens[0].opens_paragraph + SENTENCE_START) * annotated
+            gaps[-1] += "\n" * tokens[0].opens_paragraph + SENTENCE_START
             for number, token in enumerate(tokens):
                 positions.append(len(words))
                 spelling = token.form if token.surface is None else token.surface
@@ -40,14 +39,12 @@ def plain_stream(passages, options):
                     lemma = f"{parse.lemmas[number].strip()}\t{word_class(token.tag)}"
                     covered = sum(map(bool, forms[number:stop]))
                     contraction = f"{term(token.surface)}\t{covered}" if token.surface else None
-                    words.append(
-                        (spelling, forms[number], lemma, contraction, annotation if annotated else None)
-                    )
+                    words.append((spelling, forms[number], lemma, contraction, annotation))
                     gaps.append("")
                 else:
                     pos = token.tag if token.tag in UNIVERSAL_TAGS else "PUNCT"
                     about = encode_annotation([("lemma", token.lemma or ""), ("pos", pos)]) + annotation
-                    gaps[-1] += encode_mark(spelling, about) if annotated else spelling
+                    gaps[-1] += encode_mark(spelling, about)
                 gaps[-1] += " " * (token.space_after and stop == number + 1)
             for head, relation, dependent in parse.relations():
                 if forms[head] and forms[dependent] and head != dependent:

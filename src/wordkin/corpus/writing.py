@@ -3,12 +3,11 @@
 import dataclasses
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from wordkin.corpus.closing_report import Report, doubts_of, report_of
-from wordkin.corpus.compiling_ahead import compiling_ahead
 from wordkin.corpus.options import WORDS, check_annotation, checked_keywords, pick, pool_for
 from wordkin.corpus.remembering import naming_recalled, reading_for, recalled_options, remembered
 from wordkin.corpus.removal import doomed, id_list
@@ -21,7 +20,6 @@ from wordkin.reading.notes import Notes
 from wordkin.reading.planning import Sources
 from wordkin.similarity.settings import OPTIONS, check_options
 from wordkin.similarity.thesaurus import DEFAULT_NAME, check_name
-from wordkin.storage.manifest import FORMAT_VERSION
 from wordkin.storage.receipts import has_receipts
 from wordkin.storage.writer import ResumableError, Writer, writing
 from wordkin.workers.budget import MemoryShortageError, ShortageError
@@ -41,8 +39,7 @@ def _job(command: str, folder: Path, options: Mapping[str, Any]) -> Iterator[tup
     with pool_for(options) as pool, writing(folder, command, creating, overwrite) as writer:
         pool.require_shared(folder)
         try:
-            with compiling_ahead(pool) if command == "build" else nullcontext():
-                yield pool, writer
+            yield pool, writer
         except ShortageError as error:
             kept = " The indexed parts are kept for the next run." if has_receipts(folder) else ""
             raise ResumableError(f"{error}{kept}") from error
@@ -64,9 +61,7 @@ def _with_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: P
 
     entry = build_thesaurus(index, name, pick(options, OPTIONS), pool)
     thesauri = index.manifest.thesauri | {name: entry}
-    return Index(
-        index.folder, dataclasses.replace(index.manifest, thesauri=thesauri, format_version=FORMAT_VERSION)
-    )
+    return Index(index.folder, dataclasses.replace(index.manifest, thesauri=thesauri))
 
 
 def _keep_index(writer: Writer, index: Index, error: WordkinError) -> NoReturn:
@@ -163,7 +158,7 @@ def remove(folder: Path, ids: object, where: Where, options: Mapping[str, Any]) 
 
         previous = whole(_committed(writer))
         verify_tables(previous)
-        revision = without_documents(previous, doomed(previous, names, conditions), pool.budget, notes)
+        revision = without_documents(previous, doomed(previous, names, conditions), pool.budget)
         _note_lost_repeats(previous, revision, notes)
         index = Index(folder, revision.manifest)
         return _commit(writer, index, report_of("remove", index, notes, started, **vars(revision.changes)))

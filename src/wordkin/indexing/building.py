@@ -1,6 +1,6 @@
 """Plans the parts of the sources, has them indexed, and merges the results into a manifest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
@@ -10,15 +10,18 @@ from wordkin.indexing.cleaning import merge_surveys
 from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.indexing.lemmatizing import lemmatizer
 from wordkin.indexing.parsing import check_labels
-from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, survey_part
+from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, store_streams, survey_part
 from wordkin.indexing.remarks import RESUMED
 from wordkin.indexing.revising import Revision, no_words, verify_tables, with_parts
+from wordkin.indexing.stream import Stream
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import MAX_SEGMENT_WORDS
 from wordkin.lookup.words import WordOptions, has_unspaced_script
+from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.reading.options import ReadingOptions
 from wordkin.reading.planning import Sources, plan_parts
+from wordkin.storage.manifest import Manifest
 from wordkin.storage.receipts import Receipt, recall, remember
 from wordkin.storage.writer import ResumableError
 from wordkin.workers.budget import Budget, require_disk
@@ -154,3 +157,17 @@ def index_sources(
     except WordkinError as error:
         raise ResumableError(str(error)) from error
     return replace(revision, manifest=manifest)
+
+
+def index_streams(
+    folder: Path,
+    batches: Iterable[tuple[list[Passage], Stream]],
+    words: WordOptions,
+    field_type: Iterable[str],
+    pool: Pool,
+    notes: Notes,
+) -> Manifest:
+    """Write the files of a new index from passages and their tokens. Their source files stay unknown."""
+    receipt = store_streams(folder, batches, DEFAULT_SEGMENT_WORDS, pool.budget.spare)
+    revision = with_parts(folder, None, [receipt], words, False, DEFAULT_SEGMENT_WORDS, pool.budget, notes)
+    return with_typed_fields(folder, revision.manifest, None, field_type)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import orjson
 import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
@@ -22,32 +21,28 @@ from wordkin.storage.strings import SearchableStrings, Strings
 from wordkin.storage.table_kernels import intern_rows, intern_strings
 
 _CONTINUES, _SKIPPED = 1, 2
-_FIRST_EDITION_FIELDS = 7  # of a Token: an index under rules 1 holds no more
 # A compressed file is one part, however large. So its rows go to disk as they come.
 _SPILL_BYTES = 16 << 20
 _STRING_BYTES = 100  # what Python takes for a string, beyond its characters
 
 
-def _fingerprint(passage: Passage, rules: int) -> int:
-    """A document's fingerprint is the sum of these, so it does not matter which part read which passage."""
-    if not passage.sentences:
-        return xxhash.xxh3_64_intdigest(passage.text) if passage.text else 0
-    if rules > 1:
+def _fingerprint(passage: Passage) -> int:
+    """Hash a passage. A document's fingerprint is the sum of these, whichever parts read them."""
+    if passage.fingerprint is not None:
+        return passage.fingerprint
+    if passage.sentences:
         return sentences_of(passage).fingerprint
-    encoded = (
-        orjson.dumps([token[:_FIRST_EDITION_FIELDS] for token in tokens]) for tokens in passage.sentences
-    )
-    return sum(map(xxhash.xxh3_64_intdigest, encoded)) % 2**64
+    return xxhash.xxh3_64_intdigest(passage.text) if passage.text else 0
 
 
 def _cell(field: str, value: str) -> str:
     return field.replace(CELL_SEPARATOR, "") + CELL_SEPARATOR + value
 
 
-def _is_unchanged(known: Documents, passage: Passage, rules: int) -> bool:
+def _is_unchanged(known: Documents, passage: Passage) -> bool:
     arrays = known.arrays
     for number in known.ids.equal_to(passage.id or "")[:1].tolist():
-        if arrays["fingerprints"].item(number) == _fingerprint(passage, rules):
+        if arrays["fingerprints"].item(number) == _fingerprint(passage):
             cells = arrays["document_cells"][slice(*arrays["cell_offsets"][number : number + 2])].tolist()
             stored = sorted(known.cells.strings[cell] for cell in cells)
             return stored == sorted(_cell(*pair) for pair in passage.metadata)
@@ -55,7 +50,7 @@ def _is_unchanged(known: Documents, passage: Passage, rules: int) -> bool:
 
 
 def with_skips(
-    passages: Iterable[Passage], known: Documents | None, replace: bool, rules: int
+    passages: Iterable[Passage], known: Documents | None, replace: bool
 ) -> Iterator[tuple[Passage, bool]]:
     """Each passage, and whether its words need no indexing."""
     if known is None:
@@ -66,9 +61,7 @@ def with_skips(
     return (
         (
             passage,
-            bool(passage.id)
-            and not (passage.continues or after.continues)
-            and _is_unchanged(known, passage, rules),
+            bool(passage.id) and not (passage.continues or after.continues) and _is_unchanged(known, passage),
         )
         for passage, after in pairwise(chain(passages, [Passage(None, (), continues=True)]))
     )
@@ -85,8 +78,8 @@ class _Rows(NamedTuple):
 class DocumentLog:
     """A row for each passage of a part."""
 
-    def __init__(self, folder: Path, rules: int, room: int) -> None:
-        self._folder, self._rules = folder, rules
+    def __init__(self, folder: Path, room: int) -> None:
+        self._folder = folder
         self.bulk = BulkyFields(room)
         self._spills: list[StoredFile] = []
         self._flags = array("B")
@@ -144,7 +137,7 @@ class DocumentLog:
         metadata = () if passage.continues else passage.metadata
         self._ids.append(passage.id or "")
         self._flags.append(passage.continues * _CONTINUES + skipped * _SKIPPED)
-        self._fingerprints.append(_fingerprint(passage, self._rules))
+        self._fingerprints.append(_fingerprint(passage))
         self._cell_counts.append(len(metadata))
         self._held += _STRING_BYTES + 8 * len(metadata)
         for field, value in metadata:

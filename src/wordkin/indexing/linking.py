@@ -58,11 +58,11 @@ def _with_particles(lemmas: Column, particles: Array) -> Column:
     return Column(both.ids[: len(particles)], both.values)
 
 
-def find_relations(table: TokenTable, lemmas: Column, rules: int) -> Relations:
-    """The first edition of the `rules` has only the classic relations."""
+def find_relations(table: TokenTable, lemmas: Column) -> Relations:
+    """List each head, dependent and relation of the parsed sentences."""
     used, ranks = renumbered(table.relations, len(table.texts))
     numbers = [_LABEL_NUMBERS.get(label_of(name), kernels.OTHER) for name in table.texts.take(used).tolist()]
-    given = table.offsets, table.heads, np.array(numbers, np.uint8)[ranks], _traits(table, lemmas), rules > 1
+    given = table.offsets, table.heads, np.array(numbers, np.uint8)[ranks], _traits(table, lemmas)
     tree = np.empty((np.diff(table.offsets).max(), kernels.TREE_COLUMNS), np.int64)
     room = np.empty(2 * kernels.MOST_CONJUNCTS, np.int64)
     particles, nouns = np.empty((2, len(ranks)), np.int32)

@@ -1,8 +1,10 @@
 """The partition functions of indexing: one part of the sources in, segments out."""
 
 import marshal
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from wordkin.indexing.document_writing import DocumentLog, with_skips
 from wordkin.indexing.parsing import parsed
 from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.segment_writing import write_segment_and_terms
+from wordkin.indexing.stream import Stream
 from wordkin.indexing.tokenized import token_stream
 from wordkin.lookup.documents import Documents
 from wordkin.lookup.words import WordOptions
@@ -54,12 +57,12 @@ class PartTask:
 class _Batch:
     segments: list[tuple[StoredFile, StoredFile, int]]  # the segment, its terms, its words
     passage_words: Array
-    paragraphs: Array
-    paragraph_passages: Array
     sentences: int
     punctuation: int | None
     attributes: frozenset[str]
     notes: Notes
+    paragraphs: Array = field(default_factory=lambda: np.zeros(0, np.uint64))  # hashes of the long ones
+    paragraph_passages: Array = field(default_factory=lambda: np.zeros(0, np.int64))
 
 
 class _Tokens(list[Passage]):
@@ -93,10 +96,10 @@ def _passages(task: PartTask, notes: Notes) -> Iterator[Passage]:
                 f"{passage.id or 'The input'} is already in tokens, but --parse, --lemmas, --dehyphenate "
                 "and --drop-repeated work on raw text. Leave them out."
             )
-        if passage.sentences and (task.reading.drop_lines or task.reading.strip_gutenberg):
+        if passage.sentences and task.reading.drop_lines:
             raise UsageError(
-                f"{passage.id or 'The input'} is already in tokens, but --drop-lines and --strip-gutenberg "
-                "work on raw text. Leave them out."
+                f"{passage.id or 'The input'} is already in tokens, but --drop-lines works on raw text. "
+                "Leave it out."
             )
         if task.reading.tag_map and passage.text:
             raise UsageError(f"{passage.id or 'The input'} has no tags for --tag-map to map. Leave it out.")
@@ -129,32 +132,35 @@ def _token_batches(passages: Iterable[Passage], batch_bytes: int) -> Iterator[_T
         yield batch
 
 
-def _store(folder: Path, task: PartTask, source: Sequence[Passage]) -> _Batch:
-    notes = Notes()
-    if isinstance(source, _Tokens):
-        stream = token_stream(source, task.words, task.reading.skip_bad, notes)
-        hashes, owners = np.zeros(0, np.uint64), np.zeros(0, np.int64)
-    else:
-        batch = join_passages(source)
-        starts, _, hashes = long_paragraphs(batch.text)
-        owners = batch.offsets.searchsorted(starts, "right") - 1
-        by_line = task.reading.lines == "sentences"
-        stream = text_stream(batch, task.words, by_line, task.reading.skip_bad, notes)
-        advance(len(batch.text))
+def _write_stream(folder: Path, stream: Stream, segment_words: int, notes: Notes) -> _Batch:
     segments = []
-    for start in range(0, len(stream), task.segment_words):
+    for start in range(0, len(stream), segment_words):
         checkpoint()
-        piece = stream.cut(start, min(start + task.segment_words, len(stream)))
+        piece = stream.cut(start, min(start + segment_words, len(stream)))
         segments.append((*write_segment_and_terms(folder, piece), len(piece)))
         sync_files(folder, segments[-1][:1])  # here, where the wait overlaps other work
     sentences = len(stream.sentence_starts) + stream.wordless_sentences
-    facts = sentences, stream.punctuation, stream.attributes
-    return _Batch(segments, stream.passage_words, hashes, owners, *facts, notes)
+    return _Batch(segments, stream.passage_words, sentences, stream.punctuation, stream.attributes, notes)
+
+
+def _index_batch(folder: Path, task: PartTask, source: Sequence[Passage]) -> _Batch:
+    notes, words, skip_bad = Notes(), task.words, task.reading.skip_bad
+    if isinstance(source, _Tokens):
+        return _write_stream(folder, token_stream(source, words, skip_bad, notes), task.segment_words, notes)
+    batch = join_passages(source)
+    starts, _, hashes = long_paragraphs(batch.text)
+    stream = text_stream(batch, words, task.reading.lines == "sentences", skip_bad, notes)
+    advance(len(batch.text))
+    return replace(
+        _write_stream(folder, stream, task.segment_words, notes),
+        paragraphs=hashes,
+        paragraph_passages=batch.offsets.searchsorted(starts, "right") - 1,
+    )
 
 
 def _with_skips(folder: Path, task: PartTask, notes: Notes) -> Iterator[tuple[Passage, bool]]:
     known = Documents(Arrays(folder, task.known)) if task.known else None
-    return with_skips(_passages(task, notes), known, task.replacing, task.words.rules)
+    return with_skips(_passages(task, notes), known, task.replacing)
 
 
 def survey_part(folder: Path, task: PartTask) -> Receipt:
@@ -177,16 +183,36 @@ def _sources(passages: Iterator[Passage], task: PartTask) -> Iterator[list[Passa
 
 
 def index_part(folder: Path, task: PartTask) -> Receipt:
-    notes, log = Notes(), DocumentLog(folder, task.words.rules, task.spare_memory)
+    notes, log = Notes(), DocumentLog(folder, task.spare_memory)
     passages = log.watch(_with_skips(folder, task, notes))
     if task.survey:
         passages = cleaned(passages, Arrays(folder, task.survey), task.number, task.words, notes)
+    threads = 1 if task.words.parse else task.threads  # the parser forks, and has the cores to itself
+    batches = map_threads(
+        partial(_index_batch, folder, task), _sources(passages, task), threads, ahead=threads
+    )
+    return _receipt(batches, log, notes)
+
+
+def store_streams(
+    folder: Path, streams: Iterable[tuple[list[Passage], Stream]], segment_words: int, spare_memory: int
+) -> Receipt:
+    """Like `index_part`, for passages whose words the caller has already found."""
+    log = DocumentLog(folder, spare_memory)
+
+    def batches() -> Iterator[_Batch]:
+        for passages, stream in streams:
+            deque(log.watch((passage, False) for passage in passages), 0)
+            yield _write_stream(folder, stream, segment_words, Notes())
+
+    return _receipt(batches(), log, Notes())
+
+
+def _receipt(batches: Iterable[_Batch], log: DocumentLog, notes: Notes) -> Receipt:
     files: dict[str, StoredFile] = {}
     sizes: list[int] = []
     sentences, punctuation, attributes = 0, None, set[str]()
-    threads = 1 if task.words.parse else task.threads  # the parser forks, and has the cores to itself
-    sources = _sources(passages, task)
-    for batch in map_threads(lambda source: _store(folder, task, source), sources, threads, ahead=threads):
+    for batch in batches:
         log.record_batch(batch.passage_words, batch.paragraphs, batch.paragraph_passages)
         notes.merge(batch.notes)
         sentences += batch.sentences

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-import regex
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.indexing.segment_writing import write_segment
@@ -16,7 +15,6 @@ from wordkin.lookup.annotations import MARK_START, SENTENCE_START, encode_annota
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.reading.documents import PARAGRAPH_END
-from wordkin.reading.notes import Notes
 from wordkin.stopping import checkpoint
 from wordkin.storage.files import verify_once
 from wordkin.storage.manifest import Manifest, SegmentEntry
@@ -28,7 +26,6 @@ _ALWAYS_MERGED_WORDS = 1 << 20
 _LEAST_SPLICE_WORDS = 1 << 18
 _MEMORY_PER_WORD, _MEMORY_PER_LINKED_WORD = 40, 240
 _GAPS_AT_ONCE = 1 << 18
-_LIKELY_MARK = regex.compile(r"\.\.++|--++|''|``|[^\s\x1e]")
 
 
 @dataclass(frozen=True)
@@ -182,22 +179,18 @@ def _sentences_in(index: Index, gone: _Stretches) -> int:
     return int(count)
 
 
-def _recounted(index: Index, gone: _Stretches, notes: Notes) -> Manifest:
+def _recounted(index: Index, gone: _Stretches) -> Manifest:
     manifest = index.manifest
     if not len(gone.starts):
         return manifest
     if manifest.punctuation is None:
         return replace(manifest, sentences=manifest.sentences - _sentences_in(index, gone))
     gaps = _own_gaps(index, gone).items()
-    if index.annotated:
-        sentences = sum(gap.count(SENTENCE_START) * count for gap, count in gaps)
-        marks = sum(gap.count(MARK_START) * count for gap, count in gaps)
-    else:
-        sentences = _sentences_in(index, gone)
-        marks = sum(len(_LIKELY_MARK.findall(gap)) * count for gap, count in gaps)
-        notes.add("punctuation marks dropped (estimated, as format 1 did not keep them apart)", count=marks)
-    punctuation = max(0, manifest.punctuation - marks)
-    return replace(manifest, sentences=manifest.sentences - sentences, punctuation=punctuation)
+    sentences = sum(gap.count(SENTENCE_START) * count for gap, count in gaps)
+    marks = sum(gap.count(MARK_START) * count for gap, count in gaps)
+    return replace(
+        manifest, sentences=manifest.sentences - sentences, punctuation=manifest.punctuation - marks
+    )
 
 
 def _attributes_in_use(index: Index) -> tuple[str, ...]:
@@ -211,7 +204,7 @@ def _attributes_in_use(index: Index) -> tuple[str, ...]:
 
 
 def rearranged(
-    index: Index, starts: Array, stops: Array, segment_words: int, merge: bool, budget: Budget, notes: Notes
+    index: Index, starts: Array, stops: Array, segment_words: int, merge: bool, budget: Budget
 ) -> Manifest:
     """Keep just the documents with these borders, in this order. Their table is the caller's to write."""
     stretches, manifest = _Stretches.fused(starts, stops), index.manifest
@@ -234,7 +227,7 @@ def rearranged(
     new = Index(
         index.folder,
         replace(
-            _recounted(index, stretches.left_out(index.words), notes),
+            _recounted(index, stretches.left_out(index.words)),
             segments=segments,
             vocabularies={
                 layer: rearrange_vocabulary(index, new, layer, origins, moved)

@@ -220,9 +220,7 @@ def _sketch_relations(tree: Array, word: int, conjuncts: Array, links: Array) ->
 
 
 @helper
-def _classic_relations(
-    tree: Array, word: int, conjuncts: Array, room: Array, sketching: bool, links: Array
-) -> None:
+def _classic_relations(tree: Array, word: int, conjuncts: Array, room: Array, links: Array) -> None:
     head, label = tree[word, _HEAD], tree[word, _LABEL]
     if label in (NMOD, OBL):
         for conjunct in conjuncts:
@@ -232,7 +230,7 @@ def _classic_relations(
             elif label == NMOD:
                 _link(links, head, NOUN_MODIFIER, conjunct, _NONE)
     elif label == POSSESSOR:
-        _link_all(links, head, POSSESSOR if sketching else NOUN_MODIFIER, conjuncts)
+        _link_all(links, head, POSSESSOR, conjuncts)
     elif label <= NOUN_MODIFIER or label in (PATIENT, AGENT):
         relation = OBJECT if label == PATIENT else SUBJECT if label == AGENT else label
         _link_all(links, head, relation, conjuncts)
@@ -264,7 +262,6 @@ def find_relations(
     heads: Array,
     labels: Array,
     traits: Array,
-    sketching: bool,
     tree: Array,
     room: Array,
     links: Array,
@@ -291,7 +288,6 @@ def find_relations(
         links[0, 1] = start
         for word in range(stop - start):
             conjuncts = room[: _conjuncts(tree, word, room)]
-            if sketching:
-                _sketch_relations(tree, word, conjuncts, links)
+            _sketch_relations(tree, word, conjuncts, links)
             if tree[word, _HEAD] >= 0:
-                _classic_relations(tree, word, conjuncts, room[MOST_CONJUNCTS:], sketching, links)
+                _classic_relations(tree, word, conjuncts, room[MOST_CONJUNCTS:], links)

@@ -23,7 +23,7 @@ from wordkin.lookup.index import Index
 from wordkin.lookup.words import WordOptions
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import StoredFile, verify_once
-from wordkin.storage.manifest import FORMAT_VERSION, Manifest, SegmentEntry, ThesaurusEntry
+from wordkin.storage.manifest import Manifest, SegmentEntry, ThesaurusEntry
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.budget import Budget
 from wordkin.workers.pool import map_threads
@@ -74,12 +74,10 @@ def _came_as_tokens(receipts: Sequence[Receipt], old: Manifest | None) -> bool:
 
 def _thesauri_after(previous: Index, first_change: int) -> dict[str, ThesaurusEntry]:
     """Those that cover a position where the text has changed keep the corpus as it was."""
-    corpus = replace(previous.manifest, thesauri={}, format_version=FORMAT_VERSION)
+    corpus = replace(previous.manifest, thesauri={})
     thesauri = {}
     for name, entry in previous.manifest.thesauri.items():
-        if not entry.is_stale(previous.manifest):  # format 1 did not record where its corpus ends
-            entry = replace(entry, facts={"words": previous.words} | entry.facts)
-        if first_change < entry.facts.get("words", previous.words):
+        if first_change < entry.facts["words"]:
             entry = replace(entry, corpus=entry.corpus or corpus)
         thesauri[name] = entry
     return thesauri
@@ -98,7 +96,7 @@ def _revised(
     summary = orjson.dumps([manifest.documents.checksum, manifest.settings, manifest.sentences])
     new, replaced = order[order >= old_count], admission.replaced
     return Revision(
-        replace(manifest, corpus_hash=xxhash.xxh3_128_hexdigest(summary), format_version=FORMAT_VERSION),
+        replace(manifest, corpus_hash=xxhash.xxh3_128_hexdigest(summary)),
         Changes(
             len(new) - replaced, int(words[new].sum()), len(gone) - replaced, int(words[gone].sum()), replaced
         ),
@@ -144,7 +142,7 @@ def with_parts(
     if not new and not old:
         raise no_words(notes)
     tokenized = _came_as_tokens(receipts, old)
-    if tokenized and words.rules > 1:
+    if tokenized:
         new = with_whole_lemmas(folder, previous, new, notes)
     segments, term_files = (
         [*(old.segments if old else ()), *(pair[0] for pair in new)],
@@ -190,11 +188,11 @@ def with_parts(
     )
     if old:
         borders = candidates.starts[order], candidates.starts[order + 1]
-        manifest = rearranged(Index(folder, manifest), *borders, segment_words, True, budget, notes)
+        manifest = rearranged(Index(folder, manifest), *borders, segment_words, True, budget)
     return _revised(manifest, previous, candidates, admission)
 
 
-def without_documents(index: Index, gone: Array, budget: Budget, notes: Notes) -> Revision:
+def without_documents(index: Index, gone: Array, budget: Budget) -> Revision:
     """`gone` has a flag for each document."""
     folder, order = index.folder, np.flatnonzero(~gone)
     _threads_for_merging(folder, index, list(index.manifest.vocabularies), [], [], budget)
@@ -202,7 +200,7 @@ def without_documents(index: Index, gone: Array, budget: Budget, notes: Notes) -
     # No segment outgrows the largest, which the user may have chosen.
     longest = max(segment.words for segment in index.manifest.segments)
     borders = candidates.starts[order], candidates.starts[order + 1]
-    manifest = rearranged(index, *borders, longest, False, budget, notes)
+    manifest = rearranged(index, *borders, longest, False, budget)
     manifest = replace(manifest, documents=candidates.write(folder, order))
     revision = _revised(manifest, index, candidates, Admission(order))
     return replace(revision, manifest=with_typed_fields(folder, revision.manifest, index.manifest))

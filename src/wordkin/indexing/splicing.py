@@ -33,6 +33,9 @@ class _Table:
         self._ids: list[Array] = []
         self._size = 0
 
+    def __bool__(self) -> bool:
+        return bool(self._parts)
+
     def extend(self, column: Column) -> None:
         self._parts.append(column.values)
         self._ids.append(column.ids + self._size)
@@ -123,7 +126,7 @@ def spliced(index: Index, splice: Splice) -> tuple[Stream, dict[str, Array]]:
     pieces[lasts] = gathered.piece_count + np.arange(len(lasts))
 
     texts, gaps = gathered.spellings.column(), gathered.gaps.column()
-    annotations = gathered.annotations.column() if index.annotated else None
+    annotations = gathered.annotations.column() if gathered.annotations else None
     terms = {layer: joined(parts, np.int32) for layer, parts in sorted(gathered.terms.items())}
     same_spelling, spellings = intern_rows(
         [texts.ids, *terms.values(), *([annotations.ids] if annotations else [])]

@@ -53,7 +53,7 @@ def _annotations(table: TokenTable, tokens: Array) -> Column:
     return per_row(encoded, np.where(table.surfaces[tokens] < 0, -1, table.forms[tokens]), table.tags[tokens])
 
 
-def _marks(table: TokenTable, tokens: Array, spellings: Array, annotated: bool) -> Column:
+def _marks(table: TokenTable, tokens: Array, spellings: Array) -> Column:
     """The punctuation marks as they stand in a gap."""
     annotations = _annotations(table, tokens)
 
@@ -63,7 +63,7 @@ def _marks(table: TokenTable, tokens: Array, spellings: Array, annotated: bool) 
             [("lemma", table.texts[lemma]), ("pos", tag if tag in UNIVERSAL_TAGS else "PUNCT")]
         )
         text = table.texts[spelling]
-        return encode_mark(text, own + annotations.values[annotation]) if annotated else text
+        return encode_mark(text, own + annotations.values[annotation])
 
     return per_row(encoded, spellings[tokens], table.lemmas[tokens], table.tags[tokens], annotations.ids)
 
@@ -75,21 +75,16 @@ def _inside_contraction(table: TokenTable) -> Array:
     return inside
 
 
-def _gaps(
-    table: TokenTable, is_word: Array, spellings: Array, document_starts: Array, annotated: bool
-) -> Column:
+def _gaps(table: TokenTable, is_word: Array, spellings: Array, document_starts: Array) -> Column:
     """What precedes the first word, and what follows each. Documents are given by their first sentence."""
 
     def opening(documents: int, kind: int) -> str:
-        return (
-            DOCUMENT_BORDER * documents
-            + ("", SENTENCE_START, PARAGRAPH_END + SENTENCE_START)[kind * annotated]
-        )
+        return DOCUMENT_BORDER * documents + ("", SENTENCE_START, PARAGRAPH_END + SENTENCE_START)[kind]
 
     kinds = np.append(table.paragraphs[table.offsets[:-1]] + 1, 0)
     openings = per_row(opening, np.bincount(document_starts, minlength=len(kinds)), kinds)
     words, others = np.flatnonzero(is_word), np.flatnonzero(~is_word)
-    marks = _marks(table, others, spellings, annotated)
+    marks = _marks(table, others, spellings)
     # Each token has three slots: what opens its sentence, itself if it is a mark, and its space.
     slots = np.zeros((len(is_word) + 1, 3), np.int32)
     slots[table.offsets, 0] = 2 + openings.ids
@@ -114,9 +109,9 @@ def _contractions(table: TokenTable, terms: Column, is_word: Array) -> Column:
     return Column(ids, keys.values)
 
 
-def _relations(table: TokenTable, lemmas: Column, rules: int) -> Relations:
+def _relations(table: TokenTable, lemmas: Column) -> Relations:
     if (table.heads >= 0).any():
-        return find_relations(table, lemmas, rules)
+        return find_relations(table, lemmas)
     return Relations(lemmas, np.empty(0, np.int32), np.empty(0, np.int32), Column.of([]))
 
 
@@ -138,7 +133,7 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
     runs = [sentences_of(passage) for passage in passages if passage.sentences]
     table = TokenTable.join(runs or [Sentences(TokenTable.of([]), 0, 0)])
     passage_starts = offsets_of([len(passage.sentences) for passage in passages])
-    annotated, terms = options.rules > 1, _terms(table.texts, options)
+    terms = _terms(table.texts, options)
     forms = terms.ids[table.forms] * np.array([tag != "PUNCT" for tag, _ in table.taggings], bool)[table.tags]
     for token in _too_long(table).tolist():
         refuse_long_word(
@@ -146,7 +141,7 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
         )
         forms[token] = 0
     is_word, lemmas = forms > 0, terms.ids[table.lemmas]
-    relations = _relations(table, Column(np.where(lemmas > 0, lemmas, forms), terms.values), options.rules)
+    relations = _relations(table, Column(np.where(lemmas > 0, lemmas, forms), terms.values))
     links = links_between_words(relations, is_word)
     if not len(links.steps) and len(table.heads):
         parses = int((np.maximum.reduceat(table.heads, table.offsets[:-1]) >= 0).sum())
@@ -155,7 +150,7 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
 
     words, spelled = np.flatnonzero(is_word), np.where(table.surfaces < 0, table.forms, table.surfaces)
     opening = np.array([not passage.continues for passage in passages])
-    gaps = _gaps(table, is_word, spelled, passage_starts[:-1][opening], annotated)
+    gaps = _gaps(table, is_word, spelled, passage_starts[:-1][opening])
     contractions = _contractions(table, terms, is_word)
     # Tokens that agree in all of these have one spelling, with the same terms and annotation.
     alike = spelled, table.forms, relations.lemmas.ids, table.tags, contractions.ids, table.surfaces >= 0
@@ -180,6 +175,6 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
         links,
         len(is_word) - len(words),
         int((~worded).sum()),
-        _annotations(table, samples) if annotated else None,
-        _attribute_names(table) if annotated else frozenset(),
+        _annotations(table, samples),
+        _attribute_names(table),
     )

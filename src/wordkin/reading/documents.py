@@ -63,3 +63,4 @@ class Passage(NamedTuple):
     sentences: Sequence[Sequence[Token]] = ()
     continues: bool = False  # more of the previous passage's document, which may lie in the previous part
     bundle: Bundle | None = None  # in place of all the above, and only where a part is read with bundles
+    fingerprint: int | None = None  # of a text restored from an index, whose source is not at hand
