@@ -103,7 +103,7 @@ def test_terms_past_the_limits_are_refused(speeches, term):
         ("date<=1899", "a"),
         ("id!=b", "ac"),
         ("ID=b", "b"),
-        pytest.param("year=" + "0" * 5000 + "950", "c", id="zeros"),
+        pytest.param("year<=" + "0" * 5000 + "950", "c", id="zeros"),
         (["year>1000", "year<1900"], "a"),
     ],
 )

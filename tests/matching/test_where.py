@@ -16,7 +16,7 @@ from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.lookup.fields import fields_of
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
-from wordkin.reading.field_types import settle
+from wordkin.reading.field_types import infer_format
 from wordkin.storage.files import SCRATCH
 from wordkin.storage.manifest import read_manifest
 
@@ -57,6 +57,23 @@ FIELDS = {
     "author": ["Charles Dickens", "DICKENS, Monica", "Eliot"],
     "file": ["2015-03-02-notes.txt", "2016-01-01-more.txt", "2014-12-31.txt"],
     "tags": [["x", "y", "x"], None, "y"],
+    "user": ["007", "7", "12"],
+    "login": ["007", "7", "alice"],
+    "hash": ["1e3", "1000", "+1000"],
+    "release": ["1.1", "1.10", "1.20"],
+    "month": ["03", "11", "12"],
+    "cost": ["1.50", "2.25", "3.00"],
+    "floated": ["1900", "1900.0", "1901.0"],
+    "nick": ["bob", "Bob", "Zoë"],
+    "country": ["NA", "ZA", "BW"],
+    "born": ["NA", "NULL", "1850"],
+    "at": ["2024-03-01T23:30:00-05:00", "2024-03-02T01:00:00Z", "Sat, 2 Mar 2024 05:30:00 +0100 (CET)"],
+    "posted": ["20191231", "20200615", "20210102"],
+    "day8": ["20191231", "20200615", "20210102"],
+    "stamp": ["20191231235959", "20200615000000", "20210102103000"],
+    "period": ["201912", "202006", "202101"],
+    "period_date": ["201912", "202006", "202101"],
+    "seen": ["1277836800", "1592179200", "1609545600"],
     "version": ["1.2.10", "1.10.11", "2.1.12"],
 }
 
@@ -98,7 +115,7 @@ def test_every_spelling_of_a_date_answers_as_iso_does(index, name):
     assert chosen(index, f"{name}=1999..2010-07") == ("01", "")
     assert chosen(index, f"{name}<14 July 2010") == ("0", "")
     field = fields_of(index)[name]
-    assert [field.dates[n][:10] for n in field.order[:2]] == ["1999-03-25", "2010-07-14"]
+    assert [(field.dates[n] or field.values[n])[:10] for n in field.order[:2]] == ["1999-03-25", "2010-07-14"]
     assert field.numbers[field.order].tolist() == [1999, 2010, 2021]
 
 
@@ -155,6 +172,39 @@ def test_every_spelling_of_a_date_answers_as_iso_does(index, name):
         ("tags!=x", "2", ""),
         ("version>=1.2.10", "02", "letter by letter"),
         ("id=d0|d2", "02", ""),
+        ("user=007", "0", ""),
+        ("user=7", "1", ""),
+        ("user!=7", "02", ""),
+        ("user=7..7", "01", ""),
+        ("user=5-9", "01", "'5-9' is read as 5..9"),
+        ("login=7", "1", ""),
+        ("hash=1e3", "0", ""),
+        ("hash=1000", "1", ""),
+        ("release=1.1", "0", ""),
+        ("release=1.10", "1", ""),
+        ("month=3", "0", "month=3 takes: 03"),
+        ("cost=1.5", "0", "cost=1.5 takes: 1.50"),
+        ("floated=1901", "2", ""),
+        ("floated=1900", "01", "takes: 1900, 1900.0"),
+        ("floated=1900|1900.0", "01", ""),
+        ("nick=bob", "0", "nick=bob is not: Bob"),
+        ("nick=Bob|bob", "01", ""),
+        ("nick=ZOE\u0308", "2", ""),
+        ("country=NA", "0", ""),
+        ("country!=ZA", "02", ""),
+        ("born>1800", "2", ""),
+        ("at>2024-03-02T02:00:00Z", "02", ""),
+        ("at<2024-03-02 10:00 +0800", "1", ""),
+        ("at=2024-03-01T20:30:00 PST", "02", ""),
+        ("at=2024-03-02T00:00Z..2024-03-01T21:00-05:00", "1", ""),
+        ("at=2024-03-01", "0", ""),
+        ("posted>=2021", "2", ""),
+        ("day8>=2021", "2", ""),
+        ("day8=2020-06", "1", ""),
+        ("day8<=20209999", "01", ""),
+        ("stamp>=2021", "2", ""),
+        ("period>=202001", "12", ""),
+        ("period_date>=2021", "2", ""),
     ],
 )
 def test_conditions(index, where, documents, warning):
@@ -181,6 +231,15 @@ def test_conditions(index, where, documents, warning):
         ("date0>=01/02/2015", "YYYY-MM-DD"),
         ("year=1950..1900", "ends before it starts"),
         ("sizes>10", "No value of sizes can be read as a number"),
+        ("nick=BOB", "may mean any of: Bob, bob"),
+        ("user=07", "No document has"),
+        ("user=012", "No document has"),
+        ("release=1.2", "No document has"),
+        ("file=2015-03-02", "No document has"),
+        ("born=NA", "NA is a missing number, unless built with --field-type born=text"),
+        ("at>2024-03-02T02:00", "several zones"),
+        ("period>=2021", "may be a date and 2021 a year.*period=date"),
+        ("seen>=2021", "seen=unix"),
         ("party='Whig|Republican'", "No document has"),
     ],
 )
@@ -198,6 +257,10 @@ def test_what_cannot_be_answered_says_why(index, where, message):
         ("counted=serial", "counted>=2015", "2"),
         ("created=unix", "created=2010-07-14", "1"),
         ("grouped=decimal-comma", "grouped>100", "2"),
+        ("period=date", "period>=2021", "2"),
+        ("period=number", "period>=2021", "012"),
+        ("seen=unix", "seen<2021-01-01T20:00-05:00", "012"),
+        ("born=text", "born=NA", "0"),
         ("year=text", "year>2", "2"),
     ],
 )
@@ -221,6 +284,31 @@ def test_fields_give_their_types_order_and_documents(index):
     documents, values = fields.named("TAGS").assignments()
     assert (documents.tolist(), [fields["tags"].values[n] for n in values]) == ([0, 0, 2], ["x", "y", "y"])
     assert fields.named("id").values == ["d0", "d1", "d2"]
+
+
+def test_only_spellings_of_one_value_share_a_key(index):
+    fields = fields_of(index)
+    kept_apart = {"user": 3, "hash": 3, "release": 3, "long": 3, "nick": 3, "floated": 2, "at": 2, "born": 1}
+    assert {name: len(set(fields[name].keys)) for name in kept_apart} == kept_apart
+    assert fields["at"].dates[fields["at"].order[0]] == "2024-03-02T01:00:00Z"
+
+
+def test_random_times_in_random_zones_select_as_instants(tmp_path):
+    rng, start = random.Random(0), datetime.datetime(2023, 12, 30, tzinfo=datetime.UTC)
+
+    def moment():
+        zone = datetime.timezone(datetime.timedelta(minutes=15 * rng.randint(-48, 56)))
+        return (start + datetime.timedelta(seconds=rng.randrange(400_000))).astimezone(zone)
+
+    times = [moment() for _ in range(60)]
+    spellings = {"iso": "%Y-%m-%dT%H:%M:%S%z", "mail": "%a, %d %b %Y %H:%M:%S %z", "basic": "%Y%m%dT%H%M%S%z"}
+    index = opened(indexed(tmp_path, {k: [time.strftime(s) for time in times] for k, s in spellings.items()}))
+    for name in spellings:
+        field = fields_of(index)[name]
+        assert [field.values[n] for n in field.order] == [t.strftime(spellings[name]) for t in sorted(times)]
+        for bound in rng.sample(times, 5):
+            typed = bound.astimezone(moment().tzinfo).isoformat()
+            assert select(index, f"{name}>={typed}").chosen.tolist() == [time >= bound for time in times]
 
 
 def test_a_query_on_numbers_loads_no_date_library(folder):
@@ -252,7 +340,7 @@ SCRAPS = st.lists(PIECES, max_size=9).map("".join) | st.text(max_size=12)
 @settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.lists(SCRAPS, min_size=1, max_size=4), st.sampled_from(["", "date", "number", "serial", "unix"]))
 def test_arbitrary_values_are_read_or_left_unread(values, declared):
-    spelling, spans = settle("date", values, declared)
+    spelling, spans = infer_format("date", values, declared)
     assert len(spans) == (0 if spelling.type == "text" else len(values))
     assert not (spans[:, 0] > spans[:, 1]).any()
 

@@ -1,20 +1,21 @@
 """The metadata fields of an index, with their values as numbers and dates."""
 
+import re
 import shlex
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, joined
 from wordkin.errors import WordkinError
-from wordkin.lookup.documents import Documents
+from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.lookup.index import Index
-from wordkin.reading.dates import FIRST_SHORT_YEAR, YEAR, iso_text
-from wordkin.reading.field_types import Spelling, may_be_typed, sample_of, settle
+from wordkin.reading.dates import FIRST_SHORT_YEAR, YEAR, in_seconds, iso_text, zone_text
+from wordkin.reading.field_types import MISSING, FieldFormat, infer_format, may_be_typed, sample_of
 from wordkin.reading.numerals import Span
 from wordkin.storage.files import Arrays
 
@@ -28,10 +29,11 @@ _STYLES = {
     "unix": "a Unix time",
     "number": "a plain number",
 }
+FINER_THAN_SECONDS = re.compile(r":\d\d[.,]\d*[1-9]")
 
 
 def folded(text: str) -> str:
-    """Names and values match whatever their case and their kind of spaces."""
+    """Return a name or a value without the differences of letter case and kinds of space."""
     return unicodedata.normalize("NFKC", text).casefold().strip()
 
 
@@ -43,15 +45,22 @@ class Field:
         documents: Documents,
         name: str,
         language: str = "en",
-        stored: tuple[Spelling, Array] | None = None,
+        stored: tuple[FieldFormat, Array] | None = None,
         declared: str = "",
     ) -> None:
         self.documents, self.name, self.language = documents, name, language
         self._stored, self._declared = stored, declared
 
     @cached_property
+    def _cells_not_missing(self) -> Array:
+        cells, table = self.documents.cells_of(self.name), self.documents.cells
+        missing = joined([table.equal_to(self.name + CELL_SEPARATOR + text) for text in MISSING])
+        return cells[~np.isin(cells, missing)] if len(missing) else cells
+
+    @cached_property
     def cells(self) -> Array:
-        return self.documents.cells_of(self.name)
+        """The number of each value in the table of documents. Among numbers or dates, NA is no value."""
+        return self.documents.cells_of(self.name) if self.type == "text" else self._cells_not_missing
 
     @cached_property
     def values(self) -> list[str]:
@@ -62,37 +71,81 @@ class Field:
         return list(map(folded, self.values))
 
     def values_at(self, indexes: Array) -> list[str]:
-        return self.documents.cell_values(self.name, self.cells[indexes])
+        return self._texts(self.cells[indexes])
+
+    def _texts(self, cells: Array) -> list[str]:
+        return self.documents.cell_values(self.name, cells)
 
     def assignments(self) -> tuple[Array, Array]:
-        """Ascending document numbers, and the index of a value of each. One may have several, or none."""
+        """Return ascending document numbers, and the index of a value of each. One may have several."""
         return self.documents.assignments(self.cells)
 
     def having(self, wanted: Array) -> Array:
-        """For each document, whether it has one of the flagged values."""
+        """Flag the documents that have one of the flagged values."""
         return self.documents.having(self.cells[wanted])
 
     @cached_property
-    def _settled(self) -> tuple[Spelling, Array]:
+    def _typed(self) -> tuple[FieldFormat, Array]:
         if self._stored:
             return self._stored
-        if not self._declared and not may_be_typed(self.values_at(sample_of(len(self.cells)))):
-            return Spelling(), np.empty((0, 2))
-        return settle(self.name, self.values, self._declared, self.language)
+        cells = self._cells_not_missing
+        if not self._declared and not (
+            len(cells) and may_be_typed(self._texts(cells[sample_of(len(cells))]))
+        ):
+            return FieldFormat(), np.empty((0, 2))
+        values = self._texts(cells)
+        format, table = infer_format(self.name, values, self._declared, self.language)
+        if format.type == "date" and not np.isnan(zones := format.zones(values)).all():
+            table = np.column_stack([table, zones])
+        return format, table
 
     @property
-    def spelling(self) -> Spelling:
-        return self._settled[0]
+    def table(self) -> Array:
+        """What is stored: the two columns of `spans`, and `zones` if any value has a time zone."""
+        return self._typed[1]
+
+    @property
+    def format(self) -> FieldFormat:
+        return self._typed[0]
 
     @property
     def type(self) -> str:
         """One of "number", "date" and "text"."""
-        return self.spelling.type
+        return self.format.type
 
     @property
     def spans(self) -> Array:
         """The least and the greatest that each value may mean, or NaN. Dates are spelled YYYYMMDDhhmmss."""
-        return np.full((len(self.cells), 2), np.nan) if self.type == "text" else self._settled[1]
+        return np.full((len(self.cells), 2), np.nan) if self.type == "text" else self.table[:, :2]
+
+    @property
+    def zones(self) -> Array:
+        """How many seconds each time's zone is ahead of UTC, or NaN."""
+        return self.table[:, 2] if self.table.shape[1] > 2 else np.full(len(self.cells), np.nan)
+
+    @cached_property
+    def mixes_zones(self) -> bool:
+        zones = self.zones[~np.isnan(self.zones)]
+        return bool((zones != zones[:1]).any())
+
+    @property
+    def _comparable_spans(self) -> Array:
+        """The spans, but as instants where times are in several zones."""
+        return in_seconds(self.spans) - np.nan_to_num(self.zones)[:, None] if self.mixes_zones else self.spans
+
+    def key(self, text: str) -> str:
+        """Return what tells a text or a number from others. 1,000 is 1000.0, but 007 is not 7."""
+        return (self.type == "number" and self.format.plain(text)) or unicodedata.normalize("NFC", text)
+
+    @cached_property
+    def keys(self) -> list[Hashable]:
+        """For each value, a key that it shares only with other spellings of the same value."""
+        if self.type != "date":
+            return list(map(self.key, self.values))
+        return [
+            (low, high) if low == low and not FINER_THAN_SECONDS.search(text) else text
+            for (low, high), text in zip(self._comparable_spans.tolist(), self.values, strict=True)
+        ]
 
     @property
     def numbers(self) -> Array:
@@ -101,10 +154,15 @@ class Field:
 
     @cached_property
     def dates(self) -> list[str]:
-        """Each date in ISO's spelling, to the precision given. Any other value gives an empty string."""
-        dated = self.type == "date"
+        """Each date in ISO 8601, to the precision given. Any other value gives an empty string."""
+        if self.type != "date":
+            return [""] * len(self.cells)
+        zones = self.zones if self.mixes_zones else np.full(len(self.cells), np.nan)
         return [
-            iso_text(Span(low, high)) if dated and low == low else "" for low, high in self.spans.tolist()
+            iso_text(Span(low, high)) + (zone_text(zone) if zone == zone else "")
+            if low == low and not FINER_THAN_SECONDS.search(text)
+            else ""
+            for (low, high), zone, text in zip(self.spans.tolist(), zones.tolist(), self.values, strict=True)
         ]
 
     @cached_property
@@ -112,21 +170,21 @@ class Field:
         """The indexes of the values from first to last, and then those that cannot be read."""
         if self.type == "text":
             return np.array(sorted(range(len(self.cells)), key=self.folded_values.__getitem__), np.int64)
-        return np.lexsort((self.spans[:, 1], self.spans[:, 0]))
+        return np.lexsort(self._comparable_spans.T[::-1])
 
     @property
     def description(self) -> str:
-        """The type and its spelling, as in "date, day-first"."""
-        spelling = self.spelling
-        style = "" if spelling.style == "decimal-point" else spelling.style
-        details = "ambiguous" if spelling.rival else style, spelling.unit and f"in {spelling.unit}"
+        """The type and its format, as in "date, day-first"."""
+        format = self.format
+        style = "" if format.style == "decimal-point" else format.style
+        details = "ambiguous" if format.rival else style, format.unit and f"in {format.unit}"
         return ", ".join(filter(None, (self.type, *details)))
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """What to say beside a result that relies on `order`, `numbers` or `dates`."""
         unread = np.zeros(0, bool) if self.type == "text" else np.isnan(self.spans[:, 0])
-        said = [self.ambiguity(self.spelling), self.short_years(self.spelling)]
+        said = [self.ambiguity(self.format), self.short_years(self.format)]
         if unread.any():
             example = self.values_at(np.flatnonzero(unread)[:1])[0][:60]
             count = int(self.having(unread).sum())
@@ -136,31 +194,35 @@ class Field:
     def flag(self, kind: str) -> str:
         return "--field-type " + shlex.quote(f"{self.name}={kind}")
 
-    def ambiguity(self, spelling: Spelling) -> str:
-        """Why the values can be read in two ways, and the flag that settles it. Empty if they cannot."""
-        if not spelling.rival:
+    def ambiguity(self, format: FieldFormat) -> str:
+        """Say how the values can be read in two ways, and which flag settles it. Empty if they cannot."""
+        if not format.rival:
             return ""
-        first = "number" if spelling.rival in ("serial", "unix") else spelling.style
+        first = "number" if format.rival in ("serial", "unix") else format.style
         return (
-            f"The field {self.name} is ambiguous: {spelling.example!r} may be {_STYLES[first]} or "
-            f"{_STYLES[spelling.rival]}. Say which by building with {self.flag(first)} or "
-            f"{self.flag(spelling.rival)}."
+            f"The field {self.name} is ambiguous: {format.example!r} may be {_STYLES[first]} or "
+            f"{_STYLES[format.rival]}. Say which by building with {self.flag(first)} or "
+            f"{self.flag(format.rival)}."
         )
 
-    def short_years(self, spelling: Spelling) -> str:
+    def short_years(self, format: FieldFormat) -> str:
         years = f"{FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}"
-        return f"The two-digit years of {self.name} are read as {years}." if spelling.short_years else ""
+        return f"The two-digit years of {self.name} are read as {years}." if format.short_years else ""
 
 
 class _IdField(Field):
     """The ids as a field: a value for each document."""
 
     @cached_property
-    def cells(self) -> Array:
+    def _cells_not_missing(self) -> Array:
         return np.arange(len(self.documents))
 
-    def values_at(self, indexes: Array) -> list[str]:
-        return [self.documents.id(number) for number in indexes.tolist()]
+    @cached_property
+    def cells(self) -> Array:
+        return self._cells_not_missing
+
+    def _texts(self, cells: Array) -> list[str]:
+        return [self.documents.id(number) for number in cells.tolist()]
 
     def assignments(self) -> tuple[Array, Array]:
         return self.cells, self.cells
@@ -170,17 +232,13 @@ class _IdField(Field):
 
 
 class Fields(Mapping[str, Field]):
-    """Without stored types, as in format 1, a field's type is settled when it is first asked for."""
+    """The fields by name, with the formats and tables that the index stores for them."""
 
     def __init__(
-        self,
-        documents: Documents,
-        language: str = "en",
-        types: Mapping[str, Any] | None = None,
-        spans: Mapping[str, Array] | None = None,
+        self, documents: Documents, language: str, formats: Mapping[str, Any], tables: Mapping[str, Array]
     ) -> None:
         self.documents, self.language = documents, language
-        self._types, self._spans = types or {}, spans
+        self._formats, self._tables = formats, tables
         self._opened: dict[str, Field] = {}
 
     def __iter__(self) -> Iterator[str]:
@@ -193,9 +251,7 @@ class Fields(Mapping[str, Field]):
         if name not in self._opened:
             if name not in self.documents.fields:
                 raise KeyError(name)
-            stored = None
-            if self._spans is not None:
-                stored = Spelling(**self._types.get(name, {})), self._spans.get(name, np.empty((0, 2)))
+            stored = FieldFormat(**self._formats.get(name, {})), self._tables.get(name, np.empty((0, 2)))
             self._opened[name] = Field(self.documents, name, self.language, stored)
         return self._opened[name]
 
@@ -210,7 +266,7 @@ class Fields(Mapping[str, Field]):
         return next(alike, self._ids if folded(name) == "id" else None)
 
     def named(self, name: str) -> Field:
-        """The field of this name in any letter case. "id" gives the documents' ids."""
+        """Return the field of this name in any letter case. "id" gives the documents' ids."""
         if field := self.find(name):
             return field
         listed = ", ".join(dict.fromkeys([*self, "id"]))
@@ -223,8 +279,8 @@ _OF_INDEX: WeakKeyDictionary[Index, Fields] = WeakKeyDictionary()
 def fields_of(index: Index) -> Fields:
     if index not in _OF_INDEX:
         manifest = index.manifest
-        spans = Arrays(index.folder, manifest.fields) if manifest.fields else None
+        tables = Arrays(index.folder, manifest.fields) if manifest.fields else {}
         _OF_INDEX[index] = Fields(
-            index.documents, index.options.language or "en", manifest.field_types, spans
+            index.documents, index.options.language or "en", manifest.field_types, tables
         )
     return _OF_INDEX[index]

@@ -38,7 +38,7 @@ def condition_texts(where: Where) -> tuple[str, ...]:
 
 
 def parse_condition(text: str) -> list[Condition]:
-    """The ways to read a condition, likeliest first. There are several where a field's name may hold a ~."""
+    """Return the readings of a condition, likeliest first. There are several if a name may hold a ~."""
     if not isinstance(text, str) or len(text) > MAX_CONDITION_LENGTH:
         raise UsageError(f"A --where condition is text of at most {MAX_CONDITION_LENGTH:,} characters.")
     readings = []
@@ -82,35 +82,35 @@ class Selection:
         return self.chosen[self.documents.containing(positions)]
 
     def joined(self, positions: Array) -> Array:
-        """Where positions inside the chosen documents fall once the others are taken out."""
+        """Return where positions inside the chosen documents fall once the others are taken out."""
         documents = self.documents.containing(positions)
         return positions - self.documents.starts[documents] + self._joined_starts[documents]
 
     def mask(self, start: int, stop: int) -> Array:
-        """For each position of a range, whether it is chosen."""
+        """Flag the chosen positions of a range."""
         first, last = self.documents.containing(np.array([start, stop - 1]))
         borders = np.clip(self.documents.starts[first : last + 2], start, stop)
         return np.repeat(self.chosen[first : last + 1], np.diff(borders))
 
 
 def select(index: Index, where: Where) -> Selection | None:
-    """The documents that meet every condition, or None where there is no condition."""
+    """Return the documents that meet every condition, or None where there is no condition."""
     texts = condition_texts(where)
     if not texts:
         return None
     # A query without conditions does not wait for these.
     from wordkin.lookup.fields import fields_of
-    from wordkin.matching.comparing import Comparison
+    from wordkin.matching.field_conditions import FieldCondition
 
     fields = fields_of(index)
-    chosen, warnings = np.ones(len(fields.documents), bool), list[str]()
+    chosen, doubts, remarks = np.ones(len(fields.documents), bool), list[str](), list[str]()
     for text in texts:
         readings = parse_condition(text)
         condition = next((reading for reading in readings if fields.find(reading.field)), readings[0])
-        comparison = Comparison(fields.named(condition.field))
-        chosen &= comparison.documents(condition.operator, condition.value)
-        warnings += comparison.warnings
+        test = FieldCondition(fields.named(condition.field))
+        chosen &= test.documents(condition.operator, condition.value)
+        doubts, remarks = doubts + test.doubts, remarks + test.remarks
     if not chosen.any():
         problem = f"No document meets all of: {', '.join(texts)}. Loosen a condition."
-        raise WordkinError(" ".join([problem, *warnings]))
-    return Selection(fields.documents, chosen, texts, tuple(dict.fromkeys(warnings)))
+        raise WordkinError(" ".join([problem, *doubts, *remarks]))
+    return Selection(fields.documents, chosen, texts, tuple(dict.fromkeys(doubts)), tuple(remarks))

@@ -1,10 +1,17 @@
-"""Dates as people write them, as spans of numbers that are spelled YYYYMMDDhhmmss."""
+"""Parses dates as people write them.
+
+A date is the span of time that it covers, from one number of the form YYYYMMDDhhmmss to another, by the clock
+that it was written in. Its time zone is read apart.
+"""
 
 import datetime
 import re
 from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
+
+from wordkin.arrays import Array
 from wordkin.reading.numerals import Span, read_loose_number, with_plain_marks, without_hedges
 
 YEAR, MONTH, DAY = 10**10, 10**8, 10**6
@@ -21,9 +28,17 @@ _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/](\d{4})")
 _EAST_ASIAN = re.compile(r"(\d{4}) ?[年년](?: ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?)?")
 _TIME = re.compile(
     r"(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?"
-    r"(?: ?(?-i:[A-Z]{1,4})\b)?(?: ?[-+]\d\d(?::?\d\d)?)?",
+    r"(?: ?(?P<zone>(?-i:[A-Z]{1,4}|z))\b)?(?: ?(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?"
+    r"(?: ?\((?-i:[A-Z]{3,4})\))?",
     re.I,
 )
+_COMPACT_TIME = re.compile(r"(\d{8})[T_ ]?(\d\d)(\d\d)(\d\d)?(Z|[-+]\d\d(?::?\d\d)?)?")
+# Hours east of UTC: the names of RFC 5322, and others that stand for one zone only.
+_ZONES = {
+    "Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2,
+    "EEST": 3, "MSK": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+    "EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
+}  # fmt: skip
 _BETWEEN = re.compile(r"(?<=\d)(?:/(?=\d{4}-\d\d)| - | to )")
 _WORD = re.compile(r"[^\W\d_]+")
 _FILLERS = frozenset({"de", "del", "er", "the", "le", "den", "r", "г", "года", "º"})
@@ -31,7 +46,7 @@ _EPOCHS = {"serial": datetime.datetime(1899, 12, 30), "unix": datetime.datetime(
 
 
 def read_date(text: str, order: str, language: str = "en") -> Span[float] | None:
-    """The span of a date or of a range of dates. `order` is for 01/02/2020, and a time zone is ignored."""
+    """Parse a date or a range of dates. `order` says how to read 01/02/2020."""
     if len(text) > LONGEST_DATE:
         return None
     text = with_plain_marks(text)
@@ -41,8 +56,32 @@ def read_date(text: str, order: str, language: str = "en") -> Span[float] | None
     return None
 
 
+def read_zone(text: str) -> float:
+    """Return how many seconds a time's zone is ahead of UTC, or NaN if it names none."""
+    time = _TIME.search(_with_colons(with_plain_marks(text))) if len(text) <= LONGEST_DATE else None
+    if time and time["sign"]:
+        return (-1 if time["sign"] == "-" else 1) * (
+            int(time["hours"]) * 3600 + int(time["minutes"] or 0) * 60
+        )
+    return _ZONES.get((time["zone"] or "").upper(), np.nan) * 3600 if time else np.nan
+
+
+def zone_text(seconds: float) -> str:
+    hours, minutes = divmod(abs(int(seconds)) // 60, 60)
+    return f"{'-' if seconds < 0 else '+'}{hours:02}:{minutes:02}" if seconds else "Z"
+
+
+def in_seconds(moments: Array) -> Array:
+    """Convert numbers of the form YYYYMMDDhhmmss to seconds since 1970. NaN stays."""
+    digits = np.nan_to_num(moments).astype(np.int64)
+    months = ((digits // YEAR - 1970) * 12 + digits // MONTH % 100 - 1).astype("datetime64[M]")
+    days = months.astype("datetime64[D]").astype(np.int64) + digits // DAY % 100 - 1
+    seconds = days * 86400 + digits // 10000 % 100 * 3600 + digits // 100 % 100 * 60 + digits % 100
+    return np.where(np.isnan(moments), np.nan, seconds)
+
+
 def read_count_of_time(number: float, epoch: str) -> Span[float] | None:
-    """A spreadsheet's count of days, or Unix's count of seconds or milliseconds."""
+    """Convert a spreadsheet's count of days, or Unix's count of seconds or milliseconds."""
     seconds = number * 86400 if epoch == "serial" else number / 1000 if abs(number) > 1e11 else number
     try:
         moment = _EPOCHS[epoch] + datetime.timedelta(seconds=round(seconds))
@@ -55,7 +94,7 @@ def read_count_of_time(number: float, epoch: str) -> Span[float] | None:
 
 
 def iso_text(span: Span[float]) -> str:
-    """A date to the precision that was given. A range shows its start."""
+    """Spell a date in ISO 8601, to the precision that was given. A range shows its start."""
     low, high = f"{int(span.low):014}", f"{int(span.high):014}"
     text = f"{low[:4]}-{low[4:6]}-{low[6:8]}T{low[8:10]}:{low[10:12]}:{low[12:]}"
     if low[8:] != "000000" or high[8:] != "235959":
@@ -98,7 +137,14 @@ def _at(day: Span[float], hour: int, minute: int, second: int | None) -> Span[fl
     return Span(low, low + 59) if second is None else Span(low + second, low + second)
 
 
+def _with_colons(text: str) -> str:
+    """Respell 20191231T103000 or 20191231103000 as 20191231T10:30:00."""
+    found = _COMPACT_TIME.fullmatch(text)
+    return f"{found[1]}T{':'.join(filter(None, found.group(2, 3, 4)))}{found[5] or ''}" if found else text
+
+
 def _read_moment(text: str, order: str, language: str) -> Span[float] | None:
+    text = _with_colons(text)
     time = _TIME.search(text) if ":" in text else None
     if not time:
         return _read_day(text, order, language)

@@ -1,4 +1,4 @@
-"""Settles whether a metadata field holds numbers, dates or text, and how they are spelled."""
+"""Infers whether a metadata field holds numbers, dates or text, and in which format."""
 
 import re
 from collections.abc import Sequence
@@ -9,20 +9,25 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.reading import dates
-from wordkin.reading.numerals import Span, read_loose_number, read_number, split_unit
+from wordkin.reading.numerals import Span, plain_number, read_loose_number, read_number, split_unit
 
 SAMPLE_SIZE = 48
+# What R, pandas, SQL and spreadsheets write for a missing number or date. Among text they are values.
+MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL")
 _DECIMAL_MARKS = {"decimal-point": ".", "decimal-comma": ","}
 _NAMES_A_DATE = re.compile(
-    r"(?i)date|datum|fecha|timestamp|created|published|modified|^(day|time|when)$|_at$"
+    r"(?i)date|datum|fecha|timestamp|created|published|modified|posted|issued|released|"
+    r"^(day|time|when|sent)$|_(at|on)$"
 )
 _COUNTS_OF_TIME = {"serial": (10_000, 80_000), "unix": (1e8, 5e12)}
+_TIMESTAMP = re.compile(r"(1[5-9]|20)\d\d(0[1-9]|1[0-2])(\d\d){0,4}|1\d{9}(\d{3})?(\.\d+)?")
+_EMPTY_FRACTION = re.compile(r"\.0+$")
 _MAY_BE_GROUPED = re.compile(r"^[-+]?[1-9]\d{0,2}\.\d{3}$", re.M)
 _UNREAD = Span(np.nan, np.nan)
 
 
 @dataclass(frozen=True)
-class Spelling:
+class FieldFormat:
     """How a field's values are read. The manifest stores it."""
 
     type: str = "text"
@@ -34,13 +39,18 @@ class Spelling:
     language: str = "en"  # of the names of months
     short_years: bool = False
 
-    def number(self, text: str) -> Span[Decimal] | None:
+    def plain(self, text: str) -> str | None:
+        """Respell a number without its unit, separators or a fraction of .0. Other zeros stay."""
         if self.unit and (parts := split_unit(text)) and parts[1] == self.unit:
             text = parts[0]
         for style in self._styles(tuple(_DECIMAL_MARKS)):
-            if (number := read_number(text, _DECIMAL_MARKS[style])) is not None:
-                return Span(number, number)
-        return read_loose_number(text)
+            if plain := plain_number(text, _DECIMAL_MARKS[style]):
+                return _EMPTY_FRACTION.sub("", plain) if plain.strip("-+")[0] != "." else plain
+        return None
+
+    def number(self, text: str) -> Span[Decimal] | None:
+        plain = self.plain(text)
+        return Span(Decimal(plain), Decimal(plain)) if plain else read_loose_number(text)
 
     def date(self, text: str) -> Span[float] | None:
         if self.style in _COUNTS_OF_TIME and (count := read_number(text) or read_number(text, ",")):
@@ -48,10 +58,18 @@ class Spelling:
         for order in self._styles(dates.ORDERS):
             if span := dates.read_date(text, order, self.language):
                 return span
+        if len(text) == len("YYYYMM") and _TIMESTAMP.fullmatch(text):
+            return dates.read_date(f"{text[:4]}-{text[4:]}", "year-first")
         return None
 
+    def zones(self, values: Sequence[str]) -> Array:
+        """Return how many seconds each time's zone is ahead of UTC, or NaN."""
+        if self.style == "unix":
+            return np.zeros(len(values))
+        return np.array([dates.read_zone(v) if len(v) > len("YYYY-MM-DD") else np.nan for v in values], float)
+
     def spans(self, values: Sequence[str]) -> Array:
-        """A row for each value: the least and the greatest that it may mean, or NaN."""
+        """Return a row for each value: the least and the greatest that it may mean, or NaN."""
         plain = self.type == "number" and self.style != "decimal-comma"
         if plain and (numbers := _plain_numbers(values)) is not None:
             return np.column_stack([numbers, numbers])
@@ -60,7 +78,7 @@ class Spelling:
         spans[~np.isfinite(spans).all(axis=1)] = np.nan
         return spans
 
-    def as_rival(self) -> "Spelling":
+    def as_rival(self) -> "FieldFormat":
         return replace(self, type="number" if self.rival in _DECIMAL_MARKS else "date", style=self.rival)
 
     def _styles(self, styles: tuple[str, ...]) -> tuple[str, ...]:
@@ -70,30 +88,35 @@ class Spelling:
 
 
 def may_be_typed(sample: Sequence[str]) -> bool:
-    """A quick test on a few values, so that a field of long texts is never read whole."""
+    """Tell from a few values whether a field may hold numbers or dates, without reading all of it."""
     short = [value for value in sample if len(value) <= dates.LONGEST_DATE]
     return 4 * sum(any(map(str.isdecimal, value)) for value in short) >= len(sample)
+
+
+def look_like_timestamps(sample: Sequence[str]) -> bool:
+    """Tell whether most of some numbers could be dates without separators, or Unix times."""
+    return 2 * sum(bool(_TIMESTAMP.fullmatch(value)) for value in sample) >= len(sample)
 
 
 def sample_of(count: int) -> Array:
     return np.linspace(0, count - 1, min(count, SAMPLE_SIZE)).astype(np.int64)
 
 
-def settle(
+def infer_format(
     name: str, values: Sequence[str], declared: str = "", language: str = "en"
-) -> tuple[Spelling, Array]:
-    """The spelling of a field, from all its distinct values, and their spans under it."""
-    text = Spelling(declared=declared), np.empty((0, 2))
+) -> tuple[FieldFormat, Array]:
+    """Return the format of a field, judged from all its distinct values, and their spans in it."""
+    text = FieldFormat(declared=declared), np.empty((0, 2))
     if declared == "text":
         return text
     if declared:
         numeric = declared == "number" or declared in _DECIMAL_MARKS
-        spelling, spans = as_numbers(values) if numeric else as_dates(values, language)
+        format, spans = as_numbers(values) if numeric else as_dates(values, language)
         if declared in ("number", "date"):
-            return replace(spelling, declared=declared), spans
-        spelling = replace(spelling, style=declared, declared=declared, rival="", example="")
-        spelling = replace(spelling, short_years=spelling.short_years and declared in dates.ORDERS)
-        return spelling, spelling.spans(values)
+            return replace(format, declared=declared), spans
+        format = replace(format, style=declared, declared=declared, rival="", example="")
+        format = replace(format, short_years=format.short_years and declared in dates.ORDERS)
+        return format, format.spans(values)
     sample = [values[n] for n in sample_of(len(values))]
     candidates = []
     if 4 * _readable(as_numbers(sample)[1]) >= len(sample):
@@ -102,40 +125,40 @@ def settle(
     if all_numbers and not any("-" in value[1:] or "/" in value for value in sample):
         return _numbers_that_may_be_dates(name, values, *candidates[0])
     if 4 * _readable(as_dates(sample, language)[1]) >= len(sample):
-        spelling, spans = as_dates(values, language)
+        format, spans = as_dates(values, language)
         if (spans[:, 1] - spans[:, 0] < 11 * dates.MONTH).any():  # bare years are numbers
-            candidates.insert(0, (spelling, spans))
+            candidates.insert(0, (format, spans))
     best = max(candidates, key=lambda candidate: _readable(candidate[1]), default=text)
     if 2 * _readable(best[1]) < len(values):
         return text
     return _numbers_that_may_be_dates(name, values, *best) if best[0].type == "number" else best
 
 
-def as_numbers(values: Sequence[str]) -> tuple[Spelling, Array]:
-    spelling = Spelling("number")
+def as_numbers(values: Sequence[str]) -> tuple[FieldFormat, Array]:
+    format = FieldFormat("number")
     if (plain := _plain_numbers(values)) is not None:
         lines = "\n".join(values)
         if lines.count(".") != len(_MAY_BE_GROUPED.findall(lines)) or "." not in lines:
-            return spelling, np.column_stack([plain, plain])
+            return format, np.column_stack([plain, plain])
     split = [parts for value in values if not read_loose_number(value) and (parts := split_unit(value))]
     units = {unit for _, unit in split}
     if len(units) == 1 and not any(map(str.isdecimal, values)):
-        spelling = replace(spelling, unit=units.pop())
-    return _in_best_style(spelling, tuple(_DECIMAL_MARKS), values)
+        format = replace(format, unit=units.pop())
+    return _in_best_style(format, tuple(_DECIMAL_MARKS), values)
 
 
-def as_dates(values: Sequence[str], language: str = "en") -> tuple[Spelling, Array]:
+def as_dates(values: Sequence[str], language: str = "en") -> tuple[FieldFormat, Array]:
     sample = [values[n] for n in sample_of(len(values))]
-    spelling, most = Spelling("date"), 0
+    format, most = FieldFormat("date"), 0
     for candidate in dict.fromkeys(["en", language, *dates.MONTH_LANGUAGES]):
-        read = [Spelling("date", language=candidate).date(value) is not None for value in sample]
+        read = [FieldFormat("date", language=candidate).date(value) is not None for value in sample]
         if sum(read) > most:
-            spelling, most = Spelling("date", language=candidate), sum(read)
+            format, most = FieldFormat("date", language=candidate), sum(read)
         if not any(dates.may_name_a_month(v) for v, done in zip(sample, read, strict=True) if not done):
             break
-    spelling, spans = _in_best_style(spelling, dates.ORDERS, values)
+    format, spans = _in_best_style(format, dates.ORDERS, values)
     days = np.flatnonzero(spans[:, 1] - spans[:, 0] < dates.DAY).tolist()
-    return replace(spelling, short_years=any(dates.has_short_year(values[n]) for n in days)), spans
+    return replace(format, short_years=any(dates.has_short_year(values[n]) for n in days)), spans
 
 
 def _plain_numbers(values: Sequence[str]) -> Array | None:
@@ -151,35 +174,38 @@ def _readable(spans: Array) -> int:
 
 
 def _in_best_style(
-    spelling: Spelling, styles: tuple[str, ...], values: Sequence[str]
-) -> tuple[Spelling, Array]:
+    format: FieldFormat, styles: tuple[str, ...], values: Sequence[str]
+) -> tuple[FieldFormat, Array]:
     """Choose the style that reads the most values. Another is its rival unless it reads only fewer."""
-    if spelling.type == "date" and not any(map(dates.depends_on_order, values)):
-        return spelling, spelling.spans(values)
-    readings = {style: replace(spelling, style=style, declared=style).spans(values) for style in styles}
+    if format.type == "date" and not any(map(dates.depends_on_order, values)):
+        return format, format.spans(values)
+    readings = {style: replace(format, style=style, declared=style).spans(values) for style in styles}
     best, *others = sorted(styles, key=lambda style: -_readable(readings[style]))
     spans, read = readings[best].copy(), np.isfinite(readings[best][:, 0])
     for style in others:
         other, also_read = readings[style], np.isfinite(readings[style][:, 0])
         differing = np.flatnonzero(read & also_read & (other[:, 0] != readings[best][:, 0]))
-        if len(differing) and not spelling.rival and ((also_read > read).any() or (also_read == read).all()):
-            spelling = replace(spelling, rival=style, example=values[differing[0]])
+        if len(differing) and not format.rival and ((also_read > read).any() or (also_read == read).all()):
+            format = replace(format, rival=style, example=values[differing[0]])
         spans = np.where(np.isnan(spans), other, spans)
     alike = all(np.array_equal(readings[best], readings[style], equal_nan=True) for style in others)
-    return replace(spelling, style="" if alike else best), spans
+    return replace(format, style="" if alike else best), spans
 
 
 def _numbers_that_may_be_dates(
-    name: str, values: Sequence[str], spelling: Spelling, spans: Array
-) -> tuple[Spelling, Array]:
-    """In a field that is named as a date, 20240131 is one, and 45322 may be."""
-    if _NAMES_A_DATE.search(name) and not spelling.unit:
-        least, most = np.nanmin(spans), np.nanmax(spans)
-        if least >= 1000_01_01 and most <= 2999_12_31:
-            dated = Spelling("date").spans(values)
-            if _readable(dated) >= _readable(spans):
-                return Spelling("date"), dated
+    name: str, values: Sequence[str], format: FieldFormat, spans: Array
+) -> tuple[FieldFormat, Array]:
+    """Take 20240131 as a date. In a field that is named as one, so is 202401, and 45322 may be."""
+    if format.unit:
+        return format, spans
+    named, most = bool(_NAMES_A_DATE.search(name)), np.nanmax(spans)
+    timestamps = look_like_timestamps([values[n] for n in sample_of(len(values))])
+    if named + timestamps + int(most >= 1000_01_01) >= 2:  # any one sign may be chance
+        dated = FieldFormat("date").spans(values)
+        if _readable(dated) >= _readable(spans):
+            return FieldFormat("date"), dated
+    if named:
         for style, (low, high) in _COUNTS_OF_TIME.items():
             if low <= most <= high:
-                return replace(spelling, rival=style, example=values[int(np.nanargmax(spans[:, 1]))]), spans
-    return spelling, spans
+                return replace(format, rival=style, example=values[int(np.nanargmax(spans[:, 1]))]), spans
+    return format, spans

@@ -38,8 +38,8 @@ def without_hedges(text: str) -> str:
     return _HEDGES.sub("", text)
 
 
-def read_number(text: str, decimal: str = ".") -> Decimal | None:
-    """The number, given its decimal mark. Not a float, in which long ids lose digits."""
+def plain_number(text: str, decimal: str = ".") -> str | None:
+    """Respell a number with a decimal point and no separators, given its decimal mark. Zeros stay."""
     text = with_plain_marks(text)
     if negative := _ACCOUNTANTS.fullmatch(text):
         text = "-" + (negative[1] or negative[2])
@@ -49,11 +49,17 @@ def read_number(text: str, decimal: str = ".") -> Decimal | None:
     elif "." in whole:
         return None
     text = whole + "." * bool(mark) + fraction
-    return Decimal(text) if _PLAIN.fullmatch(text) else None
+    return text if _PLAIN.fullmatch(text) else None
+
+
+def read_number(text: str, decimal: str = ".") -> Decimal | None:
+    """Parse a number, given its decimal mark. It is no float, in which long ids would lose digits."""
+    plain = plain_number(text, decimal)
+    return None if plain is None else Decimal(plain)
 
 
 def read_loose_number(text: str) -> Span[Decimal] | None:
-    """A whole number as years are given: c. 1150, 44 BC, 1850s, 850-900, 1914-18."""
+    """Parse a whole number or a span as years are given: c. 1150, 44 BC, 1850s, 850-900, 1914-18."""
     text = without_hedges(with_plain_marks(text))
     if year := _ERA.fullmatch(text):
         number = Decimal(year[1]) * (-1 if year[2] else 1)
@@ -70,7 +76,7 @@ def read_loose_number(text: str) -> Span[Decimal] | None:
 
 
 def split_unit(text: str) -> tuple[str, str] | None:
-    """The number and the unit of $12, 12 kg or 12%. The unit of a bare number is empty."""
+    """Split $12, 12 kg or 12% into number and unit. The unit of a bare number is empty."""
     found = _WITH_UNIT.fullmatch(with_plain_marks(text))
     if not found or (found[2] and found[4]):
         return None
