@@ -1,14 +1,15 @@
-"""Finding the files that the sources name, in a fixed order, and noting those that are left out."""
+"""Finds the files that the sources name, in a fixed order, and reports those that are left out."""
 
 import glob
 import os
 import stat
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import chain
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.reading import file_names
@@ -22,13 +23,26 @@ _HIDDEN = "hidden and system files skipped"
 _INDEX_MARK = "wordkin.lock"
 
 
+class _Entry(NamedTuple):
+    """A file or folder inside a source."""
+
+    path: str
+    real_path: str
+    name: str  # its path within the source
+
+    def child(self, child: os.DirEntry[str]) -> "_Entry":
+        real = os.path.realpath(child) if child.is_symlink() else f"{self.real_path}{os.sep}{child.name}"
+        return _Entry(child.path, real, f"{self.name}/{printable(child.name)}".lstrip("/"))
+
+
 def find_files(sources: Sequence[str], options: ReadingOptions, notes: Notes) -> list[InputFile]:
+    """List the files to read, each once and under a name that no other has."""
     if sources.count(STDIN) > 1:
         raise UsageError("Standard input can be read only once. Give - once.")
     files: dict[tuple[str, str | None], InputFile] = {}
     for source in chain.from_iterable(map(_expanded, sources)):
         for file in _source_files(source, options, notes):
-            if files.setdefault((file.path, file.member), file) is not file:
+            if files.setdefault((file.real_path or file.path, file.member), file) is not file:
                 notes.add("files named twice and read once", file.label)
     return _with_distinct_names(list(files.values()))
 
@@ -40,7 +54,7 @@ def skip_or_raise(error: BadInputError, options: ReadingOptions, notes: Notes) -
 
 
 def _expanded(source: str) -> list[str]:
-    """The shells of Windows leave wildcards to the program."""
+    """Expand wildcards, which Windows shells leave to the program."""
     if os.path.lexists(source) or "\0" in source or not ("*" in source or "?" in source):
         return [source]
     pattern = source.replace("[", "[[]")  # there, a bracket is part of the name
@@ -58,59 +72,62 @@ def _source_files(source: str, options: ReadingOptions, notes: Notes) -> Iterato
         raise WordkinError(f"There is no file or folder {printable(source)!r}. Check the path.") from None
     except OSError as error:
         raise unreadable(printable(source), error) from error
-    name = printable(path.name)
+    name, folder = printable(path.name), printable(path.parent.name)
     if stat.S_ISDIR(status.st_mode):
         if os.path.exists(path / _INDEX_MARK):  # noqa: PTH110 (never raises)
             raise WordkinError(f"{printable(source)} is a wordkin index. Give the texts as the source.")
         yield from _folder_files(path, options, notes)
     elif not stat.S_ISREG(status.st_mode):  # a pipe, as from the shell's <(...)
         yield InputFile(str(path), None, options.input_format or file_names.format_of(name))
-    elif _is_zip(name):
-        yield from _members(_file(path, name, status, None), options, notes)
-    elif reason := _filtered(name, options) or file_names.why_unread(name):
-        notes.add(reason, name)
     else:
-        yield _file(path, name, status, options.input_format or file_names.format_of(name) or "text")
+        file = _file(_Entry(str(path), os.path.realpath(path), name), folder, status)
+        if _is_zip(name):
+            yield from _members(file, options, notes)
+        elif reason := _filtered(name, options) or file_names.why_unread(name):
+            notes.add(reason, name)
+        else:
+            yield replace(file, format=_format(name, options))
 
 
 def _folder_files(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[InputFile]:
     sheet = os.stat(options.metadata) if options.metadata else None  # noqa: PTH116
-    for path, name, status in _walk(root, options, notes):
+    source = printable(root.name)
+    for entry, status in _walk(root, options, notes):
+        name = entry.name
         if sheet and os.path.samestat(sheet, status):
             notes.add("metadata sheet not read as text", name)
         elif _is_zip(name):
-            yield from _members(_file(path, name, status, None), options, notes)
+            yield from _members(_file(entry, source, status), options, notes)
         elif reason := _why_skipped(name, options):
             notes.add(reason, name)
         else:
-            input_format = options.input_format or file_names.format_of(name) or "text"
-            yield _file(path, name, status, input_format, in_folder=True)
+            yield _file(entry, source, status, _format(name, options), in_folder=True)
 
 
-def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[str, str, os.stat_result]]:
-    """Regular files, depth first, by the bytes of their names. Links are followed, a folder once."""
+def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[_Entry, os.stat_result]]:
+    """Yield the regular files, depth first, in byte order. Follow links, but read a folder once."""
     visited = set()
-    pending = [(str(root), "")]
+    pending = [_Entry(str(root), os.path.realpath(root), "")]
     while pending:
-        path, name = pending.pop()
+        path, real, name = entry = pending.pop()
         try:
             if name and file_names.is_hidden(name.rpartition("/")[2]):
                 notes.add(_HIDDEN, name)
             elif stat.S_ISREG((status := os.stat(path)).st_mode):  # noqa: PTH116 (a Path for each file is slow)
-                yield path, name, status
+                yield entry, status
             elif not stat.S_ISDIR(status.st_mode):
                 notes.add(_HIDDEN, name)
             elif name and _matches(name, options.exclude):
                 notes.add("folders left out by --exclude", name)
             elif Path(path, _INDEX_MARK).exists():
                 notes.add("wordkin indexes skipped", name)
-            elif (real := Path(path).resolve()) in visited:
+            elif real in visited:
                 notes.add("linked folders read only once", name)
             else:
                 visited.add(real)
                 with os.scandir(path) as entries:
                     children = sorted(entries, key=lambda child: os.fsencode(child.name), reverse=True)
-                pending += [(child.path, f"{name}/{printable(child.name)}".lstrip("/")) for child in children]
+                pending += map(entry.child, children)
         except OSError as error:
             if os.path.islink(path) and not os.path.exists(path):  # noqa: PTH110, PTH114 (never raise)
                 notes.add("broken links skipped", name)
@@ -119,11 +136,28 @@ def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[s
 
 
 def _file(
-    path: str | Path, name: str, status: os.stat_result, input_format: str | None, in_folder: bool = False
+    entry: _Entry,
+    source: str,
+    status: os.stat_result,
+    input_format: str | None = None,
+    in_folder: bool = False,
 ) -> InputFile:
-    folder = name.rpartition("/")[0] or printable(os.path.basename(os.path.dirname(path)))  # noqa: PTH119, PTH120
-    size, changed = status.st_size, status.st_mtime_ns
-    return InputFile(str(path), name, input_format, folder, None, size, changed, in_folder=in_folder)
+    """`source` is the name of the folder that the user gave, or that holds the file that they gave."""
+    return InputFile(
+        entry.path,
+        entry.name,
+        input_format,
+        folder=entry.name.rpartition("/")[0] or source,
+        size=status.st_size,
+        mtime_ns=status.st_mtime_ns,
+        in_folder=in_folder,
+        real_path=entry.real_path,
+        source_path=f"{source}/{entry.name}",
+    )
+
+
+def _format(name: str, options: ReadingOptions) -> str:
+    return options.input_format or file_names.format_of(name) or "text"
 
 
 def _is_zip(name: str) -> bool:
@@ -131,7 +165,7 @@ def _is_zip(name: str) -> bool:
 
 
 def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Iterator[InputFile]:
-    """A zip file is read as a folder."""
+    """Yield the files in a zip archive, which is read like a folder."""
     outer = archive.name or ""
     if _matches(outer, options.exclude):
         notes.add("files left out by --exclude", outer)
@@ -151,15 +185,15 @@ def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Itera
             notes.add(reason, name)
             continue
         folder = "/".join([*outer.split("/")[:-1], *inner.parts[:-1]]) or file_names.without_suffixes(outer)
-        input_format = options.input_format or file_names.format_of(name) or "text"
         yield replace(
             archive,
             name=name,
-            format=input_format,
+            format=_format(name, options),
             folder=folder,
             member=member,
             size=sizes[member],
             in_folder=True,
+            source_path=f"{archive.source_path}/{inner}",
         )
 
 
@@ -192,22 +226,21 @@ def _matches(name: str, globs: Sequence[str]) -> bool:
     return any(fnmatchcase(path, f"*/{core}/*") for core in cores)
 
 
+def longer_name(file: InputFile, name: str) -> str | None:
+    """Return `name` with one more of the file's parent folders in front, or None if there is no more."""
+    steps = printable(Path(file.path).as_posix()).strip("/").split("/")
+    steps += PurePosixPath(file.member or "").parts
+    known = name.count("/") + 1
+    return f"{steps[-known - 1]}/{name}" if known < len(steps) else None
+
+
 def _with_distinct_names(files: list[InputFile]) -> list[InputFile]:
-    """Where two files have one name, put more of their paths in front until they differ."""
-    while len({file.name for file in files}) < len(files):
-        namesakes = defaultdict(list)
-        for position, file in enumerate(files):
-            if file.name is not None:
-                namesakes[file.name].append(position)
-        grown = False
-        for name, positions in namesakes.items():
-            for position in positions if len(positions) > 1 else ():
-                file = files[position]
-                steps = printable(Path(file.path).as_posix()).strip("/").split("/")
-                steps += PurePosixPath(file.member or "").parts
-                if (known := name.count("/") + 1) < len(steps):
-                    files[position] = replace(file, name=f"{steps[-known - 1]}/{name}")
-                    grown = True
-        if not grown:
+    """Lengthen the names that several files share, until they differ."""
+    while len(counts := Counter(file.name for file in files)) < len(files):
+        longer = [
+            longer_name(file, file.name) if file.name and counts[file.name] > 1 else None for file in files
+        ]
+        if not any(longer):
             break
+        files = [replace(file, name=name) if name else file for file, name in zip(files, longer, strict=True)]
     return files

@@ -17,7 +17,7 @@ from wordkin.reading.passages import Metadata
 
 
 def name_fields(file: InputFile, options: ReadingOptions) -> Metadata | None:
-    """What --name-pattern finds in the file's name; None if it does not fit."""
+    """Return the fields that --name-pattern finds in the file's name, or None if it does not fit."""
     pattern = options.name_pattern
     if pattern is None or file.is_stream:
         return None
@@ -30,40 +30,48 @@ def name_fields(file: InputFile, options: ReadingOptions) -> Metadata | None:
 
 
 def inherited_fields(file: InputFile, options: ReadingOptions) -> Metadata:
-    """Those that each document of a file gets, unless it has its own."""
+    """Return the name's fields and the folder, which each document of a file gets unless it has its own."""
     fields = _override([("folder", file.folder)] if file.folder else [], name_fields(file, options))
-    return [pair for pair in fields if is_kept(pair[0], options.keep_field, options.drop_field)]
+    return _kept(fields, options)
 
 
 def labeled(
     passages: Iterable[Passage],
     file: InputFile | None,
+    place: int,
     sheet: Sheet | None,
     options: ReadingOptions,
     notes: Notes,
 ) -> Iterator[Passage]:
-    """A field of the sheet overrides the document's own, which overrides the name's and the folder."""
+    """Add fields. The sheet's override the document's own, which override the name's and the folder."""
     inherited = inherited_fields(file, options) if file else ()
     file_key = sheet.key_of_file(file) if sheet and file else None
     for passage in passages:
         if passage.continues or passage.bundle:
-            yield passage
+            yield passage._replace(file=place)
             continue
-        metadata = _override(inherited, passage.metadata)
+        metadata, row = _override(inherited, passage.metadata), None
         if sheet:
-            keys = [key for key in (file_key, sheet.key_of_id(passage.id)) if key]
-            for key in keys:
-                metadata = _override(metadata, sheet.rows[key])
-            if not keys:
+            for key in filter(None, (file_key, sheet.key_of_id(passage.id))):
+                row = _override(row or (), sheet.rows[key])
+            if row is None and (passage.text or passage.sentences):
                 notes.add("documents with no row in the metadata sheet", passage.id or "(no id)")
         if options.keep_field or options.drop_field:
-            metadata = [pair for pair in metadata if is_kept(pair[0], options.keep_field, options.drop_field)]
-        yield Passage(passage.id, metadata, passage.text, passage.sentences)
+            metadata, row = _kept(metadata, options), row and _kept(row, options)
+        sheet_values = -1 if row is None else len(row)
+        metadata = _override(metadata, row)
+        yield Passage(
+            passage.id, metadata, passage.text, passage.sentences, file=place, sheet_values=sheet_values
+        )
+
+
+def _kept(fields: Metadata, options: ReadingOptions) -> Metadata:
+    return [pair for pair in fields if is_kept(pair[0], options.keep_field, options.drop_field)]
 
 
 @lru_cache(1 << 14)
 def is_kept(field: str, keep: tuple[str, ...], drop: tuple[str, ...]) -> bool:
-    """Under --keep-field and --drop-field. A name also stands for the fields nested in it."""
+    """Whether --keep-field and --drop-field keep a field. A name also stands for the fields nested in it."""
     name = field.casefold()
 
     def fits(patterns: tuple[str, ...]) -> bool:

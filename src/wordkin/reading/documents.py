@@ -63,4 +63,6 @@ class Passage(NamedTuple):
     sentences: Sequence[Sequence[Token]] = ()
     continues: bool = False  # more of the previous passage's document, which may lie in the previous part
     bundle: Bundle | None = None  # in place of all the above, and only where a part is read with bundles
+    file: "int | Array" = 0  # its place among the part's files; in a bundle of files, one for each document
+    sheet_values: int = -1  # how many of the first metadata values are the sheet's; -1 if it has no row
     fingerprint: int | None = None  # of a text restored from an index, whose source is not at hand

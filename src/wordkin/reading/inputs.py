@@ -33,6 +33,8 @@ class InputFile:
     documents_before: int = 0  # in the earlier ranges of vertical text
     encoding: str | None = None  # where --fallback-encoding applies
     in_folder: bool = False  # met in a folder, and not named by the user
+    real_path: str = ""  # with links resolved; empty for a stream
+    source_path: str = ""  # the name of its source folder, and its path there
 
     def __repr__(self) -> str:
         return f"InputFile{tuple(vars(self).values())}"

@@ -36,6 +36,10 @@ class Sheet:
     rows: dict[str, Metadata]
     by_folded_key: dict[str, str]
 
+    @property
+    def fields(self) -> set[str]:
+        return {field for row in self.rows.values() for field, _ in row}
+
     def key_of_id(self, identifier: str | None) -> str | None:
         if identifier is None or identifier in self.rows:
             return identifier
@@ -86,7 +90,7 @@ def load_sheet(sheet: InputFile, key: str | None) -> Sheet:
 
 
 def _spellings(file: InputFile) -> Iterator[str]:
-    """How a sheet may name a file: by its path or the end of it, with the extension or without."""
+    """Yield each way to name a file: its path or the end of it, with the extension or without."""
     steps = Path(file.label).as_posix().split("/")
     for start in range(len(steps)):
         name = "/".join(steps[start:])
@@ -95,7 +99,7 @@ def _spellings(file: InputFile) -> Iterator[str]:
 
 @contextmanager
 def _opened(file: InputFile) -> Iterator[Input]:
-    """A fault in the sheet is never one that --skip-bad or --encoding mends."""
+    """Open the sheet, and reword its errors: --skip-bad and --encoding do not apply to it."""
     try:
         with open_input(file, ReadingOptions(), Notes()) as source:
             yield source

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from zipfile import ZipFile
 
+import numpy as np
+
 from wordkin.errors import UsageError, WordkinError
 from wordkin.reading.boilerplate import without_boilerplate
 from wordkin.reading.decoding import BOM, text_blocks
@@ -57,19 +59,22 @@ def read_part(part: Part, options: ReadingOptions, notes: Notes, bundles: bool =
     plain = options.lines in (None, "paragraphs", "sentences") and len(options.text_field) < 2
     bundles = bundles and plain and not edited and not sheet
 
-    def finished(passages: Iterable[Passage], file: InputFile | None) -> Iterator[Passage]:
-        return labeled(without_boilerplate(passages, options, notes), file, sheet, options, notes)
+    def finished(passages: Iterable[Passage], file: InputFile | None, place: int) -> Iterator[Passage]:
+        return labeled(without_boilerplate(passages, options, notes), file, place, sheet, options, notes)
 
     if part.documents is not None:
-        yield from finished(_given_documents(part.documents, options, notes), None)
+        yield from finished(_given_documents(part.documents, options, notes), None, 0)
+    place = 0
     for file, archive in _files_and_bundles(part.files, options, bundles):
         if isinstance(file, Bundle):
-            yield Passage(None, (), bundle=file)
+            first, place = place, place + len(file.texts)
+            yield Passage(None, (), bundle=file, file=np.arange(first, place))
             continue
+        place += 1
         try:
-            yield from finished(_read_file(file, archive, options, notes, bundles), file)
+            yield from finished(_read_file(file, archive, options, notes, bundles), file, place - 1)
         except EncodingError as error:
-            later = misencoded(part.files[part.files.index(file) + 1 :], options)
+            later = misencoded(part.files[place:], options)
             if not (names := [other.name or other.label for other in islice(later, _FILES_NAMED + 1)]):
                 raise
             listed = ", ".join(names[:_FILES_NAMED]) + ", and more" * (len(names) > _FILES_NAMED)
@@ -114,6 +119,7 @@ def _read_file(
     else:
         if last is None and not file.start and file.end is None:
             notes.add("files without text skipped", file.name or file.label)
+            yield Passage(file.name, ())  # so that `add --replace` takes out its earlier text
     # The next range continues this document, so it must have begun, even if with nothing.
     left_open = file.leaves_open
     if left_open is not None and left_open != (last.id if last else file.open_document):
@@ -170,3 +176,4 @@ def _given_documents(documents: Iterable[object], options: ReadingOptions, notes
         yield from passages
         if not passages:
             notes.add(NO_TEXT, heading.id or f"document {number}")
+            yield from [Passage(heading.id, ())] if heading.id else ()
