@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint develop
+.PHONY: demo test lint keywords develop
 
 demo: $(VENV)/.demo
 	$(BIN)/wordkin demo
@@ -16,6 +16,9 @@ lint: develop
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+keywords: develop
+	$(BIN)/python scripts/write_keywords.py
 
 develop: $(VENV)/.develop
 

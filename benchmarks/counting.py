@@ -37,7 +37,7 @@ def trigrams(folder: Path, memory: str) -> None:
         measuring.measure(measuring.wordkin(*deep, *flags)) for flags in ((), ("--memory", memory))
     )
     print(f"The top 100,000: {free}\n  with --memory {memory}: {bound}, same: {free.output == bound.output}")
-    index = wordkin.open(folder)._index()
+    index = wordkin.open(folder).snapshot().index
     vocabulary, starts = index.vocabulary("form"), index.documents.starts.tolist()
     texts = np.array(vocabulary.texts(np.arange(len(vocabulary))), object)
     documents = [texts[index.terms_at(np.arange(*span), "form")].tolist() for span in pairwise(starts)]

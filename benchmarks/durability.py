@@ -28,7 +28,7 @@ def _state(folder: Path) -> Manifest | None:
         return None
     corpus = wordkin.open(folder)
     corpus.check()
-    vocabulary = corpus._index().vocabulary("form")
+    vocabulary = corpus.snapshot().index.vocabulary("form")
     commonest = vocabulary.label(vocabulary.frequencies.argmax())[0]
     corpus.similar(commonest)
     corpus.concordance(commonest)

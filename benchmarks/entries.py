@@ -107,7 +107,7 @@ def _lists(corpus: wordkin.Corpus, words: Iterable[str], **options: Any) -> dict
 
 def stored_lists(corpus: wordkin.Corpus, words: Iterable[str], top: int) -> dict[str, list[str]]:
     """The bare lists, which need no kinds."""
-    thesaurus, lists = corpus._thesaurus(), {}
+    thesaurus, lists = corpus.snapshot().thesaurus(), {}
     for word in set(words):
         for row in thesaurus.rows_of(word)[:1]:
             lists[word] = [
@@ -182,7 +182,7 @@ def _word2vec_space(thesaurus: Thesaurus, model: Path) -> Space:
 
 def senses(arguments: argparse.Namespace) -> None:
     """The gold sentences are documents of the index, with the fields `word` and `sense`."""
-    thesaurus = wordkin.open(arguments.index)._thesaurus()
+    thesaurus = wordkin.open(arguments.index).snapshot().thesaurus()
     documents, spaces = thesaurus.index.documents, dict[str, Space | None](wordkin=None)
     if arguments.word2vec:
         spaces["word2vec"] = _word2vec_space(thesaurus, arguments.word2vec)

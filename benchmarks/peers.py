@@ -46,7 +46,7 @@ def build(sources: Sequence[Path], work: Path, options: argparse.Namespace) -> F
     command = wordkin("build", *sources, *arguments) if sources else wordkin("demo", *arguments)
     cost = median(measure(command) for _ in range(3))  # the median also leaves out compiling
     corpus = library.open(work / "index")
-    thesaurus = corpus._thesaurus()
+    thesaurus = corpus.snapshot().thesaurus()
     figures = quality(
         options.gold,
         set(thesaurus.texts(np.arange(len(thesaurus)))),
@@ -81,7 +81,7 @@ def joined(name: str, work: Path, threads: int) -> float:
 
 def compare(sources: Sequence[Path], work: Path, options: argparse.Namespace) -> None:
     ours = build(sources, work, options)
-    write_tokens(library.open(work / "index")._index(), work / "tokens.txt")
+    write_tokens(library.open(work / "index").snapshot().index, work / "tokens.txt")
     for name in options.only:
         if name == "join":
             own, *others = (

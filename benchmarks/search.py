@@ -15,15 +15,16 @@ from benchmarks.gold import synonyms_of
 from wordkin.arrays import Array
 from wordkin.evaluation.thesaurus_scoring import DEPTH, list_scores
 from wordkin.lookup.index import Index
+from wordkin.options.search import SearchOptions
+from wordkin.options.thesaurus import PRESETS, Settings
 from wordkin.similarity.building.stages import Build
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.reranking import candidate_count
 from wordkin.similarity.search.join import join, make_tile, tile_count
-from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.pairwise import naive
 from wordkin.similarity.search.sash import build_sash, search_sash
 from wordkin.similarity.search.vectors import Found, Vectors, recall_of
-from wordkin.similarity.settings import PRESETS, settings_for
+from wordkin.similarity.settings import settings_for
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.writer import writing
 from wordkin.workers.pool import map_threads, open_pool
@@ -102,7 +103,7 @@ class Experiment:
         )
 
     def sash(self, order: str, children: int, canonical: bool, widths: list[int]) -> Iterator[Figures]:
-        vectors, options = self.canonical if canonical else self.plain, SearchOptions("sash")
+        vectors, options = self.canonical if canonical else self.plain, SearchOptions(search="sash")
         options = dataclasses.replace(options, sash_order=order, sash_parents=children // 4)
         start = time.perf_counter()
         sash = build_sash(vectors, self.measure, options, self.threads)
@@ -123,7 +124,7 @@ def run(options: argparse.Namespace) -> None:
     with open_pool(options.threads) as pool, writing(options.index, "benchmark") as writer:
         assert writer.previous
         index = Index(options.index, writer.previous)
-        settings = settings_for(index, {"preset": options.preset, "canonical": CANONICAL})
+        settings = settings_for(index, Settings(preset=options.preset, canonical=CANONICAL))
         thesaurus = Build(index, settings, pool).unsearched()
         experiment = Experiment(thesaurus, synonyms_of(options.synonyms), options.terms, options.threads)
         title = f"{settings.contexts.capitalize()} contexts, {options.preset} recipe"

@@ -27,7 +27,7 @@ def removal(files: Sequence[Path], work: Path, rounds: int) -> None:
     indexing, removing, index = [], [], work / "index"
     for number in range(rounds):
         indexing.append(measuring.measure(measuring.wordkin("index", *files, "--out", index, "--threads", 2)))
-        documents = wordkin.open(index)._index().documents
+        documents = wordkin.open(index).snapshot().index.documents
         name = documents.id((2 * number + 1) * len(documents) // (2 * rounds))
         removing.append(measuring.measure(measuring.wordkin("remove", index, name, "--threads", 2)))
         shutil.rmtree(index)

@@ -3,12 +3,23 @@
 from functools import partial
 
 from wordkin.corpus.front import Corpus
-from wordkin.corpus.reader import PinnedReader, State
+from wordkin.corpus.reader import IndexReader
+from wordkin.corpus.snapshot import Snapshot
+
+
+class FixedReader(IndexReader):
+    """Stays at one index, which need not be committed."""
+
+    def __init__(self, index):
+        self.folder, self._latest = index.folder, (None, Snapshot(index))
+
+    def reload(self):
+        pass
 
 
 def corpus_of(index):
     corpus = object.__new__(Corpus)
-    corpus._reader = PinnedReader(State(None, index))
+    corpus._reader = FixedReader(index)
     return corpus
 
 

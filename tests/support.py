@@ -4,10 +4,10 @@ import random
 
 from wordkin.indexing.building import index_sources
 from wordkin.lookup.index import Index
-from wordkin.lookup.words import WordOptions
+from wordkin.options.reading import ReadingOptions
+from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Document
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 from wordkin.storage.writer import writing
 from wordkin.workers.pool import open_pool
 
@@ -15,7 +15,7 @@ from wordkin.workers.pool import open_pool
 def make_index(folder, sources, segment_words=None, **word_options):
     """The internal Index over texts (plain strings), Documents or Paths."""
     sources = [Document(source) if isinstance(source, str) else source for source in sources]
-    words = WordOptions(**word_options).checked()
+    words = WordOptions(**word_options)
     with open_pool(threads=1) as pool, writing(folder, "index", create=True, overwrite=True) as writer:
         revision = index_sources(folder, None, sources, ReadingOptions(), words, segment_words, pool, Notes())
         writer.commit(revision.manifest)

@@ -1,20 +1,25 @@
 """The flags, the Python keywords, the help and the manual say the same."""
 
-import importlib
 import inspect
-import pkgutil
 import re
+import runpy
 from pathlib import Path
 
 import pytest
 
 import wordkin
-from wordkin import options
 from wordkin.cli.commands import COMMANDS
-from wordkin.cli.main import parser_of
-from wordkin.corpus.options import KEYWORDS
+from wordkin.options.writing import BuildOptions
+from wordkin.reading.formats import FORMATS
+from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.weights import WEIGHTS
 
-DOCS = Path(__file__).parents[2] / "docs"
+ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs"
+
+
+def parser_of(command):
+    return COMMANDS[command].parser(command)
 
 
 def flags_of(command):
@@ -53,25 +58,25 @@ def test_the_manual_has_no_flag_that_does_not_exist():
 @pytest.mark.parametrize("command", [name for name in COMMANDS if name != "demo"])
 def test_flags_and_keywords_match(command):
     flags = {action.dest for action in flags_of(command).values()} - {"format", "cite", "from", "out", "to"}
-    if command in KEYWORDS:
-        assert flags == set(KEYWORDS[command])
-    else:
-        assert flags == set(keyword_defaults(getattr(wordkin.Corpus, command, None) or wordkin.serve))
+    function = getattr(wordkin.Corpus, command, None) or getattr(wordkin, command)
+    assert flags == set(keyword_defaults(function))
 
 
-DECLARED = {
-    command.__name__.removesuffix("Options").lower(): command
-    for module in pkgutil.iter_modules(options.__path__)
-    for command in vars(importlib.import_module(f"wordkin.options.{module.name}")).values()
-    if isinstance(command, type) and command.__name__.endswith("Options") and command.declared
-}
+def test_signatures_show_types_and_defaults():
+    parameters = inspect.signature(wordkin.build).parameters
+    assert (parameters["min_count"].default, parameters["min_count"].annotation) == (5, "int | None")
+    assert parameters["contexts"].default is None  # it follows the corpus
 
 
-@pytest.mark.parametrize("command", sorted(DECLARED.keys() & COMMANDS.keys()))
-def test_a_method_takes_the_declared_options_with_their_defaults(command):
-    defaults = {name: option.default for name, option in DECLARED[command].declared.items()}
-    method = keyword_defaults(getattr(wordkin.Corpus, command))
-    assert {name: defaults[name] if value is None else value for name, value in method.items()} == defaults
+def test_the_keywords_that_editors_read_are_the_declared_ones():
+    script = runpy.run_path(str(ROOT / "scripts" / "write_keywords.py"))
+    assert script["TARGET"].read_text(encoding="utf-8") == script["source"](), "Run: make keywords"
+
+
+def test_each_choice_has_an_implementation_and_no_more():
+    assert (tuple(FORMATS), tuple(WEIGHTS), tuple(MEASURES)) == tuple(
+        BuildOptions.declared[name].choices for name in ("input_format", "weight", "measure")
+    )
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch, texts):

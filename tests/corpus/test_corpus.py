@@ -10,7 +10,6 @@ from front_support import records
 import wordkin
 from wordkin import Document, WordkinError
 from wordkin.errors import UsageError
-from wordkin.options.affinity import AffinityOptions
 from wordkin.storage.writer import writing
 
 
@@ -121,14 +120,14 @@ def test_a_query_whose_files_are_swept_away_asks_the_new_state(copy):
             wordkin.index([Document("all new")], copy.path, overwrite=True)
         return len(state.index.vocabulary("form"))
 
-    assert copy._reader.ask(question) == 2
+    assert copy._reader.run(question) == 2
     assert sizes[0] > sizes[1] == 2
 
 
 def test_a_batch_goes_on_across_a_rebuild_without_repeating_a_row(tmp_path):
     texts = [Document("a b " * 5 + "c d " * 5)]
     corpus = wordkin.index(texts, tmp_path / "index", segment_words=10)
-    batch = corpus._each_affinity([("a", "b"), ("c", "d")], AffinityOptions())
+    batch = corpus.iter_affinity([("a", "b"), ("c", "d")])
     assert next(batch).first == "a"
     wordkin.index([Document("c d")], corpus.path, overwrite=True)
     assert [(result.first, result.pairs) for result in batch] == [("c", 1)]

@@ -1,7 +1,7 @@
 """Builds small indexes, and reads them back into plain values."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,12 +10,13 @@ import pytest
 
 from wordkin.indexing.building import index_sources
 from wordkin.lookup.index import Index
-from wordkin.lookup.words import WordOptions
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
+from wordkin.options.reading import ReadingOptions
+from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Document
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
+from wordkin.reading.option_checks import checked_reading
 from wordkin.storage.writer import writing
 from wordkin.workers.pool import open_pool
 
@@ -93,15 +94,15 @@ class Built:
 
 def _write(folder, sources, extend, segment_words=None, threads=1, progress=False, **options):
     sources = [Document(source) if isinstance(source, str) else source for source in sources]
-    words = WordOptions(**{f.name: options.pop(f.name) for f in fields(WordOptions) if f.name in options})
+    words = WordOptions(**{name: options.pop(name) for name in WordOptions.declared if name in options})
     notes = Notes()
     with (
         open_pool(threads=threads, progress=progress) as pool,
         writing(folder, "test", create=not extend, overwrite=True) as writer,
     ):
         previous = Index(folder, writer.previous) if extend else None
-        words = previous.options if extend else words.checked()
-        reading = ReadingOptions(**options)
+        words = previous.options if extend else words
+        reading = checked_reading(ReadingOptions(**options))
         manifest = index_sources(
             folder, previous, sources, reading, words, segment_words, pool, notes
         ).manifest

@@ -16,7 +16,8 @@ from support import random_corpus
 
 from wordkin.indexing import vocabulary_merging
 from wordkin.indexing.raw_text import join_passages, text_stream
-from wordkin.lookup.words import WordOptions, split_terms
+from wordkin.lookup.words import split_terms
+from wordkin.options.words import WordOptions
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes

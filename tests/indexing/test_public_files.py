@@ -5,7 +5,8 @@ from indexing.indexing_support import build, public_files
 from lxml import etree
 
 from wordkin.errors import WordkinError
-from wordkin.lookup.words import WordOptions, split_terms
+from wordkin.lookup.words import split_terms
+from wordkin.options.words import WordOptions
 
 
 @pytest.mark.parametrize(

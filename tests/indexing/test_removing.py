@@ -56,7 +56,7 @@ def wordless_document(kind, name):
 
 
 def contents(corpus):
-    index = corpus._index()
+    index = corpus.snapshot().index
     corpus.check()
     seen = Built(index, None).contents()
     seen["gaps"] = [
@@ -115,7 +115,7 @@ def test_any_history_ends_as_a_rebuild(tmp_path, monkeypatch, kind, seed):
     }
     corpus, ever = wordkin.index(source(held), tmp_path / "index", **sized()), "".join(held.values())
     for step in range(4):
-        names = corpus._index().documents.ids.strings.tolist()
+        names = corpus.snapshot().index.documents.ids.strings.tolist()
         some = generator.sample(names, generator.randint(1, min(3, len(names))))
         if len(names) > 3 and generator.random() < 0.5:
             assert corpus.remove(some).removed_documents == len(some)
@@ -192,7 +192,7 @@ def test_a_doubtful_removal_changes_nothing(built, call, error, message):
 
 
 def texts(corpus):
-    return Built(corpus._index(), None).documents()
+    return Built(corpus.snapshot().index, None).documents()
 
 
 def test_ids_that_are_numbers_shared_or_missing(tmp_path):
@@ -229,11 +229,11 @@ def test_small_segments_are_merged_and_large_ones_left_alone(tmp_path, monkeypat
     monkeypatch.setattr(rearranging, "_ALWAYS_MERGED_WORDS", 20)
     documents = [Document("large " * 2000, "first")]
     corpus = wordkin.index(documents, tmp_path / "index")
-    large = corpus._index().manifest.segments[0]
+    large = corpus.snapshot().index.manifest.segments[0]
     for number in range(60):
         documents.append(Document(f"“Small w{number % 7}, {number}!”", str(number)))
         assert corpus.add(documents[-1:]).segments <= 5
-    assert corpus._index().manifest.segments[0] == large
+    assert corpus.snapshot().index.manifest.segments[0] == large
     assert contents(corpus) == contents(wordkin.index(documents, tmp_path / "rebuilt"))
 
 
@@ -254,4 +254,4 @@ def test_add_remembers_how_to_read_but_no_path(tmp_path):
         corpus.add(other)
     corpus.add(other, default_reading=True)
     assert texts(corpus) == ["café", "thé", "über"]
-    assert corpus._index().manifest.reading["encoding"] == "cp1252"
+    assert corpus.snapshot().index.manifest.reading["encoding"] == "cp1252"

@@ -7,7 +7,7 @@ from indexing.token_oracle import plain_stream
 
 from wordkin.indexing.relation_kernels import NAMES, OTHER
 from wordkin.indexing.tokenized import token_stream
-from wordkin.lookup.words import WordOptions
+from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage, Token
 from wordkin.reading.notes import Notes
 from wordkin.reading.token_table import in_tables

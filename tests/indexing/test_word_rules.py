@@ -113,7 +113,7 @@ def test_lemmas_for_raw_text(tmp_path, language, text, lemmas):
     corpus.add([Document("x", "b"), Document(text, "c")], segment_words=2)
     corpus.remove("b")
     corpus.check()
-    assert Built(corpus._index(), None).words("lemma") == lemmas.split() * 2
+    assert Built(corpus.snapshot().index, None).words("lemma") == lemmas.split() * 2
     assert corpus.concordance(lemmas.split()[1]).total == corpus.concordance(text.split()[1]).total == 2
     assert not corpus.info().parsed
 

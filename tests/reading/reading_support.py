@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
+from wordkin.reading.option_checks import checked_reading
 from wordkin.reading.parts import read_part
 from wordkin.reading.planning import plan_parts
 
@@ -25,7 +26,7 @@ class Read:
 
 
 def passages(sources, notes=None, part_bytes=1 << 25, **options):
-    notes, options = notes or Notes(), ReadingOptions(**options)
+    notes, options = notes or Notes(), checked_reading(ReadingOptions(**options))
     parts = plan_parts(sources, options, notes, part_bytes)
     return [passage for part in parts for passage in read_part(part, options, notes)]
 

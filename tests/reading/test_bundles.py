@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import wordkin
 from wordkin.errors import WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits, small_files
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.parts import read_part
 from wordkin.reading.planning import plan_parts
 

@@ -8,9 +8,9 @@ import pytest
 from reading.reading_support import passages, read, row, write
 
 from wordkin.errors import WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.parts import read_part
 from wordkin.reading.planning import plan_parts
 

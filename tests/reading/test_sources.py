@@ -8,9 +8,10 @@ import pytest
 from reading.reading_support import SAMPLES, count, read, row, texts, write
 
 from wordkin.errors import UsageError, WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.documents import Document
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
+from wordkin.reading.option_checks import checked_reading
 from wordkin.reading.parts import read_part
 from wordkin.reading.planning import plan_parts
 
@@ -183,7 +184,7 @@ def test_sources_of_the_wrong_type_are_a_wrong_call(sources):
 )
 def test_options_that_cannot_work_are_refused(options):
     with pytest.raises(UsageError, match="--" + next(iter(options)).replace("_", "-")):
-        ReadingOptions(**options)
+        checked_reading(ReadingOptions(**options))
 
 
 def test_options_take_lone_strings_lists_and_paths():

@@ -85,7 +85,7 @@ def test_strongest_keeps_the_largest_weights(tmp_path):
     corpus = indexed(tmp_path, text)
     corpus.thesaurus(preset="classic", strongest=4)
     counts, _ = window_counts(sentences_of(text), 2, 5)
-    thesaurus = corpus._thesaurus()
+    thesaurus = corpus.snapshot().thesaurus()
     for row in range(len(thesaurus)):
         values = Weigher(counts).vector("ttest", counts[thesaurus.label(row)[0]]).values()
         assert sorted(thesaurus.rows.span(row, row + 1).weights) == pytest.approx(
@@ -174,7 +174,7 @@ def test_a_parsed_corpus_uses_dependency_contexts(parsed, monkeypatch):
 def test_canonical_contexts_are_the_strongest_subjects_and_objects(parsed, search):
     corpus, counts = parsed
     corpus.thesaurus(preset="classic", min_count=1, canonical=3, search=search)
-    weigher, thesaurus, sets = Weigher(counts), corpus._thesaurus(), {}
+    weigher, thesaurus, sets = Weigher(counts), corpus.snapshot().thesaurus(), {}
     for row in range(len(thesaurus)):
         term = thesaurus.label(row)[0]
         labels = thesaurus.context_labels(thesaurus.vectors.canonical.span(row, row + 1).contexts)

@@ -9,9 +9,9 @@ from similarity.thesaurus_oracle import all_scores
 
 import wordkin
 from wordkin.errors import UsageError
+from wordkin.options.search import SearchOptions
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search import join, methods
-from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.sash import build_sash, search_sash
 from wordkin.similarity.search.user_matrix import vectors_of
 
@@ -91,7 +91,7 @@ def test_auto_is_exact_on_small_data_and_keeps_its_recall_on_large(monkeypatch):
 )
 def test_the_shape_of_a_sash(order, rows, parents, children):
     vectors = vectors_of(zipf_matrix(rows, rows), MEASURES["jaccard"])
-    options = SearchOptions("sash", sash_parents=parents, sash_children=children, sash_order=order)
+    options = SearchOptions(search="sash", sash_parents=parents, sash_children=children, sash_order=order)
     sash = build_sash(vectors, MEASURES["jaccard"], options, 2)
     levels = np.split(sash.order, sash.borders[1:-1])
     sizes = [len(level) for level in levels]
@@ -110,7 +110,10 @@ def test_the_shape_of_a_sash(order, rows, parents, children):
 @pytest.mark.parametrize("query", ["geometric", "uniform"])
 def test_sash_finds_most_neighbors_with_few_comparisons(query):
     matrix, measure = clustered_matrix(0), MEASURES["jaccard"]
-    vectors, options = vectors_of(matrix, measure), SearchOptions("sash", sash_query=query, sash_width=20)
+    vectors, options = (
+        vectors_of(matrix, measure),
+        SearchOptions(search="sash", sash_query=query, sash_width=20),
+    )
     found = search_sash(
         build_sash(vectors, measure, options, 1), vectors, np.arange(1500), measure, options, 10
     )

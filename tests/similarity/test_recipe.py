@@ -40,7 +40,7 @@ def test_a_score_is_made_of_the_parts_that_compare_reports(classes, class_senten
 
 
 def test_a_vector_made_at_query_time_finds_the_stored_neighbors(classes):
-    thesaurus = classes._thesaurus()
+    thesaurus = classes.snapshot().thesaurus()
     for row in (0, 50, len(thesaurus) - 1):
         stored = Profile.of_row(thesaurus, row)
         fresh = dataclasses.replace(stored, row=None).neighbors(10)
@@ -60,7 +60,7 @@ def test_the_stored_files_do_not_depend_on_how_work_is_cut(
     monkeypatch.setattr(needs, "_MOST_BLOCK_ENTRIES", 20_000)
     monkeypatch.setattr(methods, "BLOCK_TERMS", 77)
     again = wordkin.build(class_documents, tmp_path / "index", threads=1 + 2 * held, segment_words=5000)
-    ours, theirs = again._thesaurus().entry.files, classes._thesaurus().entry.files
+    ours, theirs = again.snapshot().thesaurus().entry.files, classes.snapshot().thesaurus().entry.files
     assert ours.keys() == theirs.keys()
     assert all(ours[kind] == theirs[kind] for kind in ours.keys() - {"terms"})
 
@@ -94,7 +94,7 @@ def test_auto_reports_its_search_and_recall(class_documents, tmp_path, monkeypat
     monkeypatch.setattr(methods, "CHEAP_ADDITIONS", 0)
     monkeypatch.setattr(methods, "_MISSED", missed)
     corpus = wordkin.build(class_documents, tmp_path / "index")
-    facts = corpus._thesaurus().entry.facts
+    facts = corpus.snapshot().thesaurus().entry.facts
     assert facts["search"] == search
     assert 0.95 <= facts["recall"] == corpus.evaluate(recall=True).recall
     assert (facts["recall"] == 1) == (search == "exact")
@@ -103,11 +103,13 @@ def test_auto_reports_its_search_and_recall(class_documents, tmp_path, monkeypat
 def test_recall_is_the_share_of_exact_neighbors_found(classes, class_documents, tmp_path):
     options = {"search": "sash", "sash_parents": 1, "sash_width": 1}
     rough = wordkin.build(class_documents, tmp_path / "index", **options)
-    pairs = zip(classes._thesaurus().neighbor_rows, rough._thesaurus().neighbor_rows, strict=True)
+    pairs = zip(
+        classes.snapshot().thesaurus().neighbor_rows, rough.snapshot().thesaurus().neighbor_rows, strict=True
+    )
     found = np.concatenate([np.isin(exact[exact >= 0], approximate) for exact, approximate in pairs])
     assert rough.evaluate(recall=True).recall == pytest.approx(found.mean(), abs=0.02)
     assert found.mean() < 0.95
-    assert "sash" in rough._thesaurus().entry.files
+    assert "sash" in rough.snapshot().thesaurus().entry.files
 
 
 @pytest.mark.parametrize("words", ["a", "a b", "a a a a a a", "a b a b a b\nc\nc", "a\nb\nc"])

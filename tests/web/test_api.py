@@ -13,7 +13,7 @@ from exporting.export_support import PLAIN, parsed
 from web.web_support import FORMULA, serving
 
 import wordkin
-from wordkin.web import lanes
+from wordkin.web import scheduling
 from wordkin.web.routes import ROUTES
 
 
@@ -76,7 +76,10 @@ def test_downloads_hold_no_formula(client):
 
 def test_decisions_reach_the_file_the_page_and_the_export(client, review):
     for neighbor, decision in [("warm", "accept"), ("cold", "reject")]:
-        client.post("/api/review", json={"term": "Hot", "neighbor": neighbor, "decision": decision})
+        client.post(
+            "/api/decisions",
+            json={"decisions": [{"term": "Hot", "neighbor": neighbor, "decision": decision}]},
+        )
     assert review.read_text() == "term\tneighbor\tdecision\nhot\twarm\taccept\nhot\tcold\treject\n"
     page = get(client, "word", term="hot", top=2)
     shown = zip(page["similar"]["neighbors"], page["review"]["decisions"], strict=True)
@@ -123,16 +126,16 @@ def test_the_server_follows_the_index_as_it_grows(tmp_path):
 
 
 def test_words_are_answered_while_queries_for_a_common_one_wait(small_corpus, review, monkeypatch):
-    started, released, word = threading.Event(), threading.Event(), ROUTES["word"]
+    started, released, word = threading.Event(), threading.Event(), ROUTES["word"].answer
 
     def held(answers, values):
         if values["term"] == "very":
             started.set()
             assert released.wait(30)
-        return word.answer(answers, values)
+        return word(answers, values)
 
-    monkeypatch.setitem(ROUTES, "word", word._replace(answer=held))
-    monkeypatch.setattr(lanes, "_HEAVY_POSITIONS", 300)
+    monkeypatch.setattr(ROUTES["word"], "answer", held)
+    monkeypatch.setattr(scheduling, "_HEAVY_POSITIONS", 300)
     with serving(small_corpus, review) as client, ThreadPoolExecutor(6) as pool:
         common = [pool.submit(get, client, "word", term="very") for _ in range(6)]
         assert started.wait(30)

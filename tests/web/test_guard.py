@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import pytest
 
-DECISION = {"term": "hot", "neighbor": "warm", "decision": "accept"}
+DECISION = {"decisions": [{"term": "hot", "neighbor": "warm", "decision": "accept"}]}
 
 
 @pytest.mark.parametrize(
@@ -31,19 +31,19 @@ def test_loopback_is_known_by_any_name_and_through_a_tunnel(client, host):
     ],
 )
 def test_a_write_from_another_site_is_refused(client, review, headers):
-    assert client.post("/api/review", json=DECISION, headers=headers).status_code == 403
+    assert client.post("/api/decisions", json=DECISION, headers=headers).status_code == 403
     assert not review.exists()
     own = {"Origin": str(client.base_url).rstrip("/")}
-    assert client.post("/api/review", json=DECISION, headers=own).status_code == 200
+    assert client.post("/api/decisions", json=DECISION, headers=own).status_code == 200
 
 
 def test_bodies_are_capped_and_must_be_json(client, review):
     as_json = {"Content-Type": "application/json"}
-    assert client.post("/api/review", data=DECISION).status_code == 415
-    assert client.post("/api/review", json=DECISION | {"term": "x" * 20_000}).status_code == 413
-    assert client.post("/api/review", content=iter([b"{}"]), headers=as_json).status_code == 411
+    assert client.post("/api/decisions", data=DECISION).status_code == 415
+    assert client.post("/api/decisions", json=DECISION | {"term": "x" * 20_000}).status_code == 413
+    assert client.post("/api/decisions", content=iter([b"{}"]), headers=as_json).status_code == 411
     for body in (b"{", b"[]", b"\xff", b'{"term": "\\ud800", "neighbor": " ", "decision": null}'):
-        assert client.post("/api/review", content=body, headers=as_json).status_code == 400
+        assert client.post("/api/decisions", content=body, headers=as_json).status_code == 400
     assert not review.exists()
 
 

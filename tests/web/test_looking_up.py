@@ -208,7 +208,7 @@ def test_a_slow_request_shows_that_it_works_and_stops_when_its_reader_leaves(pag
             stopped.set()
             raise
 
-    monkeypatch.setitem(ROUTES, "concordance", ROUTES["concordance"]._replace(answer=endless))
+    monkeypatch.setattr(ROUTES["concordance"], "answer", endless)
     for leave in (lambda: search(page, "hot"), page.close):
         started.clear()
         stopped.clear()

@@ -1,16 +1,25 @@
-"""The parser, and the flags that several commands share. A flag's name is its Python keyword."""
+"""Turns declared options into flags. A flag's name is its Python keyword."""
 
 import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from wordkin.cli.printing import FORMATS
 from wordkin.errors import UsageError
-from wordkin.options.declaring import Option, Options, flag_of
+from wordkin.options.declaration import Option, Options, flag_of
 
-TERM = (
-    'a word, a phrase ("civil war"), alternatives ("virtue|vertue"), a wildcard ("secur*") or a CQL pattern'
-)
+_MOST_CHOICES_IN_USAGE = 4
+
+
+class _Once(argparse.Action):
+    """Stores a value, and refuses a second that differs. argparse would silently keep the last."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
+        if self.nargs == 0:
+            value = flag == self.option_strings[0]
+        earlier = vars(namespace).setdefault(self.dest, value)
+        if earlier != value:
+            both = " and ".join(self.option_strings if self.nargs == 0 else [repr(earlier), repr(value)])
+            parser.error(f"{self.option_strings[0]} takes one value, and was given both {both}")
 
 
 class Parser(argparse.ArgumentParser):
@@ -20,6 +29,7 @@ class Parser(argparse.ArgumentParser):
         super().__init__(
             program, description=description, argument_default=argparse.SUPPRESS, allow_abbrev=False
         )
+        self._groups: dict[str, Any] = {"": self}
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message[0].upper()}{message[1:]}. See: {self.prog} --help")
@@ -28,64 +38,30 @@ class Parser(argparse.ArgumentParser):
         # Flags may stand between the terms, but that mode of argparse loses a "--".
         return self.parse_args(words) if "--" in words else self.parse_intermixed_args(words)
 
+    def add_options(self, options: type[Options]) -> None:
+        for name, option in options.declared.items():
+            owner = next(base for base in options.__mro__ if name in vars(base))
+            self.add_option(name, option, vars(owner).get("heading", ""))
 
-def text(group: Any, flag: str, metavar: str, help: str, **more: Any) -> None:
-    group.add_argument(flag, metavar=metavar, help=help, **more)
-
-
-def texts(group: Any, flag: str, metavar: str, help: str) -> None:
-    group.add_argument(flag, metavar=metavar, action="append", help=f"{help} (repeatable)")
-
-
-def number(group: Any, flag: str, help: str) -> None:
-    group.add_argument(flag, metavar="N", type=int, help=help)
-
-
-def switch(group: Any, flag: str, help: str) -> None:
-    group.add_argument(flag, action="store_true", help=help)
-
-
-def choice(group: Any, flag: str, choices: Sequence[str], help: str, **more: Any) -> None:
-    if len(choices) > 4:
-        more["metavar"], help = flag.rpartition("-")[2].upper(), f"{help}; one of {', '.join(choices)}"
-    group.add_argument(flag, choices=choices, help=help, **more)
-
-
-def index(parser: Parser, usage: str = "") -> None:
-    parser.usage = f"%(prog)s INDEX {usage}{' ' * bool(usage)}[options]"
-    text(parser, "index", "INDEX", "the folder that wordkin build made")
-
-
-def output(group: Any) -> None:
-    choice(
-        group,
-        "--format",
-        FORMATS,
-        "how the result is printed (default: table); excel is CSV that keeps its accents there",
-    )
-
-
-def option(group: Any, name: str, declared: Option[Any]) -> None:
-    flag, help = flag_of(name), declared.help.replace("%", "%%")
-    help += f" (default: {declared.default})" if declared.default and declared.kind is not bool else ""
-    if declared.kind is bool:
-        switch(group, flag, help)
-    elif declared.kind is tuple and declared.metavar.endswith("..."):
-        text(group, flag, declared.metavar.removesuffix("..."), help, nargs="+", action="extend")
-    elif declared.choices:
-        choice(group, flag, declared.choices, help, action="append" if declared.kind is tuple else "store")
-    elif declared.kind is tuple:
-        texts(group, flag, declared.metavar, help)
-    else:
-        text(
-            group, flag, declared.metavar, help, type=declared.kind if declared.kind in (int, float) else str
-        )
-
-
-def options(group: Any, declared: type[Options]) -> None:
-    for name, each in declared.declared.items():
-        option(group, name, each)
-
-
-def scheduler(group: Any) -> None:
-    text(group, "--scheduler", "ADDRESS", "run on this Dask cluster, such as tcp://host:8786")
+    def add_option(self, name: str, option: Option[Any], heading: str = "", required: bool = False) -> None:
+        flags, help = [flag_of(name)], option.help.replace("%", "%%")
+        more: dict[str, Any] = {"action": _Once, "metavar": option.metavar, "required": required}
+        if len(option.choices) > _MOST_CHOICES_IN_USAGE:
+            more["metavar"] = name.rpartition("_")[2].upper()
+            help += f"; one of {', '.join(option.choices)}"
+        elif option.choices:
+            del more["metavar"]
+        if option.default and option.has_fixed_default:
+            help += f" (default: {'on' if option.default is True else option.default})"
+        if option.kind is bool:
+            flags += [flag_of(f"no_{name}")] * (option.default is not False)
+            more["nargs"] = 0
+        elif option.kind is tuple and option.metavar.endswith("..."):
+            more |= {"action": "extend", "nargs": "+", "metavar": option.metavar.removesuffix("...")}
+        elif option.kind is tuple:
+            more["action"], help = "append", f"{help} (repeatable)"
+        elif option.kind in (int, float):
+            more["type"] = option.kind
+        if heading not in self._groups:
+            self._groups[heading] = self.add_argument_group(heading)
+        self._groups[heading].add_argument(*flags, help=help, choices=option.choices or None, **more)

@@ -11,7 +11,6 @@ from typing import NoReturn
 
 import wordkin
 from wordkin.cli.commands import COMMANDS
-from wordkin.cli.flags import Parser
 from wordkin.cli.printing import show, warn
 from wordkin.errors import UsageError, WordkinError
 from wordkin.version import __version__
@@ -37,14 +36,6 @@ def overview() -> str:
     return "\n".join(lines)
 
 
-def parser_of(name: str) -> Parser:
-    """Only one command's flags are ever built, which keeps start-up short."""
-    summary = COMMANDS[name].summary
-    parser = Parser(f"wordkin {name}", f"{summary[0].upper()}{summary[1:]}.")
-    COMMANDS[name].add_flags(parser)
-    return parser
-
-
 def _with_ranges_attached(words: Sequence[str]) -> list[str]:
     """argparse would take the value in `--distance -5..-1` for a flag."""
     attached: list[str] = []
@@ -66,10 +57,10 @@ def _dispatch(words: Sequence[str]) -> int:
     if name in ("-h", "--help", "help", "--version"):
         print(f"wordkin {__version__}" if name == "--version" else overview())
     elif name in COMMANDS:
-        options = vars(parser_of(name).parse(_with_ranges_attached(words[1:])))
+        options = vars(COMMANDS[name].parser(name).parse(_with_ranges_attached(words[1:])))
         output = options.pop("format", "table")
         cite = wordkin.open(options["index"]).cite if options.pop("cite", False) else None
-        show(COMMANDS[name].run(options), output, cite)
+        show(COMMANDS[name].run(name, options), output, cite)
     else:
         raise UsageError(f"There is no command {name!r}. The commands are: {', '.join(COMMANDS)}.")
     sys.stdout.flush()

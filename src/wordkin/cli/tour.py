@@ -8,9 +8,9 @@ from typing import Any
 
 import wordkin
 from wordkin.cli.printing import show, warn
-from wordkin.corpus.addresses import CREDIT
+from wordkin.corpus.demo_corpus import CREDIT
 from wordkin.corpus.front import DEMO_INDEX
-from wordkin.options.declaring import flag_of
+from wordkin.options.declaration import flag_of
 
 _PERIODS = {"where": "year>=1945", "against": "year=1800..1899"}
 _SHOWN: tuple[tuple[str, tuple[str, ...], dict[str, Any]], ...] = (

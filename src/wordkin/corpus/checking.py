@@ -9,7 +9,8 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.lookup.index import UNITS, Index
+from wordkin.lookup.index import Index
+from wordkin.options.shared import UNITS
 from wordkin.results import Result, Table, View, counted
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.files import DamagedIndexError, StoredFile, verify

@@ -1,65 +1,69 @@
-"""Corpus, and the functions that make or open one."""
+"""Corpus, and the functions that make or open one. Each checks its arguments and hands the work on."""
 
 from __future__ import annotations
 
-import os
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
-from wordkin.corpus.affinity_queries import AffinityQueries
-from wordkin.corpus.counting_queries import CountingQueries
-from wordkin.corpus.entry_queries import EntryQueries
-from wordkin.corpus.exploring import Exploring
-from wordkin.corpus.export_methods import Exporting
-from wordkin.corpus.reader import Reader, replayable
-from wordkin.corpus.usage_queries import UsageQueries
-from wordkin.corpus.writing_methods import WritingMethods
+from wordkin.corpus import queries
+from wordkin.corpus.arguments import Location, Row, headwords, index_folder, listed, term_pairs
+from wordkin.corpus.reader import IndexReader
 from wordkin.errors import UsageError
-from wordkin.options.counting import InfoOptions
+from wordkin.options.affinity import AffinityOptions, ChooseOptions, CompleteOptions
+from wordkin.options.collocates import CollocatesOptions
+from wordkin.options.concordance import ConcordanceOptions
+from wordkin.options.counting import ChangesOptions, FrequenciesOptions, InfoOptions, KeywordsOptions
+from wordkin.options.evaluate import EvaluateOptions
+from wordkin.options.export import ExportOptions
+from wordkin.options.signatures import takes
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOptions, SimilarOptions
+from wordkin.options.writing import AddOptions, BuildOptions, IndexOptions, RemoveOptions, ThesaurusOptions
+from wordkin.results import Batch, Result
 from wordkin.storage.manifest import MANIFEST
 
 if TYPE_CHECKING:
+    from wordkin.affinity.result import Affinity
     from wordkin.corpus.checking import Check
     from wordkin.corpus.closing_report import Report
     from wordkin.corpus.reports import Info
-    from wordkin.lookup.index import Index
+    from wordkin.corpus.snapshot import Snapshot
+    from wordkin.counting.frequency_table import Frequencies
+    from wordkin.counting.keywords import Keywords
+    from wordkin.evaluation.answers import Answer
+    from wordkin.exporting.report import Export
+    from wordkin.options import keywords as kw
     from wordkin.reading.planning import Sources
-    from wordkin.reading.small_tables import Source
-    from wordkin.results import Result
-    from wordkin.similarity.thesaurus import Thesaurus
+    from wordkin.similarity.change.listing import Changes
+    from wordkin.similarity.change.term_change import TermChange
+    from wordkin.similarity.comparison import Comparison
+    from wordkin.similarity.neighbors import Similar
+    from wordkin.similarity.phrasing.listing import Phrases
+    from wordkin.similarity.senses.listing import Senses
+    from wordkin.usage.collocates import Collocates
+    from wordkin.usage.concordance import Concordance
 
-Location = str | os.PathLike[str]
 DEMO_INDEX = "demo.wordkin"
 
 
-def _folder(path: Location) -> Path:
-    """Absolute, so that it survives a change of directory and means the same to a cluster's workers."""
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
-        raise UsageError(f"An index is the path of a folder, not {path!r}.")
-    return Path(path).absolute()
-
-
-class Corpus(
-    EntryQueries, UsageQueries, CountingQueries, AffinityQueries, Exporting, Exploring, WritingMethods
-):
+class Corpus:
     """An index on disk. Each call sees its latest commit, whoever made it. Threads may share a Corpus.
 
     `report` is the closing report of the last command that wrote through this object, or None.
     """
 
     def __init__(self, path: Location) -> None:
-        self._reader = Reader(_folder(path))
+        self._reader = IndexReader(index_folder(path))
         self.report: Report | None = None
 
     @property
     def path(self) -> Path:
         return self._reader.folder
 
-    def _index(self) -> Index:
-        return self._reader.current().index
-
-    def _thesaurus(self, name: str | None = None) -> Thesaurus:
-        return self._reader.ask(lambda state: state.thesaurus(name))
+    def snapshot(self) -> Snapshot:
+        """Return the latest commit, for wordkin's own tests and benchmarks. Its members may change."""
+        return self._reader.snapshot()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Corpus, (self.path,)
@@ -70,69 +74,230 @@ class Corpus(
     def _repr_html_(self) -> str:
         return (self.report or self.info())._repr_html_()
 
-    def info(self, *, values: str | None = None) -> Info:
-        """The size of the corpus, its fields, and its thesauri. `values` names a field to list."""
-        from wordkin.corpus.reports import info_of, whole
+    # The index itself
 
-        options = InfoOptions.among(locals())
-        return self._reader.ask(lambda state: info_of(whole(state.index), options.values))
-
-    def cite(self, result: Result) -> str:
-        """What made a result: the version, the corpus, its size and hash, and the settings."""
-        from wordkin.corpus.reports import citation
-
-        return citation(self.path.name, result)
+    @takes(InfoOptions)
+    def info(self, **options: Unpack[kw.Info]) -> Info:
+        """Report the size of the corpus, its fields and its thesauri. `values` names a field to list."""
+        return self._reader.run(queries.info, InfoOptions(**options))
 
     def check(self) -> Check:
         """Verify every checksum and the structure. Damage raises a WordkinError that names the file."""
         from wordkin.corpus.checking import check
 
         self._reader.reload()
-        return self._reader.ask(lambda state: check(state.index))
+        return self._reader.run(lambda snapshot: check(snapshot.index))
 
-    def evaluate(
-        self,
-        *,
-        synonyms: Source | None = None,
-        ratings: Source | None = None,
-        choices: Source | None = None,
-        blanks: Source | None = None,
-        recall: bool = False,
-        method: str | None = None,
-        pos: str | None = None,
-        unit: str | None = None,
-        name: str | None = None,
-        threads: int | None = None,
-    ) -> Any:
+    def cite(self, result: Result) -> str:
+        """Return one line on what made a result: the version, the corpus, its hash, and the settings."""
+        from wordkin.corpus.reports import citation
+
+        return citation(self.path.name, result)
+
+    @takes(AddOptions)
+    def add(self, sources: Sources, **options: Unpack[kw.Add]) -> Report:
+        """Index more documents, with the reading options that the index was built with."""
+        from wordkin.corpus import writing
+
+        return self._wrote(writing.add(self.path, sources, AddOptions(**options)))
+
+    @takes(RemoveOptions)
+    def remove(
+        self, ids: str | int | Iterable[str | int] | None = None, **options: Unpack[kw.Remove]
+    ) -> Report:
+        """Remove the documents with these ids, those that meet `where`, or those that do both."""
+        from wordkin.corpus import writing
+
+        return self._wrote(writing.remove(self.path, ids, RemoveOptions(**options)))
+
+    @takes(ThesaurusOptions)
+    def thesaurus(self, **options: Unpack[kw.Thesaurus]) -> Report:
+        """Build, refresh or delete a thesaurus. One that exists keeps the settings that are not given."""
+        from wordkin.corpus import writing
+
+        return self._wrote(writing.thesaurus(self.path, ThesaurusOptions(**options)))
+
+    def _wrote(self, report: Report) -> Report:
+        self._reader.reload()
+        self.report = report
+        return report
+
+    # Which words are used alike
+
+    @overload
+    def similar(self, term: str, **options: Unpack[kw.Similar]) -> Similar: ...  # type: ignore[overload-overlap]
+    @overload
+    def similar(self, term: Iterable[Row], **options: Unpack[kw.Similar]) -> Batch[Similar]: ...
+    @takes(SimilarOptions)
+    def similar(self, term: str | Iterable[Row], **options: Unpack[kw.Similar]) -> Similar | Batch[Similar]:
+        """List the words that are used most like a term.
+
+        An iterable of terms, or of terms with their parts of speech, gives a result for each.
+        """
+        if isinstance(term, str):
+            return self._reader.run(queries.similar, term, SimilarOptions(**options))
+        return Batch(self.iter_similar(term, **options))
+
+    @takes(SimilarOptions)
+    def iter_similar(self, terms: Iterable[Row], **options: Unpack[kw.Similar]) -> Iterator[Similar]:
+        """Yield the result of `similar` for each term as soon as it is ready."""
+        query = partial(queries.similar_batch, options=SimilarOptions(**options))
+        return self._reader.run_batch(query, headwords(terms))
+
+    @takes(CompareOptions)
+    def compare(self, first: str, second: str, **options: Unpack[kw.Compare]) -> Comparison:
+        """Show the contexts that two terms share, and those that set each apart."""
+        return self._reader.run(queries.compare, first, second, CompareOptions(**options))
+
+    @takes(SensesOptions)
+    def senses(self, term: str, **options: Unpack[kw.Senses]) -> Senses:
+        """Group a term's uses into senses, each with its neighbors, collocates and best examples."""
+        return self._reader.run(queries.senses, term, SensesOptions(**options))
+
+    @takes(PhrasesOptions)
+    def phrases(self, **options: Unpack[kw.Phrases]) -> Phrases:
+        """List the multiword terms, best first. This needs no thesaurus, but is quicker with one."""
+        return self._reader.run(queries.phrases, PhrasesOptions(**options))
+
+    @overload
+    def changes(self, term: None = None, **options: Unpack[kw.Changes]) -> Changes: ...
+    @overload
+    def changes(self, term: str, **options: Unpack[kw.Changes]) -> TermChange: ...
+    @takes(ChangesOptions)
+    def changes(self, term: str | None = None, **options: Unpack[kw.Changes]) -> Changes | TermChange:
+        """List the words whose use differs most between two parts, or show one term in both."""
+        return self._reader.run(queries.changes, term, ChangesOptions(**options))
+
+    # Which words occur together
+
+    @overload
+    def affinity(self, first: str, second: str, **options: Unpack[kw.Affinity]) -> Affinity: ...
+    @overload
+    def affinity(self, first: Iterable[Iterable[str]], **options: Unpack[kw.Affinity]) -> Batch[Affinity]: ...
+    @takes(AffinityOptions)
+    def affinity(
+        self, first: str | Iterable[Iterable[str]], second: str | None = None, **options: Unpack[kw.Affinity]
+    ) -> Affinity | Batch[Affinity]:
+        """Measure how two terms attract each other, by distance. An iterable of pairs gives a result each."""
+        if second is None and not isinstance(first, str):
+            return Batch(self.iter_affinity(first, **options))
+        if second is None or not isinstance(first, str):
+            raise UsageError("affinity takes two terms, or one list of pairs.")
+        asked = AffinityOptions(**options)
+        result = self._reader.run(queries.affinity, first, second, asked)
+        if asked.plot is not None:
+            result.plot(asked.plot)
+        return result
+
+    @takes(AffinityOptions)
+    def iter_affinity(
+        self, pairs: Iterable[Iterable[str]], **options: Unpack[kw.Affinity]
+    ) -> Iterator[Affinity]:
+        """Yield the result of `affinity` for each pair as soon as it is ready."""
+        asked = AffinityOptions(**options)
+        if asked.plot is not None:
+            raise UsageError("--plot draws one pair. Give two terms instead of a batch.")
+        return self._reader.run_batch(partial(queries.affinity_batch, options=asked), term_pairs(pairs))
+
+    @overload
+    def collocates(self, term: str, **options: Unpack[kw.Collocates]) -> Collocates: ...  # type: ignore[overload-overlap]
+    @overload
+    def collocates(self, term: Iterable[Row], **options: Unpack[kw.Collocates]) -> Batch[Collocates]: ...
+    @takes(CollocatesOptions)
+    def collocates(
+        self, term: str | Iterable[Row], **options: Unpack[kw.Collocates]
+    ) -> Collocates | Batch[Collocates]:
+        """List the words that are typical around a term, or in each of its grammatical relations.
+
+        An iterable of terms gives a result for each, as for `similar`. `stop_list` is a file, or the words.
+        """
+        if isinstance(term, str):
+            return self._reader.run(queries.collocates, term, CollocatesOptions(**options))
+        return Batch(self.iter_collocates(term, **options))
+
+    @takes(CollocatesOptions)
+    def iter_collocates(self, terms: Iterable[Row], **options: Unpack[kw.Collocates]) -> Iterator[Collocates]:
+        """Yield the result of `collocates` for each term as soon as it is ready."""
+        query = partial(queries.collocates_batch, options=CollocatesOptions(**options))
+        return self._reader.run_batch(query, headwords(terms))
+
+    @takes(ChooseOptions)
+    def choose(self, target: str, options: Iterable[str], **settings: Unpack[kw.Choose]) -> Answer:
+        """Pick the option that is likeliest to be a synonym of the target."""
+        from wordkin.evaluation.answers import checked_options
+
+        return self._reader.run(queries.choose, target, checked_options(options), ChooseOptions(**settings))
+
+    @takes(CompleteOptions)
+    def complete(self, sentence: str, options: Iterable[str], **settings: Unpack[kw.Complete]) -> Answer:
+        """Pick the option that best fills the blanks of a sentence, each written as ___."""
+        from wordkin.evaluation.answers import checked_options
+
+        return self._reader.run(
+            queries.complete, sentence, checked_options(options), CompleteOptions(**settings)
+        )
+
+    # Lines and counts
+
+    @takes(ConcordanceOptions)
+    def concordance(self, term: str, **options: Unpack[kw.Concordance]) -> Concordance:
+        """Show the KWIC lines in which a term occurs, or in which it stands near another."""
+        return self._reader.run(queries.concordance, term, ConcordanceOptions(**options))
+
+    @takes(FrequenciesOptions)
+    def frequencies(
+        self, terms: str | Iterable[str] | None = None, **options: Unpack[kw.Frequencies]
+    ) -> Frequencies:
+        """List the commonest words or n-grams, what some terms match, or their rates by a field."""
+        asked, texts = FrequenciesOptions(**options), [] if terms is None else listed(terms, "terms as text")
+        result = self._reader.run(queries.frequencies, texts, asked)
+        if asked.plot is not None:
+            result.plot(asked.plot)
+        return result
+
+    @takes(KeywordsOptions)
+    def keywords(self, **options: Unpack[kw.Keywords]) -> Keywords:
+        """List what some documents use more than `against`, a `reference` index, or the rest does."""
+        asked = KeywordsOptions(**options)
+        if asked.reference is None:
+            return self._reader.run(queries.keywords, asked)
+        other = asked.reference if isinstance(asked.reference, Corpus) else Corpus(asked.reference)
+        return self._reader.run(lambda own: other._reader.run(partial(queries.keywords, own, asked)))
+
+    # Taking results elsewhere
+
+    @takes(EvaluateOptions)
+    def evaluate(self, **options: Unpack[kw.Evaluate]) -> Any:
         """Score against one gold file (a path, or its rows), or measure the recall of the search."""
         from wordkin.corpus.evaluating import evaluate
 
-        kinds = {"synonyms": synonyms, "ratings": ratings, "choices": choices, "blanks": blanks}
-        options: dict[str, Any] = {"recall": recall, "method": method, "pos": pos}
-        options |= replayable(kinds) | {"unit": unit, "name": name, "threads": threads}
-        return self._reader.ask(lambda state: evaluate(state, options))
+        return self._reader.run(evaluate, EvaluateOptions(**options))
+
+    @takes(ExportOptions)
+    def export(self, to: str, out: Location, **options: Unpack[kw.Export]) -> Export:
+        """Write a thesaurus for Solr, Elasticsearch or LibreOffice, or as CSV, Parquet or npz."""
+        return self._reader.run(queries.export, to, out, ExportOptions(**options))
 
 
-def _create(command: str, sources: Sources, out: Location, options: dict[str, Any]) -> Corpus:
+def _create(sources: Sources, out: Location, options: IndexOptions) -> Corpus:
     from wordkin.corpus.writing import create
 
-    report = create(command, sources, _folder(out), options)
+    report = create(sources, index_folder(out), options)
     corpus = Corpus(out)
     corpus.report = report
     return corpus
 
 
-def build(sources: Sources, out: Location, **options: Any) -> Corpus:
-    """Index paths, or an iterable of Documents, and build a thesaurus.
-
-    The keywords are the flags of `wordkin build`, as in min_count=10 for --min-count 10.
-    """
-    return _create("build", sources, out, options)
+@takes(BuildOptions)
+def build(sources: Sources, out: Location, **options: Unpack[kw.Build]) -> Corpus:
+    """Index paths, or an iterable of Documents, and build a thesaurus."""
+    return _create(sources, out, BuildOptions(**options))
 
 
-def index(sources: Sources, out: Location, **options: Any) -> Corpus:
-    """As `build`, without a thesaurus. That is enough for affinity, collocates and concordances."""
-    return _create("index", sources, out, options)
+@takes(IndexOptions)
+def index(sources: Sources, out: Location, **options: Unpack[kw.Index]) -> Corpus:
+    """Index without a thesaurus. That is enough for affinity, collocates, concordances and counts."""
+    return _create(sources, out, IndexOptions(**options))
 
 
 def open(path: Location) -> Corpus:
@@ -140,11 +305,13 @@ def open(path: Location) -> Corpus:
     return Corpus(path)
 
 
-def demo(out: Location = DEMO_INDEX, *, overwrite: bool = False, **options: Any) -> Corpus:
+@takes(BuildOptions)
+def demo(out: Location = DEMO_INDEX, **options: Unpack[kw.Build]) -> Corpus:
     """Build from the State of the Union addresses, or open what an earlier demo built."""
-    from wordkin.corpus.addresses import holds, load_addresses
+    from wordkin.corpus.demo_corpus import holds, load_addresses
 
-    addresses = load_addresses()
-    if not overwrite and (_folder(out) / MANIFEST).exists() and holds(Corpus(out)._index(), addresses):
-        return Corpus(out)
-    return build(addresses, out, overwrite=overwrite, **options)
+    addresses, asked = load_addresses(), BuildOptions(**options)
+    earlier = not asked.overwrite and (index_folder(out) / MANIFEST).exists()
+    if earlier and holds((corpus := Corpus(out)).snapshot().index, addresses):
+        return corpus
+    return _create(addresses, out, asked)

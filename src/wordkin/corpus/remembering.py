@@ -5,21 +5,13 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
-from wordkin.corpus.options import READING, pick
 from wordkin.corpus.reports import as_flags
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
-from wordkin.lookup.words import WordOptions
+from wordkin.options.reading import PATH_OPTIONS, ReadingOptions
 from wordkin.reading.inputs import BadInputError
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import PATH_OPTIONS, ReadingOptions
 from wordkin.storage.manifest import check_known
-
-
-def reading_for(
-    options: Mapping[str, Any], words: WordOptions, previous: Index | None = None
-) -> ReadingOptions:
-    return ReadingOptions(**pick(options, READING))
 
 
 def _is_absolute(pattern: str) -> bool:
@@ -28,12 +20,11 @@ def _is_absolute(pattern: str) -> bool:
 
 def remembered(reading: ReadingOptions) -> dict[str, Any]:
     """Those that differ from the defaults. Of a path, an index keeps only that there was one."""
-    usual = vars(ReadingOptions())
-    chosen = {name: value for name, value in vars(reading).items() if value != usual[name]}
+    chosen = reading.changed()
     chosen.pop("field_type", None)  # the fields remember their own types
     for name in {"include", "exclude"} & chosen.keys():
         chosen[name] = tuple(pattern for pattern in chosen[name] if not _is_absolute(pattern))
-    chosen |= dict.fromkeys(pick(chosen, PATH_OPTIONS), True)
+    chosen |= dict.fromkeys(chosen.keys() & PATH_OPTIONS, True)
     return {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in chosen.items()
@@ -43,9 +34,9 @@ def remembered(reading: ReadingOptions) -> dict[str, Any]:
 
 def recalled_options(index: Index, given: Mapping[str, Any], notes: Notes) -> dict[str, Any]:
     """The remembered options that are not given anew."""
-    check_known(index.manifest.reading, READING)
+    check_known(index.manifest.reading, ReadingOptions.declared)
     recalled = {name: value for name, value in index.manifest.reading.items() if name not in given}
-    for name in pick(recalled, PATH_OPTIONS):
+    for name in recalled.keys() & PATH_OPTIONS:
         del recalled[name]
         flag = as_flags({name: True})
         notes.add(

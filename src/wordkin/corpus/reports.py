@@ -1,7 +1,6 @@
 """What an index holds, and the closing report of a command that wrote to it."""
 
 import copy
-import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
@@ -10,7 +9,7 @@ from typing import Any
 from wordkin.errors import UsageError
 from wordkin.lookup.fields import fields_of
 from wordkin.lookup.index import Index
-from wordkin.lookup.words import WordOptions
+from wordkin.options.words import WordOptions
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.storage.files import check_size
 from wordkin.storage.manifest import ThesaurusEntry
@@ -124,8 +123,10 @@ class Info(Result):
         return [f"Fields for --where: {names}."] if names else []
 
     def _view(self) -> View:
-        usual = dataclasses.asdict(WordOptions())
-        chosen = {name: value for name, value in self.provenance["settings"].items() if value != usual[name]}
+        usual = WordOptions().as_dict()
+        chosen = {
+            name: value for name, value in self.provenance["settings"].items() if value != usual.get(name)
+        }
         chosen.pop("rules", None)
         lines = [f"Word options: {as_flags(chosen)}"] if chosen else []
         lines += self._metadata(len(self.fields))

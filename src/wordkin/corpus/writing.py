@@ -1,29 +1,42 @@
 """The commands that write to an index. Each makes one commit, or none."""
 
 import dataclasses
+import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
+from wordkin.corpus.annotation_check import check_annotation
 from wordkin.corpus.closing_report import Report, doubts_of, report_of
-from wordkin.corpus.options import WORDS, check_annotation, checked_keywords, pick, pool_for
-from wordkin.corpus.remembering import naming_recalled, reading_for, recalled_options, remembered
+from wordkin.corpus.remembering import naming_recalled, recalled_options, remembered
 from wordkin.corpus.removal import doomed, id_list
 from wordkin.corpus.reports import whole
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
-from wordkin.lookup.words import WordOptions
-from wordkin.matching.where import Where, condition_texts
+from wordkin.lookup.words import word_pattern
+from wordkin.matching.where import condition_texts
+from wordkin.options.reading import ReadingOptions
+from wordkin.options.thesaurus import Settings
+from wordkin.options.words import WordOptions
+from wordkin.options.writing import (
+    AddOptions,
+    BuildOptions,
+    IndexOptions,
+    RemoveOptions,
+    ResourceOptions,
+    ThesaurusOptions,
+)
 from wordkin.reading.notes import Notes
+from wordkin.reading.option_checks import checked_reading
 from wordkin.reading.planning import Sources
-from wordkin.similarity.settings import OPTIONS, check_options
+from wordkin.similarity.settings import with_preset
 from wordkin.similarity.thesaurus import DEFAULT_NAME, check_name
 from wordkin.storage.receipts import has_receipts
 from wordkin.storage.writer import ResumableError, Writer, writing
 from wordkin.workers.budget import MemoryShortageError, ShortageError
-from wordkin.workers.pool import Pool
+from wordkin.workers.pool import Pool, open_pool
 
 if TYPE_CHECKING:
     from wordkin.indexing.revising import Revision
@@ -33,10 +46,12 @@ _USUAL_THESAURUS_MEMORY = 1 << 30
 
 
 @contextmanager
-def _job(command: str, folder: Path, options: Mapping[str, Any]) -> Iterator[tuple[Pool, Writer]]:
+def _job(command: str, folder: Path, options: ResourceOptions) -> Iterator[tuple[Pool, Writer]]:
     """The budget and the cluster are checked before the folder is touched."""
-    creating, overwrite = command in ("build", "index"), options.get("overwrite", False)
-    with pool_for(options) as pool, writing(folder, command, creating, overwrite) as writer:
+    creating, overwrite = command in ("build", "index"), options.given.get("overwrite", False)
+    watched = bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
+    resources = {"progress": watched} | options.only(ResourceOptions).given
+    with open_pool(**resources) as pool, writing(folder, command, creating, overwrite) as writer:
         pool.require_shared(folder)
         try:
             yield pool, writer
@@ -56,10 +71,10 @@ def _commit(writer: Writer, index: Index, report: Report) -> Report:
     return report
 
 
-def _with_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: Pool) -> Index:
+def _with_thesaurus(index: Index, name: str, settings: Settings, pool: Pool) -> Index:
     from wordkin.similarity.building.stages import build_thesaurus
 
-    entry = build_thesaurus(index, name, pick(options, OPTIONS), pool)
+    entry = build_thesaurus(index, name, settings.only(Settings), pool)
     thesauri = index.manifest.thesauri | {name: entry}
     return Index(index.folder, dataclasses.replace(index.manifest, thesauri=thesauri))
 
@@ -81,22 +96,24 @@ class _ResumableUsageError(ResumableError, UsageError):
     """A wrong call that showed only once the sources were indexed."""
 
 
-def create(command: str, sources: Sources, folder: Path, options: Mapping[str, Any]) -> Report:
-    """`index`, or `build`, which adds a thesaurus before the commit."""
-    started, notes, options = time.monotonic(), Notes(), checked_keywords(command, options)
-    words = WordOptions(**pick(options, WORDS)).checked()
-    reading = reading_for(options, words)
-    name = options.get("name", DEFAULT_NAME) if command == "build" else None
-    if name is not None:
+def create(sources: Sources, folder: Path, options: IndexOptions) -> Report:
+    """`index`, or with BuildOptions `build`, which adds a thesaurus before the commit."""
+    started, notes, command, name = time.monotonic(), Notes(), "index", None
+    words, reading = options.only(WordOptions), checked_reading(options.only(ReadingOptions))
+    settings = options.only(Settings)
+    if not words.has_word_rules:
+        word_pattern(words)  # refuses a faulty --tokens
+    if isinstance(options, BuildOptions):
+        command, name = "build", DEFAULT_NAME if options.name is None else options.name
         check_name(name)
-        check_options(pick(options, OPTIONS))
-        sources = check_annotation(sources, reading, words, options)
+        with_preset(settings)
+        sources = check_annotation(sources, reading, words, settings)
     with _job(command, folder, options) as (pool, writer):
         from wordkin.indexing.building import index_sources
 
         try:
             revision = index_sources(
-                folder, None, sources, reading, words, options.get("segment_words"), pool, notes
+                folder, None, sources, reading, words, options.segment_words, pool, notes
             )
         except MemoryShortageError as error:
             memory, needed, purpose = error.args
@@ -107,7 +124,7 @@ def create(command: str, sources: Sources, folder: Path, options: Mapping[str, A
             ) from error
         index = Index(folder, dataclasses.replace(revision.manifest, reading=remembered(reading)))
         try:
-            index = index if name is None else _with_thesaurus(index, name, options, pool)
+            index = index if name is None else _with_thesaurus(index, name, settings, pool)
         except WordkinError as error:
             _keep_index(writer, index, error)
         return _commit(
@@ -115,22 +132,22 @@ def create(command: str, sources: Sources, folder: Path, options: Mapping[str, A
         )
 
 
-def add(folder: Path, sources: Sources, options: Mapping[str, Any]) -> Report:
+def add(folder: Path, sources: Sources, options: AddOptions) -> Report:
     from wordkin.indexing.building import index_sources
 
-    started, notes, options = time.monotonic(), Notes(), checked_keywords("add", options)
+    started, notes, given = time.monotonic(), Notes(), options.only(ReadingOptions).given
     with _job("add", folder, options) as (pool, writer):
         previous = whole(_committed(writer))
-        recalled = {} if options.get("default_reading") else recalled_options(previous, options, notes)
-        reading = reading_for(recalled | options, previous.options, previous)
-        size, replacing = options.get("segment_words"), options.get("replace", False)
+        recalled = {} if options.default_reading else recalled_options(previous, given, notes)
+        reading = checked_reading(ReadingOptions(**recalled | given))
+        size, replacing = options.segment_words, options.replace
         with naming_recalled(recalled):
             revision = index_sources(
                 folder, previous, sources, reading, previous.options, size, pool, notes, replacing
             )
         _note_lost_repeats(previous, revision, notes)
         index = Index(folder, revision.manifest)
-        if options.get("strict") and (doubts := doubts_of(index, previous, notes)):
+        if options.strict and (doubts := doubts_of(index, previous, notes)):
             raise WordkinError("\n  ".join(["Nothing was added, because of --strict:", *doubts]))
         return _commit(
             writer,
@@ -147,9 +164,9 @@ def _note_lost_repeats(previous: Index, revision: "Revision", notes: Notes) -> N
         notes.add(reason, count=revision.changes.removed_documents + revision.changes.replaced_documents)
 
 
-def remove(folder: Path, ids: object, where: Where, options: Mapping[str, Any]) -> Report:
+def remove(folder: Path, ids: object, options: RemoveOptions) -> Report:
     started, notes = time.monotonic(), Notes()
-    names, conditions = [] if ids is None else id_list(ids), condition_texts(where)
+    names, conditions = [] if ids is None else id_list(ids), condition_texts(options.where)
     # An empty list of ids beside a condition must not come to mean every document that meets it.
     if not names and (ids is not None or not conditions):
         raise UsageError("remove takes one or more ids, or --where. See: wordkin remove --help")
@@ -164,15 +181,14 @@ def remove(folder: Path, ids: object, where: Where, options: Mapping[str, Any]) 
         return _commit(writer, index, report_of("remove", index, notes, started, **vars(revision.changes)))
 
 
-def thesaurus(folder: Path, options: Mapping[str, Any]) -> Report:
-    started, options = time.monotonic(), checked_keywords("thesaurus", options)
-    check_options(pick(options, OPTIONS))
+def thesaurus(folder: Path, options: ThesaurusOptions) -> Report:
+    started, settings = time.monotonic(), options.only(Settings)
+    with_preset(settings)
     with _job("thesaurus", folder, options) as (pool, writer):
         previous = _committed(writer)
         names = list(previous.manifest.thesauri)
         # A bare refresh means the thesaurus that a bare query reads.
-        name = options.get(
-            "name", names[0] if len(names) == 1 and not pick(options, OPTIONS) else DEFAULT_NAME
-        )
-        index = _with_thesaurus(previous, name, options, pool)
+        usual = names[0] if len(names) == 1 and not settings.given else DEFAULT_NAME
+        name = usual if options.name is None else options.name
+        index = _with_thesaurus(previous, name, settings, pool)
         return _commit(writer, index, report_of("thesaurus", index, Notes(), started, built=name))

@@ -1,7 +1,5 @@
 """The two parts that `keywords` and `changes` compare, and why some cannot be compared."""
 
-import dataclasses
-
 from wordkin.errors import WordkinError
 from wordkin.lookup.index import Index
 from wordkin.matching.scope import Scope
@@ -9,7 +7,7 @@ from wordkin.matching.where import select
 from wordkin.results import counted
 
 # These only drop or mend some text, or add lemmas: the words that remain are cut alike.
-_HARMLESS = ("drop_repeated", "dehyphenate", "rules", "lemmas")
+_HARMLESS = ("drop_repeated", "dehyphenate", "lemmas")
 
 
 def other_part(scope: Scope, against: tuple[str, ...]) -> Scope:
@@ -28,7 +26,7 @@ def other_part(scope: Scope, against: tuple[str, ...]) -> Scope:
 
 def reference_warnings(index: Index, reference: Index) -> list[str]:
     """Refuse a reference whose words are not the same kind of thing."""
-    own, other = dataclasses.asdict(index.options), dataclasses.asdict(reference.options)
+    own, other = index.options.as_dict(), reference.options.as_dict()
     for settings in (own, other):
         settings["language"] = settings["language"] or "en"
     if differing := [name for name in own if name not in _HARMLESS and own[name] != other[name]]:
@@ -44,10 +42,5 @@ def reference_warnings(index: Index, reference: Index) -> list[str]:
     if (index.manifest.punctuation is None) != (reference.manifest.punctuation is None):
         warnings.append(
             'The reference has other word rules: one corpus came as tokens, so "don\'t" may be two words.'
-        )
-    if own["rules"] != other["rules"]:
-        warnings.append(
-            "The reference has another edition of the word rules, which cuts addresses differently. "
-            "Rebuild the older."
         )
     return warnings

@@ -68,7 +68,7 @@ def _report(thesaurus: Thesaurus, to: str, options: ExportOptions, words: Words,
 
 
 def _prepare_matrix(thesaurus: Thesaurus, options: ExportOptions, refusal: Refusal) -> tuple[Export, Writer]:
-    if flags := options.given(*_PAIR_OPTIONS):
+    if flags := options.changed_flags(*_PAIR_OPTIONS):
         raise UsageError(f"npz holds contexts, not pairs: options such as {flags[0]} do not apply.")
     words = Words.of(thesaurus)
     chosen = np.flatnonzero(words.chosen(thesaurus, options.terms, options.pos))

@@ -16,10 +16,11 @@ from wordkin.indexing.revising import Revision, no_words, verify_tables, with_pa
 from wordkin.indexing.stream import Stream
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import MAX_SEGMENT_WORDS
-from wordkin.lookup.words import WordOptions, has_unspaced_script
+from wordkin.lookup.words import has_unspaced_script
+from wordkin.options.reading import ReadingOptions
+from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.planning import Sources, plan_parts
 from wordkin.storage.manifest import Manifest
 from wordkin.storage.receipts import Receipt, recall, remember
@@ -126,7 +127,7 @@ def index_sources(
     part_bytes = _part_bytes(folder, segment_words, pool.budget)
     raw = previous is not None and previous.manifest.punctuation is None
     if raw or words.parse or words.lemmas or words.dehyphenate or words.drop_repeated:
-        reading = replace(reading, untagged=True)
+        reading = reading.with_values(untagged=True)
     parts = plan_parts(sources, reading, notes, part_bytes)
     if not parts:
         raise no_words(notes)

@@ -1,7 +1,6 @@
 """--dehyphenate and --drop-repeated. Both need a survey of all the text before any of it is indexed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,8 @@ from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.remarks import REPEATS_DROPPED, WORDS_JOINED
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import Vocabulary
-from wordkin.lookup.words import WordOptions, normalize
+from wordkin.lookup.words import normalize
+from wordkin.options.words import WordOptions
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
@@ -44,7 +44,7 @@ def long_paragraphs(text: Array) -> tuple[Array, Array, Array]:
 
 def survey_batches(folder: Path, batches: Iterable[Sequence[Passage]], options: WordOptions) -> StoredFile:
     """Write the words and the paragraph hashes of one part."""
-    words, hashes, options = Strings.of([]), [], replace(options, lemmas=False)
+    words, hashes, options = Strings.of([]), [], options.with_values(lemmas=False)
     for batch in batches:
         if options.dehyphenate:
             terms = text_stream(join_passages(batch), options, False, True, Notes()).layers["form"].values

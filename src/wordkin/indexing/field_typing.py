@@ -7,8 +7,8 @@ from pathlib import Path
 from wordkin.errors import WordkinError
 from wordkin.lookup.fields import Field, fields_of
 from wordkin.lookup.index import Index
+from wordkin.options.reading import declared_types
 from wordkin.reading.field_types import FieldFormat
-from wordkin.reading.options import declared_types
 from wordkin.storage.files import write_arrays
 from wordkin.storage.manifest import Manifest
 

@@ -1,7 +1,6 @@
 """--lemmas: a lemma for each distinct word of raw text, from simplemma's dictionaries."""
 
 import threading
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -9,7 +8,8 @@ import numpy as np
 
 from wordkin.errors import UsageError, import_extra
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
-from wordkin.lookup.words import WordOptions, normalize
+from wordkin.lookup.words import normalize
+from wordkin.options.words import WordOptions
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_strings
@@ -24,7 +24,7 @@ class Lemmatizer:
 
     def __init__(self, options: WordOptions) -> None:
         simplemma = import_extra("simplemma", "lemmas")
-        self._options, self._cased = options, replace(options, keep_case=True)
+        self._options, self._cased = options, options.with_values(keep_case=True)
         self._language = _DICTIONARIES.get(options.language or "en", options.language or "en")
         self._lemmatize: Any = simplemma.Lemmatizer(cache_max_size=0).lemmatize
         self._keys: dict[str, str] = {}

@@ -20,10 +20,10 @@ from wordkin.indexing.segment_writing import write_segment_and_terms
 from wordkin.indexing.stream import Stream
 from wordkin.indexing.tokenized import token_stream
 from wordkin.lookup.documents import Documents
-from wordkin.lookup.words import WordOptions
+from wordkin.options.reading import ReadingOptions
+from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.parts import Part, read_part
 from wordkin.reading.token_table import in_tables, sentences_of
 from wordkin.stopping import checkpoint

@@ -13,7 +13,8 @@ from wordkin.indexing.sentences import find_sentence_starts
 from wordkin.indexing.stream import Stream
 from wordkin.indexing.word_finding import find_words
 from wordkin.lookup.segment import DOCUMENT_BORDER
-from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions, normalize
+from wordkin.lookup.words import MAX_WORD_BYTES, normalize
+from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.columns import Column

@@ -1,7 +1,7 @@
 """Makes the next state of an index: from new parts, or by removing documents."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from wordkin.indexing.rearranging import rearranged
 from wordkin.indexing.tag_sets import with_whole_lemmas
 from wordkin.indexing.vocabulary_merging import merge_vocabulary, vocabulary_need
 from wordkin.lookup.index import Index
-from wordkin.lookup.words import WordOptions
+from wordkin.options.words import WordOptions
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import StoredFile, verify_once
 from wordkin.storage.manifest import Manifest, SegmentEntry, ThesaurusEntry
@@ -174,7 +174,7 @@ def with_parts(
         return (getattr(old, fact, 0) or 0) + sum(receipt.facts[fact] or 0 for receipt in receipts)
 
     manifest = Manifest(
-        old.settings if old else asdict(words),
+        old.settings if old else words.as_dict(),
         "",
         total("punctuation") if tokenized else None,
         total("sentences"),

@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from wordkin.arrays import Array
-from wordkin.lookup.words import WordOptions
+from wordkin.options.words import WordOptions
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import look_up

@@ -16,7 +16,8 @@ from wordkin.indexing.tag_sets import word_class
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
-from wordkin.lookup.words import MAX_WORD_BYTES, WordOptions
+from wordkin.lookup.words import MAX_WORD_BYTES
+from wordkin.options.words import WordOptions
 from wordkin.reading.documents import PARAGRAPH_END, Passage
 from wordkin.reading.notes import Notes
 from wordkin.reading.token_table import Sentences, TokenTable, sentences_of

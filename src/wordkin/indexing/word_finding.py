@@ -13,7 +13,8 @@ import numpy as np
 from wordkin.arrays import Array, expand_ranges, joined
 from wordkin.errors import UsageError
 from wordkin.indexing import scan_kernels
-from wordkin.lookup.words import WordOptions, pattern_spans, segmenter_borders
+from wordkin.lookup.words import pattern_spans, segmenter_borders
+from wordkin.options.words import WordOptions
 from wordkin.storage.strings import PADDING, eight_bytes
 from wordkin.storage.table_kernels import look_up
 

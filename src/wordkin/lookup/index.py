@@ -14,13 +14,13 @@ from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.documents import Documents
 from wordkin.lookup.segment import DOCUMENT_BORDER, Segment
 from wordkin.lookup.vocabulary import Vocabulary
-from wordkin.lookup.words import WordOptions
+from wordkin.lookup.words import stored_word_options
+from wordkin.options.shared import UNITS
 from wordkin.stopping import checkpoint
 from wordkin.storage.files import Arrays
 from wordkin.storage.manifest import Manifest
 from wordkin.version import __version__
 
-UNITS = ("form", "lemma")
 # Each map holds a descriptor, and the usual limit on those is as low as 256.
 OPEN_SEGMENTS = 64
 
@@ -32,7 +32,7 @@ class Index:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
-        self.options = WordOptions.load(manifest.settings)
+        self.options = stored_word_options(manifest.settings)
         self.bases = offsets_of([entry.words for entry in manifest.segments])  # and the end of the last
         self.words = int(self.bases[-1])
 

@@ -2,13 +2,15 @@
 
 import mmap
 from collections.abc import Callable, Iterable
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.lookup.index import Found, Index
+from wordkin.query_cache import QueryCache
 from wordkin.stopping import checkpoint
+from wordkin.storage.manifest import Manifest
 
 MAX_WORDS = 1 << 27  # 512 MB. A larger corpus is read from its files.
 
@@ -22,18 +24,14 @@ def touch(arrays: Iterable[Array]) -> None:
 class ResidentIndex(Index):
     """In the files, a term is four look-ups away from its position, and each may miss the CPU's cache."""
 
-    def __init__(self, index: Index) -> None:
-        super().__init__(index.folder, index.manifest)
-        self.segment, self.vocabulary = index.segment, index.vocabulary  # the same maps, not a second set
+    def __init__(self, folder: Path, manifest: Manifest, cache: QueryCache) -> None:
+        super().__init__(folder, manifest)
+        self._cache = cache
         self._terms: dict[str, Array] = {}
-        self._last: tuple[object, Any] = None, None
 
     def recall(self, find: Callable[..., Found], *arguments: object) -> Found:
-        """The parts of an entry each ask about the same term, one after another."""
-        asked, found = self._last
-        if asked != (find, arguments):
-            self._last = (find, arguments), (found := find(self, *arguments))
-        return found
+        """Keep the last answer, since the parts of an entry each ask about the same term."""
+        return self._cache.get(find, arguments, lambda: find(self, *arguments), keep=1)
 
     def load(self, unit: str) -> None:
         """Other threads may ask meanwhile, and get the same answers from the files."""

@@ -3,17 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import fields, replace
 from functools import cache
 from itertools import accumulate
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError, import_extra
 from wordkin.expressions import compile_expression
+from wordkin.options.words import TOKENS_TAKES, WordOptions
 from wordkin.storage.manifest import check_known
-from wordkin.structs import struct
 
-CURRENT_RULES = 2
 MAX_WORD_BYTES = 4096
 PATTERN_SECONDS = 30
 
@@ -33,9 +31,7 @@ JOINER = rf"[{INVISIBLE}\u200c]"
 APOSTROPHE = "['\u2019]"
 NUMBER_SEPARATOR = "[.,]"
 
-_ELIDING_LANGUAGES = frozenset({"fr", "it", "ca", "oc"})
 _DOTLESS_I_LANGUAGES = frozenset({"tr", "az"})
-_SEGMENTED_LANGUAGES = frozenset({"zh", "yue", "ja", "th", "lo", "km", "my"})
 # Signs that most texts leave out: the tatweel and the vowel marks of Arabic script, and Hebrew's points.
 _OPTIONAL_SIGNS = {
     **dict.fromkeys(
@@ -44,72 +40,16 @@ _OPTIONAL_SIGNS = {
     ),
     "he": "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]",
 }
-_LANGUAGE_CODE = re.compile(r"([A-Za-z]{2})(?:[-_][A-Za-z0-9-]{1,20})?|([A-Za-z]{3})")
-_THREE_LETTER_CODES = {
-    "eng": "en", "fra": "fr", "fre": "fr", "ita": "it", "cat": "ca", "oci": "oc", "tur": "tr", "aze": "az",
-    "deu": "de", "ger": "de", "spa": "es", "por": "pt", "nld": "nl", "dut": "nl", "rus": "ru", "ara": "ar",
-    "fas": "fa", "per": "fa", "urd": "ur", "heb": "he", "zho": "zh", "chi": "zh", "cmn": "zh", "jpn": "ja",
-    "tha": "th", "lao": "lo", "khm": "km", "mya": "my",
-}  # fmt: skip
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _PLAIN_WORDS = re.compile("[A-Za-z0-9 ]*")
-_TOKENS_TAKES = "--tokens takes words, technical, whitespace or a regular expression"
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b]+")
 
 
-@struct
-class WordOptions:
-    language: str | None = None
-    tokens: str = "words"
-    keep_case: bool = False
-    dehyphenate: bool = False
-    drop_repeated: bool = False
-    parse: str | None = None
-    lemmas: bool = False
-    # Which edition of the rules for words, sentences and relations made the index. It keeps that edition.
-    rules: int = CURRENT_RULES
-
-    @classmethod
-    def load(cls, settings: Mapping[str, Any]) -> "WordOptions":
-        """From a manifest. Format 1 names no edition."""
-        check_known(settings, [known.name for known in fields(cls)])
-        options = cls(**{"rules": 1, **settings})
-        if options.rules > CURRENT_RULES:
-            check_known([f"rules {options.rules}"], ())
-        return options
-
-    def checked(self) -> "WordOptions":
-        """Refuse what cannot work, and reduce the language to its code."""
-        if self.parse and self.tokens != "words":
-            raise UsageError("--parse finds the words itself, so it cannot be combined with --tokens.")
-        if self.parse and self.lemmas:
-            raise UsageError("--parse gives lemmas itself. Leave out --lemmas, or --parse.")
-        if not isinstance(self.tokens, str) or not self.tokens:
-            raise UsageError(f"{_TOKENS_TAKES}, not {self.tokens!r}.")
-        if self.tokens not in ("words", "technical", "whitespace"):
-            word_pattern(self)
-        if self.language is None:
-            return self
-        match = _LANGUAGE_CODE.fullmatch(str(self.language))
-        if not match:
-            raise UsageError(f"--language takes a code such as en, fr or tr, not {self.language!r}.")
-        code = (match[1] or match[2]).lower()
-        return replace(self, language=_THREE_LETTER_CODES.get(code, code))
-
-    @property
-    def elides(self) -> bool:
-        """Whether an apostrophe ends a word, as in l'homme."""
-        return self.language in _ELIDING_LANGUAGES
-
-    @property
-    def has_word_rules(self) -> bool:
-        """Whether wordkin's own rules find the words. Under rules 1, "technical" was a regular expression."""
-        return self.tokens == "words" or (self.tokens == "technical" and self.rules > 1)
-
-    @property
-    def segments(self) -> bool:
-        """Whether a segmenter joins the letters of scripts without spaces into words."""
-        return self.rules > 1 and self.language in _SEGMENTED_LANGUAGES and self.has_word_rules
+def stored_word_options(settings: Mapping[str, Any]) -> WordOptions:
+    """Return the word options that a manifest holds."""
+    settings = {name: value for name, value in settings.items() if name != "rules"}
+    check_known(settings, WordOptions.declared)
+    return WordOptions(**settings)
 
 
 def normalize(word: str, options: WordOptions) -> str:
@@ -154,7 +94,7 @@ def _second_edition(options: WordOptions) -> str:
     alphanumeric, word = f"[{LETTER}{DIGIT}{MARK}]", _first_edition(options)
     if options.language == "fr":  # l'homme and jusqu'à are two words, but aujourd'hui and quelqu'un are one
         elided = rf"(?:[cçdjlmnstCÇDJLMNST]|(?i:(?:jus|lors|puis|quoi)?qu)){APOSTROPHE}(?={LETTER})"
-        word = f"(?:{elided}|{_first_edition(replace(options, language=None))})"
+        word = f"(?:{elided}|{_first_edition(options.with_values(language=None))})"
     if options.language == "de":  # Lehrer:innen, Lehrer*in, jede_r
         ending = rf"(?:[iI]nnen|INNEN){LETTER}*+|(?:in|IN|e[mnrs]?|[nr])(?!{alphanumeric})"
         word += rf"(?:(?<={LETTER})(?:[:*_·]|/-)(?:{ending}))?"
@@ -183,7 +123,7 @@ def word_pattern(options: WordOptions) -> Any:
         try:
             return compile_expression(options.tokens)
         except ValueError as error:
-            raise UsageError(f"{_TOKENS_TAKES}: {error}.") from None
+            raise UsageError(f"{TOKENS_TAKES}: {error}.") from None
     return regex.compile(pattern, regex.V1)
 
 

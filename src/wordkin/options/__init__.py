@@ -1,1 +1,4 @@
-"""Each query's options, declared once. Flags, web parameters, checks and provenance follow from these."""
+"""Every option of every command, declared once.
+
+Python keywords, flags, web parameters, checks and provenance all follow from these declarations.
+"""

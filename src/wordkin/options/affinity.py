@@ -1,9 +1,7 @@
 """The options of `affinity`, `choose` and `complete`."""
 
-from typing import Any
-
-from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import NAME, ORDERED, PLOT, POS, UNIT, Scoped
+from wordkin.options.declaration import Option, Options
+from wordkin.options.shared import NAME, ORDERED, PLOT, POS, SCHEDULER, UNIT, Scoped
 
 BASELINES = ("chance", "fitted", "document")
 METHODS = ("auto", "skew", "likelihood", "similarity")
@@ -17,18 +15,11 @@ class AffinityOptions(Scoped):
     pos = POS
     second_pos: Option[str | None] = Option(None, "the second term's part of speech", metavar="TAG")
     plot = PLOT
-    scheduler: Option[Any] = Option(
-        None,
-        "run on this Dask cluster, such as tcp://host:8786",
-        object,
-        metavar="ADDRESS",
-        cited=False,
-        local=True,
-    )
+    scheduler = SCHEDULER
 
     @property
     def chosen_baseline(self) -> str:
-        return self.baseline or ("chance" if self.within == "corpus" else "document")
+        return self.baseline or ("document" if self.within in ("document", "sentence") else "chance")
 
 
 class ChooseOptions(Options):

@@ -1,10 +1,8 @@
 """The options of `collocates`."""
 
-from typing import Any
-
 from wordkin.errors import UsageError
-from wordkin.options.declaring import Option
-from wordkin.options.shared import MAX_ROWS, NAME, POS, SENSE
+from wordkin.options.declaration import Option
+from wordkin.options.shared import MAX_ROWS, NAME, POS, SENSE, STOP_LIST, repeated
 from wordkin.options.windows import Windowed
 
 MEASURES = ("logdice", "llr", "mi", "tscore", "logratio", "count")
@@ -16,12 +14,8 @@ class CollocatesOptions(Windowed):
     top = Option(20, "collocates to show", int, limits=(1, MAX_ROWS), web_most=200)
     by_relation = Option(False, "group by grammatical relation, in a parsed corpus", bool)
     min_documents = Option(1, "least documents in which it is seen with the term", int, limits=(1, 10**12))
-    collocate_pos: Option[tuple[str, ...]] = Option(
-        (), "only collocates with this part of speech", tuple, metavar="TAG"
-    )
-    stop_list: Option[Any] = Option(
-        None, "leave out these words, one on each line", object, metavar="FILE", cited=False, local=True
-    )
+    collocate_pos = repeated("only collocates with this part of speech", "TAG")
+    stop_list = STOP_LIST
     examples = Option(0, "whole sentences to show for each collocate", int, limits=(0, 100), web_most=3)
     pos = POS
     sense = SENSE

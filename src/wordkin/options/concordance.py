@@ -3,8 +3,8 @@
 from typing import Any
 
 from wordkin.errors import UsageError
-from wordkin.options.declaring import Option
-from wordkin.options.shared import MAX_ROWS, NAME, ORDERED, POS, SENSE, WEB_ROWS
+from wordkin.options.declaration import Option
+from wordkin.options.shared import MAX_ROWS, NAME, ORDERED, POS, SENSE, WEB_ROWS, repeated
 from wordkin.options.windows import Windowed, size_option
 
 Distance = str | int | tuple[int, int]
@@ -15,7 +15,11 @@ class ConcordanceOptions(Windowed):
         None, "show the pairs with this term, closest first", metavar="TERM", cited=False
     )
     distance: Option[Any] = Option(
-        None, "only pairs this far apart; negative where --near comes first", object, metavar="A..B"
+        None,
+        "only pairs this far apart; negative where --near comes first",
+        object,
+        metavar="A..B",
+        accepts="str | int | tuple[int, int]",
     )
     ordered = ORDERED
     window = size_option("only lines with --near within this many words, as collocates counts", 1)
@@ -32,7 +36,7 @@ class ConcordanceOptions(Windowed):
         metavar="ORDER",
     )
     seed = Option(0, "the seed of --sort random", int)
-    fields: Option[tuple[str, ...]] = Option((), "metadata to show with each line", tuple, metavar="NAME...")
+    fields = repeated("metadata to show with each line", "NAME...")
     matched: Option[str | None] = Option(
         None, "only the matches with this text, as frequencies lists it", metavar="TEXT"
     )
@@ -57,7 +61,7 @@ class ConcordanceOptions(Windowed):
             )
         if self.seed and self.sort != "random":
             raise UsageError("--seed goes with --sort random.")
-        if self.context != "words" and self.given("width"):
+        if self.context != "words" and self.changed_flags("width"):
             raise UsageError(f"--width counts words, so it does not go with --context {self.context}.")
         if self.ordered and (self.near is None or window or relation):
             raise UsageError("--ordered applies to pairs: use --near, with no --window or --relation.")

@@ -1,17 +1,26 @@
 """The options of `frequencies`, `keywords`, `changes` and `info`."""
 
-from typing import Any
-
 from wordkin.errors import UsageError
-from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import MAX_ROWS, NAME, PLOT, POS, SENSE, WEB_ROWS, WHERE, Scoped
+from wordkin.options.declaration import Option, Options
+from wordkin.options.shared import (
+    MAX_ROWS,
+    NAME,
+    PATH,
+    PLOT,
+    POS,
+    SENSE,
+    WEB_ROWS,
+    WHERE,
+    Scoped,
+    file_option,
+    memory_option,
+    repeated,
+)
 
 MAX_LENGTH = 10
 DEFAULT_TOP = 20
 DEFAULT_CHANGE_COUNT = 100
-AGAINST: Option[tuple[str, ...]] = Option(
-    (), "the conditions of the part to compare with (default: the rest)", tuple, metavar="COND"
-)
+AGAINST = repeated("the conditions of the part to compare with (default: the rest)", "COND")
 
 
 class Listing(Scoped):
@@ -19,14 +28,7 @@ class Listing(Scoped):
 
     length = Option(1, "words in each n-gram", int, limits=(1, MAX_LENGTH), web_most=6)
     pos = POS
-    memory: Option[Any] = Option(
-        None,
-        "memory to stay within for n-grams, such as 500M (default: 2G)",
-        object,
-        metavar="SIZE",
-        cited=False,
-        local=True,
-    )
+    memory = memory_option("memory to stay within for n-grams, such as 500M (default: 2G)")
 
     def check(self) -> None:
         if self.length > 1 and self.pos is not None:
@@ -72,9 +74,7 @@ class FrequenciesOptions(Listing):
 
 class KeywordsOptions(Listing):
     against = AGAINST
-    reference: Option[Any] = Option(
-        None, "another index to compare with", object, metavar="INDEX", cited=False, local=True
-    )
+    reference = file_option("another index to compare with", f"{PATH} | Corpus", "INDEX")
     reverse = Option(False, "list what the other part uses more", bool)
     measure = Option("spread", "the score; spread discounts bursts", choices=("spread", "llr", "logratio"))
     min_count = Option(3, "least count in the chosen documents", int, limits=(1, 10**15))

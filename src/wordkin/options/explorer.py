@@ -1,9 +1,10 @@
-"""The options of the questions that only the explorer asks."""
+"""The options of `serve`, and of the queries that only its page makes."""
 
 from wordkin.options.collocates import CollocatesOptions
-from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import NAME, POS, SENSE, WHERE
+from wordkin.options.declaration import Option, Options
+from wordkin.options.shared import NAME, PATH, POS, SENSE, WHERE
 
+LOOPBACK = "127.0.0.1"
 PAGE_ROWS = 200
 
 
@@ -11,16 +12,26 @@ def _rows(default: int, help: str, most: int = PAGE_ROWS) -> Option[int]:
     return Option(default, help, int, limits=(1, most))
 
 
-class PageOptions(Options):
+class ServeOptions(Options):
+    port = Option(8765, "the port; 0 takes any free one", int, limits=(0, 65535))
+    host = Option(
+        LOOPBACK, "the address to listen on; the usual one serves this machine only", metavar="HOST"
+    )
+    review: Option[str | None] = Option(
+        None,
+        "the file of accepted and rejected pairs (default: beside the index)",
+        metavar="FILE",
+        accepts=PATH,
+    )
     name = NAME
 
 
-class CompletionOptions(PageOptions):
+class CompletionOptions(Options):
     top = _rows(8, "completions to offer", 50)
     where = WHERE
 
 
-class EntryOptions(PageOptions):
+class EntryOptions(Options):
     pos = POS
     sense = SENSE
     top = _rows(20, "neighbors and collocates to show")
@@ -29,18 +40,18 @@ class EntryOptions(PageOptions):
     where = WHERE
 
 
-class SideBySideOptions(PageOptions):
+class SideBySideOptions(Options):
     pos = POS
     second_pos: Option[str | None] = Option(None, "the second term's part of speech")
     where = WHERE
 
 
-class FieldValuesOptions(PageOptions):
+class FieldValuesOptions(Options):
     containing = Option("", "only the values that hold this text")
     top = _rows(PAGE_ROWS, "values to offer")
 
 
-class PassageOptions(PageOptions):
+class PassageOptions(Options):
     position = Option(0, "of a word in the corpus, as a line gives it", int)
     width = Option(100, "words on each side", int, limits=(0, 5000))
 
@@ -55,7 +66,7 @@ class DecisionsOptions(Options):
     term: Option[tuple[str, ...]] = Option((), "a headword", tuple, web_most=PAGE_ROWS)
 
 
-class QueueOptions(PageOptions):
+class QueueOptions(Options):
     terms = Option("", "headwords, one on each line or with commas between", web_most=6000)
     each = _rows(10, "neighbors of each headword", 50)
     new_only = Option(False, "only the pairs that are not yet decided", bool)

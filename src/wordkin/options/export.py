@@ -1,10 +1,8 @@
 """The options of `export`."""
 
-from typing import Any
-
 from wordkin.errors import UsageError
-from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import NAME, POS
+from wordkin.options.declaration import Option, Options
+from wordkin.options.shared import NAME, PATHS, POS, STOP_LIST, repeated
 from wordkin.options.similarity import KIND
 
 EXPORT_TARGETS = ("solr", "elasticsearch", "mythes", "oxt", "csv", "parquet", "npz")
@@ -12,11 +10,10 @@ DEFAULT_TOP = 10
 
 
 class ExportOptions(Options):
-    review: Option[tuple[str, ...]] = Option(
-        (),
+    review = repeated(
         "a file of accepted and rejected pairs, in place of the one beside the index; a later one overrules",
-        tuple,
-        metavar="FILE",
+        "FILE",
+        accepts=PATHS,
         cited=False,
         local=True,
     )
@@ -34,12 +31,8 @@ class ExportOptions(Options):
     kind = KIND
     min_score: Option[float | None] = Option(None, "only pairs that score this much", float, metavar="SCORE")
     mutual = Option(False, "only pairs in which each term is a neighbor of the other", bool)
-    stop_list: Option[Any] = Option(
-        None, "leave out these words, one on each line", object, metavar="FILE", cited=False, local=True
-    )
-    locale: Option[tuple[str, ...]] = Option(
-        (), "a language that an oxt serves, such as en-GB (default: by --language)", tuple, metavar="TAG"
-    )
+    stop_list = STOP_LIST
+    locale = repeated("a language that an oxt serves, such as en-GB (default: by --language)", "TAG")
     strict = Option(False, "fail, and write nothing, where there would be a warning", bool, cited=False)
     pos = POS
     name = NAME

@@ -1,24 +1,41 @@
-"""The options that several queries take."""
+"""The options that several commands take."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from wordkin.options.declaring import Option, Options
+from wordkin.options.declaration import Option, Options
 
-Texts = str | Iterable[str] | None
 MAX_ROWS = 1_000_000
 WEB_ROWS = 10_000
+MAX_THREADS = 1024
+UNITS = ("form", "lemma")
+
+# Types in Python's signatures.
+PATH = "str | PathLike[str]"
+PATHS = f"{PATH} | Iterable[{PATH}]"
+
+
+def repeated(help: str, metavar: str, **more: Any) -> Option[tuple[str, ...]]:
+    """Declare a flag that may be given several times. Python takes one string, or several."""
+    return Option((), help, tuple, metavar=metavar, **more)
+
+
+def file_option(help: str, accepts: str = PATH, metavar: str = "FILE") -> Option[Any]:
+    """Declare an option that names a file. Where `accepts` allows it, Python may give the content instead."""
+    return Option(None, help, object, metavar=metavar, accepts=accepts, cited=False, local=True)
+
+
+def memory_option(help: str) -> Option[int | str | None]:
+    return Option(None, help, object, metavar="SIZE", accepts="int | str", cited=False, local=True)
+
 
 UNIT: Option[str | None] = Option(
-    None, "what is matched (default: lemma where there are lemmas)", choices=("form", "lemma")
+    None, "what is matched (default: lemma where there are lemmas)", choices=UNITS
 )
 POS: Option[str | None] = Option(None, "the part of speech of a lemma, such as NOUN", metavar="TAG")
 NAME: Option[str | None] = Option(
     None, "which thesaurus, where the index has several", metavar="NAME", cited=False
 )
-WHERE: Option[tuple[str, ...]] = Option(
-    (), 'only documents that meet a condition, such as "year>=1900"', tuple, metavar="COND"
-)
+WHERE = repeated('only documents that meet a condition, such as "year>=1900"', "COND")
 WITHIN = Option(
     "corpus", "what a phrase, window or pair must lie in", choices=("corpus", "document", "sentence")
 )
@@ -26,11 +43,12 @@ SENSE: Option[int | None] = Option(
     None, "only this sense of the term; 1 is the commonest", int, limits=(1, 100)
 )
 ORDERED = Option(False, "count only pairs in the order given", bool)
-
-
-PLOT: Option[Any] = Option(
-    None, "draw the result to a .png, .svg or .pdf file", object, metavar="FILE", cited=False, local=True
+PLOT = file_option("draw the result to a .png, .svg or .pdf file")
+STOP_LIST = file_option("leave out these words, one on each line", f"{PATH} | Iterable[str]")
+THREADS: Option[int | None] = Option(
+    None, "threads to use (default: all cores)", int, limits=(1, MAX_THREADS), cited=False, local=True
 )
+SCHEDULER = file_option("run on this Dask cluster, such as tcp://host:8786", "Any", "ADDRESS")
 
 
 class Scoped(Options):

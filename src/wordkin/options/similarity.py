@@ -1,13 +1,13 @@
 """The options of the queries that read a thesaurus."""
 
-from wordkin.options.declaring import Option, Options
-from wordkin.options.shared import MAX_ROWS, NAME, POS, SENSE, UNIT, WEB_ROWS, WHERE, Scoped
+from wordkin.options.declaration import Option, Options
+from wordkin.options.search import MAX_NEIGHBORS
+from wordkin.options.shared import MAX_ROWS, NAME, POS, SENSE, UNIT, WEB_ROWS, WHERE, Scoped, repeated
 
-MAX_NEIGHBORS = 10_000
 MAX_CONTEXTS = 100_000
 KINDS = ("similar", "form", "variant", "abbreviation", "contrast")
 
-KIND: Option[tuple[str, ...]] = Option((), "only neighbors of this kind", tuple, choices=KINDS, metavar="K")
+KIND = repeated("only neighbors of this kind", "K", choices=KINDS)
 
 
 class SimilarOptions(Options):

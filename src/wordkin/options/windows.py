@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wordkin.errors import UsageError
-from wordkin.options.declaring import Option
+from wordkin.options.declaration import Option
 from wordkin.options.shared import Scoped
 
 DEFAULT_WINDOW = 5
@@ -26,7 +26,7 @@ class Windowed(Scoped):
 
     @property
     def window_flags(self) -> list[str]:
-        return self.given("window", "left", "right")
+        return self.changed_flags("window", "left", "right")
 
     @property
     def sides(self) -> Window:

@@ -11,7 +11,7 @@ from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 
 if TYPE_CHECKING:
-    from wordkin.reading.options import ReadingOptions
+    from wordkin.options.reading import ReadingOptions
 
 GUTENBERG_KEPT = "Project Gutenberg headers and licenses kept (--strip-gutenberg leaves them out)"
 SECONDS_PER_LINE = 2.0

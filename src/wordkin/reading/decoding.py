@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
 from wordkin.reading.inputs import BadInputError, EncodingError, Input
 from wordkin.reading.opening import READ_ERRORS, read_some
-from wordkin.reading.options import ReadingOptions
 
 BOM = codecs.BOM_UTF8
 

@@ -12,11 +12,11 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from wordkin.errors import UsageError, WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import file_names
 from wordkin.reading.inputs import STDIN, BadInputError, InputFile, printable
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_archive, unreadable
-from wordkin.reading.options import ReadingOptions
 
 BAD_FILES = "bad files skipped, whole or from the fault on"
 _HIDDEN = "hidden and system files skipped"

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
 
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.documents import Passage
 from wordkin.reading.file_names import format_of, without_compression, without_suffixes
 from wordkin.reading.flattening import flatten
@@ -12,7 +13,6 @@ from wordkin.reading.inputs import InputFile, printable
 from wordkin.reading.metadata_sheet import Sheet
 from wordkin.reading.name_patterns import match_name
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Metadata
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import IO
 
 from wordkin.errors import WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.formats import FORMATS
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 from wordkin.structs import struct
 
 STDIN = "-"

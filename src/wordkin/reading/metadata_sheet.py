@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from wordkin.errors import WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import file_names
 from wordkin.reading.flattening import as_string, flatten
 from wordkin.reading.formats import FORMATS, reader_of
@@ -23,7 +24,6 @@ from wordkin.reading.inputs import (
 )
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_input
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Metadata
 from wordkin.reading.records import Record, fold
 

@@ -10,18 +10,17 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
 
 from wordkin.errors import WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.file_names import compression_of
 from wordkin.reading.inputs import GO_ON, STDIN, BadInputError, Input, InputFile
 from wordkin.reading.limits import BLOCK_BYTES
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 
 # What a damaged file raises. zipfile uses RuntimeError for passwords and methods that it lacks.
 READ_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -48,7 +47,7 @@ def open_input(
         except (*READ_ERRORS, KeyError) as error:
             raise unreadable(file.label, error) from error
         yield Input(
-            file, stream, replace(options, encoding=file.encoding) if file.encoding else options, notes
+            file, stream, options.with_values(encoding=file.encoding) if file.encoding else options, notes
         )
 
 

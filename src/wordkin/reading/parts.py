@@ -11,6 +11,7 @@ from zipfile import ZipFile
 import numpy as np
 
 from wordkin.errors import UsageError, WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.boilerplate import without_boilerplate
 from wordkin.reading.decoding import BOM, text_blocks
 from wordkin.reading.discovery import skip_or_raise
@@ -22,7 +23,6 @@ from wordkin.reading.inputs import GO_ON, BadInputError, BadRecordError, Encodin
 from wordkin.reading.metadata_sheet import load_sheet
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_archive, open_input, peeked
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Heading
 from wordkin.reading.records import NO_TEXT, field_passages
 
@@ -143,7 +143,7 @@ def _with_format(source: Input) -> Input:
 
 def misencoded(files: Sequence[InputFile], options: ReadingOptions) -> Iterator[InputFile]:
     """The files that are not text in --encoding, or in the one that they declare."""
-    strict = replace(options, encoding_errors="strict", skip_bad=False)
+    strict = options.with_values(encoding_errors="strict", skip_bad=False)
     for file, archive in with_archives(files):
         if file.start or file.is_stream or FORMATS[file.format or "text"].binary:
             continue

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
 from wordkin.reading.decoding import to_utf8, unify_line_ends
 from wordkin.reading.documents import Bundle, Passage
@@ -15,7 +16,6 @@ from wordkin.reading.formats.plain import prose_passages
 from wordkin.reading.inputs import BadInputError, BadRecordError, Input
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_input
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Heading
 
 NO_TEXT = "records without text skipped"

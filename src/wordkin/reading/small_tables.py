@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordkin.errors import UsageError, WordkinError
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.file_names import format_of, why_unread
 from wordkin.reading.inputs import GO_ON, STDIN, BadInputError, Input, InputFile, printable
 from wordkin.reading.notes import Notes
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.table_layout import (
     HEAD_LINES,
     RowTest,

@@ -8,11 +8,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
 from wordkin.reading.decoding import is_utf8, line_count, unify_line_ends
 from wordkin.reading.file_names import compression_of
 from wordkin.reading.inputs import InputFile
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import last_break
 
 _COMPRESSION_RATIO = 4

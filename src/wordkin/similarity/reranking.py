@@ -9,10 +9,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.options.thesaurus import Settings
 from wordkin.similarity.contexts import Windows
 from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.search.vectors import Rows
-from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weighted_rows
 

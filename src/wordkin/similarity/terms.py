@@ -13,10 +13,10 @@ from wordkin.arrays import Array, distinct, expand_ranges, joined, locate
 from wordkin.lookup.index import Index
 from wordkin.matching.scope import term_frequencies
 from wordkin.matching.where import select
+from wordkin.options.thesaurus import Settings
 from wordkin.similarity.contexts import UNRANKED, Contexts, Dependencies, Windows, ranks_of
 from wordkin.similarity.phrasing.lexicon import Lexicon
 from wordkin.similarity.recipe import CURRENT, Recipe
-from wordkin.similarity.settings import Settings
 from wordkin.structs import struct
 
 _LEXICON = "phrases."

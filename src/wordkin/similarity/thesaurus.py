@@ -19,7 +19,7 @@ from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, H
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.recipe import Recipe
 from wordkin.similarity.search.vectors import Rows, Vectors
-from wordkin.similarity.settings import Settings
+from wordkin.similarity.settings import stored_settings
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.weights import Margins
 from wordkin.storage.files import Arrays
@@ -53,7 +53,7 @@ class Thesaurus:
 
     def __init__(self, index: Index, name: str | None = None, entry: ThesaurusEntry | None = None) -> None:
         self.name, self.entry = (name or DEFAULT_NAME, entry) if entry else _entry(index, name)
-        self.settings = Settings.load(self.entry.settings)
+        self.settings = stored_settings(self.entry.settings)
         self.measure = MEASURES[self.settings.measure]
         self.stale = self.entry.is_stale(index.manifest)
         # Positions and term numbers that meet this thesaurus must come from this index.

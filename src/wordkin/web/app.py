@@ -1,23 +1,24 @@
 """The application: the API's routes, and the page's files."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from wordkin.corpus.front import Corpus
+from wordkin.corpus.explorer import Explorer, opening_thesaurus
+from wordkin.corpus.reader import IndexReader
+from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import UnknownTermError, WordkinError
 from wordkin.version import __version__
 from wordkin.web import parameters
-from wordkin.web.answers import Answers, Values
-from wordkin.web.lanes import Lane, Lanes, lane_for, terms_among
 from wordkin.web.responses import answer_response, error_response, json_response, unknown_term_response
 from wordkin.web.routes import ROUTES
+from wordkin.web.scheduling import Priority, Scheduler, priority_of, terms_among
 
 Answer = TypeVar("Answer")
 VIEWS = (
@@ -28,39 +29,39 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 
 
 class _Service:
-    def __init__(self, corpus: Corpus, review: Path, name: str | None) -> None:
-        self.corpus, self.review, self.name, self.lanes = corpus, review, name, Lanes()
-        self._latest = corpus._ask_pinned(lambda pinned: Answers(pinned, review))
-        self._latest.warm_up(name)
+    def __init__(self, folder: Path, review: Path, name: str | None) -> None:
+        self.reader, self.review, self.scheduler = IndexReader(folder, resident=True), review, Scheduler()
+        self._warmed = self.reader.snapshot()
+        self.name = opening_thesaurus(self._warmed, name)
+        page = Explorer(self._warmed, review, self.name)
+        page.review.decisions()  # a faulty file is refused now, and not at the first decision
+        page.warm_up()
 
-    def _ask(self, question: Callable[[Answers], Answer]) -> Answer:
-        def answer(pinned: Corpus) -> Answer:
-            answers = self._latest
-            if answers.corpus is not pinned:
-                answers = self._latest = Answers(pinned, self.review)
-                threading.Thread(target=answers.warm_up, args=[self.name], daemon=True).start()
-            return question(answers)
+    def _ask(self, name: str | None, question: Callable[[Explorer], Answer]) -> Answer:
+        def answer(snapshot: Snapshot) -> Answer:
+            page = Explorer(snapshot, self.review, name or self.name)
+            if snapshot is not self._warmed:
+                self._warmed = snapshot
+                threading.Thread(target=page.warm_up, daemon=True).start()
+            return question(page)
 
-        return self.corpus._ask_pinned(answer)
+        return self.reader.run(answer)
 
-    async def answer(self, route: str, asked: parameters.Parameters, request: Request) -> Response:
-        given = ((key, value) for key, value in vars(asked).items() if value not in (None, []))
-        values: Values = {key: tuple(value) if isinstance(value, list) else value for key, value in given}
-        if self.name is not None and "name" in vars(asked):
-            values.setdefault("name", self.name)
-
-        def respond(answers: Answers) -> Response:
+    async def answer(self, route: str, values: parameters.Values, request: Request) -> Response:
+        def respond(page: Explorer) -> Response:
             try:
-                return answer_response(ROUTES[route].answer(answers, values), route, values)
+                return answer_response(ROUTES[route].answer(page, values), route, values)
             except UnknownTermError as error:
-                return unknown_term_response(error, *answers.absent(terms_among(values), values.get("name")))
+                return unknown_term_response(error, *page.absent(terms_among(values)))
 
-        lane = self._ask(lambda answers: lane_for(answers, route, values))
-        return await self.lanes.run(lane, lambda: self._ask(respond), request)
+        name = values.get("name")
+        priority = self._ask(name, lambda page: priority_of(page, route, values))
+        return await self.scheduler.run(priority, lambda: self._ask(name, respond), request)
 
-    async def decide(self, asked: list[parameters.Decision], request: Request) -> list[Any]:
-        return await self.lanes.run(
-            Lane.REVIEW, lambda: self._ask(lambda latest: latest.decide(asked)), request
+    async def decide(self, asked: list[parameters.Decision], request: Request) -> Sequence[object]:
+        rows = [(each.term, each.neighbor, each.decision, each.both_ways) for each in asked]
+        return await self.scheduler.run(
+            Priority.REVIEW, lambda: self._ask(None, lambda page: page.decide(rows)), request
         )
 
 
@@ -98,27 +99,22 @@ def _add_page(app: FastAPI) -> None:
     app.add_exception_handler(404, unknown)
 
 
-def create_app(corpus: Corpus, review: Path, name: str | None) -> FastAPI:
+def create_app(folder: Path, review: Path, name: str | None) -> FastAPI:
     # FastAPI's own documentation pages would load from a CDN.
     app = FastAPI(
         title="wordkin", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
-    service = _Service(corpus, review, name)
+    service = _Service(folder, review, name)
 
     @app.get("/api/health")
     async def health() -> Response:
         return json_response({"status": "ok"})
 
-    for route, (model, _) in ROUTES.items():
-        _add_route(app, service, route, model)
-
-    @app.post("/api/review")
-    async def decide(asked: parameters.Decision, request: Request) -> Response:
-        change = (await service.decide([asked], request))[0]
-        return json_response({"term": change.term, "neighbor": change.neighbor, "decision": change.decision})
+    for path, route in ROUTES.items():
+        _add_route(app, service, path, route.parameters)
 
     @app.post("/api/decisions")
-    async def decide_many(asked: parameters.Decisions, request: Request) -> Response:
+    async def decide(asked: parameters.Decisions, request: Request) -> Response:
         return json_response({"decisions": await service.decide(asked.decisions, request)})
 
     _add_page(app)

@@ -1,19 +1,21 @@
 """What a route takes, and how much of it. This follows from the declared options of its query."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from starlette.datastructures import QueryParams
 
-from wordkin.options.declaring import Option
+from wordkin.errors import UsageError
+from wordkin.options.declaration import Option
 
 _LONGEST_TEXT = 1000
 _MOST_REPEATS = 20
 _MOST_DECISIONS = 200
 
 Text = Annotated[str, Field(min_length=1, max_length=_LONGEST_TEXT)]
+Values = dict[str, Any]  # the parameters that a request gave
 Format = Literal["json", "csv"]
 
 
@@ -46,22 +48,19 @@ def _type_of(option: Option[Any]) -> Any:
     return Annotated[str, Field(min_length=1, max_length=longest, json_schema_extra=choices)]
 
 
-def _field_of(option: Option[Any], default: Any) -> tuple[Any, Any]:
+def _field_of(option: Option[Any]) -> tuple[Any, Any]:
+    """Return a field that stays empty unless it is given, so that the option's own default applies."""
     if option.kind is tuple:
         return _type_of(option), Field([], description=option.help)
-    return _type_of(option) | None, Field(default, description=option.help)
+    return _type_of(option) | None, Field(None, description=option.help)
 
 
-def model_of(
-    route: str, terms: Iterable[str], declared: Mapping[str, Option[Any]], changes: Mapping[str, Any]
-) -> type[Parameters]:
-    """`changes` holds the defaults in which the route differs, and its own fields as (type, default)."""
-    fields: dict[str, Any] = dict.fromkeys(terms, (Text, ...))
-    for name, option in declared.items():
-        if not option.local:
-            fields[name] = _field_of(option, changes.get(name, option.default))
-    fields |= {name: field for name, field in changes.items() if name not in declared}
-    return create_model(route, __base__=Parameters, **fields)
+def model_of(declared: Mapping[str, Option[Any]], own: Mapping[str, Any]) -> type[Parameters]:
+    """Return the model of a route. `own` holds the fields that are no options, as (type, default)."""
+    fields: dict[str, Any] = {
+        name: _field_of(option) for name, option in declared.items() if not option.local
+    }
+    return create_model("Query", __base__=Parameters, **{**own, **fields})
 
 
 def described(model: type[Parameters]) -> list[dict[str, Any]]:
@@ -73,13 +72,18 @@ def described(model: type[Parameters]) -> list[dict[str, Any]]:
     ]
 
 
-def reader_of(model: type[Parameters]) -> Callable[[QueryParams], Parameters]:
+def reader_of(model: type[Parameters]) -> Callable[[QueryParams], Values]:
+    """Return a function from a query string to the checked values in it."""
     repeating = {each["name"] for each in described(model) if each["schema"].get("type") == "array"}
 
-    def read(query: QueryParams) -> Parameters:
+    def read(query: QueryParams) -> Values:
+        for key in query.keys() - repeating:
+            if len(set(query.getlist(key))) > 1:
+                raise UsageError(f"{key}: it takes one value, and was given several.")
         try:
-            return model(**{key: query.getlist(key) if key in repeating else query[key] for key in query})
+            asked = model(**{key: query.getlist(key) if key in repeating else query[key] for key in query})
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from None
+        return {key: tuple(value) if key in repeating else value for key, value in asked if key in query}
 
     return read

@@ -5,21 +5,24 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
+from wordkin.corpus.explorer import review_file
 from wordkin.corpus.front import Corpus
-from wordkin.errors import UsageError, WordkinError, check_range, import_extra
+from wordkin.errors import UsageError, WordkinError, import_extra
+from wordkin.options.explorer import LOOPBACK, ServeOptions
+from wordkin.options.signatures import takes
 from wordkin.results import printable
 
-DEFAULT_PORT = 8765
-LOOPBACK = "127.0.0.1"
+if TYPE_CHECKING:
+    from wordkin.options import keywords
+
 _GRACE_SECONDS = 2
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    check_range("--port", port, 0, 65535)
-    if not isinstance(host, str) or not host:
+    if not host:
         raise UsageError(f"--host is an address such as {LOOPBACK}, not {host!r}.")
     try:
         listener = socket.create_server(
@@ -34,13 +37,6 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _check_review(corpus: Corpus, path: Path) -> None:
-    """Find out now, and not at the first decision."""
-    if not path.parent.is_dir():
-        raise WordkinError(f"There is no folder {path.parent}. Make it, or give --review another path.")
-    corpus._review(path).decisions()
-
-
 @contextmanager
 def running(
     corpus: Corpus, port: int, host: str, review: Path, name: str | None
@@ -51,11 +47,10 @@ def running(
     from wordkin.web.app import create_app
     from wordkin.web.guard import Guard
 
-    name = corpus._opening_thesaurus(name)
-    _check_review(corpus, review)
+    app = create_app(corpus.path, review, name)
     with _listen(host, port) as listener:
         config = uvicorn.Config(
-            Guard(create_app(corpus, review, name), host),
+            Guard(app, host),
             lifespan="off",
             ws="none",
             log_config=None,
@@ -75,19 +70,17 @@ def running(
             thread.join()
 
 
-def serve(
-    corpus: Corpus,
-    *,
-    port: int = DEFAULT_PORT,
-    host: str = LOOPBACK,
-    review: str | PathLike[str] | None = None,
-    name: str | None = None,
-) -> None:
+@takes(ServeOptions)
+def serve(corpus: Corpus, **options: "Unpack[keywords.Serve]") -> None:
     """Serve the explorer until interrupted. Port 0 takes any free port."""
     if not isinstance(corpus, Corpus):
         raise UsageError(f"serve takes a Corpus, as in wordkin.serve(wordkin.open(PATH)), not {corpus!r}.")
-    path = corpus._review_path(review)
-    with running(corpus, port, host, path, name) as (address, thread), suppress(KeyboardInterrupt):
+    asked = ServeOptions(**options)
+    host, path = asked.host, review_file(corpus.path, asked.review)
+    with (
+        running(corpus, asked.port, host, path, asked.name) as (address, thread),
+        suppress(KeyboardInterrupt),
+    ):
         lines = [f"Explore {corpus.path.name} at {address} (Ctrl+C stops it).", f"Decisions go to {path}."]
         if host not in (LOOPBACK, "localhost", "::1"):
             lines.append("Warning: whoever can reach this address can read the corpus and change decisions.")

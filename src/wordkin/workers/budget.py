@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wordkin.errors import UsageError, WordkinError, check_range
+from wordkin.options.shared import MAX_THREADS
 
-MAX_THREADS = 1024
 BASE_MEMORY = 200 << 20  # the interpreter, NumPy and numba
 LEAST_MEMORY = 400 << 20
 _SIZE = re.compile(r"\s*(\d{1,18}(?:\.\d{1,9})?)\s*([KMGT]?)(?:I?B)?\s*", re.IGNORECASE)

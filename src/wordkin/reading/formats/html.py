@@ -62,7 +62,7 @@ def _as_declared(source: Input) -> Input:
             if "<".encode(label) == b"<":
                 name = codecs.lookup(label).name
                 encoding = _SUPERSETS.get(name, name)
-    return replace(source, stream=stream, options=replace(source.options, encoding=encoding))
+    return replace(source, stream=stream, options=source.options.with_values(encoding=encoding))
 
 
 def without_markup(pieces: Iterable[tuple[Heading, bytes]]) -> Iterator[tuple[Heading, bytes]]:

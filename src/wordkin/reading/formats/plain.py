@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.decoding import text_blocks
 from wordkin.reading.documents import Passage
 from wordkin.reading.inputs import Input
 from wordkin.reading.lookalikes import refusing_token_rows
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Heading, document_passages, text_passages
 
 

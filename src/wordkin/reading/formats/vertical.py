@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
 from wordkin.reading.decoding import text_lines
 from wordkin.reading.documents import Attributes, Passage, Token
@@ -14,7 +15,6 @@ from wordkin.reading.flattening import flatten
 from wordkin.reading.inputs import BadInputError, BadRecordError, Input, InputFile
 from wordkin.reading.notes import Notes
 from wordkin.reading.opening import open_input
-from wordkin.reading.options import ReadingOptions
 from wordkin.reading.passages import Heading
 from wordkin.reading.row_blocks import IrregularError, Line, blocks_of, require
 from wordkin.reading.token_table import Run, runs_of, sentence_passages

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wordkin.errors import WordkinError
+from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.count_kernels import NO_RANK
 from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
 from wordkin.similarity.phrasing.discovery import memory_for
 from wordkin.similarity.reranking import topic_windows
 from wordkin.similarity.search.join import TILE_TERMS
-from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
 from wordkin.workers.budget import BASE_MEMORY, Budget, require_disk
 

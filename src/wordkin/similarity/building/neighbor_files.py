@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.counting import Collected, Counts
 from wordkin.similarity.building.topic_kernels import counts_apart, topic_products
 from wordkin.similarity.contexts import Windows
@@ -16,7 +17,6 @@ from wordkin.similarity.search.join import Band, make_tile
 from wordkin.similarity.search.methods import Search
 from wordkin.similarity.search.sash import Sash
 from wordkin.similarity.search.vectors import Found, Vectors, best_of, ranking_keys
-from wordkin.similarity.settings import Settings
 from wordkin.similarity.terms import Terms
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt

@@ -1,7 +1,7 @@
 """Builds a thesaurus, stage by stage. No result depends on how the work is cut into tasks."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ import numpy as np
 from wordkin.arrays import distinct, joined
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
+from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.company_files import Neighborhood, grade_block
 from wordkin.similarity.building.counting import (
     Block,
@@ -45,7 +46,7 @@ from wordkin.similarity.reranking import APART, candidate_count, topic_windows
 from wordkin.similarity.search.join import tile_count
 from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks, query_runs
 from wordkin.similarity.search.sash import build_sash
-from wordkin.similarity.settings import Settings, given, settings_for
+from wordkin.similarity.settings import settings_for, stored_settings
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.thesaurus import Thesaurus, check_name
 from wordkin.storage.files import Arrays, StoredFile, concatenate_files, verify_once, write_arrays
@@ -297,10 +298,10 @@ class Build:
         return self._entry()
 
 
-def build_thesaurus(index: Index, name: str, options: Mapping[str, Any], pool: Pool) -> ThesaurusEntry:
+def build_thesaurus(index: Index, name: str, options: Settings, pool: Pool) -> ThesaurusEntry:
     """Without options, a thesaurus that exists is refreshed with its stored settings."""
     check_name(name)
     existing = index.manifest.thesauri.get(name)
-    if existing and not given(options):
-        return Build(index, Settings.load(existing.settings), pool).run()
+    if existing and not options.given:
+        return Build(index, stored_settings(existing.settings), pool).run()
     return Build(index, settings_for(index, options), pool).run()

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from wordkin.options.search import SearchOptions
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.search import join as tiles
 from wordkin.similarity.search.join import Band, Tile, join, join_run, keys_per_term
-from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.pairwise import meeting, naive
 from wordkin.similarity.search.sash import Sash, search_sash
 from wordkin.similarity.search.vectors import Found, Vectors, sample_of

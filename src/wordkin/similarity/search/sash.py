@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array, read_only, run_starts
+from wordkin.options.search import SearchOptions
 from wordkin.similarity.measures import Measure
-from wordkin.similarity.search.options import SearchOptions
 from wordkin.similarity.search.pair_kernels import adopt, descend
 from wordkin.similarity.search.pairwise import comparing, without_selves
 from wordkin.similarity.search.vectors import Found, Vectors

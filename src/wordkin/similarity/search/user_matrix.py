@@ -9,10 +9,10 @@ from scipy import sparse
 
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, check_range
+from wordkin.options.search import CANONICAL_MOST_TERMS, MAX_NEIGHBORS, SearchOptions
 from wordkin.similarity.measures import MEASURES, Measure
 from wordkin.similarity.search.join import join, make_tile, tile_count
 from wordkin.similarity.search.methods import LEAST_RECALL, Search, needs_tiles, query_blocks, query_runs
-from wordkin.similarity.search.options import CANONICAL_MOST_TERMS, MAX_NEIGHBORS, SearchOptions
 from wordkin.similarity.search.pairwise import row_norms
 from wordkin.similarity.search.sash import build_sash
 from wordkin.similarity.search.vectors import Found, Rows, Vectors, recall_of, sample_of
@@ -82,9 +82,16 @@ def nearest_neighbors(
     Best first; among equals, the lower index. A row is not its own neighbor, and short rows end in -1 and 0.
     """
     options = SearchOptions(
-        search, canonical, seed, sash_parents, sash_children, sash_order, sash_query, sash_width
+        measure=measure,
+        search=search,
+        canonical=canonical,
+        seed=seed,
+        sash_parents=sash_parents,
+        sash_children=sash_children,
+        sash_order=sash_order,
+        sash_query=sash_query,
+        sash_width=sash_width,
     )
-    options.check(measure)
     check_range("k", k, 1, MAX_NEIGHBORS)
     threads, vectors = thread_count(threads), vectors_of(matrix, MEASURES[measure], canonical)
     indices, scores = np.full((len(vectors), k), -1, np.int32), np.zeros((len(vectors), k), np.float32)

@@ -9,9 +9,10 @@ from typing import TypeVar
 import anyio
 from starlette.requests import Request
 
+from wordkin.corpus.explorer import Explorer
 from wordkin.options.explorer import PAGE_ROWS
 from wordkin.stopping import checkpoint, stop_when
-from wordkin.web.answers import Answers, Values
+from wordkin.web.parameters import Values
 
 Answer = TypeVar("Answer")
 
@@ -21,14 +22,14 @@ _TERM_PARAMETERS = ("term", "near", "first", "second")
 _WHOLE_CORPUS_ROUTES = ("frequencies", "phrases", "keywords", "changes")
 
 
-class Lane(Enum):
+class Priority(Enum):
     INSTANT = auto()  # over sooner than a hand-over to a thread would be
     ORDINARY = auto()
     HEAVY = auto()  # one at a time, which also bounds the memory
     REVIEW = auto()  # in the order of arrival, so that a page that is reloaded sees what it saved
 
 
-_THREADS = {Lane.ORDINARY: 4, Lane.HEAVY: 1, Lane.REVIEW: 1}
+_THREADS = {Priority.ORDINARY: 4, Priority.HEAVY: 1, Priority.REVIEW: 1}
 
 
 def terms_among(values: Values) -> list[str]:
@@ -36,33 +37,33 @@ def terms_among(values: Values) -> list[str]:
     return [term for each in given for term in ([each] if isinstance(each, str) else each)]
 
 
-def lane_for(answers: Answers, route: str, values: Values) -> Lane:
+def priority_of(page: Explorer, route: str, values: Values) -> Priority:
     if route in ("review", "decisions"):
-        return Lane.REVIEW
+        return Priority.REVIEW
     if route == "export":
-        return Lane.ORDINARY if values["accepted_only"] else Lane.HEAVY
+        return Priority.ORDINARY if values.get("accepted_only") else Priority.HEAVY
     terms = terms_among(values)
     if route in _WHOLE_CORPUS_ROUTES and not terms:
-        return Lane.ORDINARY if "by" in values else Lane.HEAVY
-    if route == "concordance" and values["top"] > PAGE_ROWS:
-        return Lane.HEAVY
-    positions, stored = answers.corpus._cost(terms, values.get("name"))
+        return Priority.ORDINARY if "by" in values else Priority.HEAVY
+    if route == "concordance" and values.get("top", 0) > PAGE_ROWS:
+        return Priority.HEAVY
+    positions, stored = page.cost(terms)
     if positions > _HEAVY_POSITIONS:
-        return Lane.HEAVY
+        return Priority.HEAVY
     looked_up = route == "word" and stored and not any(map(values.get, ("where", "pos", "sense", "examples")))
-    return Lane.INSTANT if looked_up and positions <= _INSTANT_POSITIONS else Lane.ORDINARY
+    return Priority.INSTANT if looked_up and positions <= _INSTANT_POSITIONS else Priority.ORDINARY
 
 
-class Lanes:
+class Scheduler:
     def __init__(self) -> None:
-        self._limits = {lane: anyio.CapacityLimiter(threads) for lane, threads in _THREADS.items()}
+        self._limits = {priority: anyio.CapacityLimiter(threads) for priority, threads in _THREADS.items()}
 
-    async def run(self, lane: Lane, work: Callable[[], Answer], request: Request) -> Answer:
+    async def run(self, priority: Priority, work: Callable[[], Answer], request: Request) -> Answer:
         """Once the reader has left, a query ends at its next checkpoint. A decision is still saved."""
-        if lane is Lane.INSTANT:
+        if priority is Priority.INSTANT:
             return work()
-        if lane is Lane.REVIEW:
-            return await anyio.to_thread.run_sync(work, limiter=self._limits[lane])
+        if priority is Priority.REVIEW:
+            return await anyio.to_thread.run_sync(work, limiter=self._limits[priority])
         left = threading.Event()
 
         async def watch() -> None:
@@ -77,6 +78,6 @@ class Lanes:
 
         watcher = asyncio.ensure_future(watch())
         try:
-            return await anyio.to_thread.run_sync(stoppable, limiter=self._limits[lane])
+            return await anyio.to_thread.run_sync(stoppable, limiter=self._limits[priority])
         finally:
             watcher.cancel()

@@ -1,0 +1,256 @@
+"""What the web page shows beyond the public queries: entries, completions, passages and review."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from wordkin.affinity.side_by_side import SideBySide, side_by_side
+from wordkin.corpus import queries
+from wordkin.corpus.snapshot import Snapshot
+from wordkin.errors import UsageError, WordkinError
+from wordkin.exporting.export import Download, download
+from wordkin.exporting.queue import Queue, headwords_in, queue_of
+from wordkin.exporting.review import Change, History, Review, review_path
+from wordkin.lookup.resident import ResidentIndex
+from wordkin.matching.completion import completions, corrections, readings
+from wordkin.matching.matches import Matches
+from wordkin.matching.query import unquoted
+from wordkin.matching.scope import Scope
+from wordkin.matching.terms import headword, positions_read
+from wordkin.options import explorer
+from wordkin.options.affinity import AffinityOptions
+from wordkin.options.collocates import CollocatesOptions
+from wordkin.options.concordance import ConcordanceOptions
+from wordkin.options.declaration import Options
+from wordkin.options.export import ExportOptions
+from wordkin.options.similarity import CompareOptions, SimilarOptions
+from wordkin.results import Table
+from wordkin.similarity.starters import starters
+from wordkin.usage.field_lists import field_summaries, metadata_at, values_containing
+from wordkin.usage.passages import Passage, passage_at
+
+Answer = TypeVar("Answer")
+Json = dict[str, Any]
+
+# How many results of a query stay in the cache, so that going back to a view or saving its CSV is instant.
+_RESULTS_KEPT: dict[Callable[..., Any], int] = {
+    queries.collocates: 512,
+    queries.senses: 16,
+    queries.frequencies: 16,
+    queries.phrases: 4,
+    queries.keywords: 8,
+    queries.changes: 8,
+}
+_FEW_KEPT = 8
+_STARTERS = 8
+_PAGE_TO_RELATION = 3  # a page's worth of collocates is spread over several relations
+
+
+class Cost(NamedTuple):
+    positions: int  # that finding the terms reads
+    stored: bool  # whether the thesaurus holds the first term's neighbors
+
+
+def _fields(result: object) -> Json:
+    return {name: value for name, value in vars(result).items() if not name.startswith("_")}
+
+
+def review_file(folder: Path, given: str | None) -> Path:
+    """Return where decisions go. A missing folder is refused now, and not at the first decision."""
+    path = review_path(folder, given).absolute()
+    if not path.parent.is_dir():
+        raise WordkinError(f"There is no folder {path.parent}. Make it, or give --review another path.")
+    return path
+
+
+def opening_thesaurus(snapshot: Snapshot, name: str | None) -> str | None:
+    """Return the name to serve. Among several thesauri with no default, that is the first."""
+    names = sorted(snapshot.index.manifest.thesauri)
+    return names[0] if name is None and len(names) > 1 and "default" not in names else name
+
+
+class Explorer:
+    """Answers one request from one snapshot, so that its parts agree.
+
+    `name` chooses a thesaurus, and every query then counts forms or lemmas as that thesaurus does.
+    """
+
+    def __init__(self, snapshot: Snapshot, review: Path, name: str | None) -> None:
+        self.snapshot, self.index, self.name = snapshot, snapshot.index, name
+        wanted = name is not None or self.index.manifest.thesauri
+        self.thesaurus = snapshot.thesaurus(name) if wanted else None
+        self.unit = self.index.unit(None) if self.thesaurus is None else self.thesaurus.settings.unit
+        self.review = snapshot.cache.get(Review, review, lambda: Review(review, self.index), keep=1)
+
+    def run(self, query: Callable[..., Answer], *arguments: Any) -> Answer:
+        """Run a function of `queries`. The last argument is its options."""
+        *terms, options = arguments
+        shared = {
+            key: value
+            for key, value in {"unit": self.unit, "name": self.name}.items()
+            if key in options.declared
+        }
+        options = type(options)(**shared | options.given)
+
+        def answer() -> Answer:
+            return query(self.snapshot, *terms, options)
+
+        keep = _RESULTS_KEPT.get(query)
+        return self.snapshot.cache.get(query, (*terms, options), answer, keep) if keep else answer()
+
+    def warm_up(self) -> None:
+        """Load the text into memory, and the code and files that an entry needs."""
+        with suppress(WordkinError):  # the request that meets the same problem reports it
+            if isinstance(self.index, ResidentIndex):
+                self.index.load(self.unit)
+            for term in self.overview(Options())["starters"][:1]:
+                self.entry(term, explorer.EntryOptions())
+
+    def _matches(self, term: str, pos: str | None = None, where: tuple[str, ...] = ()) -> Matches:
+        return Matches.of(Scope.of(self.index, where), term, self.unit, pos)
+
+    def cost(self, terms: Sequence[str]) -> Cost:
+        found = [self._matches(term) for term in terms]
+        stored = found and self.thesaurus and self.thesaurus.rows_among(found[0].query.terms or ())
+        return Cost(sum(positions_read(self.index, each.query) for each in found), bool(stored))
+
+    def absent(self, terms: Sequence[str]) -> tuple[str | None, list[str]]:
+        """Return the first of these terms that the corpus lacks, and close spellings of it."""
+        term = next((term for term in terms if not self._matches(term).count), None)
+        return term, [] if term is None else corrections(self._matches(term))
+
+    def overview(self, _: Options) -> Json:
+        return self.snapshot.cache.get(Explorer.overview, self.name, self._overview, _FEW_KEPT)
+
+    def _overview(self) -> Json:
+        index, thesaurus = self.index, self.thesaurus
+        return {
+            "name": index.folder.name,
+            "documents": len(index.documents),
+            "words": index.words,
+            "terms": len(index.vocabulary(self.unit)),
+            "unit": self.unit,
+            "parsed": index.has_parses,
+            "tagged": index.annotated or index.has_parses,
+            "fields": field_summaries(index),
+            "thesaurus": None if thesaurus is None else thesaurus.entry.settings,
+            "thesaurus_name": None if thesaurus is None else thesaurus.name,
+            "thesauri": sorted(index.manifest.thesauri),
+            "starters": starters(thesaurus, _STARTERS) if thesaurus else [],
+        }
+
+    def complete(self, prefix: str, options: explorer.CompletionOptions) -> Json:
+        return {
+            "completions": completions(Scope.of(self.index, options.where), prefix, self.unit, options.top)
+        }
+
+    def field_values(self, field: str, options: explorer.FieldValuesOptions) -> Json:
+        return {"values": values_containing(self.index, field, options.containing, options.top)}
+
+    def passage(self, options: explorer.PassageOptions) -> Passage:
+        return passage_at(self.index, options.position, options.width)
+
+    def entry(self, term: str, options: explorer.EntryOptions) -> Json:
+        """Return a word's page: its parts of speech, collocates, neighbors, and the decisions on those."""
+        pos, top, notes, parsed = options.pos, options.top, [], self.index.has_parses
+        lemmas = readings(self._matches(term, where=options.where)) if self.unit == "lemma" else []
+        if lemmas and pos is None:
+            notes = [f"{term!r} is read as its usual lemma."] * (lemmas[0].term != term.lower())
+            term, pos = lemmas[0].term, lemmas[0].pos
+        per_list = max(1, top // _PAGE_TO_RELATION) if parsed else top
+        asked = options.only(CollocatesOptions).with_values(top=per_list, by_relation=parsed, pos=pos)
+        nearby, alike = self.run(queries.collocates, term, asked), None
+        if self.thesaurus is not None:  # as a batch, since a thesaurus of some documents may lack the word
+            (alike,) = self.run(
+                queries.similar_batch, [(term, pos)], options.only(SimilarOptions).with_values(top=top)
+            )
+            alike = replace(alike, query=alike.term)
+        label = self._matches(term, pos).label if options.sense else nearby.term
+        head, (decisions, problem) = self._reviewed_as(label), self._decisions()
+        decided = [decisions.get((head or "", n.term)) for n in alike.neighbors] if alike else []
+        return {
+            "term": label,
+            "pos": pos,
+            "sense": options.sense,
+            "frequency": nearby.frequency,
+            "readings": lemmas,
+            "warnings": notes,
+            "similar": alike,
+            "collocates": nearby,
+            "review": {"term": head, "decisions": decided, "error": problem},
+        }
+
+    def compare(self, first: str, second: str, options: CompareOptions) -> Json:
+        """Return the comparison, with the decision on the pair."""
+        result = self.run(queries.compare, first, second, options)
+        terms = [self._matches(first, result.first_pos).label, self._matches(second, result.second_pos).label]
+        term, neighbor = map(self._reviewed_as, terms)
+        decisions, problem = self._decisions()
+        decision = decisions.get((term or "", neighbor or ""))
+        review = {"term": term, "neighbor": neighbor, "decision": decision, "error": problem}
+        return {**_fields(result), "terms": terms, "review": review}
+
+    def side_by_side(self, first: str, second: str, options: explorer.SideBySideOptions) -> SideBySide:
+        one = self._matches(first, options.pos, options.where)
+        return side_by_side(one, self._matches(second, options.second_pos, options.where))
+
+    def affinity(self, first: str, second: str, options: AffinityOptions) -> Json:
+        """Return the affinity, with its verdict in words."""
+        result = self.run(queries.affinity, first, second, options)
+        return {**_fields(result), "notes": result._view().notes}
+
+    def affinity_bars(self, first: str, second: str, options: AffinityOptions) -> Table:
+        result = self.run(queries.affinity, first, second, options)
+        bars = [(result.first, result.second, *vars(bar).values()) for bar in result.bins]
+        return Table(("first", "second", "low", "high", "observed", "expected"), bars)
+
+    def concordance(self, term: str, options: ConcordanceOptions) -> Json:
+        """Return a page of lines, with the metadata of each."""
+        if options.top > explorer.PAGE_ROWS:
+            raise UsageError(f"top: a page holds at most {explorer.PAGE_ROWS} lines. Go on with offset.")
+        result = self.run(queries.concordance, term, options)
+        return {
+            **_fields(result),
+            "metadata": metadata_at(self.index, [line.position for line in result.lines]),
+        }
+
+    def _reviewed_as(self, label: str) -> str | None:
+        """Return the text under which a term's decisions are filed. A pattern has none."""
+        # A stored word may look like a pattern, as "<br>" does.
+        return headword(label) or (unquoted(label) if self._matches(label).query.terms else None)
+
+    def _decisions(self) -> tuple[Mapping[tuple[str, str], str], str | None]:
+        """Return the decisions, or why they cannot be read: a faulty file must not hide a whole page."""
+        try:
+            return self.review.decisions(), None
+        except WordkinError as error:
+            return {}, str(error)
+
+    def history(self, options: explorer.HistoryOptions) -> History:
+        return self.review.history(options.top, options.offset, options.before)
+
+    def decisions_on(self, options: explorer.DecisionsOptions) -> Json:
+        return {"decisions": self.review.decisions_on(options.term)}
+
+    def decide(self, decisions: Sequence[tuple[str, str, str | None, bool]]) -> list[Change]:
+        """Record each term, neighbor and decision. With the fourth item true, it holds both ways."""
+        rows = []
+        for term, neighbor, decision, both_ways in decisions:
+            rows += [(term, neighbor, decision), *[(neighbor, term, decision)] * both_ways]
+        return self.review.decide(*rows)
+
+    def queue(self, options: explorer.QueueOptions) -> Queue:
+        def whole_queue() -> Queue:
+            rows = [(term, None) for term in headwords_in(options.terms)]
+            entries = self.run(queries.similar_batch, rows, SimilarOptions(top=options.each))
+            return queue_of(entries, self.snapshot.thesaurus(self.name).provenance())
+
+        queue = self.snapshot.cache.get(
+            Queue, (options.terms, options.each, self.name), whole_queue, _FEW_KEPT
+        )
+        return queue.page(self.review.decisions(), options)
+
+    def export(self, to: str, options: ExportOptions) -> Download:
+        return download(self.snapshot.thesaurus(self.name), to, options, self.review.decisions())
