@@ -10,8 +10,8 @@ from statistics import median
 import numpy as np
 
 from benchmarks.measuring import front, measure, wordkin
-from wordkin.affinity.pairs import pair_up, scan
 from wordkin.arrays import Array, joined
+from wordkin.cooccurrence.pairs import pair_up, scan
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope

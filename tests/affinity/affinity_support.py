@@ -11,7 +11,7 @@ from unittest.mock import patch
 from hypothesis import strategies as st
 from support import make_index, random_corpus, texts_of
 
-from wordkin.affinity import pairs as pair_finding
+from wordkin.cooccurrence import pairs as pair_finding
 from wordkin.lookup.index import Index
 from wordkin.matching import postings
 from wordkin.reading.documents import Document

@@ -21,7 +21,7 @@ from queries import concordance, corpus_of
 from support import make_index
 
 from wordkin import Document
-from wordkin.counting import grams
+from wordkin.counting import ngrams as grams
 from wordkin.errors import UsageError, WordkinError
 
 

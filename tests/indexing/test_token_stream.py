@@ -9,8 +9,8 @@ from wordkin.indexing.relation_kernels import NAMES, OTHER
 from wordkin.indexing.tokenized import token_stream
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage, Token
+from wordkin.reading.formats.annotated.token_table import in_tables
 from wordkin.reading.notes import Notes
-from wordkin.reading.token_table import in_tables
 
 FORMS = ["be", "To", "by", "Dog", "dog", "É", "ﬁ", "a b", ",", "—", "\x1f"]
 TAGS = ["", "NOUN", "NNS", "PUNCT", "VERB", "V V"]

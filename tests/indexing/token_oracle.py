@@ -7,7 +7,7 @@ from wordkin.indexing.tag_sets import word_class
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.words import normalize
-from wordkin.reading.tokens import UNIVERSAL_TAGS
+from wordkin.reading.formats.annotated.tags import UNIVERSAL_TAGS
 
 
 def plain_stream(passages, options):

@@ -16,7 +16,7 @@ from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.lookup.fields import fields_of
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
-from wordkin.reading.field_types import infer_format
+from wordkin.reading.fields.field_types import infer_format
 from wordkin.storage.files import SCRATCH
 from wordkin.storage.manifest import read_manifest
 

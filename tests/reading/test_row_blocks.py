@@ -8,8 +8,8 @@ from reading.reading_support import read, row, write
 from wordkin.errors import WordkinError
 from wordkin.reading import limits
 from wordkin.reading.formats import conllu_blocks, vertical_blocks
+from wordkin.reading.formats.annotated.row_blocks import IrregularError
 from wordkin.reading.notes import Notes
-from wordkin.reading.row_blocks import IrregularError
 
 FORMS = ["a", "Dog", "é", "_", "-", ".", "?!", "”", ")", "SpaceAfter=No", "a b", "。", "&amp;", "<", "#"]
 COMMENTS = ["# newdoc", "#newdoc id = x", "# newpar", "# meta::a = 1", "# newdoc b = 2", "# text = a", "#"]

@@ -7,8 +7,8 @@ import pytest
 from similarity.thesaurus_oracle import Weigher, similarity, window_counts
 
 import wordkin
+from wordkin.cooccurrence import ranked_text as laying_out
 from wordkin.similarity.building import needs, topics
-from wordkin.similarity.building import text as laying_out
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.search import join, methods
 from wordkin.similarity.search.vectors import Rows

@@ -8,8 +8,8 @@ import numpy as np
 
 from wordkin.affinity.fitting import fitted, heading
 from wordkin.affinity.pair_counts import Summary, combine, summarize
-from wordkin.affinity.pairs import absent_term
 from wordkin.affinity.result import Affinity
+from wordkin.cooccurrence.pairs import absent_term
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches, warnings_of_all
 from wordkin.matching.query import Query

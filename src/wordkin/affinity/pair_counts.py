@@ -5,8 +5,18 @@ A local query is one run. Everything here is a whole number, so how the corpus i
 
 import numpy as np
 
-from wordkin.affinity.pairs import BOTH, FIRST, SECOND, Labeled, Pairs, Scan, in_one_passage, pair_up, scan
 from wordkin.arrays import Array, distinct, joined, offsets_of, run_starts, tally
+from wordkin.cooccurrence.pairs import (
+    BOTH,
+    FIRST,
+    SECOND,
+    Labeled,
+    Pairs,
+    Scan,
+    in_one_passage,
+    pair_up,
+    scan,
+)
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
 from wordkin.structs import struct

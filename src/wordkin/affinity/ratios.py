@@ -4,8 +4,8 @@ import numpy as np
 
 from wordkin.affinity import models
 from wordkin.affinity.pair_counts import Histogram
-from wordkin.affinity.pairs import pair_up, scan
 from wordkin.arrays import Array, tally
+from wordkin.cooccurrence.pairs import pair_up, scan
 from wordkin.matching.matches import Matches
 from wordkin.structs import struct
 

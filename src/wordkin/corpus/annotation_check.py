@@ -9,11 +9,11 @@ from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.options.thesaurus import Settings
 from wordkin.options.words import WordOptions
-from wordkin.reading.discovery import find_files
+from wordkin.reading.files.discovery import find_files
+from wordkin.reading.files.inputs import InputFile
 from wordkin.reading.formats import TOKENIZED_FORMATS
-from wordkin.reading.inputs import InputFile
+from wordkin.reading.formats.annotated.vertical_columns import column_positions
 from wordkin.reading.notes import Notes
-from wordkin.reading.vertical_columns import column_positions
 from wordkin.similarity.settings import check_parses
 
 

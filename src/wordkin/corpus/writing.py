@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NoReturn
 
 from wordkin.corpus.annotation_check import check_annotation
 from wordkin.corpus.closing_report import Report, doubts_of, report_of
-from wordkin.corpus.remembering import naming_recalled, recalled_options, remembered
 from wordkin.corpus.removal import doomed, id_list
 from wordkin.corpus.reports import whole
+from wordkin.corpus.stored_reading import naming_recalled, recalled_options, remembered
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import word_pattern

@@ -25,8 +25,8 @@ def _ranked(rows: list[Frequency], top: int) -> list[Frequency]:
 
 
 def _listed(scope: Scope, unit: str, options: FrequenciesOptions) -> tuple[list[Frequency], int]:
-    from wordkin.counting.grams import Words, codes_of, counter_of
     from wordkin.counting.lines_of import lines_of
+    from wordkin.counting.ngrams import Words, codes_of, counter_of
 
     top, least = options.top or DEFAULT_TOP, options.min_count or 1
     words = Words(scope, unit, codes_of(scope, unit, options.pos), len(scope.index.vocabulary(unit)))

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.counting.grams import Grams, Words, codes_of, counter_of
 from wordkin.counting.lines_of import lines_of
+from wordkin.counting.ngrams import Grams, Words, codes_of, counter_of
 from wordkin.counting.spread import Spread, burstiness
 from wordkin.matching.scope import Scope, ScopeSize
 from wordkin.options.counting import KeywordsOptions

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from wordkin.errors import WordkinError
-from wordkin.reading.table_layout import first_row, head_rows
+from wordkin.reading.formats.records.table_layout import first_row, head_rows
 
 ACCEPT, REJECT = "accept", "reject"
 COLUMNS = ("term", "neighbor", "decision")

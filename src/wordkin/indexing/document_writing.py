@@ -14,7 +14,7 @@ from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.indexing.bulky_fields import BULKY_BYTES, BulkyFields
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Bundle, Passage
-from wordkin.reading.token_table import sentences_of
+from wordkin.reading.formats.annotated.token_table import sentences_of
 from wordkin.storage.columns import taken
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings

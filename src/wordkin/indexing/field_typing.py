@@ -8,7 +8,7 @@ from wordkin.errors import WordkinError
 from wordkin.lookup.fields import Field, fields_of
 from wordkin.lookup.index import Index
 from wordkin.options.reading import declared_types
-from wordkin.reading.field_types import FieldFormat
+from wordkin.reading.fields.field_types import FieldFormat
 from wordkin.storage.files import write_arrays
 from wordkin.storage.manifest import Manifest
 

@@ -8,7 +8,7 @@ from wordkin.arrays import Array
 from wordkin.indexing import relation_kernels as kernels
 from wordkin.indexing.relations import inverse, label_of
 from wordkin.indexing.stream import Links
-from wordkin.reading.token_table import TokenTable
+from wordkin.reading.formats.annotated.token_table import TokenTable
 from wordkin.storage.columns import Column, concatenated, per_row, renumbered, stacked
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import group_items

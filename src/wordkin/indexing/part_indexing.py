@@ -23,9 +23,9 @@ from wordkin.lookup.documents import Documents
 from wordkin.options.reading import ReadingOptions
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage
+from wordkin.reading.formats.annotated.token_table import in_tables, sentences_of
 from wordkin.reading.notes import Notes
 from wordkin.reading.parts import Part, read_part
-from wordkin.reading.token_table import in_tables, sentences_of
 from wordkin.stopping import checkpoint
 from wordkin.storage.files import SCRATCH, Arrays, StoredFile, partial_path
 from wordkin.storage.receipts import Receipt

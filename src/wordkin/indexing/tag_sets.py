@@ -9,8 +9,8 @@ import numpy as np
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
+from wordkin.reading.formats.annotated.tags import UNIVERSAL_TAGS
 from wordkin.reading.notes import EXAMPLES_KEPT, Notes
-from wordkin.reading.tokens import UNIVERSAL_TAGS
 from wordkin.storage.columns import Column
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.manifest import SegmentEntry

@@ -19,9 +19,9 @@ from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.lookup.words import MAX_WORD_BYTES
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import PARAGRAPH_END, Passage
+from wordkin.reading.formats.annotated.tags import UNIVERSAL_TAGS
+from wordkin.reading.formats.annotated.token_table import Sentences, TokenTable, sentences_of
 from wordkin.reading.notes import Notes
-from wordkin.reading.token_table import Sentences, TokenTable, sentences_of
-from wordkin.reading.tokens import UNIVERSAL_TAGS
 from wordkin.storage.columns import Column, concatenated, holding, mended, per_row, side_by_side, taken
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_rows

@@ -14,9 +14,9 @@ from wordkin.arrays import Array, joined
 from wordkin.errors import WordkinError
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.lookup.index import Index
-from wordkin.reading.dates import FIRST_SHORT_YEAR, YEAR, in_seconds, iso_text, zone_text
-from wordkin.reading.field_types import MISSING, FieldFormat, infer_format, may_be_typed, sample_of
-from wordkin.reading.numerals import Span
+from wordkin.reading.fields.dates import FIRST_SHORT_YEAR, YEAR, in_seconds, iso_text, zone_text
+from wordkin.reading.fields.field_types import MISSING, FieldFormat, infer_format, may_be_typed, sample_of
+from wordkin.reading.fields.numerals import Span
 from wordkin.storage.files import Arrays
 
 _STYLES = {

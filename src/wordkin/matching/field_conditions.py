@@ -18,8 +18,8 @@ from wordkin.matching.field_ranges import (
     is_iso,
     listed,
 )
-from wordkin.reading.field_types import MISSING
-from wordkin.reading.numerals import read_loose_number, read_number
+from wordkin.reading.fields.field_types import MISSING
+from wordkin.reading.fields.numerals import read_loose_number, read_number
 
 _ALTERNATIVE = re.compile(r"""\s*("[^"]*"|'[^']*')\s*(?=\||$)|([^|]+)""")
 _LEADING_ZERO, _TRAILING_ZERO = re.compile(r"^[-+]?0\d"), re.compile(r"\.\d+0$")

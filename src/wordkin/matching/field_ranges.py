@@ -11,9 +11,15 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
 from wordkin.lookup.fields import Field, folded
-from wordkin.reading import dates
-from wordkin.reading.field_types import FieldFormat, as_dates, as_numbers, look_like_timestamps, sample_of
-from wordkin.reading.numerals import Span, read_number
+from wordkin.reading.fields import dates
+from wordkin.reading.fields.field_types import (
+    FieldFormat,
+    as_dates,
+    as_numbers,
+    look_like_timestamps,
+    sample_of,
+)
+from wordkin.reading.fields.numerals import Span, read_number
 
 VALUES_SHOWN = 8
 Bounds = list[tuple[str, str]]  # operators, each with its value

@@ -3,9 +3,9 @@
 from wordkin.errors import UsageError
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading.boilerplate import line_patterns
-from wordkin.reading.name_patterns import split_pattern
-from wordkin.reading.tokens import tag_rules
-from wordkin.reading.vertical_columns import check_columns
+from wordkin.reading.fields.name_patterns import split_pattern
+from wordkin.reading.formats.annotated.tags import tag_rules
+from wordkin.reading.formats.annotated.vertical_columns import check_columns
 
 
 def checked_reading(options: ReadingOptions) -> ReadingOptions:

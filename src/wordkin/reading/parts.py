@@ -13,18 +13,18 @@ import numpy as np
 from wordkin.errors import UsageError, WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading.boilerplate import without_boilerplate
-from wordkin.reading.decoding import BOM, text_blocks
-from wordkin.reading.discovery import skip_or_raise
-from wordkin.reading.document_fields import inherited_fields, labeled
 from wordkin.reading.documents import Bundle, Document, Passage
-from wordkin.reading.flattening import as_string, flatten
+from wordkin.reading.fields.document_fields import inherited_fields, labeled
+from wordkin.reading.fields.metadata_sheet import load_sheet
+from wordkin.reading.files.decoding import BOM, text_blocks
+from wordkin.reading.files.discovery import skip_or_raise
+from wordkin.reading.files.inputs import GO_ON, BadInputError, BadRecordError, EncodingError, Input, InputFile
+from wordkin.reading.files.opening import open_archive, open_input, peeked
 from wordkin.reading.formats import FORMATS, reader_of
-from wordkin.reading.inputs import GO_ON, BadInputError, BadRecordError, EncodingError, Input, InputFile
-from wordkin.reading.metadata_sheet import load_sheet
+from wordkin.reading.formats.field_values import as_string, flatten
+from wordkin.reading.formats.passages import Heading
+from wordkin.reading.formats.records.conversion import NO_TEXT, field_passages
 from wordkin.reading.notes import Notes
-from wordkin.reading.opening import open_archive, open_input, peeked
-from wordkin.reading.passages import Heading
-from wordkin.reading.records import NO_TEXT, field_passages
 
 _JSON_START = re.compile(rb'\s*(?:(?P<jsonl>\{ *")|(?P<json>(?:\[\s*)?\{\s*"))')
 _FILES_NAMED = 10

@@ -10,14 +10,14 @@ from itertools import chain
 from wordkin.errors import RAISED_BY_SOURCES, UsageError, WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.discovery import find_files
-from wordkin.reading.document_fields import name_fields
 from wordkin.reading.documents import Document
+from wordkin.reading.fields.document_fields import name_fields
+from wordkin.reading.fields.metadata_sheet import column_of_file_names, find_sheet, load_sheet
+from wordkin.reading.files.discovery import find_files
+from wordkin.reading.files.inputs import BadInputError, InputFile
+from wordkin.reading.files.opening import open_input
 from wordkin.reading.formats import FORMATS, TOKENIZED_FORMATS
-from wordkin.reading.inputs import BadInputError, InputFile
-from wordkin.reading.metadata_sheet import column_of_file_names, find_sheet, load_sheet
 from wordkin.reading.notes import Notes
-from wordkin.reading.opening import open_input
 from wordkin.reading.parts import Part, misencoded, read_part, with_archives
 from wordkin.reading.splitting import split_file, text_size
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.decoding import BOM, is_utf8, unify_line_ends
-from wordkin.reading.document_fields import inherited_fields
 from wordkin.reading.documents import Bundle
-from wordkin.reading.file_names import compression_of
-from wordkin.reading.inputs import InputFile
-from wordkin.reading.lookalikes import kind_of_token_rows
-from wordkin.reading.passages import unwrapped
+from wordkin.reading.fields.document_fields import inherited_fields
+from wordkin.reading.file_types import compression_of
+from wordkin.reading.files.decoding import BOM, is_utf8, unify_line_ends
+from wordkin.reading.files.inputs import InputFile
+from wordkin.reading.formats.lookalikes import kind_of_token_rows
+from wordkin.reading.formats.passages import unwrapped
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings
 

@@ -13,10 +13,9 @@ from typing import NamedTuple
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading.file_names import format_of, why_unread
-from wordkin.reading.inputs import GO_ON, STDIN, BadInputError, Input, InputFile, printable
-from wordkin.reading.notes import Notes
-from wordkin.reading.table_layout import (
+from wordkin.reading.file_types import format_of, why_unread
+from wordkin.reading.files.inputs import GO_ON, STDIN, BadInputError, Input, InputFile, printable
+from wordkin.reading.formats.records.table_layout import (
     HEAD_LINES,
     RowTest,
     declared_separator,
@@ -24,6 +23,7 @@ from wordkin.reading.table_layout import (
     head_rows,
     separator_of,
 )
+from wordkin.reading.notes import Notes
 
 FilePath = str | PathLike[str]
 Source = FilePath | Iterable[Sequence[object]]

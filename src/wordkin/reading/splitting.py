@@ -10,10 +10,10 @@ from typing import IO
 
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.decoding import is_utf8, line_count, unify_line_ends
-from wordkin.reading.file_names import compression_of
-from wordkin.reading.inputs import InputFile
-from wordkin.reading.passages import last_break
+from wordkin.reading.file_types import compression_of
+from wordkin.reading.files.decoding import is_utf8, line_count, unify_line_ends
+from wordkin.reading.files.inputs import InputFile
+from wordkin.reading.formats.passages import last_break
 
 _COMPRESSION_RATIO = 4
 _SEARCH_BYTES = 1 << 16

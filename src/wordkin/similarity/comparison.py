@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array, locate
+from wordkin.cooccurrence.proximity import CLOSEST, FAR, NEAR, Company
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import CompareOptions
 from wordkin.results import Cell, Result, Table, View, counted
-from wordkin.similarity.kinds.company import CLOSEST, FAR, NEAR, Company
 from wordkin.similarity.kinds.judging import Verdict, company_of, judge, stored_grades
 from wordkin.similarity.neighbors import require_present, scope_notes, tagged, term_warnings
 from wordkin.similarity.profiles import Profile, Similarity

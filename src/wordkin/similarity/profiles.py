@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordkin.arrays import Array, joined, locate
+from wordkin.cooccurrence.contexts import Contexts, Windows
+from wordkin.cooccurrence.lexicon import Lexicon
+from wordkin.cooccurrence.windows import count_around
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import Query
 from wordkin.similarity import reranking
-from wordkin.similarity.contexts import Contexts, Windows
-from wordkin.similarity.phrasing.lexicon import Lexicon
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
-from wordkin.similarity.surroundings import count_around
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.weights import WEIGHTS, Evidence, weighted_rows
 from wordkin.structs import struct, unlocked_property

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.cooccurrence.contexts import Windows
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.contexts import Windows
 from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.terms import Terms

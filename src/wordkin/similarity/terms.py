@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from wordkin.arrays import Array, distinct, expand_ranges, joined, locate
+from wordkin.cooccurrence.contexts import UNRANKED, Contexts, Dependencies, Windows, ranks_of
+from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.lookup.index import Index
 from wordkin.matching.scope import term_frequencies
 from wordkin.matching.where import select
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.contexts import UNRANKED, Contexts, Dependencies, Windows, ranks_of
-from wordkin.similarity.phrasing.lexicon import Lexicon
 from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.structs import struct
 

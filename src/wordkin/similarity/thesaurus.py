@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.cooccurrence.contexts import Contexts
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
@@ -14,7 +15,6 @@ from wordkin.matching.matches import Matches
 from wordkin.matching.query import Query, Slot
 from wordkin.matching.scope import Scope
 from wordkin.matching.terms import parse_query
-from wordkin.similarity.contexts import Contexts
 from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, Habits, learn_habits
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.recipe import Recipe

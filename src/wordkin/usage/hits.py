@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordkin.affinity.pairs import absent_term, pair_up, scan
 from wordkin.arrays import Array, expand_ranges, locate, offsets_of
+from wordkin.cooccurrence.pairs import absent_term, pair_up, scan
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches

@@ -9,12 +9,12 @@ from typing import Any
 
 from wordkin.errors import import_extra
 from wordkin.reading import limits
-from wordkin.reading.containers import checked_package, reading_as
 from wordkin.reading.documents import Passage
-from wordkin.reading.flattening import as_string
-from wordkin.reading.inputs import Input
-from wordkin.reading.records import Record, fold, record_passages, row_fields, text_fields
-from wordkin.reading.table_layout import HEAD_LINES, HeadRow, find_header
+from wordkin.reading.files.containers import checked_package, reading_as
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import as_string
+from wordkin.reading.formats.records.conversion import Record, fold, record_passages, row_fields, text_fields
+from wordkin.reading.formats.records.table_layout import HEAD_LINES, HeadRow, find_header
 
 MAX_ROWS = 1 << 20  # Excel's own
 

@@ -11,13 +11,13 @@ from operator import itemgetter
 from lxml import etree
 
 from wordkin.reading import limits
-from wordkin.reading.decoding import is_utf8, shows_utf8, text_blocks
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
-from wordkin.reading.flattening import flatten
-from wordkin.reading.inputs import BadRecordError, Input
-from wordkin.reading.markup import Collector, collect
-from wordkin.reading.opening import peeked
-from wordkin.reading.passages import Heading, document_passages
+from wordkin.reading.files.decoding import is_utf8, shows_utf8, text_blocks
+from wordkin.reading.files.inputs import BadRecordError, Input
+from wordkin.reading.files.opening import peeked
+from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.passages import Heading, document_passages
+from wordkin.reading.formats.prose.markup import Collector, collect
 
 # Not <head> itself: where its end tag is missing, the body's text would be lost with it.
 _UNSEEN = frozenset("title script style template noscript svg iframe rt rp".split())  # noqa: SIM905

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from wordkin.reading import limits
-from wordkin.reading.decoding import text_blocks, too_large
 from wordkin.reading.documents import Passage
-from wordkin.reading.flattening import TOO_DEEP
+from wordkin.reading.files.decoding import text_blocks, too_large
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import TOO_DEEP
 from wordkin.reading.formats.json_lines import NOT_A_RECORD, json_fault
-from wordkin.reading.inputs import Input
-from wordkin.reading.records import Record, has_field, record_passages, text_fields
+from wordkin.reading.formats.records.conversion import Record, has_field, record_passages, text_fields
 
 _SPACE = re.compile(r"[\s\ufeff]*+")
 _DECODER = json.JSONDecoder(strict=False)

@@ -9,13 +9,13 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from wordkin.reading import limits
-from wordkin.reading.decoding import text_lines, too_large
 from wordkin.reading.documents import Passage
-from wordkin.reading.flattening import flatten
+from wordkin.reading.files.decoding import text_lines, too_large
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.html import BLOCK_TAGS, without_markup
+from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.plain import prose_passages
-from wordkin.reading.inputs import Input
-from wordkin.reading.passages import Heading
 
 _FRONT_MATTER_LINES = 200
 _FIRST_FIELD = re.compile(r"""#|["']?[\w-]+["']?:""")

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from wordkin.errors import import_extra
-from wordkin.reading.containers import seekable
 from wordkin.reading.documents import Passage
-from wordkin.reading.inputs import Input, InputFile
-from wordkin.reading.opening import READ_ERRORS, unreadable
-from wordkin.reading.records import Record, fold, record_passages, text_fields
+from wordkin.reading.files.containers import seekable
+from wordkin.reading.files.inputs import Input, InputFile
+from wordkin.reading.files.opening import READ_ERRORS, unreadable
+from wordkin.reading.formats.records.conversion import Record, fold, record_passages, text_fields
 
 _BATCH_ROWS = 128
 

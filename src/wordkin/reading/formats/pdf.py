@@ -6,13 +6,13 @@ from typing import Any
 
 from wordkin.errors import import_extra
 from wordkin.reading import limits
-from wordkin.reading.containers import past_limit, reading_as, seekable
-from wordkin.reading.decoding import to_utf8, unify_line_ends
 from wordkin.reading.documents import Passage
-from wordkin.reading.flattening import flatten
+from wordkin.reading.files.containers import past_limit, reading_as, seekable
+from wordkin.reading.files.decoding import to_utf8, unify_line_ends
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.plain import prose_passages
-from wordkin.reading.inputs import Input
-from wordkin.reading.passages import Heading
 
 NO_TEXT_LAYER = "PDF files with no text layer skipped (they need OCR first, as with ocrmypdf)"
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading.decoding import text_blocks
 from wordkin.reading.documents import Passage
-from wordkin.reading.inputs import Input
-from wordkin.reading.lookalikes import refusing_token_rows
-from wordkin.reading.passages import Heading, document_passages, text_passages
+from wordkin.reading.files.decoding import text_blocks
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.lookalikes import refusing_token_rows
+from wordkin.reading.formats.passages import Heading, document_passages, text_passages
 
 
 def read(source: Input) -> Iterator[Passage]:

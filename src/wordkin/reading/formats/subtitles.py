@@ -7,12 +7,12 @@ from typing import Any
 
 from wordkin.errors import import_extra
 from wordkin.reading import limits
-from wordkin.reading.containers import past_limit, reading_as
-from wordkin.reading.decoding import text_blocks
 from wordkin.reading.documents import Passage
+from wordkin.reading.files.containers import past_limit, reading_as
+from wordkin.reading.files.decoding import text_blocks
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.plain import prose_passages
-from wordkin.reading.inputs import Input
-from wordkin.reading.passages import Heading
 
 _TIMES = re.compile(r"^[ \t]*\d[\d:.,]*[ \t]*-->", re.MULTILINE)
 _STYLE = re.compile(r"</?[A-Za-z][^<>]*>|\{\\[^{}]*\}")

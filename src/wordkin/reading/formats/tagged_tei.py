@@ -9,12 +9,12 @@ import regex
 
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage, Token
+from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
+from wordkin.reading.formats.annotated.tags import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
+from wordkin.reading.formats.annotated.token_table import runs_of, sentence_passages
+from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.tei import BLOCKS, Body, is_tagged, parsed
-from wordkin.reading.inputs import BadInputError, BadRecordError, Input
 from wordkin.reading.notes import Notes
-from wordkin.reading.passages import Heading
-from wordkin.reading.token_table import runs_of, sentence_passages
-from wordkin.reading.tokens import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _LOOSE_TOKEN = regex.compile(r"(\s*)(\w+(?:['’-]\w+)*|\S)")

@@ -7,14 +7,14 @@ from typing import Any
 
 from lxml import etree
 
-from wordkin.reading.decoding import is_utf8, raw_blocks, text_blocks
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
-from wordkin.reading.flattening import flatten
+from wordkin.reading.files.decoding import is_utf8, raw_blocks, text_blocks
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.lookalikes import refusing_token_rows
+from wordkin.reading.formats.passages import Heading, document_passages
+from wordkin.reading.formats.prose.markup import Collector, collect
 from wordkin.reading.formats.tei_header import Header
-from wordkin.reading.inputs import Input
-from wordkin.reading.lookalikes import refusing_token_rows
-from wordkin.reading.markup import Collector, collect
-from wordkin.reading.passages import Heading, document_passages
 
 
 def _names(listed: str) -> frozenset[str]:

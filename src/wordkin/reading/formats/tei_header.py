@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from wordkin.reading import limits
-from wordkin.reading.flattening import flatten
-from wordkin.reading.inputs import BadRecordError
+from wordkin.reading.files.inputs import BadRecordError
+from wordkin.reading.formats.field_values import flatten
 
 # (element, the element around it): field
 _FIELDS = {

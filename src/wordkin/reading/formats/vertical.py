@@ -9,23 +9,23 @@ from itertools import chain, islice
 
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.decoding import text_lines
 from wordkin.reading.documents import Attributes, Passage, Token
-from wordkin.reading.flattening import flatten
-from wordkin.reading.inputs import BadInputError, BadRecordError, Input, InputFile
-from wordkin.reading.notes import Notes
-from wordkin.reading.opening import open_input
-from wordkin.reading.passages import Heading
-from wordkin.reading.row_blocks import IrregularError, Line, blocks_of, require
-from wordkin.reading.token_table import Run, runs_of, sentence_passages
-from wordkin.reading.tokens import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
-from wordkin.reading.vertical_columns import (
+from wordkin.reading.files.decoding import text_lines
+from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input, InputFile
+from wordkin.reading.files.opening import open_input
+from wordkin.reading.formats.annotated.row_blocks import IrregularError, Line, blocks_of, require
+from wordkin.reading.formats.annotated.tags import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
+from wordkin.reading.formats.annotated.token_table import Run, runs_of, sentence_passages
+from wordkin.reading.formats.annotated.vertical_columns import (
     DEFAULT_COLUMNS,
     LEMPOS,
     apparent_columns,
     column_positions,
     declared_columns,
 )
+from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.passages import Heading
+from wordkin.reading.notes import Notes
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w.:-]*+)(/?|\s.*)>")
 _ATTRIBUTE = re.compile(r"""\s([\w.:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")

@@ -7,12 +7,12 @@ from lxml import etree
 
 from wordkin.errors import import_extra
 from wordkin.reading import limits
-from wordkin.reading.containers import checked_package, reading_as
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
-from wordkin.reading.flattening import flatten
+from wordkin.reading.files.containers import checked_package, reading_as
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.plain import prose_passages
-from wordkin.reading.inputs import Input
-from wordkin.reading.passages import Heading
 
 _MARKS = {"tab": " ", "ptab": " ", "br": SOFT_BREAK, "cr": SOFT_BREAK, "noBreakHyphen": "-"}
 # A fallback repeats a text box for older programs, and rt is a reading aid above the line.

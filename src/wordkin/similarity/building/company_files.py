@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array, distinct, offsets_of, read_only, run_starts
+from wordkin.cooccurrence.ngrams import MOST_WORDS
+from wordkin.cooccurrence.proximity import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR, graded
+from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.similarity.building.company_kernels import count_company
 from wordkin.similarity.building.counting import Block, Counts, collect
-from wordkin.similarity.building.text import Occurrences, Stretch, Text
-from wordkin.similarity.kinds.company import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR, graded
-from wordkin.similarity.phrasing.sequences import MOST_WORDS
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.files import StoredFile, open_verified, write_arrays

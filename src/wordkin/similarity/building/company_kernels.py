@@ -5,7 +5,7 @@ from numba import boolean, int64, uint16, uint64
 
 from wordkin.arrays import Array
 from wordkin.compiling import helper, kernel, lowest_bit, prefetch
-from wordkin.similarity.building.count_kernels import NO_RANK, TAG_BITS, TAGS
+from wordkin.cooccurrence.count_kernels import NO_RANK, TAG_BITS, TAGS
 
 _AHEAD = 4
 _LINE = 16  # words in a cache line

@@ -12,10 +12,10 @@ from typing import Protocol
 import numpy as np
 
 from wordkin.arrays import Array, distinct, expand_ranges, joined, locate, offsets_of, read_only, tally
-from wordkin.similarity.building.count_kernels import BATCH, add_rows, count_windows
-from wordkin.similarity.building.text import Occurrences, Stretch, Text
-from wordkin.similarity.contexts import Windows
-from wordkin.similarity.phrasing.sequences import MOST_WORDS
+from wordkin.cooccurrence.contexts import Windows
+from wordkin.cooccurrence.count_kernels import BATCH, add_rows, count_windows
+from wordkin.cooccurrence.ngrams import MOST_WORDS
+from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.similarity.reranking import APART
 from wordkin.similarity.search.vectors import blocks
 from wordkin.similarity.terms import Terms

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wordkin.cooccurrence.count_kernels import NO_RANK
 from wordkin.errors import WordkinError
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.building.count_kernels import NO_RANK
 from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
 from wordkin.similarity.phrasing.discovery import memory_for
 from wordkin.similarity.reranking import topic_windows

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.cooccurrence.contexts import Windows
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.counting import Collected, Counts
 from wordkin.similarity.building.topic_kernels import counts_apart, topic_products
-from wordkin.similarity.contexts import Windows
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.reranking import APART, attractions, candidate_count, cosines_of, reranked
 from wordkin.similarity.search.join import Band, make_tile

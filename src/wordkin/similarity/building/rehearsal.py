@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import read_only
+from wordkin.cooccurrence.contexts import Windows
+from wordkin.cooccurrence.lexicon import PhraseSpans
+from wordkin.cooccurrence.ranked_text import MARGIN, Occurrences, Text
 from wordkin.similarity.building import counting, topics
 from wordkin.similarity.building.company_files import company_in
-from wordkin.similarity.building.text import MARGIN, Occurrences, Text
 from wordkin.similarity.building.topic_kernels import counts_apart, topic_products
 from wordkin.similarity.building.vector_files import context_table, smooth_rows
-from wordkin.similarity.contexts import Windows
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.phrasing.lexicon import PhraseSpans
 from wordkin.similarity.search.join import join, make_tile
 from wordkin.similarity.search.pairwise import row_norms
 from wordkin.similarity.search.vectors import Vectors

@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from wordkin.arrays import distinct, joined
+from wordkin.cooccurrence.contexts import Contexts, Dependencies, Windows
+from wordkin.cooccurrence.proximity import COUNTS
+from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
 from wordkin.options.thesaurus import Settings
@@ -35,11 +38,8 @@ from wordkin.similarity.building.neighbor_files import (
     write_tile,
 )
 from wordkin.similarity.building.recall import measure_recall
-from wordkin.similarity.building.text import Occurrences, Stretch, Text
 from wordkin.similarity.building.topics import TopicBlock, fit_space, project_block, weigh_topics
 from wordkin.similarity.building.vector_files import Weighing, context_table, margins_of, weigh_block
-from wordkin.similarity.contexts import Contexts, Dependencies, Windows
-from wordkin.similarity.kinds.company import COUNTS
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.reranking import APART, candidate_count, topic_windows

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array, joined, run_starts, scrambled
+from wordkin.cooccurrence.windows import offsets_within, words_around
 from wordkin.errors import WordkinError
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans
 from wordkin.results import counted
 from wordkin.similarity.change.shuffling import LEAST_DOCUMENTS, distance_between
 from wordkin.similarity.reranking import unit_rows
-from wordkin.similarity.surroundings import offsets_within, words_around
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint
 from wordkin.workers.sharing import map_quickly

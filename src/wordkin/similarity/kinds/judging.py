@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordkin.arrays import Array, distinct
+from wordkin.cooccurrence.proximity import ODDS_STEP, count_company, graded
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import KINDS
-from wordkin.similarity.kinds.company import ODDS_STEP, count_company, graded
 from wordkin.similarity.kinds.spelling import Signs, may_be_related, plainly_unrelated
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint

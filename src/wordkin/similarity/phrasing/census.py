@@ -6,13 +6,13 @@ from functools import cache
 import numpy as np
 
 from wordkin.arrays import Array, distinct, expand_ranges
+from wordkin.cooccurrence.lexicon import Lexicon, Reading, readings_of
+from wordkin.cooccurrence.ngrams import MOST_WORDS
 from wordkin.lookup.index import Index
 from wordkin.matching.scope import term_frequencies
 from wordkin.matching.terms import parse_query
 from wordkin.matching.where import Selection
 from wordkin.similarity.phrasing.discovery import discover
-from wordkin.similarity.phrasing.lexicon import Lexicon, Reading, readings_of
-from wordkin.similarity.phrasing.sequences import MOST_WORDS
 from wordkin.similarity.streams import terms_in
 from wordkin.workers.pool import checkpoint, map_threads
 

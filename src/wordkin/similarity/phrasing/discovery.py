@@ -11,10 +11,10 @@ from functools import lru_cache
 import numpy as np
 
 from wordkin.arrays import Array, joined, locate, run_starts, tally
+from wordkin.cooccurrence.ngrams import MOST_WORDS, cells_of, extended, keys_of, widths_of
 from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.index import Index
 from wordkin.matching.where import Selection
-from wordkin.similarity.phrasing.sequences import MOST_WORDS, cells_of, extended, keys_of, widths_of
 from wordkin.similarity.streams import segments_of, sentence_starts
 from wordkin.structs import struct
 from wordkin.workers.pool import checkpoint, map_threads

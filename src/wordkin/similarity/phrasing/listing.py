@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.matching.scope import Scope, ScopeSize
 from wordkin.options.similarity import PhrasesOptions
 from wordkin.results import Result, Table, View, counted, unit_note
 from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.phrasing.discovery import LEAST_COUNT
-from wordkin.similarity.phrasing.lexicon import Lexicon
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.workers.sharing import query_threads
 

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from wordkin.arrays import Array, distinct, run_starts
+from wordkin.cooccurrence.windows import offsets_within, words_around
 from wordkin.matching.spans import Spans
 from wordkin.similarity.reranking import in_bytes, unit_rows
-from wordkin.similarity.surroundings import offsets_within, words_around
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.structs import struct
 

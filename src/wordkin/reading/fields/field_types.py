@@ -8,8 +8,8 @@ from decimal import Decimal
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.reading import dates
-from wordkin.reading.numerals import Span, plain_number, read_loose_number, read_number, split_unit
+from wordkin.reading.fields import dates
+from wordkin.reading.fields.numerals import Span, plain_number, read_loose_number, read_number, split_unit
 
 SAMPLE_SIZE = 48
 # What R, pandas, SQL and spreadsheets write for a missing number or date. Among text they are values.

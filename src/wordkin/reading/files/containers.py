@@ -8,8 +8,8 @@ from typing import IO
 
 from wordkin.errors import WordkinError
 from wordkin.reading import limits
-from wordkin.reading.file_names import compression_of
-from wordkin.reading.inputs import GO_ON, BadInputError, Input
+from wordkin.reading.file_types import compression_of
+from wordkin.reading.files.inputs import GO_ON, BadInputError, Input
 
 XML_PARTS = (".xml", ".rels", ".opf")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading import file_names
-from wordkin.reading.inputs import STDIN, BadInputError, InputFile, printable
+from wordkin.reading import file_types as file_names
+from wordkin.reading.files.inputs import STDIN, BadInputError, InputFile, printable
+from wordkin.reading.files.opening import open_archive, unreadable
 from wordkin.reading.notes import Notes
-from wordkin.reading.opening import open_archive, unreadable
 
 BAD_FILES = "bad files skipped, whole or from the fault on"
 _HIDDEN = "hidden and system files skipped"

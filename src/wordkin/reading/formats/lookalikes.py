@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wordkin.reading.inputs import BadInputError, Input
+from wordkin.reading.files.inputs import BadInputError, Input
 
 _HEAD_BYTES = 1 << 14
 _CONLLU = re.compile(

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.cooccurrence.contexts import UNRANKED, RanksAt, Windows
 from wordkin.lookup.index import Index
 from wordkin.matching.spans import Spans
-from wordkin.similarity.contexts import UNRANKED, RanksAt, Windows
 
 _POSITIONS_AT_ONCE = 1 << 18
 

@@ -10,10 +10,8 @@ from pathlib import Path
 
 from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading import file_names
-from wordkin.reading.flattening import as_string, flatten
-from wordkin.reading.formats import FORMATS, reader_of
-from wordkin.reading.inputs import (
+from wordkin.reading import file_types as file_names
+from wordkin.reading.files.inputs import (
     GO_ON,
     BadInputError,
     BadRecordError,
@@ -22,10 +20,12 @@ from wordkin.reading.inputs import (
     InputFile,
     printable,
 )
+from wordkin.reading.files.opening import open_input
+from wordkin.reading.formats import FORMATS, reader_of
+from wordkin.reading.formats.field_values import as_string, flatten
+from wordkin.reading.formats.passages import Metadata
+from wordkin.reading.formats.records.conversion import Record, fold
 from wordkin.reading.notes import Notes
-from wordkin.reading.opening import open_input
-from wordkin.reading.passages import Metadata
-from wordkin.reading.records import Record, fold
 
 _USUAL_KEYS = ("filename", "file_name", "file name", "file", "path", "id", "doc_id", "document")
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array, joined, offsets_of
+from wordkin.cooccurrence.count_kernels import NO_RANK, TAG_BITS, TAGS, group_positions
+from wordkin.cooccurrence.lexicon import PhraseSpans
+from wordkin.cooccurrence.ngrams import MOST_WORDS
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
-from wordkin.similarity.building.count_kernels import NO_RANK, TAG_BITS, TAGS, group_positions
-from wordkin.similarity.phrasing.lexicon import PhraseSpans
-from wordkin.similarity.phrasing.sequences import MOST_WORDS
 from wordkin.similarity.streams import segments_of, sentence_starts, terms_in
 from wordkin.similarity.terms import Terms
 from wordkin.storage.files import StoredFile, open_verified, verify_once

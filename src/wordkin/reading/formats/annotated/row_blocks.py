@@ -9,8 +9,8 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.reading import limits
-from wordkin.reading.decoding import line_count, text_blocks, too_large
-from wordkin.reading.inputs import BadInputError, Input
+from wordkin.reading.files.decoding import line_count, text_blocks, too_large
+from wordkin.reading.files.inputs import BadInputError, Input
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import padded
 

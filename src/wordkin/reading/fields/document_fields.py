@@ -7,13 +7,13 @@ from pathlib import Path
 
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading.documents import Passage
-from wordkin.reading.file_names import format_of, without_compression, without_suffixes
-from wordkin.reading.flattening import flatten
-from wordkin.reading.inputs import InputFile, printable
-from wordkin.reading.metadata_sheet import Sheet
-from wordkin.reading.name_patterns import match_name
+from wordkin.reading.fields.metadata_sheet import Sheet
+from wordkin.reading.fields.name_patterns import match_name
+from wordkin.reading.file_types import format_of, without_compression, without_suffixes
+from wordkin.reading.files.inputs import InputFile, printable
+from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.passages import Metadata
 from wordkin.reading.notes import Notes
-from wordkin.reading.passages import Metadata
 
 
 def name_fields(file: InputFile, options: ReadingOptions) -> Metadata | None:

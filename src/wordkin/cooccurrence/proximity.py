@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges
+from wordkin.cooccurrence.contexts import UNRANKED, RanksAt
 from wordkin.lookup.index import Index
 from wordkin.matching.spans import Spans
-from wordkin.similarity.contexts import UNRANKED, RanksAt
 from wordkin.similarity.recipe import Recipe
 
 CLOSEST, NEAR, FAR = 2, 15, 40  # distances in words

@@ -17,8 +17,8 @@ from typing import IO, Any, cast
 
 from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading.file_names import compression_of
-from wordkin.reading.inputs import GO_ON, STDIN, BadInputError, Input, InputFile
+from wordkin.reading.file_types import compression_of
+from wordkin.reading.files.inputs import GO_ON, STDIN, BadInputError, Input, InputFile
 from wordkin.reading.limits import BLOCK_BYTES
 from wordkin.reading.notes import Notes
 

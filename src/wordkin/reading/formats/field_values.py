@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Iterable, Mapping
 
 from wordkin.reading import limits
-from wordkin.reading.decoding import without_surrogates
-from wordkin.reading.inputs import BadRecordError
+from wordkin.reading.files.decoding import without_surrogates
+from wordkin.reading.files.inputs import BadRecordError
 
 MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL"})
 TOO_DEEP = f"values are nested deeper than the limit of {limits.MAX_JSON_DEPTH}"

@@ -14,14 +14,14 @@ import orjson
 from wordkin.arrays import Array, expand_ranges, offsets_of
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.decoding import unify_line_ends
-from wordkin.reading.document_fields import is_kept
 from wordkin.reading.documents import Bundle
-from wordkin.reading.flattening import MISSING, flatten, may_be_rounded
-from wordkin.reading.inputs import BadRecordError, Input
+from wordkin.reading.fields.document_fields import is_kept
+from wordkin.reading.files.decoding import unify_line_ends
+from wordkin.reading.files.inputs import BadRecordError, Input
+from wordkin.reading.formats.annotated.row_blocks import IrregularError, require
+from wordkin.reading.formats.field_values import MISSING, flatten, may_be_rounded
+from wordkin.reading.formats.records.conversion import NO_TEXT, key_of, text_fields
 from wordkin.reading.json_kernels import RAW, split_objects
-from wordkin.reading.records import NO_TEXT, key_of, text_fields
-from wordkin.reading.row_blocks import IrregularError, require
 from wordkin.storage.columns import Column, may_be_space, may_end_in_space, may_need_stripping, mended, taken
 from wordkin.storage.strings import PADDING, Strings, eight_bytes, padded
 from wordkin.storage.table_kernels import copy_spans, intern_spans

@@ -6,9 +6,9 @@ from typing import Any
 from lxml import etree
 
 from wordkin.reading import limits
-from wordkin.reading.decoding import BOM
-from wordkin.reading.inputs import BadRecordError
-from wordkin.reading.passages import Heading
+from wordkin.reading.files.decoding import BOM
+from wordkin.reading.files.inputs import BadRecordError
+from wordkin.reading.formats.passages import Heading
 
 
 class Collector:

@@ -11,9 +11,9 @@ from math import prod
 import numpy as np
 
 from wordkin.arrays import Array, distinct, joined, locate
+from wordkin.cooccurrence.ngrams import MOST_WORDS, cells_of, extended, keys_of, widths_of
 from wordkin.lookup.index import Index
 from wordkin.matching.query import Query
-from wordkin.similarity.phrasing.sequences import MOST_WORDS, cells_of, extended, keys_of, widths_of
 from wordkin.storage.strings import Strings
 from wordkin.structs import struct
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.reading.numerals import Span, read_loose_number, with_plain_marks, without_hedges
+from wordkin.reading.fields.numerals import Span, read_loose_number, with_plain_marks, without_hedges
 
 YEAR, MONTH, DAY = 10**10, 10**8, 10**6
 ORDERS = ("day-first", "month-first", "year-first")

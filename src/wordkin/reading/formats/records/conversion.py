@@ -9,14 +9,14 @@ import orjson
 
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.decoding import to_utf8, unify_line_ends
 from wordkin.reading.documents import Bundle, Passage
-from wordkin.reading.flattening import as_string, flatten
+from wordkin.reading.files.decoding import to_utf8, unify_line_ends
+from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
+from wordkin.reading.files.opening import open_input
+from wordkin.reading.formats.field_values import as_string, flatten
+from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.plain import prose_passages
-from wordkin.reading.inputs import BadInputError, BadRecordError, Input
 from wordkin.reading.notes import Notes
-from wordkin.reading.opening import open_input
-from wordkin.reading.passages import Heading
 
 NO_TEXT = "records without text skipped"
 # Some exports leave out a null field. A file is refused only if so many records in a row lack it.
@@ -102,7 +102,7 @@ def bundled(source: Input, block: bytes, numbers: Sequence[int], lines: Sequence
     """The documents of some lines of JSON, where they can be read all at once."""
     if source.bundling is None or not limits.LEAST_BUNDLE_BYTES <= len(block) <= limits.MOST_BUNDLE_BYTES:
         return None
-    from wordkin.reading.bundling import bundle_of
+    from wordkin.reading.formats.records.bundling import bundle_of
 
     return bundle_of(source, block, numbers, lines)
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.inputs import BadInputError, EncodingError, Input
-from wordkin.reading.opening import READ_ERRORS, read_some
+from wordkin.reading.files.inputs import BadInputError, EncodingError, Input
+from wordkin.reading.files.opening import READ_ERRORS, read_some
 
 BOM = codecs.BOM_UTF8
 

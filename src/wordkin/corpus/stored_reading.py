@@ -9,7 +9,7 @@ from wordkin.corpus.reports import as_flags
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.options.reading import PATH_OPTIONS, ReadingOptions
-from wordkin.reading.inputs import BadInputError
+from wordkin.reading.files.inputs import BadInputError
 from wordkin.reading.notes import Notes
 from wordkin.storage.manifest import check_known
 

@@ -14,8 +14,8 @@ import xxhash
 from wordkin.arrays import Array, joined, offsets_of, read_only, scrambled
 from wordkin.reading import limits
 from wordkin.reading.documents import Attributes, Passage, Token
-from wordkin.reading.inputs import BadInputError
-from wordkin.reading.passages import Heading
+from wordkin.reading.files.inputs import BadInputError
+from wordkin.reading.formats.passages import Heading
 from wordkin.storage.columns import Column, stacked
 from wordkin.storage.strings import Strings, eight_bytes, padded
 from wordkin.storage.table_kernels import hash_spans
