@@ -3,13 +3,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint keywords develop
+.PHONY: demo test test-tools lint keywords develop
 
 demo: $(VENV)/.demo
 	$(BIN)/wordkin demo
 
 test: develop
-	$(BIN)/pytest
+	PATH="$$PATH:$(abspath $(VENV))/firefox/bin" $(BIN)/pytest
+
+test-tools: develop
+	bash scripts/install_test_tools.sh $(VENV)
 
 lint: develop
 	$(BIN)/ruff check .

@@ -24,6 +24,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_unconfigure(config):
+    """End the run with the way to un-skip its tests."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    skipped = reporter.stats.get("skipped", []) if reporter else []
+    if any("WORDKIN_DATA" not in str(report.longrepr) for report in skipped):
+        reporter.write_line("To install what the skipped tests need, run: make test-tools")
+
+
 @pytest.fixture(scope="session")
 def corpora(tmp_path_factory):
     from affinity.affinity_support import small_corpora
