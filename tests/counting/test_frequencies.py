@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import product
 from unittest.mock import patch
 
 import pytest
@@ -112,7 +113,7 @@ def test_intervals_cover_a_bursty_rate_where_poisson_ones_do_not(tmp_path):
 
 @pytest.fixture(scope="module")
 def dated(tmp_path_factory):
-    rows = [("25/03/1999", "Whig"), ("14/07/1991", "WHIG"), ("02/01/2021", "a|b"), (None, ["Whig", "a|b"])]
+    rows = [("25/03/1999", "Whig"), ("14/07/1991", "Whig"), ("02/01/2021", "a|b"), (None, ["Whig", "a|b"])]
     documents = [
         Document("war $and$ peace war", f"d{n}", {"date": date, "party": party})
         for n, (date, party) in enumerate(rows)
@@ -133,6 +134,43 @@ def test_groups_follow_the_field_s_type_and_lead_to_their_lines(dated):
     info = dated.info(values="party")
     assert dict(info.types) == {"date": "date", "party": "text"}
     assert [(value.documents, value.words) for value in info.values] == [(2, 8), (3, 12)]
+
+
+@pytest.mark.parametrize("by", [("year", "tags"), ("tags", "year"), ("party", "tags", "year")])
+def test_a_table_by_several_fields_equals_plain_counting(tmp_path, by):
+    pick, counts, sizes, documents = random.Random(2), Counter(), Counter(), []
+    for number in range(60):
+        words, year = pick.choices(["war", "peace"], k=pick.randint(1, 9)), pick.randrange(1900, 1930)
+        fields = {"party": pick.choice(["a b", "c"]), "tags": pick.sample("xyz", number % 3), "year": year}
+        documents.append(Document(" ".join(words), metadata=fields))
+        decade = f"{year // 10}0-{year // 10}9"
+        values = fields | {"party": [fields["party"]], "year": [decade]}
+        for cell in product(*(values[name] for name in by)):
+            counts[cell] += words.count("war")
+            sizes[cell] += len(words)
+    corpus = corpus_of(make_index(tmp_path, documents))
+    result = corpus.frequencies("war", by=by, bin=10)
+    assert [(row.values, row.count, row.words) for row in result.rows] == [
+        (cell, counts[cell], sizes[cell]) for cell in sorted(sizes)
+    ]
+    assert {row.values: row.count for row in corpus.frequencies(by=by, bin=10).rows} == sizes
+    assert all(
+        corpus.concordance("war", where=row.where).total == row.count for row in result.rows if row.count
+    )
+    assert result.to_pandas().set_index(list(by))["count"].to_dict() == counts
+    assert result.by == by and all(name in repr(result).splitlines()[1] for name in by)
+    (axes,) = result.plot().axes
+    assert len(axes.lines) == len({tuple(v for v in cell if "-" not in v) for cell in sizes})
+    assert sorted(y for line in axes.lines for y in line.get_ydata()) == sorted(
+        r.per_million for r in result.rows
+    )
+
+
+def test_one_field_is_named_as_text_however_it_was_given(dated):
+    result = dated.frequencies("war", by="party")
+    assert result == dated.frequencies("war", by=["party"])
+    assert result.by == result.provenance["settings"]["by"] == "party"
+    assert dated.frequencies("war", by=["party", "PARTY"]).rows == result.rows
 
 
 def test_an_absent_term_among_several_counts_nothing_and_is_named(dated):

@@ -1,11 +1,11 @@
-"""A scope's documents, grouped by the values of a field."""
+"""A scope's documents, grouped by the values of one or several fields."""
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Sequence
+from functools import cached_property, reduce
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct
+from wordkin.arrays import Array, distinct, expand_ranges
 from wordkin.errors import WordkinError
 from wordkin.lookup.fields import Field, fields_of
 from wordkin.matching.scope import Scope
@@ -13,23 +13,32 @@ from wordkin.results import counted
 from wordkin.structs import struct
 
 MAX_GROUPS = 1_000_000
+_MOST_MEMBERSHIPS = 20_000_000  # beyond one for each document, where several fields have several values
 
 
 @struct
 class Groups:
-    """In the order of the field's values. A document is in as many groups as it has values."""
+    """The groups that hold a document, in the order of the fields' values.
+
+    A document is in as many groups as it has values, or combinations of values.
+    """
 
     scope: Scope
-    field: Field
-    keys: list[str]
-    starts: Array | None  # of each group on the axis of its numbers or years
+    fields: tuple[Field, ...]
+    values: list[tuple[str, ...]]  # of each group, one for each field
+    axis: int | None  # which field is the first that holds numbers or dates. --bin groups that one
+    starts: Array | None  # each group's number or year on that axis
     bin: int | None
     documents: Array  # with `members`, each pair of a chosen document and its group
     members: Array
     warnings: tuple[str, ...]
 
     def __len__(self) -> int:
-        return len(self.keys)
+        return len(self.values)
+
+    @property
+    def keys(self) -> list[str]:
+        return [", ".join(values) for values in self.values]
 
     def total(self, by_document: Array) -> Array:
         return np.bincount(self.members, by_document[self.documents], len(self))
@@ -40,20 +49,23 @@ class Groups:
 
     @cached_property
     def sizes(self) -> Array:
-        """In documents."""
+        """The number of documents in each group."""
         return np.bincount(self.members, minlength=len(self))
 
     def conditions(self, group: int) -> tuple[str, ...]:
         """The --where that chooses just one group."""
-        name = self.field.name
-        if self.bin and self.starts is not None:
-            low = int(self.starts[group])
-            return (*self.scope.conditions, f"{name}>={low}", f"{name}<{low + self.bin}")
-        key = self.keys[group]
-        return (*self.scope.conditions, f"{name}={key}" if key.isalnum() else f'{name}="{key}"')
+        conditions = list(self.scope.conditions)
+        for place, (field, value) in enumerate(zip(self.fields, self.values[group], strict=True)):
+            if self.bin and self.starts is not None and place == self.axis:
+                low = int(self.starts[group])
+                conditions += [f"{field.name}>={low}", f"{field.name}<{low + self.bin}"]
+            else:
+                conditions.append(f"{field.name}={value}" if value.isalnum() else f'{field.name}="{value}"')
+        return tuple(conditions)
 
 
 def _binned(field: Field, size: int) -> tuple[Array, list[str], Array]:
+    """The bin of each of a field's values, and each bin's name and start."""
     if field.type == "text":
         raise WordkinError(
             f"--bin groups numbers and dates, but {field.name} is text, as in {field.values[0][:60]!r}."
@@ -65,14 +77,9 @@ def _binned(field: Field, size: int) -> tuple[Array, list[str], Array]:
 
 
 def _by_value(field: Field) -> tuple[Array, list[str], Array | None]:
-    """Values that --where takes as equal are one group: Whig and WHIG, or 1,000 and 1000."""
+    """As `_binned`. Values that --where takes as equal are one group, as 1,000 and 1000 are."""
     groups, firsts, texts = [0] * len(field.values), dict[object, tuple[int, int]](), field.values
-    same: list[Any] = field.folded_values
-    if field.type != "text":
-        same = [
-            (low, high) if low == low else text
-            for (low, high), text in zip(field.spans.tolist(), same, strict=True)
-        ]
+    same = field.keys
     for value in field.order.tolist():
         groups[value] = firsts.setdefault(same[value], (len(firsts), value))[0]
     examples = [value for _, value in firsts.values()]
@@ -85,8 +92,7 @@ def _by_value(field: Field) -> tuple[Array, list[str], Array | None]:
     )
 
 
-def grouped(scope: Scope, name: str, bin: int | None = None) -> Groups:
-    field = fields_of(scope.index).named(name)
+def _by_field(scope: Scope, field: Field, bin: int | None) -> Groups:
     if not bin and len(field.cells) > MAX_GROUPS:
         raise WordkinError(
             f"{field.name} has more than the limit of {MAX_GROUPS:,} values. Use --bin, or another field."
@@ -108,7 +114,45 @@ def grouped(scope: Scope, name: str, bin: int | None = None) -> Groups:
         warnings.append(
             f"Some documents have several values of {field.name}, and count in each of their groups."
         )
-    keys = [keys[group] for group in used.tolist()]
+    named = [(keys[group],) for group in used.tolist()]
+    axis = (None, None) if starts is None else (0, starts[used])
+    return Groups(scope, (field,), named, *axis, bin, documents, members, tuple(warnings))
+
+
+def _crossed(first: Groups, second: Groups) -> Groups:
+    """The groups of `first`, each split by the one field of `second`."""
+    fields = (*first.fields, *second.fields)
+    names = " and ".join(field.name for field in fields)
+    too_many = WordkinError(f"{names} have too many combinations of values. Use --bin or --where.")
+    lows, highs = (second.documents.searchsorted(first.documents, side) for side in ("left", "right"))
+    if not (memberships := int((highs - lows).sum())):
+        raise WordkinError(f"None of the chosen documents has both {names}.")
+    if memberships > len(first.documents) + _MOST_MEMBERSHIPS:
+        raise too_many
+    pairs = np.repeat(first.members, highs - lows) * len(second) + second.members[expand_ranges(lows, highs)]
+    used, members = np.unique(pairs, return_inverse=True)
+    if len(used) > MAX_GROUPS:
+        raise too_many
+    outer, inner = np.divmod(used, len(second))
+    axis, starts = first.axis, None if first.starts is None else first.starts[outer]
+    if starts is None and second.starts is not None:
+        axis, starts = len(first.fields), second.starts[inner]
     return Groups(
-        scope, field, keys, None if starts is None else starts[used], bin, documents, members, tuple(warnings)
+        first.scope,
+        fields,
+        [first.values[a] + second.values[b] for a, b in zip(outer.tolist(), inner.tolist(), strict=True)],
+        axis,
+        starts,
+        first.bin or second.bin,
+        np.repeat(first.documents, highs - lows),
+        members,
+        first.warnings + second.warnings,
     )
+
+
+def grouped(scope: Scope, names: str | Sequence[str], bin: int | None = None) -> Groups:
+    """Group a scope's documents by some fields. `bin` goes with the first that holds numbers or dates."""
+    asked = map(fields_of(scope.index).named, [names] if isinstance(names, str) else names)
+    fields = list({field.name: field for field in asked}.values())
+    binned = next((field for field in fields if field.type != "text"), fields[0])
+    return reduce(_crossed, (_by_field(scope, field, bin if field is binned else None) for field in fields))

@@ -1,4 +1,4 @@
-"""Intervals for a count in each group. Words come in bursts, so a count is worth fewer independent ones."""
+"""Confidence intervals for a count in each group, widened because words come in bursts."""
 
 import numpy as np
 

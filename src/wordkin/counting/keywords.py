@@ -98,7 +98,7 @@ def keyness(counts: Array, others: Array, size: int, other_size: int) -> tuple[A
 def _counters(
     scope: Scope, other: Scope, unit: str, options: KeywordsOptions
 ) -> tuple[Words | Grams, Words | Grams]:
-    """Both count under the first index's codes."""
+    """A counter for each part. Both number their words as the first part's index does."""
     vocabulary = scope.index.vocabulary(unit)
     codes = other_codes = codes_of(scope, unit, options.pos)
     if other.index is not scope.index:
@@ -147,7 +147,7 @@ def _best(
 
 
 def keywords(scope: Scope, other: Scope, options: KeywordsOptions, warnings: list[str]) -> Keywords:
-    """`other` may lie in another index."""
+    """The words or n-grams that `scope` uses more than `other`, which may lie in another index."""
     elsewhere = other.index is not scope.index
     scope, other = (other, scope) if options.reverse else (scope, other)
     index = scope.index

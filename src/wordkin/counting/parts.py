@@ -6,7 +6,7 @@ from wordkin.matching.scope import Scope
 from wordkin.matching.where import select
 from wordkin.results import counted
 
-# These only drop or mend some text, or add lemmas: the words that remain are cut alike.
+# Word rules that only drop or mend some text or add lemmas, so the remaining words are cut alike.
 _HARMLESS = ("drop_repeated", "dehyphenate", "lemmas")
 
 
@@ -25,7 +25,7 @@ def other_part(scope: Scope, against: tuple[str, ...]) -> Scope:
 
 
 def reference_warnings(index: Index, reference: Index) -> list[str]:
-    """Refuse a reference whose words are not the same kind of thing."""
+    """Warnings about a reference index. One whose words are cut by other rules is refused."""
     own, other = index.options.as_dict(), reference.options.as_dict()
     for settings in (own, other):
         settings["language"] = settings["language"] or "en"

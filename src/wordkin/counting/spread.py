@@ -13,7 +13,7 @@ Cells = tuple[Array, Array, Array]
 
 
 def cells_of(items: Array, documents: Array, counts: Array | None = None) -> Cells:
-    """From occurrences, or from cells that may repeat, in any order."""
+    """Count each item in each document, from occurrences or from partial counts, in any order."""
     keys = items.astype(np.int64) << 32 | documents
     if counts is None:
         keys.sort()
@@ -55,7 +55,7 @@ class Spread:
 
     @classmethod
     def of(cls, scopes: Iterable[Scope], size: int, cells: Iterable[Cells]) -> list["Spread"]:
-        """One for each of some scopes of the same index."""
+        """The spread of `size` items in each of some scopes of one index."""
         sums = [(scope, np.zeros((4, size))) for scope in scopes]
         for items, documents, counts in cells:
             for scope, rows in sums:
