@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import make_index
 
 import wordkin
 from wordkin import Document
 from wordkin.errors import UsageError, WordkinError
-from wordkin.similarity.change import listing
+from wordkin.similarity.change import company, listing
+from wordkin.similarity.change.names import numbers_and_names
 from wordkin.similarity.change.shuffling import adjusted, bundles_of, distance_between, share_chances
 
 TOPICS = [[f"{topic}{letter}" for letter in "abcdefghijklmnop"] for topic in ("farm", "desk", "ship", "song")]
@@ -130,21 +132,81 @@ def test_shuffled_shares_agree_with_every_possible_dealing(seed):
     assert share_chances(counts, totals, in_first) == pytest.approx(np.mean(dealings, axis=0), abs=0.025)
 
 
-@pytest.mark.parametrize("first", [8, 40])
-def test_the_chance_of_a_distance_is_calibrated(first):
-    pick, in_first = np.random.default_rng(first), np.arange(80) < first
-    scales = 1 / np.arange(1, 17, dtype=np.float32)
+def chance_of(vectors, in_first, drift=0.0, shuffles=128):
+    vectors, weights = vectors.astype(np.float32), np.ones(len(vectors), np.float32)
+    return distance_between(vectors, weights, in_first, np.float32(drift), shuffles).chance
 
-    def chance(shift):
-        vectors = pick.standard_normal((80, 16), np.float32) * scales + shift * in_first[:, None]
-        return distance_between(
-            vectors.astype(np.float32), pick.uniform(1, 3, 80).astype(np.float32), in_first
-        ).chance
 
-    chances = np.array([chance(0) for _ in range(600)])
-    assert 0.015 < np.mean(chances < 0.05) < 0.075
-    assert chances.min() > 1e-4
-    assert chance(1) < 1e-3
+@pytest.mark.parametrize("first", [5, 40])
+def test_p_values_hold_far_into_the_tail_where_some_documents_repeat_a_formula(first):
+    """A small part that draws several such documents stands out further than any smooth curve allows."""
+    pick = np.random.default_rng(first)
+    vectors = pick.standard_normal((200, 16))
+    vectors[:4] = 30 * vectors[0]
+    chances = np.array([chance_of(vectors, pick.permutation(200) < first) for _ in range(1500)])
+    assert 0.03 < np.mean(chances <= 0.05) < 0.065
+    assert np.count_nonzero(chances <= 0.001) <= 4
+    in_first = np.isin(np.arange(200), [0, 1, *range(202 - first, 200)])
+    assert chance_of(vectors, in_first) > 0.001  # two of the four come together in 1 of 340 draws of five
+    assert chance_of(vectors[4:] + 3 * (np.arange(196) < first)[:, None], np.arange(196) < first) < 0.001
+
+
+def test_the_drift_of_a_whole_part_excuses_a_word_but_never_accuses_one():
+    vectors, in_first = np.random.default_rng(0).standard_normal((60, 8)), np.arange(60) < 20
+    moved = vectors + 2 * in_first[:, None]
+    assert chance_of(moved, in_first) < 0.001
+    assert chance_of(moved, in_first, drift=2) > 0.05
+    assert chance_of(vectors, in_first, drift=2) > 0.05
+
+
+def test_a_lone_change_among_many_words_gets_the_shuffles_that_it_needs(corpus, monkeypatch):
+    usual = corpus.changes(where="year>=1930").changes[0]
+    monkeypatch.setattr(listing, "FALSE_DISCOVERIES", 1e-3)
+    finer = corpus.changes(where="year>=1930").changes[0]
+    assert (finer.term, finer.score, finer.significant) == ("mouse", usual.score, True)
+    assert finer.p < usual.p / 10
+
+
+def test_a_sample_of_the_uses_finds_the_planted_word_and_reads_both_parts_alike(corpus, monkeypatch):
+    read, test = [], company.Parts.shifts
+
+    def spied(parts, items, documents, *rest):
+        read.append(documents)
+        return test(parts, items, documents, *rest)
+
+    monkeypatch.setattr(company.Parts, "shifts", spied)
+    monkeypatch.setattr(company, "_SAMPLED_USES", 100)
+    monkeypatch.setattr(company, "_SAMPLED_DOCUMENTS", 25)
+    corpus.changes("the", where="year>=1950")  # 400 uses in 10 documents, against 2,000 in 50
+    uses = np.bincount(read[0], minlength=60)
+    assert 18 <= np.count_nonzero(uses[:50]) <= 32 and uses[50:].all()
+    assert [uses[:50][uses[:50] > 0].mean(), uses[50:].mean()] == pytest.approx([10, 10], rel=0.25)
+    listed = corpus.changes(where="year>=1930")
+    first, alone = listed.changes[0], corpus.changes("mouse", where="year>=1930").use
+    assert (first.term, listed.significant) == ("mouse", 1) and sum(first.frequencies) > 500
+    assert alone.score == pytest.approx(first.score, rel=1e-3)
+
+
+def test_numbers_and_names_are_listed_only_when_asked_for(tmp_path):
+    pick = random.Random(1)
+
+    def text(late):
+        words = pick.choices(TOPICS[late], k=8)
+        return " ".join(["Often", *words[:4], pick.choice(["Kansas", "1861", "3rd", "mouse"]), *words[4:]])
+
+    lines = ([text(year % 2 if pick.random() < 0.8 else 2) for _ in range(20)] for year in range(20))
+    documents = [Document(". ".join(each), metadata={"odd": at % 2}) for at, each in enumerate(lines)]
+    corpus = wordkin.build(documents, tmp_path / "index", phrases=False)
+    usual, every = (corpus.changes(where="odd=1", min_count=70, all_words=asked) for asked in (False, True))
+    assert {change.term for change in usual.changes} == {"often", "mouse"}
+    assert {change.term for change in every.changes} == {"often", "mouse", "kansas", "1861", "3rd"}
+    assert (usual.left_out, every.left_out) == (3, 0) and "--all-words" in repr(usual)
+
+
+def test_a_capital_marks_no_name_in_a_language_that_gives_its_nouns_one(tmp_path):
+    index = make_index(tmp_path, ["Dort sah der Hund die Katze und das Haus 12 mal."])
+    terms = np.arange(len(index.vocabulary("form")))
+    assert index.vocabulary("form").texts(terms[numbers_and_names(index, "form", terms)]) == ["12"]
 
 
 @given(st.integers(1, 4000), st.integers(1, 4000))

@@ -38,8 +38,8 @@ class Listing(Scoped):
 
 
 class FrequenciesOptions(Listing):
-    by: Option[str | None] = Option(
-        None, "count in each value of a field, or by id in each document", metavar="FIELD"
+    by = repeated(
+        "count in each value of a field, or by id in each document; repeat it to cross fields", "FIELD"
     )
     bin: Option[int | None] = Option(
         None, "group the numbers or years of --by, so many together", int, limits=(1, 10**15)
@@ -58,17 +58,17 @@ class FrequenciesOptions(Listing):
 
     def check(self) -> None:
         super().check()
-        if self.bin and self.by is None:
+        if self.bin and not self.by:
             raise UsageError("--bin groups the values of a field. Name it with --by.")
 
     def check_terms(self, terms: int) -> None:
-        if self.length > 1 and (terms or self.by is not None):
+        if self.length > 1 and (terms or self.by):
             raise UsageError(
                 '--length lists all n-grams. With a term or --by, write stars instead: "as * as"'
             )
         if self.sense and terms != 1:
             raise UsageError("--sense goes with one term.")
-        if self.pos is not None and self.by is not None and not terms:
+        if self.pos is not None and self.by and not terms:
             raise UsageError('Give --by a term. For all words with a part of speech, that is "*".')
 
 
@@ -110,6 +110,7 @@ class ChangesOptions(Options):
         limits=(1, MAX_ROWS),
         web_most=WEB_ROWS,
     )
+    all_words = Option(False, "list numbers and names too", bool)
     pos = POS
     name = NAME
 

@@ -1,4 +1,4 @@
-"""Each document's use of a word as one vector: the mean topic of the words around it there."""
+"""How far a word's use shifts between two parts. A document's use is the mean topic of the words around."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,14 +14,15 @@ from wordkin.errors import WordkinError
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans
 from wordkin.results import counted
-from wordkin.similarity.change.shuffling import LEAST_DOCUMENTS, distance_between
+from wordkin.similarity.change.shuffling import LEAST_DOCUMENTS, SHUFFLES, distance_between
 from wordkin.similarity.reranking import unit_rows
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint
 from wordkin.workers.sharing import map_quickly
 
 REACH = 5
-SAMPLED_USES = 1000  # of a word in each part
+_SAMPLED_USES = 1000  # of a word in each part
+_SAMPLED_DOCUMENTS = 200  # at least, where a part has so many
 _AXES = 128
 _CONTEXT_WORDS = 2**16 - 1
 _COMMON = 1e-3  # a context word with this share of the text counts half
@@ -30,7 +31,7 @@ _USES_AT_ONCE = 1 << 14
 
 @dataclass(frozen=True)
 class Shift:
-    """The outcome for one term."""
+    """The score and the p-value of one term."""
 
     item: int
     score: float
@@ -67,7 +68,7 @@ class Parts:
 
     @cached_property
     def frequencies(self) -> Array:
-        """In each part, those of the single words that have a row."""
+        """A row for each part, with the frequency of each of the thesaurus's single words."""
         terms, unit = self.thesaurus.terms, self.thesaurus.settings.unit
         return np.array(
             [scope.frequencies(unit)[terms.arrays["words"][: terms.word_rows]] for scope in self.scopes]
@@ -87,14 +88,29 @@ class Parts:
         return table * np.append(_COMMON / (_COMMON + shares), 0).astype(np.float32)[:, None]
 
     @cached_property
-    def _centers(self) -> Array:
-        """The mean topic of each part. What shifts for all words alike is no change in one of them."""
+    def _drift(self) -> Array:
+        """The first part's mean topic less the second's. What shifts for all words is no change in one."""
         sums = self.frequencies[:, : len(self._topics) - 1].astype(np.float32) @ self._topics[:-1]
-        return sums[:, :-1] / np.maximum(sums[:, -1:], 1e-9)
+        first, second = sums[:, :-1] / np.maximum(sums[:, -1:], 1e-9)
+        return first - second
 
-    def sampled(self, positions: Array, frequencies: Array | int) -> Array:
-        """Flags the uses that are read, given their terms' frequencies in their parts."""
-        return (scrambled(positions, 0) >> np.uint64(40)).astype(np.int64) * frequencies < SAMPLED_USES << 24
+    def sampling(self, frequencies: Array) -> Array:
+        """From terms' frequencies in the two parts: the share of uses read, and of each part's documents.
+
+        A document must be read alike in either part, or shuffling would not compare like with like. So the
+        share of uses is the same in both, and the part with more uses gives fewer of its documents.
+        """
+        uses = np.minimum(_SAMPLED_USES / np.maximum(frequencies.min(axis=0), 1), 1)
+        least = [[_SAMPLED_DOCUMENTS / scope.size.documents] for scope in self.scopes]
+        documents = np.maximum(_SAMPLED_USES / np.maximum(uses * frequencies, 1), least)
+        return np.vstack([uses, np.minimum(documents, 1)])
+
+    def sampled(self, positions: Array, documents: Array, items: Array, sampling: Array) -> Array:
+        """The indexes of the uses that are read. `items` are their terms' columns in `sampling`."""
+        kept = np.flatnonzero(scrambled(positions, 0) <= sampling[0].take(items) * 2.0**64)
+        documents = documents[kept]
+        shares = sampling[2 - self.scopes[0].chosen[documents], items[kept]]
+        return kept[scrambled(documents, 1) <= shares * 2.0**64]
 
     def words_around(self, found: Spans) -> Array:
         """A row of context words for each use."""
@@ -103,17 +119,18 @@ class Parts:
         rows = [np.minimum(words, nothing).T.astype(np.uint16, order="C") for _, words in around]
         return joined(rows, np.uint16).reshape(-1, 2 * REACH)
 
-    def shifts(self, items: Array, documents: Array, around: Array) -> list[Shift]:
+    def shifts(self, items: Array, documents: Array, around: Array, shuffles: int = SHUFFLES) -> list[Shift]:
         """Test each item that enough documents of both parts use. Uses ascend by item, then by document."""
         firsts = run_starts(items)
         batches = pairwise([*firsts[run_starts(firsts // _USES_AT_ONCE)].tolist(), len(items)])
 
         def test(batch: tuple[int, int]) -> list[Shift]:
-            return list(self._shifts(*(values[slice(*batch)] for values in (items, documents, around))))
+            own = slice(*batch)
+            return list(self._shifts(items[own], documents[own], around[own], shuffles))
 
         return [shift for found in map_quickly(test, batches, around.size) for shift in found]
 
-    def _shifts(self, items: Array, documents: Array, around: Array) -> Iterator[Shift]:
+    def _shifts(self, items: Array, documents: Array, around: Array, shuffles: int) -> Iterator[Shift]:
         from scipy.sparse import csr_array
 
         checkpoint()
@@ -130,6 +147,7 @@ class Parts:
             own = slice(start, stop)
             if LEAST_DOCUMENTS <= np.count_nonzero(in_first[own]) <= stop - start - LEAST_DOCUMENTS:
                 vectors = sums[own, :-1] / sums[own, -1:]
-                vectors -= self._centers.take(~in_first[own], axis=0)
-                assured, chance = distance_between(vectors, weights[own], in_first[own])
+                assured, chance = distance_between(
+                    vectors, weights[own], in_first[own], self._drift, shuffles
+                )
                 yield Shift(owners.item(start), float(assured**0.5), chance)

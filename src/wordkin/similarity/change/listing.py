@@ -1,7 +1,7 @@
 """`changes`: the words whose use differs most between two parts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,12 +13,15 @@ from wordkin.matching.scope import ScopeSize
 from wordkin.matching.spans import Spans
 from wordkin.options.counting import DEFAULT_CHANGE_COUNT, DEFAULT_TOP, ChangesOptions
 from wordkin.results import Cell, Result, Table, View, counted, unit_note
-from wordkin.similarity.change.company import SAMPLED_USES, Parts, Shift
-from wordkin.similarity.change.shuffling import FALSE_DISCOVERIES, LEAST_DOCUMENTS, adjusted
+from wordkin.similarity.change.company import Parts, Shift
+from wordkin.similarity.change.names import numbers_and_names
+from wordkin.similarity.change.shuffling import FALSE_DISCOVERIES, LEAST_DOCUMENTS, SHUFFLES, adjusted
 from wordkin.workers.sharing import map_quickly
 
 _WORDS_AT_ONCE = 1 << 18
 _USES_IN_MEMORY = 10_000_000  # more words than this allows take another pass over the text
+_MORE_SHUFFLES = 1024
+_UNRESOLVED = 8 / SHUFFLES**2  # a p-value this low may be far lower
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Changes(Result):
     changes: tuple[Change, ...]
     tested: int
     significant: int  # among all that were tested
+    left_out: int  # numbers and names
     scope: ScopeSize
     against: ScopeSize
     warnings: tuple[str, ...]
@@ -57,6 +61,8 @@ class Changes(Result):
             f"Of {counted(self.tested, 'word')} tested, {self.significant:,} differ beyond chance, "
             f"at a false discovery rate of {FALSE_DISCOVERIES:.0%}.",
             "Score: how far the topics around a word moved, beyond what shuffled documents show.",
+            *[f"Left out as numbers or names: {self.left_out:,}. --all-words lists them."]
+            * bool(self.left_out),
             *["Most words differ, so the parts differ as wholes. Go by the score."] * most,
             *unit_note(self._unit),
         ]
@@ -71,8 +77,8 @@ class Changes(Result):
         return Table((*columns, "count", "other_count", "per_million", "other_per_million"), rows)
 
 
-def _shifts(parts: Parts, rows: Array) -> list[Shift]:
-    """Those of some words, from one pass over both parts."""
+def _test(parts: Parts, rows: Array, sampling: Array, shuffles: int = SHUFFLES) -> list[Shift]:
+    """Test some of the thesaurus's words, in one pass over both parts."""
     thesaurus, first = parts.thesaurus, parts.scopes[0]
     index, both = first.index, first.only(first.chosen | parts.scopes[1].chosen)
     numbers = np.full(len(index.vocabulary(thesaurus.settings.unit)), -1, np.int32)
@@ -84,7 +90,7 @@ def _shifts(parts: Parts, rows: Array) -> list[Shift]:
         found = read(start, positions.item(-1) + 1)[positions - start]
         positions, found = positions[found >= 0], found[found >= 0]
         holders = index.documents.containing(positions)
-        kept = parts.sampled(positions, parts.frequencies[np.where(first.chosen[holders], 0, 1), found])
+        kept = parts.sampled(positions, holders, found, sampling)
         return (
             found[kept],
             holders[kept].astype(np.uint32),
@@ -98,24 +104,37 @@ def _shifts(parts: Parts, rows: Array) -> list[Shift]:
         np.concatenate, zip(*map_quickly(uses_from, starts, both.words), strict=True)
     )
     order = np.argsort(items.astype(np.min_scalar_type(rows.max())), kind="stable")
-    return parts.shifts(*(values.take(order, axis=0) for values in (items, documents, around)))
+    return parts.shifts(items[order], documents[order], around.take(order, axis=0), shuffles)
+
+
+def _shifts(parts: Parts, rows: Array) -> list[Shift]:
+    """The shift of each of these words that can be tested."""
+    sampling = parts.sampling(parts.frequencies)
+    passes = np.cumsum((parts.frequencies * sampling[0] * sampling[1:]).sum(axis=0)[rows]) // _USES_IN_MEMORY
+    cuts = pairwise([*run_starts(passes).tolist(), len(rows)])
+    shifts = [shift for low, high in cuts for shift in _test(parts, rows[low:high], sampling)]
+    # A few changes among very many words need lower p-values than the usual shuffles can give.
+    lowest = [shift.item for shift in shifts if shift.chance <= _UNRESOLVED]
+    if not 0 < len(lowest) < len(shifts) * _UNRESOLVED / FALSE_DISCOVERIES:
+        return shifts
+    finer = {shift.item: shift.chance for shift in _test(parts, np.array(lowest), sampling, _MORE_SHUFFLES)}
+    return [replace(shift, chance=finer.get(shift.item, shift.chance)) for shift in shifts]
 
 
 def changes(parts: Parts, options: ChangesOptions) -> Changes:
-    thesaurus, frequencies, least = (
-        parts.thesaurus,
-        parts.frequencies,
-        options.min_count or DEFAULT_CHANGE_COUNT,
-    )
+    """The words of the thesaurus, ranked by how far their use differs between the parts."""
+    thesaurus, frequencies = parts.thesaurus, parts.frequencies
+    least = options.min_count or DEFAULT_CHANGE_COUNT
     index, unit = parts.scopes[0].index, thesaurus.settings.unit
     index.check_pos(options.pos, unit)
     common = frequencies.sum(axis=0) >= least
+    words, left_out = thesaurus.terms.arrays["words"][: len(common)], np.zeros_like(common)
     if options.pos is not None:
-        common &= index.vocabulary(unit).tagged(options.pos)[thesaurus.terms.arrays["words"][: len(common)]]
-    rows = np.flatnonzero(common & (frequencies.min(axis=0) >= LEAST_DOCUMENTS))
-    passes = np.cumsum(frequencies[:, rows].clip(max=SAMPLED_USES).sum(axis=0)) // _USES_IN_MEMORY
-    cuts = pairwise([*run_starts(passes).tolist(), len(rows)])
-    shifts = [shift for low, high in cuts for shift in _shifts(parts, rows[low:high])]
+        common &= index.vocabulary(unit).tagged(options.pos)[words]
+    elif not options.all_words:
+        left_out[common] = numbers_and_names(index, unit, words[common])
+    wanted = common & ~left_out
+    shifts = _shifts(parts, np.flatnonzero(wanted & (frequencies.min(axis=0) >= LEAST_DOCUMENTS)))
     rates = adjusted(np.array([shift.chance for shift in shifts])).tolist()
     ranked = sorted(zip(shifts, rates, strict=True), key=lambda pair: (-pair[0].score, pair[0].chance))
     found = []
@@ -127,7 +146,7 @@ def changes(parts: Parts, options: ChangesOptions) -> Changes:
             Change(text, pos, *verdict, (own, other), per_million, lines_of(index, unit, [text]).query)
         )
     warnings = [*thesaurus.warnings, *parts.scopes[0].warnings, *parts.scopes[1].warnings]
-    if untested := int(np.count_nonzero(common)) - len(shifts):
+    if untested := int(np.count_nonzero(wanted)) - len(shifts):
         warnings.append(
             f"Not tested, as fewer than {LEAST_DOCUMENTS} documents of one part use them: "
             f"{counted(untested, 'word')}. `keywords` finds the words that came or went."
@@ -142,6 +161,7 @@ def changes(parts: Parts, options: ChangesOptions) -> Changes:
         tuple(found),
         len(shifts),
         sum(rate <= FALSE_DISCOVERIES for rate in rates),
+        int(np.count_nonzero(left_out)),
         parts.scopes[0].size,
         parts.scopes[1].size,
         tuple(dict.fromkeys(warnings)),

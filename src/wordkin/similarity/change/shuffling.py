@@ -1,7 +1,6 @@
-"""Tests against chance: what would differ if the documents were dealt to the two parts at random?"""
+"""Permutation tests: what would differ if the documents were shuffled between the two parts?"""
 
-import math
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,10 @@ from wordkin.arrays import Array, scrambled
 
 FALSE_DISCOVERIES = 0.05
 LEAST_DOCUMENTS = 5  # in each part
-_FEW_SHUFFLES, _MANY_SHUFFLES, _SHARE_SHUFFLES = 48, 1000, 4000
-_DOUBTFUL = (1.5, 12)  # standard deviations between which a few shuffles decide nothing
-_LEAST_SKEW = 0.3
-_MARGIN = 2.576  # the normal quantile that chance passes once in 200
+SHUFFLES = 128  # of each half of the documents, so a p-value can be as low as 1 / 128²
+_FIRST_SHUFFLES, _PROMISING = 32, 0.1  # a first look, and the p-value up to which a closer one follows
+_SHARE_SHUFFLES = 4000
+_MARGIN = 200  # the score counts only what one shuffle in so many does not reach
 _MOST_BUNDLES = 1000
 
 
@@ -24,65 +23,83 @@ def adjusted(chances: Array) -> Array:
     return rates
 
 
-@cache
+@lru_cache(32)
 def _lots(shuffles: int, power: int) -> Array:
-    """For each of 2^power documents, a number below 2^16 in each shuffle. A longer table starts alike."""
-    return (
-        (scrambled(np.arange(shuffles << power), 0) >> np.uint64(48)).astype(np.uint16).reshape(-1, shuffles)
-    )
-
-
-def _least_chance(in_first: Array) -> float:
-    """That of one dealing among all: no test on so few documents can say more."""
-    every, first = len(in_first), int(np.count_nonzero(in_first))
-    return math.exp(math.lgamma(first + 1) + math.lgamma(every - first + 1) - math.lgamma(every + 1))
+    """A row of 2^power random numbers for each shuffle."""
+    return scrambled(np.arange(shuffles << power), 0).astype(np.uint32).reshape(shuffles, -1)
 
 
 class Distance(NamedTuple):
-    assured: float  # the squared distance between the parts' means, less what chance reaches once in 200
-    chance: float
+    assured: float  # the squared distance between the parts' means, less what chance reaches
+    chance: float  # the p-value
 
 
-def _upper_tail(z: float, skew: float) -> float:
-    """Of a gamma distribution with this skew, as for a sum of squares. It reaches past any shuffles."""
-    from scipy.special import gammaincc
+class _Sample:
+    """The documents' weighted deviations from their mean, and the statistic of any choice among them.
 
-    shape = 4 / skew**2
-    return float(gammaincc(shape, max(shape + z * math.sqrt(shape), 0)))
+    The statistic is the squared length of the chosen documents' sum, without each one's product with itself.
+    """
+
+    def __init__(self, vectors: Array, weights: Array, share: float) -> None:
+        self.deviations = (vectors - weights @ vectors / weights.sum()) * weights[:, None]
+        self.squares, self._share = np.einsum("ij,ij->i", self.deviations, self.deviations), share
+
+    def terms(self, chosen: Array, among: Array | slice = slice(None)) -> tuple[Array, Array]:
+        """For each row of flags over some documents: the sum of the chosen ones, and its statistic."""
+        flags, squares = chosen.astype(np.float32), self.squares[among]
+        sums = flags @ self.deviations[among]
+        own = (1 - 2 * self._share) * (flags @ squares) + self._share**2 * squares.sum()
+        return sums, np.einsum("ij,ij->i", sums, sums) - own
+
+    def shuffled(self, in_first: Array, shuffles: int) -> Array:
+        """A square table of statistics, whose first cell is that of the true parts.
+
+        Each half of the documents is shuffled on its own, and every shuffle of one half is paired with every
+        shuffle of the other. Under the null hypothesis all cells are exchangeable, so the first one's rank is
+        an exact p-value, at the cost of the square root of their number.
+        """
+        count = len(in_first)
+        lots = _lots(shuffles, count.bit_length())[:, :count]
+        order, halves = np.lexsort((lots[0], ~in_first)), []
+        for half, own in zip((order[::2], order[1::2]), (lots[:, ::2], lots[:, 1::2]), strict=True):
+            last = np.count_nonzero(in_first[half]) - 1
+            chosen = own <= np.partition(own, last)[:, last, None]
+            chosen[0] = in_first[half]
+            halves.append(self.terms(chosen, half))
+        (sums, statistics), (other_sums, other_statistics) = halves
+        table = 2 * sums @ other_sums.T
+        table += statistics[:, None]
+        table += other_statistics
+        return table
 
 
-def distance_between(vectors: Array, weights: Array, in_first: Array) -> Distance:
-    """How far apart two parts' weighted means lie. Each document has a row, a weight and a flag."""
-    pulls = (vectors - weights @ vectors / weights.sum()) * weights[:, None]
-    own, share = np.einsum("ij,ij->i", pulls, pulls), np.float32(np.count_nonzero(in_first) / len(in_first))
+def distance_between(
+    vectors: Array, weights: Array, in_first: Array, drift: Array, shuffles: int = SHUFFLES
+) -> Distance:
+    """Test how far apart two parts' weighted means lie. Each document has a vector, a weight and a flag.
 
-    def agreement(dealt: Array) -> Array:
-        """Σ of the products of two different documents' pulls, signed by whether they share a part."""
-        signs = dealt.T - share
-        sums = signs @ pulls
-        return (np.einsum("ij,ij->i", sums, sums) - np.square(signs) @ own).astype(float)
-
-    seen = agreement(in_first[:, None]).item()
-    for shuffles in (_FEW_SHUFFLES, _MANY_SHUFFLES):
-        shuffled = agreement(_lots(shuffles, len(weights).bit_length())[: len(weights)] < int(share * 2**16))
-        shuffled, seen_more = shuffled - shuffled.mean(), seen - shuffled.mean()
-        spread = math.sqrt(shuffled @ shuffled / shuffles)
-        if spread < 1e-6 * own.sum() + 1e-12:
-            return Distance(0.0, 1.0)
-        if not _DOUBTFUL[0] < seen_more / spread < _DOUBTFUL[1]:
-            break
-    # A sample's skew tends to fall short of the truth, so one standard error is added.
-    skew = max(float(np.mean(shuffled**3)) / spread**3 + math.sqrt(15 / shuffles), _LEAST_SKEW)
-    margin = spread * (_MARGIN + (_MARGIN**2 - 1) * skew / 6)
+    `drift` is how the first part differs from the second as a whole. The distance is the smaller of that with
+    and that without it: the drift is estimated from the same documents, so it may excuse but never accuse.
+    """
+    share = np.count_nonzero(in_first) / len(in_first)
+    sample = _Sample(vectors, weights, share)
+    seen, rounding = sample.terms(in_first[None])[1].item(), 1e-5 * float(sample.squares.sum()) + 1e-9
+    chance = np.mean(sample.shuffled(in_first, _FIRST_SHUFFLES) >= seen - rounding).item()
+    if chance > _PROMISING:
+        return Distance(0.0, chance)
+    levelled = _Sample(vectors - drift * in_first[:, None], weights, share)
+    seen, table = min(seen, levelled.terms(in_first[None])[1].item()), sample.shuffled(in_first, shuffles)
+    rank = -((shuffles - 1) ** 2 // _MARGIN)
+    margin = np.partition(table[1:, 1:].ravel(), rank).item(rank)
     scale = float(1 / weights[in_first].sum() + 1 / weights[~in_first].sum()) ** 2
-    chance = max(_upper_tail(seen_more / spread, skew), _least_chance(in_first))
-    return Distance(max(seen_more - margin, 0.0) * scale, chance)
+    reached = max(int(np.count_nonzero(table >= seen - rounding)), 1)
+    return Distance(max(seen - margin - rounding, 0.0) * scale, reached / table.size)
 
 
 def bundles_of(in_first: Array) -> tuple[Array, Array]:
-    """Documents that follow each other in a part are dealt together, where there are very many.
+    """The bundle of each document, and flags for the bundles of the first part.
 
-    Gives the bundle of each document, and flags the bundles of the first part.
+    Where there are very many documents, those that follow each other in a part are shuffled as one bundle.
     """
     size, first = -(-len(in_first) // _MOST_BUNDLES), int(np.count_nonzero(in_first))
     size = max(min(size, min(first, len(in_first) - first) // LEAST_DOCUMENTS), 1)
@@ -94,7 +111,7 @@ def bundles_of(in_first: Array) -> tuple[Array, Array]:
 
 
 def share_chances(counts: Array, totals: Array, in_first: Array) -> Array:
-    """For each column of counts, the chance that shuffles set its shares of the totals as far apart."""
+    """For each column of counts, the p-value of the difference between the parts in its share of `totals`."""
     surplus, first = counts - np.outer(totals, counts.sum(axis=0) / totals.sum()), np.count_nonzero(in_first)
     seen, reached = np.abs(surplus[in_first].sum(axis=0)) * (1 - 1e-9) - 1e-9, np.zeros(counts.shape[1])
     at_once = max(2**20 // len(totals), 1)

@@ -20,6 +20,7 @@ from wordkin.similarity.change.term_change import CollocateChange, Difference, S
 from wordkin.similarity.neighbors import similar
 from wordkin.similarity.senses.inventory import Inventory
 from wordkin.similarity.senses.listing import sense_neighbors
+from wordkin.usage.association import Contingency, attracted
 from wordkin.usage.windows import window_ranges
 
 _SHOWN, _LEAST_COUNT, _SENSE_NEIGHBORS = 10, 5, 3
@@ -30,7 +31,7 @@ Both = tuple[Matches, Matches]
 
 
 class _Dealt:
-    """The documents that a test deals out, in bundles where there are very many."""
+    """The documents that a test shuffles, in bundles where there are very many."""
 
     def __init__(self, parts: Parts, documents: Array) -> None:
         self._documents, self._index = documents, parts.scopes[0].index
@@ -44,13 +45,13 @@ class _Dealt:
         return np.bincount(bundles * width + columns, minlength=len(self.in_first) * width).reshape(-1, width)
 
     def chances(self, counts: Array, totals: Array) -> list[float | None]:
-        """Of each column's share, adjusted for their number."""
+        """The q-value of each column's share of `totals`, or None with too few documents."""
         if not self.enough:
             return [None] * counts.shape[1]
         return adjusted(share_chances(counts, totals, self.in_first)).tolist()
 
     def sums(self, counts: Array) -> Array:
-        """A row for each part."""
+        """The counts added up, in a row for each part."""
         return np.array([counts[self.in_first].sum(axis=0), counts[~self.in_first].sum(axis=0)])
 
 
@@ -59,7 +60,7 @@ def _passes(chance: float | None) -> bool:
 
 
 def _rate(parts: Parts, both: Both) -> Difference:
-    """Its score is the log ratio of the rates, with half an occurrence for none."""
+    """Test the term's rates. The score is their log ratio, with half an occurrence for none."""
     words = parts.scopes[0].document_words + parts.scopes[1].document_words
     dealt = _Dealt(parts, np.flatnonzero(words))
     counts = dealt.table(joined([matches.every.starts for matches in both]))
@@ -69,7 +70,10 @@ def _rate(parts: Parts, both: Both) -> Difference:
 
 
 def _use(parts: Parts, both: Both) -> Difference:
-    read = [matches.spans[parts.sampled(matches.spans.starts, len(matches.spans))] for matches in both]
+    sampling, read = parts.sampling(np.array([[len(matches.spans)] for matches in both])), []
+    for found in (matches.spans for matches in both):
+        holders = parts.scopes[0].index.documents.containing(found.starts)
+        read.append(found[parts.sampled(found.starts, holders, np.zeros_like(holders), sampling)])
     starts, around = joined([found.starts for found in read]), np.vstack([*map(parts.words_around, read)])
     order = np.argsort(starts)
     documents = parts.scopes[0].index.documents.containing(starts[order])
@@ -91,7 +95,7 @@ def _window_words(both: Both) -> list[tuple[Array, Array]]:
 
 
 def _collocates(both: Both, dealt: _Dealt, least: int, top: int) -> list[tuple[CollocateChange, ...]]:
-    """Those of each part. They are chosen on both parts together, which does not bias the test."""
+    """The collocates that each part favors. Choosing candidates from both together biases no test."""
     index, unit, blocks = both[0].index, both[0].unit, _window_words(both)
     vocabulary = index.vocabulary(unit)
     seen = sum(
@@ -111,9 +115,14 @@ def _collocates(both: Both, dealt: _Dealt, least: int, top: int) -> list[tuple[C
     # What a part has beyond the other's share, weighed as logDice weighs a count.
     surplus = (shares - shares[::-1]) * dealt.sums(totals)[:, None] / (sizes + frequencies[:, terms] + 1)
     lists = []
-    for side in surplus * (own >= least):
+    for part, (matches, side) in enumerate(zip(both, surplus * (own >= least), strict=True)):
+        gained, window = np.flatnonzero(side > 0), dealt.sums(totals).item(part)
+        table = Contingency.of(
+            own[part, gained], window, frequencies[part, terms[gained]], matches.scope.words, matches.count
+        )
+        typical = set(gained[attracted(table)].tolist())  # function words come last
         places = sorted(
-            np.flatnonzero(side > 0).tolist(), key=lambda at: (not _passes(chances[at]), -side[at])
+            gained.tolist(), key=lambda at: (at not in typical, not _passes(chances[at]), -side[at])
         )
         lists.append(
             tuple(
