@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 import wordkin
+from wordkin.similarity.senses import inventory
 
 TOPICS = 8
 
@@ -84,6 +85,18 @@ def test_a_sense_that_is_not_there_is_refused(corpus):
 def test_senses_are_the_same_at_another_segment_size(corpus, documents, tmp_path):
     other = wordkin.build(documents, tmp_path / "index", segment_words=7000, threads=1)
     assert other.senses("crane").senses == corpus.senses("crane").senses
+
+
+def test_senses_from_a_sample_of_the_uses_cover_all_the_text_and_label_every_use(
+    documents, tmp_path, monkeypatch
+):
+    by_topic = sorted(documents, key=lambda document: document.metadata["topic"])[:400]
+    corpus = wordkin.build(by_topic, tmp_path / "index", phrases=False)
+    monkeypatch.setattr(inventory, "SAMPLED_USES", 90)  # fewer than the first topic has
+    result = corpus.senses("crane")
+    counts = [corpus.concordance("crane", where=f"topic={topic}").total for topic in (0, 1)]
+    assert [sense.count for sense in result.senses] == counts and counts[0] > result.sample == 90
+    assert f"a sample of 90 of its {sum(counts)} uses" in repr(result)
 
 
 def test_a_thesaurus_without_topics_says_how_to_get_them(documents, tmp_path):

@@ -1,6 +1,7 @@
 """Collocate counts against a plain scan, and their scores against association-measures."""
 
 import math
+import random
 from collections import Counter
 from unittest.mock import patch
 
@@ -141,6 +142,30 @@ def test_filters_come_before_the_top_is_cut(tmp_path):
     assert listed(stop_list=["hot", "the", "absent"]) == (["green"], 1)
     with pytest.raises(WordkinError, match="parts of speech"):
         listed(collocate_pos="ADJ")
+
+
+def test_the_default_list_has_no_function_word_no_accident_and_no_habit_of_one_document(tmp_path):
+    pick = random.Random(0)
+
+    def text(*middle):
+        filler = [pick.choice(["the", "of", f"w{pick.randrange(300)}"]) for _ in range(100)]
+        return " ".join([*filler[:50], *middle, *filler[50:]])
+
+    texts = [text("the", *["federal"] * (at % 3 == 0), "government") for at in range(200)]
+    texts += [text("stray", "government")] * 2 + [text(*["pet", "government"] * 9)]
+    index = make_index(tmp_path, texts)
+    for measure in ("logdice", "mi", "llr"):
+        assert [c.term for c in collocates(index, "government", measure=measure).collocates] == ["federal"]
+    assert "4 times, in 3 documents" in collocates(index, "government").selection
+    for asked in ({"min_count": 2}, {"measure": "count"}):
+        listed = {c.term for c in collocates(index, "government", top=999, **asked).collocates}
+        assert listed >= {"the", "of", "federal", "stray", "pet"}
+    assert collocates(index, "stray").selection.startswith("words seen with it at least 2 times, and")
+
+
+def test_where_no_word_is_attracted_the_list_says_so(tmp_path):
+    result = collocates(make_index(tmp_path, ["b a b a b"]), "a", window=1)
+    assert result.collocates and "none is clearly drawn to it" in repr(result)
 
 
 def test_collocate_pos(tmp_path):

@@ -10,7 +10,12 @@ MEASURES = ("logdice", "llr", "mi", "tscore", "logratio", "count")
 
 class CollocatesOptions(Windowed):
     measure = Option("logdice", "the score", choices=MEASURES)
-    min_count = Option(2, "least times that a collocate is seen with the term", int, limits=(1, 10**12))
+    min_count: Option[int | None] = Option(
+        None,
+        "list every word seen so often with the term (default: only words that it clearly attracts)",
+        int,
+        limits=(1, 10**12),
+    )
     top = Option(20, "collocates to show", int, limits=(1, MAX_ROWS), web_most=200)
     by_relation = Option(False, "group by grammatical relation, in a parsed corpus", bool)
     min_documents = Option(1, "least documents in which it is seen with the term", int, limits=(1, 10**12))

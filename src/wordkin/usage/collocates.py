@@ -18,7 +18,7 @@ from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.windows import Window
 from wordkin.results import Cell, Result, Table, View, counted, sense_clause, unit_note
 from wordkin.structs import struct
-from wordkin.usage.association import MEASURES, Contingency
+from wordkin.usage.association import LEAST_RATIO, MEASURES, Contingency, attracted
 from wordkin.usage.examples import good_examples
 from wordkin.usage.hits import in_relation, in_window
 from wordkin.usage.lines import Line, marked
@@ -26,6 +26,7 @@ from wordkin.usage.windows import grammatical_links, window_ranges
 
 _POSITIONS_AT_ONCE = 1 << 22
 _BLOCKS_KEPT = 8
+_LEAST_COUNT, _ENOUGH_DOCUMENTS = 2, 3
 _SORTING_COST = 16  # sorting one position costs as much as scanning this many entries of a table
 
 
@@ -50,6 +51,7 @@ class Collocates(Result):
     collocates: tuple[Collocate, ...]
     measure: str  # with its log base
     counting: str
+    selection: str  # what a word needs in order to be listed
     scope: ScopeSize
     warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
@@ -62,13 +64,13 @@ class Collocates(Result):
         shown = (name for name in ("relation", "term", "pos") if name == "term" or name in optional)
         names: list[str] = [*shown, "count", "documents", "frequency", "score"]
         rows = [[getattr(collocate, name) for name in names] for collocate in self.collocates]
-        least = self.provenance["settings"]["min_count"]
         title = (
             f"{self.term}{sense_clause(self.provenance)} ({self.frequency:,}){self.scope.clause}: "
-            f"{len(rows):,} of {counted(self.total, 'collocate')} seen at least {counted(least, 'time')}"
+            f"{len(rows):,} of {counted(self.total, 'collocate')}"
         )
         notes = [
             *(f"  {found.term}: {marked(line)}" for found in self.collocates for line in found.examples),
+            f"Listed: {self.selection}.",
             f"Score: {self.measure}.",
             f"Count: {self.counting}.",
             *self.warnings,
@@ -90,13 +92,42 @@ class Collocates(Result):
 
 
 @struct
+class _Threshold:
+    """What a word needs in order to be listed."""
+
+    count: int
+    documents: int
+    attraction: bool = False
+
+    @classmethod
+    def suited_to(cls, matches: Matches, documents: int) -> "_Threshold":
+        """The default. A common term meets more words by accident, so it asks for more evidence."""
+        count = max(round(matches.count**0.25), _LEAST_COUNT)
+        sources = len(run_starts(matches.index.documents.containing(matches.spans.starts)))
+        return cls(count, max(documents, min(count, _ENOUGH_DOCUMENTS, -(-sources // 5))), True)
+
+    def __str__(self) -> str:
+        return (
+            f"words seen with it at least {counted(self.count, 'time')}"
+            + f", in {self.documents:,} documents" * (self.documents > 1)
+            + f", and {LEAST_RATIO} times as often as elsewhere" * self.attraction
+        )
+
+
+@struct
 class _Candidates:
+    """The words in a term's windows, or in one of its relations."""
+
     relation: str | None
     terms: Array  # ascending
     counts: Array
     frequencies: Array
     words: int
     sightings: Callable[[Array], Iterable[tuple[Array, Array]]]  # of some terms: each one, and its match
+
+    def table(self, matches: Matches, kept: Array) -> Contingency:
+        window = int(self.counts.sum())
+        return Contingency.of(self.counts[kept], window, self.frequencies[kept], self.words, matches.count)
 
     def documents(self, matches: Matches, terms: Array) -> Array:
         """For each of some ascending terms, in how many documents it is seen with the matches."""
@@ -117,7 +148,7 @@ class _WindowWords:
         self._offsets, self._kept = offsets_of(self._stops - self._starts), dict[int, Array]()
 
     def _blocks(self) -> Iterator[tuple[int, Array]]:
-        """Each with its first range."""
+        """Yield the terms of each block of windows, after the number of its first range."""
         few = self._offsets[-1] < _POSITIONS_AT_ONCE
         cuts = [0] if few else run_starts(self._offsets[1:] // _POSITIONS_AT_ONCE).tolist()
         for first, last in pairwise([*cuts, len(self._starts)]):
@@ -178,15 +209,19 @@ def _tags(matches: Matches, terms: Array) -> list[str]:
     return [key.partition(KEY_SEPARATOR)[2].upper() for key in keys]
 
 
-def _passing(matches: Matches, group: _Candidates, options: CollocatesOptions, stopped: Array) -> Array:
-    """The places of the candidates that pass every filter."""
-    kept = np.flatnonzero(group.counts >= max(options.min_count, options.min_documents))
+def _passing(
+    matches: Matches, group: _Candidates, least: _Threshold, tags: tuple[str, ...], stopped: Array
+) -> Array:
+    """The indexes of the candidates that pass every filter."""
+    kept = np.flatnonzero(group.counts >= max(least.count, least.documents))
+    if least.attraction:
+        kept = kept[attracted(group.table(matches, kept))]
     if len(stopped):
         kept = kept[locate(stopped, group.terms[kept]) < 0]
-    if wanted := {tag.upper() for tag in options.collocate_pos}:
+    if wanted := {tag.upper() for tag in tags}:
         kept = kept[np.array([tag in wanted for tag in _tags(matches, group.terms[kept])], bool)]
-    if options.min_documents > 1:
-        kept = kept[group.documents(matches, group.terms[kept]) >= options.min_documents]
+    if least.documents > 1:
+        kept = kept[group.documents(matches, group.terms[kept]) >= least.documents]
     return kept
 
 
@@ -202,11 +237,7 @@ def _examples(
 
 
 def _best(matches: Matches, group: _Candidates, kept: Array, options: CollocatesOptions) -> list[Collocate]:
-    observed, window = group.counts[kept].astype(float), np.full(len(kept), float(group.counts.sum()))
-    # Conjuncts share links, so a word can have more links than occurrences. No cell may go negative.
-    totals, top = np.maximum(group.frequencies[kept], observed), options.top
-    words = np.maximum(group.words, window + totals - observed)
-    scores = MEASURES[options.measure].score(Contingency(observed, window, totals, words, matches.count))
+    scores, top = MEASURES[options.measure].score(group.table(matches, kept)), options.top
     if len(kept) > top:
         leading = scores >= np.partition(scores, -top)[-top]
         kept, scores = kept[leading], scores[leading]
@@ -257,7 +288,14 @@ def collocates(matches: Matches, options: CollocatesOptions, stop_words: tuple[s
     warnings += _tag_warnings(matches, groups, options.collocate_pos)
     find = index.vocabulary(matches.unit).find
     stopped = distinct(joined([find(normalize(word, index.options)) for word in stop_words]))
-    passing = [(group, _passing(matches, group, options, stopped)) for group in groups]
+    thresholds = [_Threshold(options.min_count or _LEAST_COUNT, options.min_documents)]
+    if options.min_count is None and options.measure != "count":
+        thresholds.insert(0, _Threshold.suited_to(matches, options.min_documents))
+    for least in thresholds:  # where no word is attracted, the selection says what is listed instead
+        passing = [(g, _passing(matches, g, least, options.collocate_pos, stopped)) for g in groups]
+        if any(len(kept) for _, kept in passing):
+            break
+    lacking = "none is clearly drawn to it, so these are all " * (least is not thresholds[0])
     return Collocates(
         matches.label,
         "ok" if matches.count else "absent",
@@ -268,6 +306,7 @@ def collocates(matches: Matches, options: CollocatesOptions, stop_words: tuple[s
         ),
         MEASURES[options.measure].description,
         counting,
+        f"{lacking}{least}",
         matches.scope.size,
         tuple(warnings),
         index.provenance(**settings, **{"stop_words": stop_words} if stop_words else {}),

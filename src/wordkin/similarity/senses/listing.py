@@ -105,14 +105,13 @@ def senses(inventory: Inventory, matches: Matches, options: SensesOptions) -> Se
         chosen = labels.senses == number
         own = matches.only(matches.every[chosen], matches.label)
         sources = len(distinct(documents.containing(own.every.starts)))
-        typical = CollocatesOptions(top=options.top, min_documents=1 + (sources >= 10))
         return Sense(
             number,
             own.count,
             own.count / matches.count,
             sources,
             sense_neighbors(inventory, number, options.top),
-            collocates(own, typical).collocates,
+            collocates(own, CollocatesOptions(top=options.top)).collocates,
             _examples(own, labels.clarity[chosen], options.examples),
         )
 
