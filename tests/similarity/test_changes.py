@@ -13,9 +13,10 @@ from support import make_index
 import wordkin
 from wordkin import Document
 from wordkin.errors import UsageError, WordkinError
-from wordkin.similarity.change import company, listing
+from wordkin.similarity.change import listing
+from wordkin.similarity.change import shifts as company
 from wordkin.similarity.change.names import numbers_and_names
-from wordkin.similarity.change.shuffling import adjusted, bundles_of, distance_between, share_chances
+from wordkin.similarity.change.permutation_tests import adjusted, bundles_of, distance_between, share_chances
 
 TOPICS = [[f"{topic}{letter}" for letter in "abcdefghijklmnop"] for topic in ("farm", "desk", "ship", "song")]
 

@@ -152,9 +152,9 @@ def keywords(snapshot: Snapshot, options: KeywordsOptions, reference: Snapshot |
 def changes(snapshot: Snapshot, term: str | None, options: ChangesOptions) -> Changes | TermChange:
     from wordkin.counting.parts import other_part
     from wordkin.matching.scope import Scope
-    from wordkin.similarity.change.company import Parts
     from wordkin.similarity.change.listing import changes
-    from wordkin.similarity.change.side_by_side import side_by_side
+    from wordkin.similarity.change.shifts import Parts
+    from wordkin.similarity.change.term_comparison import side_by_side
     from wordkin.workers.blas import one_blas_thread
 
     scope = Scope.of(snapshot.index, options.where)

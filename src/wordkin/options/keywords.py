@@ -125,6 +125,7 @@ class Changes(TypedDict, total=False):
     against: str | Iterable[str] | None
     min_count: int | None
     top: int | None
+    all_words: bool | None
     pos: str | None
     name: str | None
 
@@ -224,7 +225,7 @@ class Listing(Scoped, total=False):
 
 
 class Frequencies(Listing, total=False):
-    by: str | None
+    by: str | Iterable[str] | None
     bin: int | None
     min_count: int | None
     top: int | None

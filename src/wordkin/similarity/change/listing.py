@@ -13,9 +13,9 @@ from wordkin.matching.scope import ScopeSize
 from wordkin.matching.spans import Spans
 from wordkin.options.counting import DEFAULT_CHANGE_COUNT, DEFAULT_TOP, ChangesOptions
 from wordkin.results import Cell, Result, Table, View, counted, unit_note
-from wordkin.similarity.change.company import Parts, Shift
 from wordkin.similarity.change.names import numbers_and_names
-from wordkin.similarity.change.shuffling import FALSE_DISCOVERIES, LEAST_DOCUMENTS, SHUFFLES, adjusted
+from wordkin.similarity.change.permutation_tests import FALSE_DISCOVERIES, LEAST_DOCUMENTS, SHUFFLES, adjusted
+from wordkin.similarity.change.shifts import Parts, Shift
 from wordkin.workers.sharing import map_quickly
 
 _WORDS_AT_ONCE = 1 << 18

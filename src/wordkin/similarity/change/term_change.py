@@ -7,7 +7,7 @@ from typing import Any
 
 from wordkin.matching.scope import ScopeSize
 from wordkin.results import Cell, Result, Table, View, unit_note
-from wordkin.similarity.change.shuffling import FALSE_DISCOVERIES
+from wordkin.similarity.change.permutation_tests import FALSE_DISCOVERIES
 from wordkin.similarity.neighbors import Neighbor, tagged
 
 

@@ -14,7 +14,7 @@ from wordkin.errors import WordkinError
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans
 from wordkin.results import counted
-from wordkin.similarity.change.shuffling import LEAST_DOCUMENTS, SHUFFLES, distance_between
+from wordkin.similarity.change.permutation_tests import LEAST_DOCUMENTS, SHUFFLES, distance_between
 from wordkin.similarity.reranking import unit_rows
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint

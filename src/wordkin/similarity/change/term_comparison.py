@@ -8,14 +8,14 @@ from wordkin.matching.matches import Matches
 from wordkin.options.counting import ChangesOptions
 from wordkin.options.similarity import SimilarOptions
 from wordkin.options.windows import DEFAULT_WINDOW, Window
-from wordkin.similarity.change.company import Parts
-from wordkin.similarity.change.shuffling import (
+from wordkin.similarity.change.permutation_tests import (
     FALSE_DISCOVERIES,
     LEAST_DOCUMENTS,
     adjusted,
     bundles_of,
     share_chances,
 )
+from wordkin.similarity.change.shifts import Parts
 from wordkin.similarity.change.term_change import CollocateChange, Difference, SenseChange, Side, TermChange
 from wordkin.similarity.neighbors import similar
 from wordkin.similarity.senses.inventory import Inventory
