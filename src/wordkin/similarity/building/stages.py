@@ -38,7 +38,13 @@ from wordkin.similarity.building.neighbor_files import (
     write_tile,
 )
 from wordkin.similarity.building.recall import measure_recall
-from wordkin.similarity.building.topics import TopicBlock, fit_space, project_block, weigh_topics
+from wordkin.similarity.building.topics import (
+    FITTED_TERMS,
+    TopicBlock,
+    fit_space,
+    project_block,
+    weigh_topics,
+)
 from wordkin.similarity.building.vector_files import Weighing, context_table, margins_of, weigh_block
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.phrasing.census import take_census
@@ -188,10 +194,10 @@ class Build:
             "Weighing topics", weigh_topics, [TopicBlock(b, self.files["terms"]) for b in blocks]
         )
         discard(self.folder, blocks[0].stretches)
+        keys = self.index.vocabulary(self.settings.unit).keys.strings
+        words = keys.take(self.terms.arrays["words"][: min(self.terms.word_rows, FITTED_TERMS)]).tolist()
         with progress_bar("Fitting topics", 1, "fit", self.pool.show_progress):
-            space = fit_space(
-                self.folder, wide, self.terms.word_rows, windows.width, self.pool.budget.threads
-            )
+            space = fit_space(self.folder, wide, words, windows.width, self.pool.budget.threads)
         self.files["space"] = write_arrays(self.folder, "space", space)
         self._keep(
             "topics", self._stage("Placing terms", project_block, [(b, self.files["space"]) for b in wide])

@@ -7,8 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
+from xxhash import xxh3_64_intdigest
 
-from wordkin.arrays import Array, read_only
+from wordkin.arrays import Array, read_only, scrambled
 from wordkin.similarity.building.counting import Block, collect
 from wordkin.similarity.building.topic_kernels import multiply
 from wordkin.similarity.building.vector_files import context_table, join_arrays, smooth_rows
@@ -92,14 +93,25 @@ def _fitted_rows(folder: Path, wide: Sequence[StoredFile], wanted: int) -> Rows:
     return Rows.load(join_arrays(parts), "rows")
 
 
-def fit_space(
-    folder: Path, wide: Sequence[StoredFile], words: int, width: int, threads: int
-) -> dict[str, Array]:
-    """By one round of subspace iteration. The basis takes a row to U times the root of Σ.
+def _random_start(words: Sequence[str]) -> tuple[Array, Array]:
+    """Return a row of random bytes for each word, and its scale.
 
-    Only the first `words` rows are single words.
+    A word's row follows from its spelling, not its rank. So a little more or less text moves the space only
+    a little, and senses stay as they were.
     """
-    rows = _fitted_rows(folder, wide, min(words, FITTED_TERMS))
+    keys = np.array([xxh3_64_intdigest(word.encode()) for word in words], np.uint64)
+    draws = scrambled(keys[:, None] + np.arange(DIMENSIONS // 8, dtype=np.uint64), 0).astype("<u8")
+    return draws.view(np.int8)[:, : len(words)].copy(), np.full(len(words), 1 / 128, np.float32)
+
+
+def fit_space(
+    folder: Path, wide: Sequence[StoredFile], words: Sequence[str], width: int, threads: int
+) -> dict[str, Array]:
+    """Fit the space to the first rows, which `words` names, by one round of subspace iteration.
+
+    The basis takes a row to U times the root of Σ.
+    """
+    rows = _fitted_rows(folder, wide, len(words))
     flipped = csr_array(
         (rows.weights, rows.contexts.view(np.int32), rows.offsets.astype(np.int32)), (len(rows), width)
     ).tocsc()
@@ -107,8 +119,7 @@ def fit_space(
     del flipped
     # The sums of a threaded BLAS depend on its number of threads.
     with one_blas_thread():
-        shape = len(rows), min(DIMENSIONS, len(rows))
-        basis = times(columns, in_bytes(np.random.default_rng(0).standard_normal(shape, np.float32)), threads)
+        basis = times(columns, _random_start(words), threads)
         basis = times(columns, _rotated(times(rows, in_bytes(basis), threads), 1, threads), threads)
         whole, scales = _rotated(basis, 1.5, threads)
     center = unit_rows(times(rows, (whole, scales), threads)).sum(axis=0) / max(len(rows), 1)
