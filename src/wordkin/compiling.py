@@ -1,7 +1,9 @@
-"""The one way in which kernels are compiled. Importing this loads numba, so queries never do."""
+"""Decorators and single instructions for numba kernels. Importing this loads numba, so queries never do."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,47 +14,38 @@ from numba.extending import intrinsic
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _with_quick_cache(function: Function, **options: Any) -> Any:
-    """This reaches into numba, so it may raise anything under a version that it does not know."""
-    from wordkin.kernel_cache import QuickCache
-
-    compiled = numba.njit(**options)(function)
-    if not hasattr(compiled, "_cache"):
-        raise AttributeError("_cache")
-    compiled._cache = QuickCache(function)
-    return compiled
-
-
 def kernel(function: Function) -> Function:
-    """Compile on first use, cache on disk where that is possible, and release the GIL.
+    """Compile a function on first use, cache it on disk where that is possible, and release the GIL.
 
-    The cache only notices edits to the kernel's own file, so a kernel calls no helper from another,
-    bar single instructions such as those below.
+    The cache only notices edits to the kernel's own file, so a kernel calls no helper from another file,
+    except the single instructions below.
     """
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    with suppress(Exception):
-        return cast(Function, _with_quick_cache(function, **options))
-    with suppress(RuntimeError, OSError):  # no folder can be written
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    return cast(Function, numba.njit(**options)(function))
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    try:
+        compiled = numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # no cache folder can be written
+        return cast(Function, numba.njit(**options)(function))
+    _delete_empty_files(compiled.stats.cache_path)
+    return cast(Function, compiled)
 
 
-def awaits_caching(compiled: Any) -> bool:
-    """Whether a kernel has a cache on disk, and is not yet in it."""
-    with suppress(Exception):
-        return not compiled._cache._cache_file._load_index()
-    return False
+@cache
+def _delete_empty_files(cache_folder: str) -> None:
+    """A power cut can leave a cache file empty, and numba would then fail on it in every build."""
+    for path in Path(cache_folder).glob("*.nb[ic]"):
+        with suppress(OSError):
+            if not path.stat().st_size:
+                path.unlink()
 
 
 def inlined(function: Function) -> Function:
-    """A helper for inner loops: a real call would count references to each array that it takes."""
+    """Compile a function into each kernel that calls it, before types are known. For the innermost loops."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
 
 
 def helper(function: Function) -> Function:
-    """For kernels of its own file to call. It cannot allocate, and compiles faster than an inlined one."""
-    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    """Compile a function once, for the kernels of its own file. This compiles faster than `inlined`."""
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
 
 
 def _prefetch_signature(_: Any, array: Any, index: Any) -> Any:

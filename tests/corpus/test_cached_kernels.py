@@ -1,4 +1,4 @@
-"""A later process gets the same answers from cached kernels, and indexes without numba's library."""
+"""A later process gets the same answers from cached kernels, and a build needs no cache."""
 
 import json
 import os
@@ -10,16 +10,15 @@ import pytest
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 BUILD = """
-import json
-import os, sys, wordkin
+import json, sys, wordkin
 out, *sources = sys.argv[1:]
 corpora = [wordkin.index([source], f"{out}-{number}") for number, source in enumerate(sources)]
-answers, compiler_loaded = [], "numba.np.linalg" in sys.modules
+answers = []
 for corpus in corpora:
     for options in ({}, {"search": "sash"}, {"search": "naive", "canonical": 5}):
         corpus.thesaurus(min_count=2, **options)
         answers.append(corpus.similar("wheat").to_dict()["neighbors"])
-print(json.dumps([answers, compiler_loaded]))
+print(json.dumps(answers))
 """
 
 
@@ -28,33 +27,10 @@ def build(out):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-def test_cached_kernels_give_the_same_answers_without_the_compiler(tmp_path):
-    first, _ = build(tmp_path / "first")
-    second, compiler_loaded = build(tmp_path / "second")
+def test_cached_kernels_give_the_same_answers(tmp_path):
+    first = build(tmp_path / "first")
     assert first[0]
-    assert second == first
-    assert not compiler_loaded
-
-
-REHEARSED = """
-import sys, wordkin
-from wordkin.similarity.building.rehearsal import rehearse
-rehearse()
-kernels = [
-    found for name, module in list(sys.modules.items()) if name.startswith("wordkin.similarity")
-    for found in vars(module).values() if hasattr(found, "signatures")
-]
-before = [len(kernel.signatures) for kernel in kernels]
-wordkin.build([sys.argv[2]], sys.argv[1], min_count=2)
-print(*{kernel.__name__ for kernel, count in zip(kernels, before) if len(kernel.signatures) > count})
-"""
-
-
-def test_the_rehearsal_leaves_a_default_thesaurus_next_to_nothing_to_compile(tmp_path):
-    command = [sys.executable, "-c", REHEARSED, tmp_path / "index", FIXTURES / "village.jsonl"]
-    assert subprocess.run(command, capture_output=True, check=True, text=True).stdout.split() == [
-        "add_margins"
-    ]
+    assert build(tmp_path / "second") == first
 
 
 KERNEL = """
@@ -67,9 +43,9 @@ def double(number):
 CALL = "import kernels; print(kernels.double(21), sum(kernels.double.stats.cache_hits.values()))"
 
 
-def call(folder, setup="", **environment):
+def call(folder, **environment):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")} | environment
-    command = [sys.executable, "-c", f"{setup}\n{CALL}"]
+    command = [sys.executable, "-c", CALL]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True).stdout.split()
 
 
@@ -91,8 +67,3 @@ def test_kernels_run_where_no_cache_can_be_written(folder):
     places = dict.fromkeys(["NUMBA_CACHE_DIR", "HOME", "XDG_CACHE_HOME"], str(blocked / "cache"))
     assert call(folder, **places) == ["42", "0"]
     assert not any(folder.rglob("*.nbi"))
-
-
-def test_numbas_own_cache_stands_in_for_the_quick_one(folder):
-    broken = "import sys; sys.modules['wordkin.kernel_cache'] = None"
-    assert (call(folder, broken), call(folder, broken)) == (["42", "0"], ["42", "1"])
