@@ -8,6 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import WordkinError
 from wordkin.lookup.index import Index
+from wordkin.migration import migrate
 from wordkin.query_cache import QueryCache
 from wordkin.storage.files import DamagedIndexError, verify
 from wordkin.storage.manifest import MANIFEST, read_manifest
@@ -48,13 +49,16 @@ class IndexReader:
         return status.st_ino, status.st_mtime_ns, status.st_size
 
     def reload(self) -> None:
-        stamp, manifest, cache = self._manifest_stamp(), read_manifest(self.folder), QueryCache()
+        """Open the latest commit. An index of an earlier format is converted first."""
+        stamp, home = self._manifest_stamp(), migrate(self.folder)
+        manifest, cache = read_manifest(home), QueryCache()
         if self._resident:
             from wordkin.lookup.resident import ResidentIndex
 
-            index: Index = ResidentIndex(self.folder, manifest, cache)
+            index: Index = ResidentIndex(home, manifest, cache)
         else:
-            index = Index(self.folder, manifest)
+            index = Index(home, manifest)
+        index.location = self.folder
         self._latest = stamp, Snapshot(index, cache)
 
     def snapshot(self) -> Snapshot:

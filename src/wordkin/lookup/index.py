@@ -32,6 +32,7 @@ class Index:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
+        self.location = folder  # as the user knows it; `folder` may be a converted copy in the cache
         self.options = stored_word_options(manifest.settings)
         self.bases = offsets_of([entry.words for entry in manifest.segments])  # and the end of the last
         self.words = int(self.bases[-1])
@@ -44,7 +45,7 @@ class Index:
 
         @cache
         def vocabulary(layer: str) -> Vocabulary:
-            return Vocabulary(Arrays(folder, manifest.vocabularies[layer]), layer, len(manifest.segments))
+            return Vocabulary(Arrays(folder, manifest.vocabularies[layer]), layer)
 
         self.segment, self.vocabulary = segment, vocabulary
 
@@ -203,7 +204,7 @@ class Index:
     @property
     def annotated(self) -> bool:
         """Whether its tokens keep their own tags, and its punctuation marks their borders."""
-        return self.manifest.punctuation is not None and self.options.rules > 1
+        return self.manifest.punctuation is not None
 
     def gap_before_segment(self, number: int) -> str:
         """All that lies between two segments. One past the last segment gives the end of the corpus."""
@@ -212,9 +213,7 @@ class Index:
         if number == len(self.manifest.segments):
             return tail
         segment = self.segment(number)
-        # Format 1 has no flag, and two batches seldom end and start with the same gap.
-        repeated = segment.arrays.get("repeats_lead", [segment.lead == tail])[0]
-        return tail if repeated else tail + segment.lead
+        return tail if segment.arrays["repeats_lead"][0] else tail + segment.lead
 
     def stored_text(self, start: int, stop: int) -> list[str]:
         """Some words and their whole gaps, with borders and markup: gap, word, gap, ..., word, gap."""

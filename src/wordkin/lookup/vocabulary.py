@@ -19,14 +19,11 @@ _SUGGESTION_SLACK = 3  # letters more or fewer
 class Vocabulary:
     """Terms are numbered by first appearance, so adding documents changes no number."""
 
-    def __init__(self, arrays: Arrays, layer: str, segments: int) -> None:
+    def __init__(self, arrays: Arrays, layer: str) -> None:
         self.arrays, self.layer = arrays, layer
         self.keys = SearchableStrings.load(arrays, "terms")
         self.frequencies = arrays["frequencies"]
-        # Format 1 may leave out the segments from before a layer's first term.
-        offsets = arrays["segment_offsets"]
-        missing = segments + 1 - len(offsets)
-        self.segment_offsets = np.pad(offsets, (missing, 0)) if missing > 0 else offsets
+        self.segment_offsets = arrays["segment_offsets"]
 
     def __len__(self) -> int:
         return len(self.frequencies)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import field, fields
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,22 @@ from wordkin.storage.files import SUFFIX, DamagedIndexError, StoredFile
 from wordkin.structs import struct
 from wordkin.version import __version__
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 MARKER = "wordkin.lock"
 FILE_NAME = re.compile(rf"[a-z]+-[0-9a-f]{{32}}{re.escape(SUFFIX)}")
+
+
+@struct
+class Envelope:
+    """The three keys of manifest.json, which are the same in every format."""
+
+    format_version: int
+    checksum: str
+    index: dict[str, Any]
+
+    def file_names(self) -> set[str]:
+        return set(FILE_NAME.findall(orjson.dumps(self.index).decode()))
 
 
 @struct
@@ -59,7 +72,8 @@ class Manifest:
     origins: StoredFile | None = None  # where each document came from; a converted index has none
     field_types: dict[str, Any] = field(default_factory=dict)  # each field's type, and how it is spelled
     reading: dict[str, Any] = field(default_factory=dict)  # the options that `add` remembers
-    format_version: int = FORMAT_VERSION  # of the file that it was read from
+
+    format_version = FORMAT_VERSION
 
     def corpus_files(self) -> Iterator[StoredFile]:
         yield from (segment.file for segment in self.segments)
@@ -89,9 +103,8 @@ def _checksum(content: object) -> str:
 
 def encode_manifest(manifest: Manifest) -> bytes:
     content = orjson.loads(orjson.dumps(manifest))
-    del content["format_version"]
-    whole = {"format_version": FORMAT_VERSION, "checksum": _checksum(content), "index": content}
-    return orjson.dumps(whole, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    envelope = Envelope(FORMAT_VERSION, _checksum(content), content)
+    return orjson.dumps(envelope, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
 def _file(record: Mapping[str, Any]) -> StoredFile:
@@ -135,21 +148,40 @@ def _explain_absence(folder: Path) -> str:
     return f"{folder} {problem}. Make an index with: wordkin build SOURCE --out INDEX"
 
 
-def read_manifest(folder: Path) -> Manifest:
+@contextmanager
+def _parsing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise DamagedIndexError(folder / MANIFEST, "is not a readable wordkin manifest") from error
+
+
+def read_envelope(folder: Path) -> Envelope:
+    """Read and verify the manifest of any format up to the current one, without decoding its content."""
     path = folder / MANIFEST
     try:
-        whole = orjson.loads(path.read_bytes())
+        content = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise WordkinError(_explain_absence(folder)) from None
+    except OSError as error:
+        raise WordkinError(f"Cannot read {path}: {error.strerror}.") from error
+    with _parsing(folder):
+        whole = orjson.loads(content)
         if whole["format_version"] > FORMAT_VERSION:
             raise WordkinError(
                 f"{path} has format version {whole['format_version']}: it was made by a newer wordkin, and "
                 f"this one reads up to {FORMAT_VERSION}. Upgrade wordkin to open it."
             )
-        if whole["checksum"] != _checksum(whole["index"]):
-            raise DamagedIndexError(path, "does not match its checksum")
-        return _decode(whole["index"] | {"format_version": whole["format_version"]})
-    except (FileNotFoundError, NotADirectoryError):
-        raise WordkinError(_explain_absence(folder)) from None
-    except OSError as error:
-        raise WordkinError(f"Cannot read {path}: {error.strerror}.") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise DamagedIndexError(path, "is not a readable wordkin manifest") from error
+        envelope = Envelope(**whole)
+    if envelope.checksum != _checksum(envelope.index):
+        raise DamagedIndexError(path, "does not match its checksum")
+    return envelope
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Read the manifest of an index in the current format."""
+    envelope = read_envelope(folder)
+    if envelope.format_version != FORMAT_VERSION:
+        raise WordkinError(f"{folder} is in format {envelope.format_version}. Open it again to convert it.")
+    with _parsing(folder):
+        return _decode(envelope.index)

@@ -8,6 +8,7 @@ import orjson
 import xxhash
 
 from wordkin.storage.files import SCRATCH, StoredFile, is_intact, partial_path, rename
+from wordkin.storage.manifest import FORMAT_VERSION
 from wordkin.structs import struct
 from wordkin.version import __version__
 
@@ -21,7 +22,9 @@ class Receipt:
 
 
 def _path(folder: Path, description: str) -> Path:
-    key = xxhash.xxh3_128_hexdigest(f"{__version__} {description}".encode(errors="backslashreplace"))
+    key = xxhash.xxh3_128_hexdigest(
+        f"{__version__} {FORMAT_VERSION} {description}".encode(errors="backslashreplace")
+    )
     return folder / SCRATCH / f"receipt-{key}.json"
 
 

@@ -17,17 +17,30 @@ import xxhash
 
 from wordkin.errors import RAISED_BY_SOURCES, WordkinError
 from wordkin.storage.files import NO_ROOM, SCRATCH, StoredFile, partial_path, rename
-from wordkin.storage.manifest import FILE_NAME, MANIFEST, MARKER, Manifest, encode_manifest, read_manifest
+from wordkin.storage.manifest import (
+    FILE_NAME,
+    MANIFEST,
+    MARKER,
+    Manifest,
+    encode_manifest,
+    read_envelope,
+    read_manifest,
+)
 from wordkin.storage.receipts import has_receipts, recall, remember
 
 _LOCK = "wordkin.flock"
 _HALF_BUILT = "index-of-unfinished-build"
 _COMMITTING = "committing"
+_READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP)
 
 
 class ResumableError(WordkinError):
     """A failure that says nothing against the finished parts, which are therefore kept."""
+
+
+class ReadOnlyError(WordkinError):
+    """A folder that this user cannot write an index in."""
 
 
 def _flush(descriptor: int) -> None:
@@ -100,8 +113,7 @@ def _unlisted(folder: Path) -> set[Path]:
     found = set((folder / SCRATCH).glob("*"))
     # Behind a manifest that cannot be read, any file may still be wanted.
     with suppress(WordkinError, OSError):
-        listed = read_manifest(folder).files() if (folder / MANIFEST).exists() else ()
-        wanted = {stored.name for stored in listed}
+        wanted = read_envelope(folder).file_names() if (folder / MANIFEST).exists() else set()
         found |= {
             path for path in folder.iterdir() if FILE_NAME.fullmatch(path.name) and path.name not in wanted
         }
@@ -131,8 +143,8 @@ def _is_half_built(folder: Path) -> bool:
     corpus_hash = recall(folder, _HALF_BUILT)
     if corpus_hash is None or not (folder / MANIFEST).exists():
         return False
-    manifest = read_manifest(folder)
-    return corpus_hash == manifest.corpus_hash and not manifest.thesauri
+    index = read_envelope(folder).index
+    return corpus_hash == index["corpus_hash"] and not index["thesauri"]
 
 
 def _check_target(folder: Path, overwrite: bool) -> None:
@@ -140,7 +152,7 @@ def _check_target(folder: Path, overwrite: bool) -> None:
         raise WordkinError(f"{folder} is a file. Give --out a new or empty folder.")
     if folder.exists() and not (folder / MARKER).exists() and any(folder.iterdir()):
         try:
-            read_manifest(folder)
+            read_envelope(folder)
         except WordkinError:
             raise WordkinError(
                 f"{folder} holds files that are not a wordkin index. Give --out a new or empty folder."
@@ -152,12 +164,14 @@ def _check_target(folder: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def _locked(folder: Path, task: str, made: list[Path]) -> Iterator[None]:
+def _locked(folder: Path, task: str, made: list[Path], wait: bool) -> Iterator[None]:
+    if not folder.stat().st_mode & 0o222:  # the system would let root write regardless
+        raise PermissionError(errno.EACCES, "It is read-only")
     marker = folder / MARKER
     marker.touch()
     lock = filelock.FileLock(folder / _LOCK)
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(blocking=wait)
     except filelock.Timeout:
         holder = marker.read_text(encoding="utf-8", errors="replace") or "another process"
         raise ResumableError(f"{folder} is being written by {holder}. Try again when it ends.") from None
@@ -166,7 +180,7 @@ def _locked(folder: Path, task: str, made: list[Path]) -> Iterator[None]:
             raise
         if made:
             _withdraw(folder, made)
-        raise WordkinError(
+        raise ReadOnlyError(
             f"The file system of {folder} has no locks, which keep two writers apart. Write the index on a "
             "local disk and move it there, where it can be queried. Or mount that file system with locks."
         ) from error
@@ -188,7 +202,7 @@ def _explained(folder: Path, error: OSError) -> WordkinError:
     else:
         advice = "Check its permissions, and whether another program holds its files"
     kept = "The finished parts are kept. " if has_receipts(folder) else ""
-    return WordkinError(
+    return (ReadOnlyError if error.errno in _READ_ONLY else WordkinError)(
         f"Cannot write {folder}: {error.strerror or error}. Nothing committed was lost. "
         f"{kept}{advice}, then run the command again."
     )
@@ -200,7 +214,9 @@ def _keeps_parts(error: Exception) -> bool:
 
 
 @contextmanager
-def writing(folder: Path, task: str, create: bool = False, overwrite: bool = False) -> Iterator[Writer]:
+def writing(
+    folder: Path, task: str, create: bool = False, overwrite: bool = False, wait: bool = False
+) -> Iterator[Writer]:
     """Hold the lock on an index, and clean up afterwards.
 
     After bad input or a full disk, all is left as it was found, with the parts that an earlier run finished.
@@ -213,8 +229,8 @@ def writing(folder: Path, task: str, create: bool = False, overwrite: bool = Fal
             made = [path for path in (folder, *folder.parents) if not path.exists()]
             folder.mkdir(parents=True, exist_ok=True)
         else:
-            read_manifest(folder)
-        with _locked(folder, task, made):
+            read_envelope(folder)
+        with _locked(folder, task, made, wait):
             if create:
                 _check_target(folder, overwrite)  # another build may have committed meanwhile
             _finish_sweep(folder)

@@ -1,6 +1,7 @@
 """Runs one function over many partitions, and hands back the results in order."""
 
 import contextvars
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -112,10 +113,15 @@ class Pool:
 
 @contextmanager
 def open_pool(
-    threads: int | None = None, memory: int | str | None = None, scheduler: Any = None, progress: bool = False
+    threads: int | None = None,
+    memory: int | str | None = None,
+    scheduler: Any = None,
+    progress: bool | None = None,
 ) -> Iterator[Pool]:
     """`scheduler` is the address of a Dask scheduler, or a Dask client."""
     budget = Budget.of(threads, memory)
+    if progress is None:
+        progress = bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
     with ExitStack() as stack:
         cluster = None
         if scheduler is not None:

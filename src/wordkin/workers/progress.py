@@ -28,7 +28,7 @@ def progress_bar(label: str, total: int, unit: str, shown: bool) -> Iterator[Non
         return
     from tqdm import tqdm
 
-    bar = tqdm(desc=label, total=total or None, unit=unit, unit_scale=unit == "B", leave=False)
+    bar = tqdm(desc=label, total=total or None, unit=unit, unit_scale=unit in ("B", "word"), leave=False)
     with bar, _compiling_shown(bar.set_postfix_str):
         token = _advance.set(bar.update)
         try:
