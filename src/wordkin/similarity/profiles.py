@@ -10,8 +10,10 @@ from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.cooccurrence.windows import count_around
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import Query
-from wordkin.similarity import reranking
+from wordkin.similarity import ranker, reranking
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
+from wordkin.similarity.signals import coordination
+from wordkin.similarity.signals.pairs import Pairs
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.weights import WEIGHTS, Evidence, weighted_rows
 from wordkin.structs import struct, unlocked_property
@@ -128,9 +130,9 @@ class Profile:
             return Similarity(score.item(), score.item())
         cosine, apart = reranking.topic_cosines(self._topic, other._topic), self._apart_from(other)
         frequencies = self.frequency, np.array([other.frequency])
-        ratio = reranking.attractions(np.array([apart]), *frequencies, thesaurus.terms.corpus_words)
-        final = reranking.reranked(score, cosine, ratio, thesaurus.terms.recipe)
-        return Similarity(final.item(), score.item(), cosine.item(), apart, ratio.item())
+        pairs = Pairs(score, cosine, np.array([apart]), *frequencies, thesaurus.terms.corpus_words)
+        ratio = coordination.measure(pairs).item()
+        return Similarity(ranker.score(pairs).item(), score.item(), cosine.item(), apart, ratio)
 
     def scan(self, terms: range | Array) -> Array:
         """The score of each of some terms, by close contexts alone."""
@@ -176,7 +178,7 @@ class Profile:
 
     def rerank(self, rows: Array, scores: Array, count: int) -> tuple[Array, Array]:
         """The best of some candidates, by the whole recipe."""
-        thesaurus, recipe, lexicon = self.thesaurus, self.thesaurus.terms.recipe, self.thesaurus.terms.lexicon
+        thesaurus, lexicon = self.thesaurus, self.thesaurus.terms.lexicon
         kept = (rows >= 0) & ~thesaurus.terms.displaced(rows[None, :])[0]
         kept &= ~np.isin(rows, self._nested_rows(lexicon)) if lexicon else True
         rows, scores = rows[kept], scores[kept]
@@ -188,10 +190,8 @@ class Profile:
             if lexicon and (rows >= thesaurus.terms.word_rows).any():
                 apart += self._phrases_apart(lexicon)[rows]
             frequencies = self.frequency, thesaurus.frequencies[rows]
-            ratios = reranking.attractions(apart, *frequencies, thesaurus.terms.corpus_words)
-            scores = reranking.reranked(
-                scores, reranking.topic_cosines(self._topic, _topics(thesaurus, rows)), ratios, recipe
-            )
+            cosines = reranking.topic_cosines(self._topic, _topics(thesaurus, rows))
+            scores = ranker.score(Pairs(scores, cosines, apart, *frequencies, thesaurus.terms.corpus_words))
         return best_of(ranking_keys(rows, scores), count)
 
     def neighbors(self, count: int) -> tuple[Array, Array]:
@@ -204,9 +204,7 @@ class Profile:
         rows = np.arange(len(thesaurus)) if self.candidates is None else self.candidates
         scores = self.scan(range(len(thesaurus)) if self.candidates is None else rows)
         scores[np.isin(rows, thesaurus.rows_among(self.matches.own_terms))] = 0
-        wanted = reranking.candidate_count(
-            thesaurus.settings, max(count, thesaurus.settings.neighbors), thesaurus.terms.recipe
-        )
+        wanted = reranking.candidate_count(thesaurus.settings, max(count, thesaurus.settings.neighbors))
         return self.rerank(*best_of(ranking_keys(rows, scores), wanted), count)
 
 

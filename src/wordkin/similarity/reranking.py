@@ -11,35 +11,37 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.cooccurrence.contexts import Windows
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weighted_rows
 
 APART = 2
+TOPIC_STRONGEST = 1000
+_TOPIC_REACH, _TOPIC_WORDS = 5, 30_000
+_LEAST_CANDIDATES = 150
 
 
-def candidate_count(settings: Settings, neighbors: int, recipe: Recipe = CURRENT) -> int:
+def candidate_count(settings: Settings, neighbors: int) -> int:
     sifted = settings.rerank or settings.phrases
-    return max(recipe.least_candidates, neighbors * 3 // 2) if sifted else neighbors
+    return max(_LEAST_CANDIDATES, neighbors * 3 // 2) if sifted else neighbors
 
 
 def topic_windows(terms: Terms) -> Windows:
-    return Windows(terms.recipe.topic_reach, min(terms.word_rows, terms.recipe.topic_words), by_offset=False)
+    return Windows(_TOPIC_REACH, min(terms.word_rows, _TOPIC_WORDS), by_offset=False)
 
 
 def topic_margins(terms: Terms) -> Margins:
     """Word frequencies stand in for the counts in windows, so one pass over those is enough."""
-    counts = terms.frequencies[: topic_windows(terms).words] * (2 * terms.recipe.topic_reach)
+    counts = terms.frequencies[: topic_windows(terms).words] * (2 * _TOPIC_REACH)
     unused = np.empty(0, np.int64)
-    return Margins(counts, unused, unused, int(counts.sum()), terms.word_rows, terms.recipe)
+    return Margins(counts, unused, unused, int(counts.sum()), terms.word_rows)
 
 
 def topic_rows(offsets: Array, words: Array, counts: Array, margins: Margins) -> Rows:
     return weighted_rows(
         Evidence(offsets, words, counts, margins, np.zeros_like),
         smoothed_milog,
-        margins.recipe.topic_strongest,
+        TOPIC_STRONGEST,
     )
 
 
@@ -69,14 +71,3 @@ def topic_cosines(first: Mapping[str, Array], second: Mapping[str, Array]) -> Ar
 
 def cosines_of(products: Array, first_lengths: Array, second_lengths: Array) -> Array:
     return products.astype(np.float32) / (first_lengths * second_lengths)
-
-
-def attractions(apart: Array, first_frequencies: Array | int, second_frequencies: Array, words: int) -> Array:
-    """How many times as often as by chance two terms stand two words apart, in either order."""
-    expected = np.multiply(first_frequencies, second_frequencies, dtype=np.float64) * (2 / words)
-    return ((apart + 0.5) / (expected + 0.5)).astype(np.float32)
-
-
-def reranked(scores: Array, cosines: Array, ratios: Array, recipe: Recipe = CURRENT) -> Array:
-    topic = np.maximum(cosines, np.float32(recipe.least_cosine)) ** recipe.topic_power
-    return np.minimum((scores + np.float32(recipe.head_start)) * topic * ratios**recipe.apart_power, 1)

@@ -16,7 +16,6 @@ from wordkin.lookup.index import Index
 from wordkin.matching.scope import term_frequencies
 from wordkin.matching.where import select
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.structs import struct
 
 _LEXICON = "phrases."
@@ -43,7 +42,6 @@ def _relations(index: Index, classic: bool) -> dict[str, Array]:
 @struct
 class Terms:
     arrays: Mapping[str, Array]
-    recipe: Recipe = CURRENT
 
     @classmethod
     def of(cls, index: Index, settings: Settings) -> "Terms":
@@ -154,7 +152,7 @@ class Terms:
 
     @property
     def dependencies(self) -> Dependencies:
-        relations = self.arrays["relations"]
-        ranks = self.arrays.get("relation_ranks")
-        ranks = ranks_of(relations, len(relations)) if ranks is None else ranks
-        return Dependencies(self.context_words, relations, ranks, self.arrays["codes"])
+        arrays = self.arrays
+        return Dependencies(
+            self.context_words, arrays["relations"], arrays["relation_ranks"], arrays["codes"]
+        )

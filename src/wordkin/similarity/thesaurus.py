@@ -15,9 +15,9 @@ from wordkin.matching.matches import Matches
 from wordkin.matching.query import Query, Slot
 from wordkin.matching.scope import Scope
 from wordkin.matching.terms import parse_query
-from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, Habits, learn_habits
+from wordkin.similarity.kinds.abbreviations import Abbreviations
+from wordkin.similarity.kinds.spelling import Habits
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.recipe import Recipe
 from wordkin.similarity.search.vectors import Rows, Vectors
 from wordkin.similarity.settings import stored_settings
 from wordkin.similarity.terms import Terms
@@ -59,14 +59,14 @@ class Thesaurus:
         # Positions and term numbers that meet this thesaurus must come from this index.
         self.index = Index(index.folder, self.entry.corpus) if self.entry.corpus else index
         self._opened: dict[str, Arrays] = {}
-        self.terms = Terms(self.arrays("terms"), Recipe.load(self.entry.facts))
+        self.terms = Terms(self.arrays("terms"))
         self.frequencies = self.terms.frequencies
 
     def __len__(self) -> int:
         return len(self.terms)
 
     def arrays(self, kind: str) -> Arrays:
-        """A thesaurus without terms has no file but "terms"."""
+        """A thesaurus without terms has only the files "terms" and "abbreviations"."""
         if kind not in self._opened:
             self._opened[kind] = Arrays(self.index.folder, self.entry.files[kind])
         return self._opened[kind]
@@ -151,19 +151,11 @@ class Thesaurus:
 
     @cached_property
     def habits(self) -> Habits:
-        """Format 1 has none stored, so they are learned anew."""
-        if "habits" in self.entry.files:
-            return Habits.load(self.arrays("habits"))
-        rows = min(self.terms.word_rows, SAMPLED_ROWS)
-        vocabulary, nearest = (
-            self.index.vocabulary(self.settings.unit),
-            self.neighbor_rows[:rows, :SAMPLED_NEIGHBORS],
-        )
+        return Habits.load(self.arrays("habits")) if len(self) else Habits(frozenset())
 
-        def frequency(text: str) -> int:
-            return int(self.frequencies[self.rows_among(tuple(vocabulary.find(text)))].sum())
-
-        return learn_habits(self.texts(np.arange(rows)), nearest, frequency)
+    @cached_property
+    def abbreviations(self) -> Abbreviations:
+        return Abbreviations.load(self.arrays("abbreviations"))
 
     def matches_of_row(self, row: int) -> Matches:
         lexicon, unit, slots = (
@@ -198,7 +190,7 @@ class Thesaurus:
 
     @cached_property
     def margins(self) -> Margins:
-        return Margins.load(self.arrays("margins"), self.terms.recipe)
+        return Margins.load(self.arrays("margins"))
 
     def ranks_at(self, positions: Array) -> Array:
         return self.terms.ranks(self.index.terms_at(positions, self.settings.unit))

@@ -6,9 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from wordkin.arrays import Array, narrowed
-from wordkin.similarity.recipe import CURRENT, Recipe
 from wordkin.similarity.search.vectors import Rows
 from wordkin.structs import struct
+
+FEW_TERMS = 100  # a context of more terms than this is common
+LEAST_EVIDENCE = 2.0  # of G²: by Akaike's criterion, what one more parameter must gain
+_SMOOTHING = 0.75
 
 
 @struct
@@ -20,17 +23,16 @@ class Margins:
     relation_counts: Array  # f(*, r, *)
     total: int
     terms: int
-    recipe: Recipe = CURRENT
 
     @classmethod
-    def load(cls, arrays: Mapping[str, Array], recipe: Recipe = CURRENT) -> "Margins":
+    def load(cls, arrays: Mapping[str, Array]) -> "Margins":
         total, terms = arrays["totals"].tolist()
-        return cls(arrays["counts"], arrays["terms"], arrays["relation_counts"], total, terms, recipe)
+        return cls(arrays["counts"], arrays["terms"], arrays["relation_counts"], total, terms)
 
     @cached_property
     def smoothed_shares(self) -> Array:
         """p(a), flattened so that rare contexts do not dominate."""
-        powers = np.maximum(self.context_counts, 1) ** self.recipe.smoothing
+        powers = np.maximum(self.context_counts, 1) ** _SMOOTHING
         return powers / (powers[self.context_counts > 0].sum() or 1)
 
     def arrays(self) -> dict[str, Array]:
@@ -126,8 +128,8 @@ def smoothed_milog(e: Evidence) -> Array:
 def _smilog(e: Evidence) -> Array:
     """A common context needs a count that chance does not explain: one "the" beside a word says nothing."""
     excess = e.f - e.expected
-    evident = (excess > 0) & (2 * (e.f * _mi(e) - excess) > e.margins.recipe.least_evidence)
-    return smoothed_milog(e) * (evident | (e.n_context <= e.margins.recipe.few_terms))
+    evident = (excess > 0) & (2 * (e.f * _mi(e) - excess) > LEAST_EVIDENCE)
+    return smoothed_milog(e) * (evident | (e.n_context <= FEW_TERMS))
 
 
 Weight = Callable[[Evidence], Array]

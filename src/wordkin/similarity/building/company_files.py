@@ -7,10 +7,11 @@ import numpy as np
 
 from wordkin.arrays import Array, distinct, offsets_of, read_only, run_starts
 from wordkin.cooccurrence.ngrams import MOST_WORDS
-from wordkin.cooccurrence.proximity import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR, graded
+from wordkin.cooccurrence.proximity import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.similarity.building.company_kernels import count_company
 from wordkin.similarity.building.counting import Block, Counts, collect
+from wordkin.similarity.kinds.grades import graded
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
@@ -75,7 +76,7 @@ def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) 
     own, slots = np.divmod(pairs[starts], width)
     frequencies = terms.frequencies[own + first_row], terms.frequencies[neighbors[own + first_row, slots]]
     grades = {}
-    for key, values in graded(counts, *frequencies, terms.corpus_words, terms.recipe).items():
+    for key, values in graded(counts, *frequencies, terms.corpus_words).items():
         grades[key] = np.zeros((rows, width), values.dtype)
         grades[key][own, slots] = values
     return grades
@@ -107,7 +108,7 @@ def grade_pairs(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
     index, settings, arrays = thesaurus.index, thesaurus.settings, thesaurus.terms.arrays
     # Words that were added since have no rank.
     ranks = thesaurus.terms.ranks(np.arange(len(index.vocabulary(settings.unit))))
-    terms = Terms({**arrays, "ranks": ranks}, thesaurus.terms.recipe)
+    terms = Terms({**arrays, "ranks": ranks})
     keys, places = np.unique(rows.astype(np.int64) << 32 | others, return_inverse=True)
     offsets = keys.searchsorted(np.arange(len(terms) + 1) << 32)
     neighbors = np.full((len(terms), np.diff(offsets).max()), -1, np.int32)
@@ -122,5 +123,5 @@ def grade_pairs(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
             found.counts
         )
     frequencies = terms.frequencies[keys >> 32], terms.frequencies[keys & 0xFFFFFFFF]
-    grades = graded(counts, *frequencies, terms.corpus_words, terms.recipe)
+    grades = graded(counts, *frequencies, terms.corpus_words)
     return np.array([grades["odds"], grades["meetings"]])[:, places]

@@ -9,14 +9,16 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.cooccurrence.contexts import Windows
 from wordkin.options.thesaurus import Settings
+from wordkin.similarity import ranker
 from wordkin.similarity.building.counting import Collected, Counts
 from wordkin.similarity.building.topic_kernels import counts_apart, topic_products
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.reranking import APART, attractions, candidate_count, cosines_of, reranked
+from wordkin.similarity.reranking import APART, candidate_count, cosines_of
 from wordkin.similarity.search.join import Band, make_tile
 from wordkin.similarity.search.methods import Search
 from wordkin.similarity.search.sash import Sash
 from wordkin.similarity.search.vectors import Found, Vectors, best_of, ranking_keys
+from wordkin.similarity.signals.pairs import Pairs
 from wordkin.similarity.terms import Terms
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
@@ -90,8 +92,14 @@ def _reranked_scores(folder: Path, files: RerankFiles, terms: Terms, rows: range
     topic_products(topics["topics"], rows.start, candidates, products)
     cosines = cosines_of(products, topics["lengths"][own], topics["lengths"][candidates])
     frequencies = terms.frequencies[own], terms.frequencies[candidates]
-    ratios = attractions(_apart(folder, files, terms, rows, candidates), *frequencies, terms.corpus_words)
-    return reranked(found.scores, cosines, ratios) * (candidates >= 0)
+    pairs = Pairs(
+        found.scores,
+        cosines,
+        _apart(folder, files, terms, rows, candidates),
+        *frequencies,
+        terms.corpus_words,
+    )
+    return ranker.score(pairs) * (candidates >= 0)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def measure_recall(thesaurus: Thesaurus, threads: int) -> tuple[float | None, in
         return None, 0
     verify_once(thesaurus.index.folder, thesaurus.entry.files["vectors"])
     vectors, sample = dataclasses.replace(thesaurus.vectors, canonical=None), sample_of(len(thesaurus))
-    count = candidate_count(thesaurus.settings, thesaurus.settings.neighbors, thesaurus.terms.recipe)
+    count = candidate_count(thesaurus.settings, thesaurus.settings.neighbors)
     exact = join(vectors, sample, lambda tile: make_tile(vectors, tile), thesaurus.measure, count)
     stored = thesaurus.neighbor_scores[sample, :_DEPTH]
 

@@ -46,6 +46,8 @@ from wordkin.similarity.building.topics import (
     weigh_topics,
 )
 from wordkin.similarity.building.vector_files import Weighing, context_table, margins_of, weigh_block
+from wordkin.similarity.kinds.abbreviation_finding import find_abbreviations
+from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, learn_habits
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.reranking import APART, candidate_count, topic_windows
@@ -84,7 +86,6 @@ class Build:
             "entries": 0,
             "search": "exact",
             "recall": 1.0,
-            "recipe": dataclasses.asdict(self.terms.recipe),
         }
         self.files = {"terms": write_arrays(self.folder, "terms", self.terms.arrays)}
         self.held: Held | None = None
@@ -294,10 +295,25 @@ class Build:
         files = Neighborhood(self.files["terms"], self.files["neighbors"], COUNTS * kept)
         blocks = self._count(files, "Counting company", kept // 16)
         self._keep("company", self._stage("Grading company", grade_block, [(b, files) for b in blocks]))
-        habits = Thesaurus(self.index, entry=self._entry()).habits
+        self._learn_habits()
+
+    def _learn_habits(self) -> None:
+        thesaurus, vocabulary = (
+            Thesaurus(self.index, entry=self._entry()),
+            self.index.vocabulary(self.settings.unit),
+        )
+        rows = min(self.terms.word_rows, SAMPLED_ROWS)
+
+        def frequency(text: str) -> int:
+            return int(thesaurus.frequencies[thesaurus.rows_among(tuple(vocabulary.find(text)))].sum())
+
+        nearest = thesaurus.neighbor_rows[:rows, :SAMPLED_NEIGHBORS]
+        habits = learn_habits(thesaurus.texts(np.arange(rows)), nearest, frequency)
         self.files["habits"] = write_arrays(self.folder, "habits", habits.arrays())
 
     def run(self) -> ThesaurusEntry:
+        found = find_abbreviations(self.index, select(self.index, self.settings.where), self.settings.unit)
+        self.files["abbreviations"] = write_arrays(self.folder, "abbreviations", found.arrays())
         if len(self.terms):
             self._find_neighbors()
             self._prepare_kinds()

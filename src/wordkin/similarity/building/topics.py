@@ -13,7 +13,7 @@ from wordkin.arrays import Array, read_only, scrambled
 from wordkin.similarity.building.counting import Block, collect
 from wordkin.similarity.building.topic_kernels import multiply
 from wordkin.similarity.building.vector_files import context_table, join_arrays, smooth_rows
-from wordkin.similarity.reranking import in_bytes, topic_margins, topic_vectors, unit_rows
+from wordkin.similarity.reranking import TOPIC_STRONGEST, in_bytes, topic_margins, topic_vectors, unit_rows
 from wordkin.similarity.search.vectors import Rows, blocks
 from wordkin.similarity.terms import Terms
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
@@ -38,7 +38,7 @@ class TopicBlock:
 
 def weigh_topics(folder: Path, task: TopicBlock) -> Receipt:
     margins = topic_margins(Terms(open_verified(folder, task.terms)))
-    table, most = context_table(margins, evidence=False), margins.recipe.topic_strongest
+    table, most = context_table(margins, evidence=False), TOPIC_STRONGEST
     rows = smooth_rows(collect(folder, task.block), table, margins, most)
     return Receipt({"rows": write_arrays(folder, "wide", rows.arrays("rows"), scratch=True)})
 

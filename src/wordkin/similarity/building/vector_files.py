@@ -17,7 +17,16 @@ from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.pairwise import row_norms
 from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.terms import Terms
-from wordkin.similarity.weights import WEIGHTS, Evidence, Margins, strongest, weigh, weighted_rows
+from wordkin.similarity.weights import (
+    FEW_TERMS,
+    LEAST_EVIDENCE,
+    WEIGHTS,
+    Evidence,
+    Margins,
+    strongest,
+    weigh,
+    weighted_rows,
+)
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 
@@ -38,7 +47,7 @@ def margins_of(folder: Path, blocks: Collected, contexts: Contexts, terms: int) 
 def context_table(margins: Margins, evidence: bool) -> Array:
     """What `smooth_rows` needs of each context. Without `evidence`, the weight is `smoothed_milog`."""
     counts = np.maximum(margins.context_counts, 1).astype(np.float64)
-    common = margins.context_terms > margins.recipe.few_terms if evidence else False
+    common = margins.context_terms > FEW_TERMS if evidence else False
     return np.stack([np.log(margins.smoothed_shares), counts * common, np.log(counts)], axis=1)
 
 
@@ -48,7 +57,7 @@ def smooth_rows(counted: Counts, table: Array, margins: Margins, most: int) -> R
     most = most or len(table)
     room = np.minimum(lengths, most).sum() + 1
     found = np.zeros_like(counted.offsets), np.empty(room, np.uint32), np.empty(room, np.float32)
-    limits = float(max(margins.total, 1)), float(margins.recipe.least_evidence), most
+    limits = float(max(margins.total, 1)), LEAST_EVIDENCE, most
     bits = np.empty(lengths.max(initial=0), np.int32)
     weigh_smoothly(counted.for_kernels(), read_only(table), LOGS, limits, bits, found)
     return Rows(*found).span(0, len(lengths))

@@ -6,14 +6,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordkin.arrays import Array, distinct
-from wordkin.cooccurrence.proximity import ODDS_STEP, count_company, graded
+from wordkin.cooccurrence.proximity import count_company
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import KINDS
+from wordkin.similarity.kinds.grades import ODDS_STEP, graded
 from wordkin.similarity.kinds.spelling import Signs, may_be_related, plainly_unrelated
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.stopping import checkpoint
 from wordkin.structs import struct
 
+# Terms of the log-odds of a contrast, and the log-odds above which a neighbor is of that kind.
+_BASE_ODDS, _PREFIX_WEIGHT, _ENDING_WEIGHT, _BEGINNING_WEIGHT = -0.65, 2.2, 1.8, -1.2
+_LEAST_ODDS = 0.5
 _OFTEN_MEETING = 25
 _SAMPLED_SPANS = 10_000
 _PAIRS_ONE_BY_ONE = 1000  # for more, one pass over the corpus is quicker
@@ -29,14 +33,14 @@ class Verdict:
 
 
 def judge(thesaurus: Thesaurus, first: str, second: str, grade: Grade) -> Verdict:
-    recipe, habits = thesaurus.terms.recipe, thesaurus.habits
+    habits = thesaurus.habits
     kind, signs = None, Signs()
     if not plainly_unrelated(first, second):
         kind, signs = habits.kind_of(first, second, grade[1] >= _OFTEN_MEETING), habits.signs(first, second)
-    odds = recipe.contrast_base + grade[0] * ODDS_STEP + recipe.beginning_weight * signs.beginning
-    odds += recipe.prefix_weight * signs.prefix + recipe.ending_weight * signs.ending
+    odds = _BASE_ODDS + grade[0] * ODDS_STEP + _BEGINNING_WEIGHT * signs.beginning
+    odds += _PREFIX_WEIGHT * signs.prefix + _ENDING_WEIGHT * signs.ending
     return Verdict(
-        kind or ("contrast" if odds > recipe.least_contrast else "similar"),
+        kind or ("contrast" if odds > _LEAST_ODDS else "similar"),
         round(1 / (1 + math.exp(-odds)), 3),
     )
 
@@ -49,13 +53,13 @@ def company_of(
     step = 1 + len(few) // _SAMPLED_SPANS if sampled else 1
     counts = step * count_company(thesaurus.index, thesaurus.ranks_at, few[::step], many)
     sizes, terms = (np.array([len(few)]), np.array([len(many)])), thesaurus.terms
-    grades = graded(counts[None, :], *sizes, terms.corpus_words, terms.recipe)
+    grades = graded(counts[None, :], *sizes, terms.corpus_words)
     return counts, (grades["odds"].item(), grades["meetings"].item())
 
 
 def stored_grades(thesaurus: Thesaurus, row: int | None) -> list[Grade] | None:
-    """Of a row's neighbors. Format 1 has none."""
-    if row is None or "company" not in thesaurus.entry.files:
+    """Of a row's neighbors."""
+    if row is None:
         return None
     stored = thesaurus.arrays("company")
     return list(zip(stored["odds"][row].tolist(), stored["meetings"][row].tolist(), strict=True))
@@ -73,11 +77,10 @@ def _slots(thesaurus: Thesaurus, rows: Array, others: Array) -> Iterator[tuple[A
 def _grades(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
     """A row of odds and one of meetings."""
     grades, missing = np.zeros((2, len(rows)), np.int64), np.ones(len(rows), bool)
-    if "company" in thesaurus.entry.files:
-        stored = thesaurus.arrays("company")
-        for pairs, slots in _slots(thesaurus, rows, others):
-            grades[:, pairs] = stored["odds"][rows[pairs], slots], stored["meetings"][rows[pairs], slots]
-            missing[pairs] = False
+    stored = thesaurus.arrays("company")
+    for pairs, slots in _slots(thesaurus, rows, others):
+        grades[:, pairs] = stored["odds"][rows[pairs], slots], stored["meetings"][rows[pairs], slots]
+        missing[pairs] = False
     if np.count_nonzero(missing) > _PAIRS_ONE_BY_ONE:
         from wordkin.similarity.building.company_files import grade_pairs
 
@@ -94,8 +97,7 @@ def kinds_of(thesaurus: Thesaurus, rows: Array, neighbor_rows: Array) -> Array:
     if not len(rows):
         return np.empty(0, np.uint8)
     grades, used = _grades(thesaurus, rows, neighbor_rows), distinct(np.append(rows, neighbor_rows))
-    recipe = thesaurus.terms.recipe
-    contrasting = recipe.contrast_base + grades[0] * ODDS_STEP > recipe.least_contrast
+    contrasting = _BASE_ODDS + grades[0] * ODDS_STEP > _LEAST_ODDS
     kinds = np.where(contrasting, KINDS.index("contrast"), KINDS.index("similar")).astype(np.uint8)
     texts, places = (
         thesaurus.texts(used),
