@@ -14,6 +14,7 @@ from support import make_index, random_corpus, texts_of
 from wordkin.cooccurrence import pairs as pair_finding
 from wordkin.lookup.index import Index
 from wordkin.matching import postings
+from wordkin.options.thesaurus import Settings
 from wordkin.reading.documents import Document
 from wordkin.similarity.building.stages import build_thesaurus
 from wordkin.storage.writer import writing
@@ -73,8 +74,9 @@ def same_passage(one, other, within):
     return one.sentence == other.sentence if within == "sentence" else one.document == other.document
 
 
-def spans_of(words, term, within="document"):
+def spans_of(words, term, within=None):
     """The first and last word of each occurrence."""
+    within = within or "sentence"
     texts, spans = [word.text for word in words], set()
     for phrase in map(str.split, term.split("|")):
         for start in range(len(words)):
@@ -84,10 +86,10 @@ def spans_of(words, term, within="document"):
     return outermost(spans)
 
 
-def pairs_of(words, first, second, ordered=False, within="corpus"):
+def pairs_of(words, first, second, ordered=False, within=None):
     """The two frequencies, and each pair as its earlier span, its later span and its signed distance."""
     firsts, seconds = set(spans_of(words, first, within)), set(spans_of(words, second, within))
-    counted, pairs = outermost(firsts | seconds), []
+    counted, pairs, within = outermost(firsts | seconds), [], within or "document"
     for earlier in counted:
         later = min((span for span in counted if span[0] > earlier[0]), default=None)
         if later is None or later[0] <= earlier[1]:
@@ -105,7 +107,7 @@ def histogram_of(pairs):
     return tuple(sorted(Counter(distance for *_, distance in pairs).items()))
 
 
-def window_positions(words, term, left, right, within="document"):
+def window_positions(words, term, left, right, within=None):
     """The positions inside any window, and the term's own."""
     spans = spans_of(words, term, within)
     own = {position for start, end in spans for position in range(start, end + 1)}
@@ -154,7 +156,7 @@ def parsed_index(folder, sentences, segment_words=None):
 
 def with_thesaurus(index, **options):
     with open_pool(threads=1) as pool, writing(index.folder, "thesaurus") as writer:
-        entry = build_thesaurus(index, "default", options, pool)
+        entry = build_thesaurus(index, "default", Settings(**options), pool)
         manifest = replace(index.manifest, thesauri={"default": entry})
         writer.commit(manifest)
     return Index(index.folder, manifest)

@@ -28,9 +28,8 @@ from wordkin.affinity.pair_counts import combine, summarize
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
 from wordkin.options.affinity import AffinityOptions
-from wordkin.options.shared import WITHIN
 
-scopes = st.tuples(st.booleans(), st.sampled_from(WITHIN.choices), groups)
+scopes = st.tuples(st.booleans(), st.sampled_from([None, "sentence", "document", "corpus"]), groups)
 
 
 def one_result(index, first, second, ordered, within, group, **options):
@@ -108,7 +107,9 @@ def test_segment_size_and_sampling_change_nothing(cut_differently, first, second
         (["civil war x war"], "civil war", "war", ((2, 1),)),
         (["a x a x x a"], "a", "a", ((2, 1), (3, 1))),
         (["a b c"], "a b", "b c", ()),
-        (["x a", "b y"], "a", "b", ((1, 1),)),
+        (["x a", "b y"], "a", "b", ()),
+        (["x a. B y"], "a", "b", ((1, 1),)),
+        (["x a. B y a b y"], "a b", "y", ((-1, 1), (1, 1))),
     ],
 )
 def test_worked_examples(tmp_path, texts, first, second, histogram):

@@ -42,7 +42,7 @@ def test_lines_are_the_text_around_each_occurrence(corpora, case, term, width):
         assert (line.document, line.position) == (f"d{home}", start)
 
 
-@given(cases, terms, terms, st.booleans(), st.sampled_from(WITHIN.choices), groups)
+@given(cases, terms, terms, st.booleans(), st.sampled_from([None, *WITHIN.choices]), groups)
 def test_each_bar_of_the_histogram_has_its_lines(corpora, case, first, second, ordered, within, group):
     corpus, index = corpora[case]
     words = words_of(corpus, group)
@@ -135,7 +135,7 @@ def test_pages_say_how_many_lines_there_are(tmp_path):
 
 def test_a_far_pair_is_shortened_and_names_both_documents(tmp_path):
     index = make_index(tmp_path, [Document("a " + "x " * 50, "one"), Document("y " * 50 + "b", "two")])
-    (line,) = concordance(index, "a", near="b", width=2).lines
+    (line,) = concordance(index, "a", near="b", width=2, within="corpus").lines
     assert (line.right, line.distance, line.near_document) == (" x ‖ y b", 101, "two")
 
 

@@ -29,7 +29,7 @@ TermPair = tuple[Matches, Matches]
 class _Task:
     index: Index
     conditions: tuple[str, ...]
-    within: str
+    within: str | None
     ordered: bool
     queries: tuple[tuple[Query, Query], ...]
     segments: range
@@ -62,7 +62,7 @@ def _on_cluster(pairs: Iterator[TermPair], ordered: bool, pool: "Pool") -> Itera
 
 
 def affinity(first: Matches, second: Matches, options: AffinityOptions) -> Affinity:
-    """How the attraction between two terms changes with their distance."""
+    """Measure how the attraction between two terms changes with their distance."""
     summary = summarize(first, second, options.ordered)
     if absent := absent_term(first, second, summary.counts):
         raise absent.absence()
@@ -85,7 +85,7 @@ def _row(first: Matches, second: Matches, summary: Summary, options: AffinityOpt
 def affinities(
     pairs: Iterable[TermPair], options: AffinityOptions, pool: "Pool | None" = None
 ) -> Iterator[Affinity]:
-    """One result a pair, in order. An absent term gets the status "absent", and the rest go on."""
+    """Return a result for each pair, in order. A pair with an absent term gets the status "absent"."""
     if pool and pool.cluster:
         summaries = _on_cluster(iter(pairs), options.ordered, pool)
     else:

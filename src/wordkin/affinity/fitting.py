@@ -1,13 +1,14 @@
-"""From a summary of the pairs to the models, the ratios and the verdict."""
+"""Turns a summary of the pairs into a result: the models, the ratios and the verdict."""
 
 from typing import Any
 
 import numpy as np
 
-from wordkin.affinity import evidence, models
-from wordkin.affinity.evidence import ERROR_RATE, LIMITS
-from wordkin.affinity.pair_counts import CLOSE, Histogram, Summary
-from wordkin.affinity.result import Affinity, Bin, Close, Ratio
+from wordkin.affinity import models
+from wordkin.affinity.baselines import ChanceLine, shuffled_passages
+from wordkin.affinity.pair_counts import CLOSE, TESTED, Histogram, Summary
+from wordkin.affinity.result import Affinity, Bin, Close, Curves, Ratio
+from wordkin.affinity.significance import ERROR_RATE, LIMITS, PairTests, near_limits, reach
 from wordkin.arrays import Array
 from wordkin.matching.matches import Matches, warnings_of_all
 from wordkin.matching.scope import Scope
@@ -21,7 +22,7 @@ _FEW_DOCUMENTS = 3
 
 
 def heading(first: Matches, second: Matches, options: AffinityOptions) -> dict[str, Any]:
-    """The fields that a result has even where a term is absent."""
+    """Return the fields that a result has even where a term is absent."""
     baseline = options.chosen_baseline
     return {
         "first": first.label,
@@ -34,6 +35,7 @@ def heading(first: Matches, second: Matches, options: AffinityOptions) -> dict[s
 
 
 def _steps(running: Array) -> Array:
+    """Undo a running sum along the last axis."""
     steps = running.copy()
     steps[..., 1:] -= running[..., :-1]
     return steps
@@ -61,15 +63,13 @@ def _exact(histogram: Histogram) -> tuple[tuple[int, int], ...]:
     return tuple(zip(histogram.distances[near].tolist(), histogram.counts[near].tolist(), strict=True))
 
 
-def _warnings(scope: Scope, pairs: int, mean: float | None, skew: float | None, close: Close) -> list[str]:
+def _warnings(scope: Scope, pairs: int, p: float | None, skew: float | None, close: Close) -> list[str]:
     warnings = []
     if 0 < pairs < FEW_PAIRS:
         warnings.append(f"Only {counted(pairs, 'pair')}: too few to trust the fits or the reach.")
     if pairs and skew is None:
         warnings.append("The gamma fit and the skew are undefined: they need two different distances.")
-    elif pairs and scope.within != "corpus":
-        warnings.append(f"Under --within {scope.within}, a skew of 2 does not mean independence.")
-    elif mean is not None and mean < _SHORT_MEAN:
+    elif p is not None and 1 / p < _SHORT_MEAN:
         warnings.append(
             "The distances are short, and whole numbers pull the skew down: chance gives under 2."
         )
@@ -78,60 +78,67 @@ def _warnings(scope: Scope, pairs: int, mean: float | None, skew: float | None, 
     return warnings
 
 
-def fitted(first: Matches, second: Matches, summary: Summary, options: AffinityOptions) -> Affinity:
-    scope, histogram, baseline = first.scope, summary.histogram, options.chosen_baseline
-    longest = int(np.abs(histogram.distances).max(initial=1))
-    limits = LIMITS[: LIMITS.searchsorted(longest) + 1]
-    observed, inside = histogram.up_to(limits), summary.inside.up_to(limits)
-    pairs, mean, gamma = (
-        int(observed[:, -1].sum()),
-        models.mean_distance(histogram),
-        models.fit_gamma(histogram),
-    )
-
-    chance_p, chance_pairs = models.chance_line(summary.counts, scope.words, options.ordered)
-    by_chance = chance_pairs[:, None] * models.geometric_up_to(chance_p, limits)
-    by_passage = models.shuffled_passages(summary.passages, limits, options.ordered)
-    compared, expected = (inside, by_passage) if baseline == "document" else (observed, by_chance)
-    if baseline == "fitted":
-        sides = chance_pairs / (chance_pairs.sum() or 1)
-        expected = pairs * sides[:, None] * models.geometric_up_to(1 / (mean or 1), limits)
-    seen, due = compared.sum(axis=0), expected.sum(axis=0)
-
-    short = evidence.near_limits(chance_p)
-    p_value = over_chance = evidence.p_value(seen[short], due[short], evidence.TESTED)
+def _verdict(
+    scope: Scope, summary: Summary, chance: ChanceLine, baseline: str, expected: Array, by_passage: Array
+) -> tuple[float, str | None]:
+    """Return the p-value and the cause. `expected` and `by_passage` are cumulative pairs at LIMITS."""
+    limits, as_in_paper = LIMITS[: len(expected)], scope.pair_border == "corpus"
+    tests = PairTests.of(summary, by_passage, near_limits(chance.p), independent=as_in_paper)
+    by_chance = chance.up_to(limits).sum(axis=0) if as_in_paper else chance.ceiling(limits)
+    p_value = over_chance = tests.against(by_chance)
     if baseline != "chance":
-        over_chance = evidence.p_value(
-            observed.sum(axis=0)[short], by_chance.sum(axis=0)[short], evidence.TESTED
-        )
-    attracted, cause = p_value <= ERROR_RATE, None
-    if attracted or over_chance <= ERROR_RATE:
-        nearness = evidence.p_value(inside.sum(axis=0), by_passage.sum(axis=0), evidence.TESTED_FOR_PROXIMITY)
-        near = nearness <= ERROR_RATE or (attracted and baseline == "document")
-        cause = "proximity" if near else "topic"
+        p_value = tests.against(expected) if baseline == "fitted" else tests.inside_passages()
+    if min(p_value, over_chance) > ERROR_RATE or not len(summary.inside.counts):
+        return p_value, None
+    near = tests.proximity() <= ERROR_RATE or (p_value <= ERROR_RATE and baseline == "document")
+    return p_value, "proximity" if near else "topic"
 
+
+def fitted(first: Matches, second: Matches, summary: Summary, options: AffinityOptions) -> Affinity:
+    """Fit the models to a summary, and test it against the chosen baseline."""
+    scope, histogram, baseline = first.scope, summary.histogram, options.chosen_baseline
+    longest, pairs = int(np.abs(histogram.distances).max(initial=1)), int(histogram.counts.sum())
+    limits = LIMITS[: LIMITS.searchsorted(max(longest, TESTED[-1])) + 1]
+    chance = ChanceLine.of(scope, summary.counts, options.ordered)
+    geometric, gamma = models.fit_models(histogram, chance.cut)
+
+    observed = compared = histogram.up_to(limits)
+    by_passage = shuffled_passages(summary.passages, limits, options.ordered)
+    if baseline == "document":
+        compared, expected = summary.inside.up_to(limits), by_passage
+    elif baseline == "fitted":
+        expected = chance.refitted(geometric.p or 1, pairs).up_to(limits)
+    else:
+        expected = chance.up_to(limits)
+    p_value, cause = _verdict(scope, summary, chance, baseline, expected.sum(axis=0), by_passage.sum(axis=0))
+
+    limits = limits[: limits.searchsorted(longest) + 1]
+    observed, compared, expected = (table[:, : len(limits)] for table in (observed, compared, expected))
+    seen, due, short = compared.sum(axis=0), expected.sum(axis=0), near_limits(chance.p)
     # The document baseline says nothing about pairs across a border, so a bar expects those as it finds them.
-    bins = _bins(limits, observed, expected + (observed - compared), 1 + bool(chance_pairs[1]))
-    close_pairs = int(observed[:, min(int(LIMITS.searchsorted(CLOSE)), len(limits) - 1)].sum())
-    close = Close(CLOSE, close_pairs, len(summary.close_documents))
+    bins = _bins(limits, observed, expected + (observed - compared), 1 + bool(chance.sides[1]))
+    by_document = summary.clusters()[0][TESTED.searchsorted(CLOSE)]
+    close = Close(CLOSE, int(by_document.sum()), int(np.count_nonzero(by_document)))
+    uncut = tuple(chance.uncut_shares(limits).tolist())
     return Affinity(
         **heading(first, second, options),
         status="ok",
         frequencies=summary.counts[:2],
         pairs=pairs,
-        mean_distance=mean,
-        geometric=models.Geometric(1 / mean if mean else None),
+        mean_distance=models.mean_distance(histogram),
+        geometric=geometric,
         gamma=gamma,
         skew=gamma.skew,
-        chance=models.Chance(chance_p, float(chance_pairs.sum())),
-        attracted=attracted,
+        chance=models.Chance(chance.p, chance.pairs),
+        attracted=p_value <= ERROR_RATE,
         p_value=p_value if pairs else None,
         cause=cause,
-        reach=evidence.reach(seen[short], due[short]) if attracted else None,
+        reach=reach(seen[:short], due[:short]) if p_value <= ERROR_RATE else None,
         close=close,
         histogram=_exact(histogram),
         tail=tuple((b.low, b.high, b.observed) for b in bins if b.observed and abs(b.low) > EXACT_UP_TO),
         bins=bins if pairs else (),
         ratios=_ratios(limits, seen, due) if pairs else (),
-        warnings=(*warnings_of_all(first, second), *_warnings(scope, pairs, mean, gamma.skew, close)),
+        warnings=(*warnings_of_all(first, second), *_warnings(scope, pairs, geometric.p, gamma.skew, close)),
+        _curves=Curves(pairs + float(chance.cut.counts.sum()), float(chance.sides.sum()), uncut),
     )

@@ -1,15 +1,13 @@
-"""The models of pair distance, and the number of pairs that each baseline expects."""
+"""The geometric and gamma models of pair distance, and their fit to a histogram."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.affinity.numerics import Z_95, gamma_shape, log_falling, trigamma_excess
-from wordkin.affinity.pair_counts import Histogram, arrangements
+from wordkin.affinity.numerics import Z_95, gamma_shape, trigamma_excess
+from wordkin.affinity.pair_counts import Histogram
 from wordkin.arrays import Array
-
-_PASSAGES_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -34,16 +32,16 @@ class Chance:
 
 
 def mean_distance(histogram: Histogram) -> float | None:
-    pairs = int(histogram.counts.sum())
-    return int((np.abs(histogram.distances) * histogram.counts).sum()) / pairs if pairs else None
+    pairs = histogram.counts.sum().item()
+    return (np.abs(histogram.distances) * histogram.counts).sum().item() / pairs if pairs else None
 
 
 def fit_gamma(histogram: Histogram) -> Gamma:
-    """The maximum-likelihood fit, which needs two different distances."""
+    """Return the maximum-likelihood fit. It is undefined without two different distances."""
     mean, distances = mean_distance(histogram), np.abs(histogram.distances)
     if mean is None or distances.min() == distances.max():
         return Gamma()
-    pairs = int(histogram.counts.sum())
+    pairs = histogram.counts.sum().item()
     # ln(mean) - mean(ln d), as a sum of terms that are never negative: near-equal distances do not cancel.
     offsets = (distances - mean) / mean
     spread = float((histogram.counts * (offsets - np.log1p(offsets))).sum()) / pairs
@@ -53,36 +51,19 @@ def fit_gamma(histogram: Histogram) -> Gamma:
     return Gamma(shape, mean / shape, skew, (skew / margin, skew * margin))
 
 
-def geometric_up_to(p: float, limits: Array) -> Array:
-    """The share of geometric distances that are at most each limit."""
-    return -np.expm1(limits * math.log1p(-p)) if p < 1 else np.minimum(limits, 1.0)
+def fit_models(found: Histogram, cut: Histogram) -> tuple[Geometric, Gamma]:
+    """Fit both models to the pairs found, together with those that chance would put across a border.
 
-
-def chance_line(counts: tuple[int, int, int], words: int, ordered: bool) -> tuple[float, Array]:
-    """The geometric p of shuffled text, and its numbers of positive and negative pairs."""
-    total = counts[0] + counts[1] - counts[2]
-    pairs = arrangements(*np.array(counts, float)) / max(total, 1)
-    return total / words, pairs * (1, not ordered)
-
-
-def shuffled_passages(passages: Array, limits: Array, ordered: bool) -> Array:
-    """The pairs expected up to each limit, by sign, if each passage were shuffled in itself.
-
-    Among m occurrences in L words, a gap is longer than x with probability C(L - x, m) / C(L, m).
+    Borders cut off long distances. Filling those in keeps the skew of independent terms at 2.
     """
-    expected = np.zeros((2, len(limits)))
-    steps = np.append(0, limits[limits < passages[0].max(initial=0)])
-    for start in range(0, passages.shape[1], _PASSAGES_AT_ONCE):
-        block = passages[:, start : start + _PASSAGES_AT_ONCE]
-        lengths, totals, pairs = block[0, :, None], block[1, :, None], block[2:] / block[1]
-        room = lengths - steps
-        logs = log_falling(np.maximum(room, totals), totals)
-        shares = np.where(room < totals, 1, -np.expm1(logs - logs[:, :1]))[:, 1:]
-        expected[:, : len(steps) - 1] += (pairs[:, :, None] * shares).sum(axis=1)
-        expected[:, len(steps) - 1 :] += pairs.sum(axis=1, keepdims=True)
-    return expected * [[1], [not ordered]]
+    if not len(found.distances):
+        return Geometric(), Gamma()
+    distances = np.abs(found.distances)
+    whole = Histogram(np.append(distances, cut.distances), np.append(found.counts, cut.counts))
+    varied = distances.min() < distances.max()
+    return Geometric(1 / (mean_distance(whole) or 1)), fit_gamma(whole) if varied else Gamma()
 
 
 def log_ratio(observed: Array, expected: Array) -> Array:
-    """The log-likelihood ratio. Half a pair on each side keeps empty counts finite."""
+    """Return the log-likelihood ratio. Half a pair on each side keeps empty counts finite."""
     return np.log((observed + 0.5) / (expected + 0.5))

@@ -1,27 +1,20 @@
-"""Boils the pairs of a run of segments down to a small summary, and joins summaries exactly.
+"""Summarizes the pairs in a run of segments, and joins such summaries exactly.
 
 A local query is one run. Everything here is a whole number, so how the corpus is cut changes nothing.
 """
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, joined, offsets_of, run_starts, tally
-from wordkin.cooccurrence.pairs import (
-    BOTH,
-    FIRST,
-    SECOND,
-    Labeled,
-    Pairs,
-    Scan,
-    in_one_passage,
-    pair_up,
-    scan,
-)
+from wordkin.arrays import Array, joined, offsets_of, run_starts, tally
+from wordkin.cooccurrence.pairs import BOTH, FIRST, SECOND, Labeled, Pairs, Scan, pair_up, scan
 from wordkin.matching.matches import Matches
-from wordkin.matching.scope import Scope
+from wordkin.matching.scope import Scope, in_one_passage
 from wordkin.structs import struct
 
+# The distances up to which pairs are tested. They are fixed, so that the correction for five holds.
+TESTED = np.array([1, 5, 50, 500, 5000])
 CLOSE = 50  # pairs at most this far apart are "close"
+_STRETCHES = 100  # a document with more than one part in so many of the text is cut into stretches
 
 
 @struct
@@ -41,10 +34,15 @@ class Summary:
     counts: tuple[int, int, int]  # as in a Scan
     histogram: Histogram
     inside: Histogram  # the pairs that lie in one passage
-    close_documents: Array
+    stretches: Array  # columns of `_stretch_counts`
     passages: Array  # columns of `_shapes`, for the passages that end inside the run
     open_passages: Array  # columns of `_passage_counts`, for those that another run shares
     edges: Labeled  # the first span and the last
+
+    def clusters(self) -> tuple[Array, Array]:
+        """Return the pairs up to each tested distance, with a column per document and then per stretch."""
+        documents, counts = self.stretches[0], self.stretches[2:]
+        return np.add.reduceat(counts, run_starts(documents), axis=1), counts
 
 
 def _summed(table: Array, keys: int) -> Array:
@@ -57,13 +55,13 @@ def _summed(table: Array, keys: int) -> Array:
 
 
 def arrangements(first: Array | int, second: Array | int, both: Array | int) -> Array:
-    """The ways in which two of these occurrences make a positive pair, and a negative one."""
+    """Return in how many ways two of these occurrences can make a positive pair, and a negative one."""
     forward = first * second - both
     return np.array([forward, forward - both * (both - 1)])
 
 
 def _shapes(counts: Array) -> Array:
-    """What the document baseline needs: rows of length, occurrences, and the two `arrangements`."""
+    """Return what the document baseline needs: rows of length, occurrences and the two `arrangements`."""
     starts, stops, first, second, both, surplus = counts
     total = first + second - both
     lengths = np.maximum(stops - starts - surplus, total)  # a phrase is shuffled as one word
@@ -72,7 +70,10 @@ def _shapes(counts: Array) -> Array:
 
 
 def _passage_counts(scope: Scope, found: Scan, start: int, stop: int) -> Array:
-    """Rows of start, stop, the three counts, and the words that phrases have beyond their first."""
+    """Return a column for each passage that holds both terms.
+
+    The rows are its start and stop, the three counts of a Scan, and the words of phrases after their first.
+    """
     labeled = found.labeled
     # Only a passage in which two successive spans differ holds both terms. Another run may complete
     # the passages at the two ends.
@@ -100,17 +101,30 @@ def _passage_counts(scope: Scope, found: Scan, start: int, stop: int) -> Array:
     return np.array([starts, stops, first, second, both, surplus])
 
 
+def _stretch_counts(scope: Scope, positions: Array, distances: Array) -> Array:
+    """Return a column for each stretch of text with pairs, given their ascending positions.
+
+    The rows are its document's start, its own start, and its pairs up to each tested distance.
+    """
+    documents = scope.index.document_bounds(positions)[0]
+    starts = positions - (positions - documents) % max(scope.words // _STRETCHES, 1)
+    firsts = run_starts(starts)
+    counts = np.add.reduceat(np.abs(distances) <= TESTED[:, None], firsts, axis=1, dtype=np.int64)
+    return np.vstack([documents[firsts], starts[firsts], counts])
+
+
 def _histograms(scope: Scope, labeled: Labeled, pairs: Pairs) -> tuple[Histogram, Histogram, Array]:
-    close = labeled.starts[pairs.earlier[np.abs(pairs.distances) <= CLOSE]]
-    documents = scope.index.documents.containing(close)
-    return (
-        Histogram(*tally(pairs.distances.copy())),
-        Histogram(*tally(pairs.distances[in_one_passage(scope, labeled, pairs.earlier)])),
-        documents[run_starts(documents)],
-    )
+    """Return the `histogram`, `inside` and `stretches` of a Summary."""
+    starts = labeled.starts[pairs.earlier]
+    histogram = inside = Histogram(*tally(pairs.distances.copy()))
+    if scope.pair_border == "corpus":
+        whole = in_one_passage(scope.index, "document", starts, labeled.ends[pairs.earlier + 1])
+        inside = Histogram(*tally(pairs.distances[whole]))
+    return histogram, inside, _stretch_counts(scope, starts, pairs.distances)
 
 
 def summarize(first: Matches, second: Matches, ordered: bool, segments: range | None = None) -> Summary:
+    """Summarize the pairs in a run of segments, or in the whole corpus."""
     scope, bases = first.scope, first.index.bases
     start, stop = (0, scope.index.words) if segments is None else bases[[segments.start, segments.stop]]
     found = scan(first, second, segments)
@@ -132,7 +146,7 @@ def _added(histograms: list[Histogram]) -> Histogram:
 
 
 def combine(scope: Scope, runs: list[Summary], ordered: bool) -> Summary:
-    """The summary of the whole corpus, from those of its runs in order."""
+    """Return the summary of the whole corpus, from those of its runs in order."""
     edges = Labeled(
         joined([run.edges.starts for run in runs]),
         joined([run.edges.ends for run in runs]),
@@ -142,14 +156,14 @@ def combine(scope: Scope, runs: list[Summary], ordered: bool) -> Summary:
     pairs = pair_up(scope, edges, ordered)
     across = pairs.earlier % 2 == 1
     bridges = Pairs(pairs.earlier[across], pairs.distances[across])
-    histogram, inside, documents = _histograms(scope, edges, bridges)
+    histogram, inside, stretches = _histograms(scope, edges, bridges)
     shared = _summed(np.concatenate([run.open_passages for run in runs], axis=1), 2)
     first, second, both = (sum(run.counts[place] for run in runs) for place in range(3))
     return Summary(
         (first, second, both),
         _added([histogram, *(run.histogram for run in runs)]),
         _added([inside, *(run.inside for run in runs)]),
-        distinct(joined([documents, *(run.close_documents for run in runs)])),
+        _summed(np.concatenate([stretches, *(run.stretches for run in runs)], axis=1), 2),
         _summed(np.concatenate([_shapes(shared), *(run.passages for run in runs)], axis=1), 2),
         shared[:, :0],
         edges[:0],

@@ -21,7 +21,7 @@ def _geometric(pairs: float, p: float, distances: Array) -> Array:
 
 
 def _draw_distances(axes: Any, result: Affinity, edges: Array) -> None:
-    assert result.pairs and result.geometric.p and result.chance.p and result.chance.pairs
+    assert result.pairs and result.geometric.p and result.chance.p
     observed, expected = np.zeros((2, len(edges) - 1))
     for bar in result.bins:
         slot = edges.searchsorted(abs(bar.low)) - 1
@@ -33,11 +33,13 @@ def _draw_distances(axes: Any, result: Affinity, edges: Array) -> None:
     axes.stairs(np.maximum(heights, floor), edges, baseline=floor, fill=True, color=PALE, label="observed")
     # Each curve has its own dashes, so that a gray print can be read.
     x = np.geomspace(1, edges[-1], 300)
+    fitted_pairs, chance_pairs = result._curves.fitted_pairs, result._curves.chance_pairs
+    uncut = np.interp(x, edges[1:] - 0.5, result._curves.uncut)
     if (shape := result.gamma.shape) and (scale := result.gamma.scale):
         density = np.exp((shape - 1) * np.log(x) - x / scale - shape * math.log(scale) - math.lgamma(shape))
-        axes.plot(x, result.pairs * density, color=ORANGE, label=f"gamma (skew {result.gamma.skew:.2f})")
-    fitted = _geometric(result.pairs, result.geometric.p, x)
-    by_chance = _geometric(result.chance.pairs, result.chance.p, x)
+        axes.plot(x, uncut * fitted_pairs * density, color=ORANGE, label=f"gamma (skew {result.skew:.2f})")
+    fitted = uncut * _geometric(fitted_pairs, result.geometric.p, x)
+    by_chance = uncut * _geometric(chance_pairs, result.chance.p, x)
     axes.plot(x, fitted, "--", color=BLUE, label="geometric")
     axes.plot(x, by_chance, ":", color=INK, label="chance")
     if result.baseline == "document":

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
-from wordkin.affinity.evidence import ERROR_RATE, Reach
 from wordkin.affinity.models import Chance, Gamma, Geometric
+from wordkin.affinity.significance import ERROR_RATE, Reach
 from wordkin.matching.scope import ScopeSize
 from wordkin.results import Cell, Result, Table, View, counted, unit_note
 
@@ -44,6 +44,15 @@ class Close:
     documents: int
 
 
+@dataclass(frozen=True)
+class Curves:
+    """What the plot needs in order to draw the models, which describe a text without borders."""
+
+    fitted_pairs: float = 0
+    chance_pairs: float = 0
+    uncut: tuple[float, ...] = ()  # at each ratio's `high`, the share of pairs that no border cuts
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Affinity(Result):
     first: str
@@ -71,6 +80,7 @@ class Affinity(Result):
     warnings: tuple[str, ...] = ()
     provenance: Mapping[str, Any] = field(hash=False)
     _unit: str | None = None
+    _curves: Curves = Curves()
 
     def plot(self, path: str | PathLike[str] | None = None) -> Any:
         """A matplotlib Figure of the distances and the ratios. A path ending in .png or .svg saves it."""
@@ -119,9 +129,9 @@ def baseline_name(result: Affinity) -> str:
 
 
 def limits_of(result: Affinity) -> str:
-    """The options that narrow the pairs, to follow the terms in a title."""
+    """Return the options that narrow the pairs, worded to follow the terms in a title."""
     settings = result.provenance["settings"]
-    within = "" if settings["within"] == "corpus" else f" in one {settings['within']}"
+    within = "" if settings["within"] in (None, "corpus") else f" in one {settings['within']}"
     return " in that order" * settings["ordered"] + within + result.scope.clause
 
 
@@ -151,8 +161,9 @@ def _histogram(result: Affinity) -> Table:
 
 
 def verdict(result: Affinity) -> str:
+    """Return one sentence that says whether the terms attract each other."""
     if not result.pairs:
-        within = result.provenance["settings"]["within"]
+        within = result.provenance["settings"]["within"] or "document"
         return "The terms form no pair" + ("." if within == "corpus" else f" inside one {within}.")
     assert result.p_value is not None
     p = "p < 0.001" if result.p_value < 0.001 else f"p = {result.p_value:.2g}"
@@ -177,9 +188,8 @@ def _notes(result: Affinity) -> list[str]:
         )
     if result.gamma.skew_interval:
         low, high = result.gamma.skew_interval
-        usual = "; independent terms give 2" * (result.provenance["settings"]["within"] == "corpus")
         notes.append(
-            f"Skew {result.gamma.skew:.2f} ({low:.2f} to {high:.2f}{usual}). "
+            f"Skew {result.gamma.skew:.2f} ({low:.2f} to {high:.2f}; independent terms give 2). "
             f"Mean distance {result.mean_distance:,.1f}."
         )
     return notes

@@ -1,14 +1,15 @@
-"""How two terms stand together. Opposites and siblings often do ("hot and cold"); synonyms do so less."""
+"""Counts the phrases that join two terms, as in "hot and cold". Opposites have more than synonyms do."""
 
 from collections import Counter
 from dataclasses import dataclass
 from itertools import product
 
-from wordkin.arrays import Array, locate, tally
-from wordkin.lookup.index import Index
+import numpy as np
+
+from wordkin.arrays import tally
+from wordkin.cooccurrence.pairs import pairs_apart
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import alternatives, quote_term
-from wordkin.matching.spans import Spans
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,15 @@ class SideBySide:
     patterns: tuple[Arrangement, ...]
 
 
-def _followed(index: Index, earlier: Spans, later: Spans, distance: int) -> Array:
-    """The ends of `earlier` that have `later` at a distance, in the same document."""
-    if len(earlier) < len(later):
-        ends = earlier.ends[locate(later.starts, earlier.ends + distance) >= 0]
-    else:
-        ends = later.starts[locate(earlier.ends, later.starts - distance) >= 0] - distance
-    return ends[index.documents.containing(ends) == index.documents.containing(ends + distance)]
-
-
-def _middles(index: Index, earlier: Spans, later: Spans, unit: str) -> Counter[str]:
-    middles = Counter({"": len(_followed(index, earlier, later, 1))})
-    terms, counts = tally(index.terms_at(_followed(index, earlier, later, 2) + 1, unit))
-    for term, count in zip(terms.tolist(), counts.tolist(), strict=True):
-        middles[index.vocabulary(unit).label(term)[0]] += count
+def _middles(earlier: Matches, later: Matches) -> Counter[str]:
+    """Count the words that stand alone between the two terms. "" counts the times that they touch."""
+    index, unit, middles = earlier.index, earlier.unit, Counter[str]()
+    for one, other in pairs_apart(index, earlier.spans, later.spans, (1, 2), earlier.scope.phrase_border):
+        touching = other.starts == one.ends + 1
+        middles[""] += int(np.count_nonzero(touching))
+        terms, counts = tally(index.terms_at(one.ends[~touching] + 1, unit))
+        for term, count in zip(terms.tolist(), counts.tolist(), strict=True):
+            middles[index.vocabulary(unit).label(term)[0]] += count
     return +middles
 
 
@@ -51,13 +47,13 @@ def _arrangement(earlier: Matches, middle: str, later: Matches, count: int) -> A
 
 
 def side_by_side(first: Matches, second: Matches, top: int = 6) -> SideBySide:
-    """How the terms occur with at most one word between them. Patterns get only a total."""
+    """Count how the terms occur with at most one word between them. Patterns get only a total."""
     terms = first.required(), second.required()
     orders = [(0, 1)] if first.query == second.query else [(0, 1), (1, 0)]
     counts = sorted(
         (-count, one, middle, other)
         for one, other in orders
-        for middle, count in _middles(first.index, terms[one].spans, terms[other].spans, first.unit).items()
+        for middle, count in _middles(terms[one], terms[other]).items()
     )
     shown = 0 if first.query.pattern or second.query.pattern else top
     patterns = [_arrangement(terms[a], middle, terms[b], -n) for n, a, middle, b in counts[:shown]]

@@ -1,11 +1,13 @@
-"""What a context is: a relation and a word, under one number. Words go by their rank in frequency."""
+"""Window and dependency contexts. Each is a relation and a word's frequency rank, under one number."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from wordkin.arrays import Array, joined, locate, tally
+from wordkin.errors import WordkinError
 from wordkin.lookup.index import Index
+from wordkin.matching.matches import Matches
 from wordkin.matching.spans import Spans
 from wordkin.structs import struct
 
@@ -17,7 +19,7 @@ _POSITIONS_AT_ONCE = 1 << 20
 
 @struct
 class Windows:
-    """The words nearby in the sentence, among the commonest `words`."""
+    """Window contexts: the words up to `reach` away in the sentence, among the commonest `words`."""
 
     reach: int
     words: int
@@ -47,7 +49,7 @@ class Windows:
 
 @struct
 class Dependencies:
-    """The words that grammatical relations lead to. Few of the combinations occur, so those are listed."""
+    """Dependency contexts. Few combinations of a relation and a word occur, so those are listed."""
 
     words: int
     relation_terms: Array  # by rank, the numbers in the index's vocabulary of relations
@@ -72,13 +74,13 @@ class Dependencies:
         return index.vocabulary("relation").label(self.relation_terms[relation])[0]
 
     def encode(self, relations: Array, words: Array) -> Array:
-        """The code of each link, or -1 where its word is too rare or its relation is new or left out."""
+        """Return the code of each link, or -1 if its word is too rare or its relation has no rank."""
         ranks = np.append(self.relation_ranks, UNRANKED).take(relations, mode="clip")
         known = (words < self.words) & (ranks != UNRANKED)
         return np.where(known, words.astype(np.int64) * self.relations + ranks, -1)
 
     def count(self, index: Index, found: Spans, ranks_at: RanksAt) -> tuple[Array, Array]:
-        """The distinct contexts, ascending, and their counts. A phrase has the links out of its last word."""
+        """Return the ascending contexts and their counts. A phrase has the links of its last word."""
         pieces = []
         for first in range(0, len(found), _POSITIONS_AT_ONCE):
             part = found[first : first + _POSITIONS_AT_ONCE]
@@ -94,7 +96,18 @@ Contexts = Windows | Dependencies
 
 
 def ranks_of(ranking: Array, size: int) -> Array:
-    """The inverse of a ranking of some of the numbers below `size`."""
+    """Return the inverse of a ranking of some of the numbers below `size`."""
     ranks = np.full(size, UNRANKED, np.int32)
     ranks[ranking] = np.arange(len(ranking), dtype=np.int32)
     return ranks
+
+
+def grammatical_links(matches: Matches) -> tuple[Array, Array, Array]:
+    """Return the links that leave the term: from which occurrence, by which relation, to which position."""
+    index, found = matches.index, matches.spans
+    if not index.has_parses:
+        raise WordkinError("This corpus has no grammatical relations. Index CoNLL-U, or use --parse.")
+    sources, relations, targets = index.links_at(found.covered())
+    owners = found.ends.searchsorted(sources)
+    outward = (targets < found.starts[owners]) | (targets > found.ends[owners])
+    return owners[outward], relations[outward], targets[outward]

@@ -11,20 +11,24 @@ from math import prod
 import numpy as np
 
 from wordkin.arrays import Array, distinct, joined, locate
-from wordkin.cooccurrence.ngrams import MOST_WORDS, cells_of, extended, keys_of, widths_of
+from wordkin.cooccurrence.ngrams import MOST_WORDS, KeyFilter, extended, keys_of, widths_of
+from wordkin.cooccurrence.windows import at_offset
 from wordkin.lookup.index import Index
 from wordkin.matching.query import Query
+from wordkin.matching.scope import in_one_passage
+from wordkin.matching.spans import Spans
 from wordkin.storage.strings import Strings
 from wordkin.structs import struct
 
 _MOST_READINGS = 256
-_OPENING_CELLS = 1 << 20
+_FILTER_BITS = 20
+_SPANS_AT_ONCE = 1 << 17
 
 Reading = tuple[int, ...]
 
 
 def readings_of(slots: Sequence[Sequence[int]]) -> list[Reading]:
-    """The runs of terms that fill some slots: a lemma may have several parts of speech."""
+    """Return each sequence of terms that fills some slots: a lemma may have several parts of speech."""
     fits = 1 < len(slots) <= MOST_WORDS and prod(map(len, slots)) <= _MOST_READINGS
     return list(product(*slots)) if fits else []
 
@@ -82,7 +86,7 @@ class Lexicon:
         return np.where(places < 0, -1, self.owners[places]) if len(self) else places
 
     def find(self, query: Query) -> int | None:
-        """The phrase that has just the occurrences of a query."""
+        """Return the phrase whose occurrences are exactly those of a query, if there is one."""
         if len(query.phrases) != 1 or any(slot.layer != query.unit for slot in query.phrases[0]):
             return None
         if not (readings := readings_of([slot.terms for slot in query.phrases[0]])):
@@ -92,12 +96,12 @@ class Lexicon:
         return owners.item(0) if same else None
 
     def slots(self, phrase: int) -> list[tuple[int, ...]]:
-        """The terms that may fill each of its places."""
+        """Return the terms that may fill each place of a phrase."""
         columns = self.readings[self.owners == phrase].T.tolist()
         return [tuple(sorted(set(terms))) for terms in columns if terms[0] >= 0]
 
     def nested_with(self, slots: Sequence[Sequence[int]]) -> Array:
-        """The phrases that hold a run of slots, and those that lie inside it."""
+        """Return the phrases that hold a run of slots, and those that lie inside it."""
         widths, nested = widths_of(self.readings), np.zeros(len(self.readings), bool)
         fitting = [np.isin(self.readings, terms) | (self.readings < 0) for terms in slots]
         for shift in range(1 - MOST_WORDS, len(slots) - 1 if len(slots) > 1 else 1):
@@ -110,11 +114,11 @@ class Lexicon:
         return self.owners[nested]
 
     def made_of(self, terms: Sequence[int]) -> Array:
-        """The phrases that have no other words than these."""
+        """Return the phrases that have no other words than these."""
         return self.owners[(np.isin(self.readings, terms) | (self.readings < 0)).all(axis=1)]
 
     def inner_phrases(self) -> tuple[Array, Array]:
-        """Pairs of a phrase and a shorter one inside it."""
+        """Return pairs of a phrase and a shorter one inside it."""
         outer, inner, widths = [], [], widths_of(self.readings)
         for width in range(2, MOST_WORDS):
             for start in range(MOST_WORDS - width + 1):
@@ -126,8 +130,8 @@ class Lexicon:
 
     @cached_property
     def _openings(self) -> Array:
-        """Flags the cells of the phrases' first two words."""
-        table = np.zeros(_OPENING_CELLS, bool)
+        """A filter for the phrases' first two words. It sees every token, so its hash has only 32 bits."""
+        table = np.zeros(1 << _FILTER_BITS, bool)
         table[self._opening_cells(self.readings[:, 0], self.readings[:, 1])] = True
         return table
 
@@ -136,41 +140,41 @@ class Lexicon:
         cells = first.view(np.uint32) * np.uint32(0x9E3779B1)
         cells += second.view(np.uint32)
         cells *= np.uint32(0x85EBCA6B)
-        cells >>= np.uint32(33 - _OPENING_CELLS.bit_length())
+        cells >>= np.uint32(32 - _FILTER_BITS)
         return cells
 
     @cached_property
-    def _finder(self) -> Array:
-        """Flags the cells of whole readings. Reading it is quicker than a search that fails."""
-        table = np.zeros(_OPENING_CELLS, bool)
-        table[cells_of(self.arrays["keys"], table)] = True
-        return table
+    def _filter(self) -> KeyFilter:
+        return KeyFilter.of(self.arrays["keys"], _FILTER_BITS)
 
     def _starting_at(self, index: Index, starts: Array, terms_at: Callable[[Array], Array]) -> PhraseSpans:
-        keys, found = extended(np.zeros(len(starts), np.uint64), terms_at(starts)), []
+        keys, found = extended(None, terms_at(starts)), []
         for step in range(1, MOST_WORDS):
             keys = extended(keys, terms_at(starts + step))
-            likely = np.flatnonzero(self._finder.take(cells_of(keys, self._finder)))
-            found.append(np.array([starts[likely], starts[likely] + step, self._owners_of(keys[likely])]))
-        spans = PhraseSpans(*np.hstack(found))
-        documents = index.documents.containing
-        return spans[(spans.phrases >= 0) & (documents(spans.starts) == documents(spans.ends))]
+            likely = self._filter.passing(keys)
+            phrases, firsts = self._owners_of(keys[likely]), starts[likely]
+            whole = (phrases >= 0) & in_one_passage(index, "sentence", firsts, firsts + step)
+            found.append(np.array([firsts, firsts + step, phrases])[:, whole])
+        return PhraseSpans(*np.hstack(found))
 
-    def touching(self, index: Index, unit: str, ends: Array, starts: Array) -> Array:
-        """The phrase of each occurrence that ends at one of some positions, or starts at one of others."""
-        terms_at, earlier = (
-            partial(index.terms_at, unit=unit),
-            distinct((ends - np.arange(1, MOST_WORDS)[:, None]).ravel()),
-        )
-        before = self._starting_at(index, earlier[earlier >= 0], terms_at)
-        return np.append(
-            before.phrases[locate(ends, before.ends) >= 0], self._starting_at(index, starts, terms_at).phrases
-        )
-
-    def within(self, index: Index, start: int, terms: Array) -> PhraseSpans:
-        """The occurrences inside a stretch of terms that begins at `start`. Positions count from there."""
+    def occurrences(self, index: Index, start: int, terms: Array) -> PhraseSpans:
+        """Return the occurrences in a stretch of terms that begins at `start`. Positions count from there."""
         openings = np.flatnonzero(self._openings.take(self._opening_cells(terms[:-1], terms[1:])))
         spans = self._starting_at(index, openings + start, lambda at: terms.take(at - start, mode="clip"))
-        return PhraseSpans(spans.starts - start, spans.ends - start, spans.phrases)[
-            spans.ends < start + len(terms)
-        ]
+        spans = spans[spans.ends < start + len(terms)]
+        return PhraseSpans(spans.starts - start, spans.ends - start, spans.phrases)
+
+    def count_apart(self, index: Index, unit: str, found: Spans, distance: int) -> Array:
+        """Return how often each phrase stands a distance before or after the spans, in their sentence."""
+        counts = np.zeros(len(self), np.int64)
+        for batch in index.batches(found.starts, _SPANS_AT_ONCE):
+            ends, starts = (at_offset(index, found[batch], offset)[1] for offset in (-distance, distance))
+            np.add.at(counts, self.touching(index, unit, ends, starts), 1)
+        return counts
+
+    def touching(self, index: Index, unit: str, ends: Array, starts: Array) -> Array:
+        """Return the phrase of each occurrence that ends at one of `ends`, or starts at one of `starts`."""
+        terms_at = partial(index.terms_at, unit=unit)
+        earlier = distinct((ends - np.arange(1, MOST_WORDS)[:, None]).ravel())
+        before, after = (self._starting_at(index, at, terms_at) for at in (earlier[earlier >= 0], starts))
+        return np.append(before.phrases[locate(ends, before.ends) >= 0], after.phrases)

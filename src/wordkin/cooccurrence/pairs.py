@@ -1,11 +1,14 @@
-"""Finds pairs: an occurrence of one term, then one of the other, with neither term between them."""
+"""Finds the pairs of two terms: the nearest ones, with neither term between, or all at some distances."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, joined, run_starts
+from wordkin.arrays import Array, distinct, expand_ranges, joined, run_starts
+from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
 from wordkin.matching.postings import count_within, positions_beside
-from wordkin.matching.scope import Scope
+from wordkin.matching.scope import Scope, in_one_passage
 from wordkin.matching.spans import Spans
 from wordkin.structs import struct
 
@@ -13,6 +16,7 @@ FIRST, SECOND, BOTH = 1, 2, 3
 # A word is sampled, not listed, once it has this many times the other term's occurrences, plus the floor.
 SAMPLING_FACTOR, SAMPLING_FLOOR = 6, 12_000
 _MOST_SAMPLED_TERMS = 64  # each is searched on its own
+_SPANS_AT_ONCE = 1 << 16
 _LENGTH_BITS = 20
 _LONGEST = (1 << _LENGTH_BITS) - 1
 
@@ -49,6 +53,8 @@ class Sample:
 
 @struct
 class Scan:
+    """The occurrences of two terms that can be in a nearest pair, and the frequencies of both."""
+
     labeled: Labeled
     sample: Sample | None
     counts: tuple[int, int, int]  # of the first term, of the second, and of occurrences that match both
@@ -61,7 +67,7 @@ class Pairs:
 
 
 def merge(first: Spans, second: Spans) -> Labeled:
-    """Where an occurrence lies inside one of the other term, only the longer counts."""
+    """Merge the spans of two terms. Where one lies inside another, only the longer counts."""
     plain = first.single and second.single
 
     def keys(found: Spans, label: int) -> Array:
@@ -85,7 +91,7 @@ def merge(first: Spans, second: Spans) -> Labeled:
 
 
 def _with_margin(segments: range, first: Matches, second: Matches) -> range:
-    """A phrase that starts just before a run of segments can swallow an occurrence inside it."""
+    """Extend a run of segments backward: a phrase that starts there can swallow an occurrence inside it."""
     bases, longest = first.index.bases, max(first.query.width, second.query.width)
     start = max(0, bases.item(segments.start) - longest + 1)
     return range(int(bases.searchsorted(start, "right")) - 1, segments.stop)
@@ -102,7 +108,7 @@ def _sampled(scope: Scope, unit: str, terms: tuple[int, ...], others: Spans, sta
 
 
 def scan(first: Matches, second: Matches, segments: range | None = None) -> Scan:
-    """The spans that start in a run of segments, or anywhere. The cost follows the rarer term."""
+    """Find and merge the spans that start in a run of segments, or anywhere. The cost follows the rarer."""
     scope, index, both_terms = first.scope, first.index, (first, second)
     start, stop = (0, index.words) if segments is None else index.bases[[segments.start, segments.stop]]
     margin = None if segments is None else _with_margin(segments, first, second)
@@ -129,26 +135,42 @@ def scan(first: Matches, second: Matches, segments: range | None = None) -> Scan
 
 
 def absent_term(first: Matches, second: Matches, counts: tuple[int, ...]) -> Matches | None:
-    """A term that is only ever found inside the other has no count, and yet is not absent."""
+    """Return a term that does not occur. One that is only found inside the other is not absent."""
     unseen = (matches for matches, count in zip((first, second), counts, strict=False) if not count)
     return next((matches for matches in unseen if not matches.count), None)
 
 
-def in_one_passage(scope: Scope, labeled: Labeled, earlier: Array) -> Array:
-    return labeled.ends[earlier + 1] < scope.passages(labeled.starts[earlier])[1]
-
-
 def pair_up(scope: Scope, labeled: Labeled, ordered: bool) -> Pairs:
-    """Successive spans of different terms. Spans that overlap are no pair."""
+    """Return the nearest pairs: successive spans of different terms, inside the scope's border.
+
+    Spans that overlap are no pair.
+    """
     earlier = np.flatnonzero(labeled.labels[:-1] | labeled.labels[1:] == BOTH)
     forward = (labeled.labels[earlier] & FIRST & labeled.labels[1:][earlier] >> 1).view(bool)
     lasts, firsts = labeled.ends[earlier], labeled.starts[1:][earlier]
-    if scope.selection:
+    kept = (firsts > lasts) & forward if ordered else firsts > lasts
+    if scope.pair_border != "corpus":
+        kept &= in_one_passage(scope.index, scope.pair_border, lasts, firsts)
+    elif scope.selection:
         lasts, firsts = scope.selection.joined(lasts), scope.selection.joined(firsts)
-    gaps = firsts - lasts
-    kept = gaps > 0
-    if ordered:
-        kept &= forward
-    if scope.within != "corpus":
-        kept &= in_one_passage(scope, labeled, earlier)
-    return Pairs(earlier[kept], np.where(forward, gaps, -gaps)[kept])
+    return Pairs(earlier[kept], np.where(forward, firsts - lasts, lasts - firsts)[kept])
+
+
+def pairs_apart(
+    index: Index, earlier: Spans, later: Spans, distances: tuple[int, int], border: str
+) -> Iterator[tuple[Spans, Spans]]:
+    """Yield batches of all pairs in a range of distances, nearest or not, in one "sentence" or "document".
+
+    A batch has each pair's span of `earlier`, and its span of `later`. The cost follows the rarer term.
+    """
+    closest, farthest = distances
+    for start in range(0, min(len(earlier), len(later)), _SPANS_AT_ONCE):
+        rare = np.arange(start, min(start + _SPANS_AT_ONCE, len(earlier), len(later)))
+        if len(earlier) <= len(later):
+            lows, highs = later.starts.searchsorted(earlier.ends[rare] + [[closest], [farthest + 1]])
+            one, other = earlier[np.repeat(rare, highs - lows)], later[expand_ranges(lows, highs)]
+        else:
+            lows, highs = earlier.ends.searchsorted(later.starts[rare] - [[farthest], [closest - 1]])
+            one, other = earlier[expand_ranges(lows, highs)], later[np.repeat(rare, highs - lows)]
+        kept = in_one_passage(index, border, one.ends, other.starts)
+        yield one[kept], other[kept]

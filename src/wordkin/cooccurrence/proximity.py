@@ -1,61 +1,55 @@
-"""How two terms keep company, by distance. Builds count this for all neighbors, and queries for one pair.
+"""How often two terms stand near each other, in parallel frames, and further apart.
 
-Opposites and siblings are set side by side, in parallel frames: "hot water and cold water". Synonyms share
-a topic just as well, so they meet as often a few lines apart as in one sentence.
+Opposites and siblings come in parallel frames: "hot water and cold water". Synonyms only share a topic, so
+they meet as often a few lines apart as in one sentence. Queries count one pair here, and builds count all
+neighbors with `matrix.proximity_counts`.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges
+from wordkin.arrays import Array
 from wordkin.cooccurrence.contexts import UNRANKED, RanksAt
+from wordkin.cooccurrence.pairs import pairs_apart
 from wordkin.lookup.index import Index
+from wordkin.matching.scope import in_one_passage
 from wordkin.matching.spans import Spans
 from wordkin.similarity.recipe import Recipe
 
 CLOSEST, NEAR, FAR = 2, 15, 40  # distances in words
 FUNCTION_WORDS = 30  # the commonest ranks, which frame anything
-COUNTS = 4
+COUNTS = 4  # the fields of a Company
 ODDS_STEP = 0.1
-_SPANS_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True)
 class Company:
-    """Pairs of occurrences."""
+    """Counts of pairs of occurrences."""
 
     near: int  # 2 to 15 words apart, in one sentence
     parallel: int  # near, with the same word before both or after both
     echoed: int  # parallel, and that word is not one of the 30 commonest
-    far: int  # 16 to 40 words apart
+    far: int  # 16 to 40 words apart, in one document
 
 
-def _near_counts(index: Index, ranks_at: RanksAt, earlier: Spans, later: Spans) -> list[int]:
-    """Of pairs whose earlier spans ascend."""
-    kept = later.starts < index.sentence_bounds(earlier.ends)[1]
-    earlier, later = earlier[kept], later[kept]
+def _counts(index: Index, ranks_at: RanksAt, earlier: Spans, later: Spans) -> list[int]:
+    near = np.flatnonzero(later.starts - earlier.ends <= NEAR)
+    far = len(earlier) - len(near)
+    near = near[in_one_passage(index, "sentence", earlier.ends[near], later.starts[near])]
+    earlier, later = earlier[near], later[near]
     sides = np.array([[earlier.starts - 1, earlier.ends + 1], [later.starts - 1, later.ends + 1]])
     one, other = ranks_at(sides.ravel()).reshape(sides.shape)
     same = (one == other) & (one != UNRANKED)
-    return [len(earlier), same.any(axis=0).sum(), (same & (one >= FUNCTION_WORDS)).any(axis=0).sum()]
+    return [len(near), same.any(axis=0).sum(), (same & (one >= FUNCTION_WORDS)).any(axis=0).sum(), far]
 
 
 def count_company(index: Index, ranks_at: RanksAt, first: Spans, second: Spans) -> Array:
-    """The counts of a `Company`. The cost follows the rarer term."""
-    few, many = sorted((first, second), key=len)
+    """Return the counts of a `Company`, over both orders. The cost follows the rarer term."""
     counts = np.zeros(COUNTS, np.int64)
-    for start in range(0, len(few), _SPANS_AT_ONCE):
-        part = few[start : start + _SPANS_AT_ONCE]
-        after = many.starts.searchsorted(part.ends + np.array([[CLOSEST], [NEAR + 1], [FAR + 1]]))
-        before = many.ends.searchsorted(part.starts - np.array([[FAR], [NEAR], [CLOSEST - 1]]))
-        counts[3] += (after[2] - after[1] + before[1] - before[0]).sum()
-        owners = np.arange(len(part))
-        earlier = np.repeat(owners, after[1] - after[0])
-        counts[:3] += _near_counts(index, ranks_at, part[earlier], many[expand_ranges(*after[:2])])
-        earlier, later = expand_ranges(*before[1:]), np.repeat(owners, before[2] - before[1])
-        order = np.argsort(earlier, kind="stable")
-        counts[:3] += _near_counts(index, ranks_at, many[earlier[order]], part[later[order]])
+    for one, other in ((first, second), (second, first)):
+        for earlier, later in pairs_apart(index, one, other, (CLOSEST, FAR), "document"):
+            counts += _counts(index, ranks_at, earlier, later)
     return counts
 
 

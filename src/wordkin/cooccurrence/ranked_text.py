@@ -1,21 +1,20 @@
-"""A stretch of the corpus, laid out for counting: one number for each word, and each term's positions."""
+"""A stretch of the corpus laid out for a build's counts: each token's rank, and each term's positions."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from wordkin.arrays import Array, joined, offsets_of
 from wordkin.cooccurrence.count_kernels import NO_RANK, TAG_BITS, TAGS, group_positions
-from wordkin.cooccurrence.lexicon import PhraseSpans
+from wordkin.cooccurrence.lexicon import Lexicon, PhraseSpans
 from wordkin.cooccurrence.ngrams import MOST_WORDS
+from wordkin.cooccurrence.tokens import TokenReader, passage_starts, segments_of
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
-from wordkin.similarity.streams import segments_of, sentence_starts, terms_in
-from wordkin.similarity.terms import Terms
-from wordkin.storage.files import StoredFile, open_verified, verify_once
+from wordkin.storage.files import StoredFile, verify_once
 from wordkin.workers.pool import checkpoint, map_threads
 
 MARGIN = 64  # more words than any count looks beyond a stretch
@@ -23,9 +22,25 @@ _LEFT_OUT = np.uint32(1 << 31)
 _WORDS_AT_ONCE = 1 << 20
 
 
+class RankedTerms(Protocol):
+    """The terms of a thesaurus: `word_rows` words by rank, and then the phrases of `lexicon`."""
+
+    @property
+    def arrays(self) -> Mapping[str, Array]:
+        """Its "ranks" has the rank of each word of the index's vocabulary."""
+
+    @property
+    def word_rows(self) -> int: ...
+
+    @property
+    def lexicon(self) -> Lexicon | None: ...
+
+    def __len__(self) -> int: ...
+
+
 @dataclass(frozen=True)
 class Stretch:
-    """A run of the corpus, and all that is needed to count it anywhere."""
+    """A range of the corpus, with all that a task on any machine needs in order to count it."""
 
     index: Index = field(repr=False)
     corpus_hash: str
@@ -36,11 +51,14 @@ class Stretch:
     stop: int
     whole: "Text | None" = field(default=None, repr=False)  # the corpus, if it is held in memory
 
-    def open_terms(self, folder: Path) -> Terms:
-        return Terms(open_verified(folder, self.terms))
-
-    def text(self, terms: Terms) -> "Text":
+    def text(self, terms: RankedTerms) -> "Text":
         return self.whole.part(self.start, self.stop) if self.whole else Text.read(self, terms)
+
+
+def _bitmap(positions: Array, size: int) -> Array:
+    bits = np.zeros(size // 64 + 2, np.uint64)
+    np.bitwise_or.at(bits, positions >> 6, np.uint64(1) << (positions & 63).astype(np.uint64))
+    return bits
 
 
 @dataclass(frozen=True)
@@ -56,15 +74,20 @@ class Text:
     words: Array
     phrases: PhraseSpans  # in the chosen documents, by their rows, ascending by start
     phrase_index: Array  # for every 64th position, how many phrases start before it
+    document_starts: Array = field(default_factory=lambda: np.zeros(4, np.uint64))  # a bit for each position
 
     @classmethod
-    def read(cls, stretch: Stretch, terms: Terms, threads: int = 1) -> "Text":
+    def read(cls, stretch: Stretch, terms: RankedTerms, threads: int = 1) -> "Text":
         index, origin = stretch.index, stretch.start - MARGIN
         start, stop = max(origin, 0), min(stretch.stop + MARGIN, index.words)
-        selection, sentences = select(index, stretch.where), sentence_starts(index, start, stop) + start
+        selection, sentences = (
+            select(index, stretch.where),
+            passage_starts(index, "sentence", start + 1, stop),
+        )
         codes = np.minimum(terms.arrays["ranks"], NO_RANK).astype(np.uint32) << np.uint32(TAG_BITS)
         words = np.empty(stretch.stop + MARGIN - origin, np.uint32)
         words[: start - origin] = words[stop - origin :] = NO_RANK << TAG_BITS
+        reader = TokenReader.of_terms(index, stretch.unit, None if terms.lexicon else codes.view(np.int32))
 
         def fill(first: int) -> Array:
             checkpoint()
@@ -73,14 +96,15 @@ class Text:
             for number, _ in segments_of(index, first, beyond):
                 verify_once(index.folder, index.manifest.segments[number].file)
             if terms.lexicon:
-                numbers = terms_in(index, stretch.unit, first, beyond)
-                part[:], spans = codes.take(numbers[: len(part)]), terms.lexicon.within(index, first, numbers)
+                numbers = reader.read(first, beyond)
+                part[:] = codes.take(numbers[: len(part)])
+                spans = terms.lexicon.occurrences(index, first, numbers)
                 spans = spans[spans.starts < len(part)]
                 spans = spans[selection.contains(spans.starts + first)] if selection else spans
                 shifts = [[first - origin], [first - origin], [terms.word_rows]]
                 phrases = (np.array([spans.starts, spans.ends, spans.phrases]) + shifts).astype(np.uint32)
             else:
-                part[:] = terms_in(index, stretch.unit, first, last, codes)
+                part[:] = reader.read(first, last)
             low, high = sentences.searchsorted([first, last - 1], "right")
             lengths = np.diff(sentences[low:high], prepend=first, append=last)
             part |= np.repeat((np.arange(low, high + 1) % TAGS).astype(np.uint32), lengths)
@@ -90,24 +114,24 @@ class Text:
 
         found = list(map_threads(fill, range(start, stop, _WORDS_AT_ONCE), threads))
         phrases = PhraseSpans(*(joined([part[row] for part in found], np.uint32) for row in range(3)))
-        phrase_index = phrases.starts.searchsorted(np.arange(0, len(words), 64, dtype=np.uint32)).astype(
-            np.uint32
-        )
-        return cls(origin, slice(MARGIN, len(words) - MARGIN), words, phrases, phrase_index)
+        phrase_index = phrases.starts.searchsorted(np.arange(0, len(words), 64, dtype=np.uint32))
+        documents = _bitmap(passage_starts(index, "document", start, stop) - origin, len(words))
+        own = slice(MARGIN, len(words) - MARGIN)
+        return cls(origin, own, words, phrases, phrase_index.astype(np.uint32), documents)
 
     def part(self, start: int, stop: int) -> "Text":
-        """The same words, with another stretch of the corpus as their own."""
+        """Return the same text, with another range of the corpus as its own stretch."""
         return replace(self, own=slice(start - self.start, stop - self.start))
 
     def ranks(self, positions: Array | slice) -> Array:
-        """A word that has none, or is left out, gets one past all ranks."""
+        """Return the rank at each position. It is past all ranks for an unranked or left-out word."""
         return self.words[positions] >> TAG_BITS
 
     def in_one_sentence(self, positions: Array, others: Array) -> Array:
         return (self.words[positions] ^ self.words[others]) % TAGS == 0
 
     def phrases_from(self, start: int, stop: int) -> PhraseSpans:
-        """Those that start between two positions."""
+        """Return the phrases that start between two positions."""
         spans, part = (
             self.phrases,
             slice(*self.phrases.starts.searchsorted(np.array([start, stop], np.uint32))),
@@ -125,7 +149,7 @@ class Occurrences(NamedTuple):
     extents: Array  # for each term, its words after the first
 
     @classmethod
-    def of(cls, text: Text, terms: Terms, threads: int = 1) -> "Occurrences":
+    def of(cls, text: Text, terms: RankedTerms, threads: int = 1) -> "Occurrences":
         borders = np.linspace(text.own.start, text.own.stop, min(threads, 8) + 1).astype(int).tolist()
         parts, cursors = list(pairwise(borders)), np.zeros((len(borders) - 1, len(terms)), np.uint32)
         spans, extents = text.phrases, np.zeros(len(terms), np.int64)
@@ -147,6 +171,10 @@ class Occurrences(NamedTuple):
         keys.sort()
         positions[offsets[terms.word_rows] :] = keys.astype(np.uint32)
         return cls(offsets, positions, extents)
+
+    def most_entries(self, per_occurrence: int, width: int) -> Array:
+        """Return the most distinct contexts that each term can have, out of `width`."""
+        return np.minimum(np.diff(self.offsets) * per_occurrence, width)
 
     def span(self, rows: range) -> "Occurrences":
         offsets = self.offsets[rows.start : rows.stop + 1]

@@ -1,4 +1,4 @@
-"""Counts all the words or n-grams of a scope. Each is known by one number, its key."""
+"""Frequency lists: all the words or n-grams of a scope, with their counts in all and by document."""
 
 from collections.abc import Iterator
 from dataclasses import field
@@ -7,7 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, joined, locate, run_starts, tally
+from wordkin.arrays import Array, expand_ranges, joined, locate, run_starts
+from wordkin.cooccurrence.lengths import passage_lengths
+from wordkin.cooccurrence.ngrams import KeyFilter, NgramCounts, count_ngrams, ngrams_from
+from wordkin.cooccurrence.tokens import TokenReader, passage_starts
 from wordkin.counting.spread import Cells, cells_of, whole_documents
 from wordkin.matching.scope import Scope
 from wordkin.stopping import checkpoint
@@ -20,26 +23,18 @@ _RESERVED_MEMORY = 250 << 20  # the interpreter, the vocabulary, a block, and th
 _BYTES_PER_KEY = 64  # while counts are merged
 _SAMPLED_BLOCKS = 4
 _FILTER_BITS = 22
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_TIES_KEPT = 1000  # beyond the top of a list, so that the alphabet can decide among them
 
 
 def codes_of(scope: Scope, unit: str, pos: str | None) -> Array:
-    """For each term, the number that it is counted under, or -1. A lemma's parts of speech count together."""
+    """Return the code that each term is counted under, or -1. A lemma's parts of speech share one."""
     vocabulary = scope.index.vocabulary(unit)
     return vocabulary.heads if pos is None else np.where(vocabulary.tagged(pos), vocabulary.heads, -1)
 
 
-def _merged(keys: list[Array], counts: list[Array]) -> tuple[Array, Array]:
-    all_keys = joined(keys, np.uint64)
-    order = np.argsort(all_keys)
-    all_keys = all_keys[order]
-    starts = run_starts(all_keys)
-    return all_keys[starts], np.add.reduceat(joined(counts)[order], starts) if len(starts) else starts
-
-
 @struct
 class Words:
-    """A word's key is its code. `size` is more than any code."""
+    """Counts single words. A word's key is its code, and `size` is more than any code."""
 
     scope: Scope
     unit: str
@@ -48,7 +43,7 @@ class Words:
 
     @cached_property
     def counts(self) -> Array:
-        """By code."""
+        """The count of each code."""
         counts = np.zeros(self.size + 1, np.int64)
         np.add.at(counts, self.codes, self.scope.frequencies(self.unit).astype(np.int64, copy=False))
         return counts[:-1]
@@ -58,7 +53,7 @@ class Words:
         return self.scope.words
 
     def frequent(self, least: int, top: int | None = None) -> tuple[Array, Array]:
-        """The keys with at least this count, and their counts. Any under the `top` may be left out."""
+        """Return the keys with at least this count, and their counts. Any under the `top` may be left out."""
         keys = np.flatnonzero(self.counts >= least)
         return keys, self.counts[keys]
 
@@ -103,7 +98,7 @@ class Words:
         )
 
     def cells(self, keys: Array, least: int = 1) -> Iterator[Cells]:
-        """The counts of some keys by document, in the whole corpus."""
+        """Yield the counts of some keys by document, in the whole corpus."""
         items = np.full(self.size + 1, -1)
         items[keys] = np.arange(len(keys))
         items, index = items[self.codes], self.scope.index
@@ -122,7 +117,7 @@ class Words:
 
 @struct
 class Grams:
-    """An n-gram's key is a 64-bit mix of its codes. Where those fit in 64 bits, no two n-grams share one."""
+    """Counts the n-grams of one length, with the same methods as `Words`. A key is a hash of the codes."""
 
     words: Words
     length: int
@@ -139,70 +134,36 @@ class Grams:
         cuts = sorted({*range(0, index.words, WORDS_AT_ONCE), index.words})
         return [block for block in pairwise(cuts) if len(self.scope.stretches(*block)[0])]
 
-    def _whole(self, start: int, stop: int) -> Array:
-        """Flags the positions at which a whole n-gram starts, inside the scope and one passage."""
-        scope = self.scope
-        flags = scope.selection.mask(start, stop) if scope.selection else np.ones(stop - start, bool)
-        ends = scope.passage_ends(start, stop + self.length - 1) - start
-        for step in range(1, self.length):
-            flags[ends[(ends >= step) & (ends - step < len(flags))] - step] = False
-        return flags
-
     @cached_property
     def total(self) -> int:
-        if self.scope.within != "sentence":
-            return int((self.scope.document_words - (self.length - 1)).clip(0).sum())
-        return sum(int(np.count_nonzero(self._whole(*block))) for block in self._blocks)
+        return int(passage_lengths(self.scope, self.scope.phrase_border).pairs_at(np.array(self.length - 1)))
 
-    def _keys(self, allowed: Array, blocks: list[tuple[int, int]]) -> Iterator[tuple[int, Array, Array]]:
-        """For each block its stop, and the positions and keys of the n-grams whose words are all allowed."""
-        index, codes = (
-            self.scope.index,
-            np.where(np.append(allowed, False)[self.words.codes], self.words.codes, -1),
-        )
-        exact = self.words.size**self.length < 2**64
-        base = np.uint64(self.words.size) if exact else _MIXER
-        reader = index.translator(self.words.unit, codes.astype(np.int32))
+    def _keys(self, least: int, blocks: list[tuple[int, int]]) -> Iterator[tuple[int, Array, Array]]:
+        """Yield each block's stop, and the starts and keys of the n-grams whose words occur `least` times."""
+        scope, common = self.scope, np.append(self.words.counts >= least, False)[self.words.codes]
+        codes = np.where(common, self.words.codes, -1).astype(np.int32)
+        reader = TokenReader.of_terms(scope.index, self.words.unit, codes)
         for start, stop in blocks:
             checkpoint()
-            row = reader(start, stop + self.length - 1)
-            flags, known = self._whole(start, stop), row >= 0
-            for step in range(self.length):
-                flags &= known[step : step + len(flags)]
-            places, keys = np.flatnonzero(flags), np.zeros(np.count_nonzero(flags), np.uint64)
-            for step in range(self.length):
-                keys = (keys if exact else keys ^ keys >> np.uint64(29)) * base + row[step:].take(
-                    places
-                ).astype(np.uint64)
-            yield stop, places + start, keys * _MIXER
+            words = reader.read(start, end := stop + self.length - 1)
+            linked = (words[:-1] >= 0) & (words[1:] >= 0)
+            linked[passage_starts(scope.index, scope.phrase_border, start + 1, end) - (start + 1)] = False
+            opens = linked[: stop - start]
+            opens = opens & scope.selection.mask(start, stop) if scope.selection else opens
+            *_, (starts, keys) = ngrams_from(np.flatnonzero(opens), words, linked, self.length)
+            yield stop, starts + start, keys
 
-    def _counted(self, least: int, blocks: list[tuple[int, int]]) -> Iterator[tuple[Array, Array]]:
-        """A range of the keys at a time, each as wide as the memory allows. Keys are spread evenly."""
-        room, low, width = max(self.memory - _RESERVED_MEMORY, 0) // _BYTES_PER_KEY + 1, 0, 2**64
-        while low < 2**64:
-            keys, counts, held = list[Array](), list[Array](), 0
-            for _, _, found in self._keys(self.words.counts >= least, blocks):
-                last = np.uint64(min(low + width, 2**64) - 1)
-                distinct, times = tally(
-                    found if width == 2**64 else found[(found >= np.uint64(low)) & (found <= last)]
-                )
-                keys, counts, held = [*keys, distinct], [*counts, times], held + len(distinct)
-                if held > room:
-                    distinct, times = _merged(keys, counts)
-                    while len(distinct) > room // 2 + 1:
-                        width //= 2
-                        kept = distinct.searchsorted(np.uint64(min(low + width, 2**64) - 1), "right")
-                        distinct, times = distinct[:kept], times[:kept]
-                    keys, counts, held = [distinct.copy()], [times.copy()], len(distinct)
-            distinct, times = _merged(keys, counts)
-            yield distinct[times >= least], times[times >= least]
-            low += width
+    def _counted(self, least: int, blocks: list[tuple[int, int]]) -> Iterator[NgramCounts]:
+        room = max(self.memory - _RESERVED_MEMORY, 0) // _BYTES_PER_KEY + 1
+        return count_ngrams(
+            lambda: (NgramCounts.of(keys) for *_, keys in self._keys(least, blocks)), least, room
+        )
 
     def _guess(self, top: int) -> int:
-        """A count that the top n-grams probably reach, from a few blocks."""
+        """Estimate a count that the top n-grams reach, from a few blocks."""
         sample = self._blocks[:: max(1, len(self._blocks) // _SAMPLED_BLOCKS)]
         scale = len(self._blocks) / len(sample)
-        counts = joined([counts for _, counts in self._counted(2, sample)])
+        counts = joined([part.counts for part in self._counted(2, sample)])
         return int(0.6 * scale * (np.partition(counts, -top)[-top] - 1)) if len(counts) >= top else 1
 
     def frequent(self, least: int, top: int | None = None) -> tuple[Array, Array]:
@@ -210,24 +171,23 @@ class Grams:
         floor = max(least, self._guess(top)) if top and len(self._blocks) > _SAMPLED_BLOCKS else least
         while True:
             keys, counts = np.empty(0, np.uint64), np.empty(0, np.int64)
-            for more, times in self._counted(floor, self._blocks):
-                keys, counts = np.append(keys, more), np.append(counts, times)
-                if top and len(keys) > top:
-                    kept = np.sort(np.argsort(-counts, kind="stable")[:top])
+            for part in self._counted(floor, self._blocks):
+                keys, counts = np.append(keys, part.keys), np.append(counts, part.counts)
+                if top and len(keys) > top + _TIES_KEPT:
+                    kept = np.sort(np.argsort(-counts, kind="stable")[: top + _TIES_KEPT])
                     keys, counts = keys[kept], counts[kept]
             if floor == least or len(keys) >= (top or 0):
                 return keys, counts
             floor = max(least, floor // 4)
 
     def _occurrences(self, keys: Array, least: int) -> Iterator[tuple[int, Array, Array]]:
-        """For each block its stop, and which of the keys occur at which positions."""
-        order, shift = np.argsort(keys), np.uint64(64 - _FILTER_BITS)
-        ordered, likely = keys[order], np.zeros(1 << _FILTER_BITS, bool)
-        likely[keys >> shift] = True
-        for stop, positions, found in self._keys(self.words.counts >= least, self._blocks):
-            near = np.flatnonzero(likely.take((found >> shift).astype(np.int32)))
-            slots = locate(ordered, found[near])
-            yield stop, order[slots[slots >= 0]], positions[near[slots >= 0]]
+        """Yield each block's stop, and which of the keys occur at which positions."""
+        order, wanted = np.argsort(keys), KeyFilter.of(keys, _FILTER_BITS)
+        ordered = keys[order]
+        for stop, positions, found in self._keys(least, self._blocks):
+            likely = wanted.passing(found)
+            slots = locate(ordered, found[likely])
+            yield stop, order[slots[slots >= 0]], positions[likely[slots >= 0]]
 
     def counts_of(self, keys: Array) -> Array:
         counts = np.zeros(len(keys), np.int64)
@@ -236,7 +196,7 @@ class Grams:
         return counts
 
     def cells(self, keys: Array, least: int = 1) -> Iterator[Cells]:
-        """The counts of some keys by document, in the scope. None has a count under `least`."""
+        """Yield the counts of some keys by document, in the scope. None has a count under `least`."""
         examples = np.full(len(keys), -1)
 
         def by_block() -> Iterator[tuple[int, Cells]]:
@@ -248,7 +208,7 @@ class Grams:
         return whole_documents(self.scope, by_block())
 
     def words_of(self, keys: Array) -> list[list[str]]:
-        """For keys whose cells have been counted."""
+        """Return the words of each key. Its `cells` must have been counted."""
         index, starts = self.scope.index, np.array([self._examples[key] for key in keys.tolist()], np.int64)
         terms = index.terms_at(expand_ranges(starts, starts + self.length), self.words.unit)
         texts = index.vocabulary(self.words.unit).texts(terms)
@@ -256,6 +216,7 @@ class Grams:
 
 
 def counter_of(words: Words, length: int, memory: int | str | None) -> Words | Grams:
+    """Return the counter for n-grams of a length, under --memory."""
     if memory is None:
         return words if length == 1 else Grams(words, length, DEFAULT_MEMORY)
     from wordkin.workers.budget import Budget

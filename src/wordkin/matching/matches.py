@@ -13,6 +13,7 @@ from wordkin.matching.query import Phrase, Query
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans, outermost
 from wordkin.matching.terms import parse_query, unknown_term_error
+from wordkin.results import counted
 from wordkin.structs import struct, unlocked_property
 
 _NAMED = 10
@@ -50,7 +51,7 @@ class Matches:
 
     @unlocked_property
     def corpus_frequency(self) -> int | None:
-        """The number in the whole corpus, where the vocabulary tells it without a search."""
+        """The number of matches in the whole corpus, or None if only a search can tell it."""
         words = self.single_words
         return None if words is None else frequency_of(self.index, self.unit, words)
 
@@ -125,12 +126,12 @@ class Matches:
 
     @property
     def search_warnings(self) -> tuple[str, ...]:
-        """Whatever was left out or read another way in finding the matches."""
+        """Warnings about the scope, and about any part of the query that was left out or read another way."""
         return (*self.scope.warnings, *self.query.notes, *self._unmatched())
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """The same, for an analysis that reads `spans`."""
+        """The `search_warnings`, and a note if `spans` leaves out some of a pattern's matches."""
         if not self.query.pattern or not (merged := len(self.every) - len(self.spans)):
             return self.search_warnings
         note = (
@@ -140,8 +141,15 @@ class Matches:
         return (*self.search_warnings, note)
 
     def absence(self) -> UnknownTermError:
+        """The error that explains why there are no matches."""
         if self.sense:
             return UnknownTermError(f"{self.label!r} is never used in sense {self.sense} in the chosen text.")
+        bordered = self.scope.phrase_border == "sentence" and self.query.width > 1 and not self.query.pattern
+        if bordered and (across := Matches(replace(self.scope, within="document"), self.query).count):
+            return UnknownTermError(
+                f"{self.label!r} is never inside one sentence. Its words follow each other "
+                f"{counted(across, 'time')} across a sentence's end: --within document finds those."
+            )
         return unknown_term_error(self.index, self.query, self.scope.conditions)
 
     def required(self) -> "Matches":

@@ -1,51 +1,64 @@
 """Finds words, phrases and their alternatives."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, joined
+from wordkin.arrays import Array, distinct, joined, locate
 from wordkin.errors import UsageError
+from wordkin.lookup.index import Index
 from wordkin.matching.postings import frequency_of, positions_of, slot_frequency
-from wordkin.matching.query import ANY, Phrase, Query
-from wordkin.matching.scope import Scope
+from wordkin.matching.query import ANY, Phrase, Query, Slot
+from wordkin.matching.scope import Scope, in_one_passage
 from wordkin.matching.spans import MAX_MATCHES, Spans, outermost
 
 _STARTS_AT_ONCE = 1 << 20
 _MOST_ROWS = 2000  # phrases that are searched together; their table grows with the square of this
 
 
-def _unbroken(scope: Scope, found: Spans) -> Spans:
-    """The spans that lie in one document, or in one sentence under --within sentence."""
-    return found[found.ends < scope.passages(found.starts)[1]]
+def _in_scope(scope: Scope, starts: Array, width: int) -> Array:
+    """Flag the runs of so many words that lie in a chosen document, and cross no border."""
+    whole = in_one_passage(scope.index, scope.phrase_border, starts, starts + (width - 1))
+    return whole & scope.selection.contains(starts) if scope.selection else whole
+
+
+def _holds(index: Index, slot: Slot, start: int, stop: int) -> Callable[[Array], Array]:
+    """Return a test of whether a slot's words stand at some positions in a range."""
+    if slot.layer == "contraction":
+        listed = positions_of(index, slot.layer, slot.terms, start, stop)
+        return lambda positions: locate(listed, positions) >= 0
+    return lambda positions: np.isin(index.terms_at(positions, slot.layer), slot.terms)
 
 
 def _phrase(scope: Scope, slots: Phrase, start: int, stop: int) -> Spans:
-    """Start from the rarest word, and look the others up in the token stream."""
+    """Find one phrase in the scope: start from its rarest word, and look the others up in the text."""
     index = scope.index
-    steps = [sum(slot.width for slot in slots[:number]) for number in range(len(slots) + 1)]
-    known = [number for number, slot in enumerate(slots) if slot.layer != ANY]
-    known.sort(key=lambda number: slot_frequency(index, slots[number]))
+    *steps, width = (sum(slot.width for slot in slots[:number]) for number in range(len(slots) + 1))
+    known = [(slot, step) for slot, step in zip(slots, steps, strict=True) if slot.layer != ANY]
+    known.sort(key=lambda pair: slot_frequency(index, pair[0]))
     if known:
-        slot, step = slots[known[0]], steps[known[0]]
+        slot, step = known[0]
         starts = positions_of(index, slot.layer, slot.terms, start + step, stop + step)
-        starts = starts - step if step else starts
+        starts -= step
     elif stop - start > MAX_MATCHES:
         raise UsageError(f"Stars alone would match more than the limit of {MAX_MATCHES:,} times. Add a word.")
     else:
         starts = np.arange(start, stop)
-    if steps[-1] == 1:
-        return Spans.of_words(starts)
-    starts = starts[slice(*starts.searchsorted([start, stop]))]
-    for number in known[1:]:
-        slot, at = slots[number], starts + steps[number]
-        if slot.layer == "contraction":
-            starts = starts[np.isin(at, positions_of(index, slot.layer, slot.terms, start, stop + steps[-1]))]
-        else:
-            starts = starts[np.isin(index.terms_at(at, slot.layer), slot.terms)]
-    return _unbroken(scope, Spans(starts, starts + (steps[-1] - 1)))
+    if width == 1:
+        return scope.kept(Spans.of_words(starts))
+    starts, size = starts[slice(*starts.searchsorted([start, stop]))], 0
+    tests = [(_holds(index, slot, start, stop + width), step) for slot, step in known[1:]]
+    for batch in index.batches(starts, _STARTS_AT_ONCE):  # filtered in place, as stars match everywhere
+        kept = starts[batch]
+        for holds, step in tests:
+            kept = kept[holds(kept + step)]
+        kept = kept[_in_scope(scope, kept, width)]
+        starts[size : size + len(kept)] = kept
+        size += len(kept)
+    starts = starts[:size].copy()
+    return Spans(starts, starts + (width - 1))
 
 
 def _phrase_table(scope: Scope, unit: str, rows: Array, start: int, stop: int) -> tuple[Spans, Array]:
@@ -71,18 +84,17 @@ def _phrase_table(scope: Scope, unit: str, rows: Array, start: int, stop: int) -
         for column, codes, width, table in trie:
             states = table.take(states * width + codes.take(index.terms_at(starts + column, unit)))
             starts, states = (starts, states) if column == first else (starts[states > 0], states[states > 0])
-        whole = starts + len(columns) <= scope.passages(starts)[1]
-        whole &= scope.selection.contains(starts) if scope.selection else True
+        whole = _in_scope(scope, starts, len(columns))
         found.append(starts[whole])
         reached.append(distinct(states[whole]))
     starts = joined(found)
     return Spans(starts, starts + (len(columns) - 1)), np.isin(row_states, joined(reached))
 
 
-def _alike(
+def _search_together(
     scope: Scope, unit: str, phrases: list[Phrase], start: int, stop: int
 ) -> tuple[Spans, list[Phrase]] | None:
-    """Phrases of one length together, where that reads far less than each alone would."""
+    """Search for phrases of one length in one pass. Return None if separate searches would read less."""
     index = scope.index
     if (
         len(phrases) < 2
@@ -99,7 +111,7 @@ def _alike(
 
 
 def _searches(scope: Scope, query: Query, start: int, stop: int) -> Iterator[tuple[Spans, list[Phrase]]]:
-    """Some spans at a time, and the phrases that gave them."""
+    """Yield the spans that each search finds, and the phrases that gave them."""
     by_length: dict[int, list[Phrase]] = {}
     for slots in query.phrases:
         plain = all(slot.layer == query.unit for slot in slots)
@@ -108,16 +120,16 @@ def _searches(scope: Scope, query: Query, start: int, stop: int) -> Iterator[tup
         terms = list({term for (slot,) in words for term in slot.terms})
         yield scope.kept(Spans.of_words(positions_of(scope.index, query.unit, terms, start, stop))), words
     for length, phrases in by_length.items():
-        if length and (found := _alike(scope, query.unit, phrases, start, stop)):
+        if length and (found := _search_together(scope, query.unit, phrases, start, stop)):
             yield found
             continue
         for slots in phrases:
-            spans = scope.kept(_phrase(scope, slots, start, stop))
+            spans = _phrase(scope, slots, start, stop)
             yield spans, [slots] * bool(len(spans))
 
 
 def find_phrases(scope: Scope, query: Query, segments: range | None = None) -> tuple[Spans, set[Phrase]]:
-    """The occurrences that start in a run of segments, or anywhere; and the readings that have any.
+    """Return the occurrences that start in a run of segments, or anywhere, and the phrases that have any.
 
     Where one alternative lies inside another ("war|civil war"), only the longer counts.
     """

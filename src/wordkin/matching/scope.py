@@ -22,7 +22,7 @@ _last_count: WeakKeyDictionary[Index, tuple[object, Array]] = WeakKeyDictionary(
 
 @dataclass(frozen=True)
 class ScopeSize:
-    """What a result says of the text that it counted."""
+    """The conditions and the size of the text that a result counted."""
 
     where: tuple[str, ...]
     documents: int
@@ -33,19 +33,46 @@ class ScopeSize:
 
     @property
     def clause(self) -> str:
-        """To follow the term in a title."""
+        """The conditions and the size, worded to follow the term in a title."""
         return f" where {', '.join(self.where)} ({self})" if self.where else ""
+
+
+def passage_bounds(index: Index, border: str, positions: Array) -> tuple[Array, Array]:
+    """Return the start and stop of the passage around each position: its "sentence" or its "document"."""
+    return index.sentence_bounds(positions) if border == "sentence" else index.document_bounds(positions)
+
+
+def in_one_passage(index: Index, border: str, firsts: Array, lasts: Array) -> Array:
+    """Flag each pair of an earlier and a later position that share a "sentence" or a "document"."""
+    return lasts < passage_bounds(index, border, firsts)[1]
 
 
 @struct
 class Scope:
+    """The documents that --where chose, and the borders that --within set."""
+
     index: Index
     selection: Selection | None = None
-    within: str = "corpus"
+    within: str | None = None  # "sentence", "document" or "corpus"; None gives each border its default
 
     @classmethod
-    def of(cls, index: Index, where: Where = None, within: str = "corpus") -> "Scope":
+    def of(cls, index: Index, where: Where = None, within: str | None = None) -> "Scope":
         return cls(index, select(index, where), within)
+
+    @property
+    def phrase_border(self) -> str:
+        """What a phrase or an n-gram must lie in: a "sentence" or a "document"."""
+        return "sentence" if self.within in (None, "sentence") else "document"
+
+    @property
+    def window_border(self) -> str:
+        """What a window or a pattern's match must lie in: a "sentence" or a "document"."""
+        return "sentence" if self.within == "sentence" else "document"
+
+    @property
+    def pair_border(self) -> str:
+        """What a pair must lie in: a "sentence", a "document" or the "corpus"."""
+        return self.within or "document"
 
     @property
     def words(self) -> int:
@@ -113,25 +140,11 @@ class Scope:
         return starts[starts < stops], stops[starts < stops]
 
     def passages(self, positions: Array) -> tuple[Array, Array]:
-        """The start and stop of each ascending position's document, or sentence under --within sentence."""
-        if self.within == "sentence":
-            return self.index.sentence_bounds(positions)
-        return self.index.document_bounds(positions)
-
-    def passage_ends(self, start: int, stop: int) -> Array:
-        """The positions in a range, its stop included, before which a document or else a sentence ends."""
-        index = self.index
-        if self.within != "sentence":
-            return index.documents.starts[slice(*index.documents.starts.searchsorted([start, stop + 1]))]
-        first, last = index.bases[:-1].searchsorted((start, stop), "right").tolist()
-        ends = [
-            index.segment(number).sentence_starts + index.bases[number] for number in range(first - 1, last)
-        ]
-        every = np.concatenate([*ends, [index.words]])
-        return every[slice(*every.searchsorted([start, stop + 1]))]
+        """The start and stop of each position's document, or of its sentence under --within sentence."""
+        return passage_bounds(self.index, self.window_border, positions)
 
     def frequencies(self, unit: str) -> Array:
-        """Each term's frequency here."""
+        """Each term's frequency in the chosen documents."""
         if self.selection is None:
             return self.index.vocabulary(unit).frequencies
         wanted, (key, frequencies) = (unit, self.chosen.tobytes()), _last_count.get(self.index, (None, None))

@@ -10,7 +10,9 @@ METHODS = ("auto", "skew", "likelihood", "similarity")
 class AffinityOptions(Scoped):
     ordered = ORDERED
     baseline: Option[str | None] = Option(
-        None, "what is expected (default: chance; document under --within)", choices=BASELINES
+        None,
+        "what is expected (default: chance; document under --within document or sentence)",
+        choices=BASELINES,
     )
     pos = POS
     second_pos: Option[str | None] = Option(None, "the second term's part of speech", metavar="TAG")

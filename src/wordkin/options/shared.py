@@ -36,8 +36,10 @@ NAME: Option[str | None] = Option(
     None, "which thesaurus, where the index has several", metavar="NAME", cited=False
 )
 WHERE = repeated('only documents that meet a condition, such as "year>=1900"', "COND")
-WITHIN = Option(
-    "corpus", "what a phrase, window or pair must lie in", choices=("corpus", "document", "sentence")
+WITHIN: Option[str | None] = Option(
+    None,
+    "what a phrase or pair must lie in (default: a phrase in a sentence, a pair or window in a document)",
+    choices=("sentence", "document", "corpus"),
 )
 SENSE: Option[int | None] = Option(
     None, "only this sense of the term; 1 is the commonest", int, limits=(1, 100)

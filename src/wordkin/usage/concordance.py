@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wordkin.arrays import Array
-from wordkin.errors import UnknownTermError, WordkinError
+from wordkin.errors import UnknownTermError
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize
 from wordkin.matching.matches import Matches, warnings_of_all
@@ -92,8 +92,6 @@ def concordance(matches: Matches, near: Matches | None, options: ConcordanceOpti
     index, page, total = matches.index, slice(options.offset, options.offset + options.top), None
     bounds = None if options.distance is None else parse_distance(options.distance)
     window = options.sides if options.window_flags else None
-    if options.context == "paragraph" and index.manifest.punctuation is not None and not index.annotated:
-        raise WordkinError("This index was made in format 1, which kept no paragraphs of tokens. Rebuild it.")
     speller = Speller(index, options.width, options.context, _field_names(index, options.fields))
     if options.matched is not None:
         matches = _with_text(matches.required(), options.matched)

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, locate, offsets_of
+from wordkin.cooccurrence.contexts import grammatical_links
 from wordkin.cooccurrence.pairs import absent_term, pair_up, scan
+from wordkin.cooccurrence.windows import at_offset, window_ranges
 from wordkin.errors import UsageError, WordkinError
-from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import alternatives
 from wordkin.matching.spans import Spans
@@ -16,7 +17,6 @@ from wordkin.options.concordance import Distance
 from wordkin.options.windows import MAX_WINDOW, Window
 from wordkin.structs import struct
 from wordkin.usage.lines import Line, Speller, extents
-from wordkin.usage.windows import grammatical_links, window_ranges
 
 _RANGE = re.compile(r"\s*([+-]?[0-9]{1,15})\s*(?:\.\.\s*([+-]?[0-9]{1,15})\s*)?")
 _OFFSET = re.compile(r"[+-][0-9]{1,9}")
@@ -128,15 +128,6 @@ def in_window(matches: Matches, near: Matches, window: Window) -> Hits:
     return _beside(found[filled[slots[reached]] // 2], others[reached])
 
 
-def _at_offset(index: Index, found: Spans, offset: int) -> tuple[Array, Array]:
-    if not 0 < abs(offset) <= MAX_WINDOW:
-        raise UsageError(f"An offset in --relation is from 1 to {MAX_WINDOW:,}, with its sign.")
-    anchors = found.ends if offset > 0 else found.starts
-    starts, stops = index.sentence_bounds(anchors)
-    owners = np.flatnonzero((anchors + offset >= starts) & (anchors + offset < stops))
-    return owners, anchors[owners] + offset
-
-
 def _linked(matches: Matches, relation: str) -> tuple[Array, Array]:
     owners, relations, targets = grammatical_links(matches)
     vocabulary = matches.index.vocabulary("relation")
@@ -152,9 +143,11 @@ def _linked(matches: Matches, relation: str) -> tuple[Array, Array]:
 
 def in_relation(matches: Matches, near: Matches | None, relation: str) -> Hits:
     """One hit for each link by a grammatical relation, or by a signed offset inside the sentence."""
-    index, found = matches.index, matches.required().spans
+    found = matches.required().spans
     if _OFFSET.fullmatch(relation):
-        owners, targets = _at_offset(index, found, int(relation))
+        if not 0 < abs(int(relation)) <= MAX_WINDOW:
+            raise UsageError(f"An offset in --relation is from 1 to {MAX_WINDOW:,}, with its sign.")
+        owners, targets = at_offset(matches.index, found, int(relation))
     else:
         owners, targets = _linked(matches, relation)
     if near is None:

@@ -1,4 +1,4 @@
-"""From discovered runs of words to a lexicon with exact counts."""
+"""Turns the discovered n-grams into a lexicon of phrases with exact counts."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -8,12 +8,12 @@ import numpy as np
 from wordkin.arrays import Array, distinct, expand_ranges
 from wordkin.cooccurrence.lexicon import Lexicon, Reading, readings_of
 from wordkin.cooccurrence.ngrams import MOST_WORDS
+from wordkin.cooccurrence.tokens import TokenReader
 from wordkin.lookup.index import Index
 from wordkin.matching.scope import term_frequencies
 from wordkin.matching.terms import parse_query
 from wordkin.matching.where import Selection
 from wordkin.similarity.phrasing.discovery import discover
-from wordkin.similarity.streams import terms_in
 from wordkin.workers.pool import checkpoint, map_threads
 
 _STRETCH_WORDS = 1 << 20
@@ -21,7 +21,7 @@ _INITIALS = 0.5  # "u s" and "e g" are sure to be found, and are no news
 
 
 def _as_queries(index: Index, unit: str, forms: Array) -> Iterator[tuple[str, list[Reading]]]:
-    """The text of each row of forms, and how a query reads that. It may read it as no plain phrase."""
+    """Yield the text of each row of forms, and its readings as a query. One that is no phrase has none."""
     used = distinct(forms[forms >= 0])
     label = dict(
         zip(used.tolist(), index.vocabulary("form").keys.strings.take(used).tolist(), strict=True)
@@ -47,13 +47,14 @@ def _as_queries(index: Index, unit: str, forms: Array) -> Iterator[tuple[str, li
 def _count(
     index: Index, selection: Selection | None, unit: str, lexicon: Lexicon, threads: int
 ) -> tuple[Array, Array, Array]:
-    """The occurrences and documents of each phrase, and how often each term stands inside a phrase."""
+    """Return the occurrences and documents of each phrase, and how often each term stands in a phrase."""
+    reader = TokenReader.of_terms(index, unit)
 
     def count(start: int) -> tuple[Array, Array, Array]:
         checkpoint()
         first, stop = max(start - MOST_WORDS, 0), min(start + _STRETCH_WORDS + MOST_WORDS, index.words)
-        terms = terms_in(index, unit, first, stop)
-        spans = lexicon.within(index, first, terms)
+        terms = reader.read(first, stop)
+        spans = lexicon.occurrences(index, first, terms)
         spans = spans[selection.contains(spans.starts + first)] if selection else spans
         own = start - first, start - first + _STRETCH_WORDS
         covered = distinct(expand_ranges(spans.starts, spans.ends + 1))
@@ -76,7 +77,7 @@ def _count(
 def take_census(
     index: Index, selection: Selection | None, unit: str, min_count: int, threads: int
 ) -> tuple[Lexicon, Array]:
-    """The phrases by descending count, and how often each term of the vocabulary stands inside one."""
+    """Return the phrases by descending count, and how often each term of the vocabulary stands inside one."""
     forms, found_scores = discover(index, selection, term_frequencies(index, "form", selection), threads)
     phrases, scores, taken = dict[str, list[Reading]](), [], set[Reading]()
     for (text, readings), score in zip(_as_queries(index, unit, forms), found_scores.tolist(), strict=True):

@@ -1,21 +1,29 @@
-"""Finds multiword terms: runs of words that stick together, and that also come and go as a whole.
+"""Finds multiword terms: n-grams whose words stick together, and that also come and go as a whole.
 
-No step knows a language. Runs are first counted in a table of hashes, so that only the frequent ones are
+No word list is used. N-grams are first counted in a table of hashes, so that only the frequent ones are
 ever listed, and a long corpus is sampled.
 """
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
 from wordkin.arrays import Array, joined, locate, run_starts, tally
-from wordkin.cooccurrence.ngrams import MOST_WORDS, cells_of, extended, keys_of, widths_of
+from wordkin.cooccurrence.ngrams import (
+    MOST_WORDS,
+    KeyFilter,
+    NgramCounts,
+    count_ngrams,
+    extended,
+    keys_of,
+    ngrams_from,
+    widths_of,
+)
+from wordkin.cooccurrence.tokens import TokenReader, passage_starts, piece_terms
 from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.index import Index
 from wordkin.matching.where import Selection
-from wordkin.similarity.streams import segments_of, sentence_starts
 from wordkin.structs import struct
 from wordkin.workers.pool import checkpoint, map_threads
 
@@ -25,7 +33,7 @@ _LONGEST_RUN = MOST_WORDS + 1  # a longer run shows that a shorter one is only a
 _SAMPLE_WORDS = 1 << 18  # fixed, so that no result depends on the budget
 _MOST_SAMPLES = 80
 _SURVEY_SAMPLES = 8
-_SAMPLES_AT_ONCE = 32
+_NGRAMS_HELD = 1 << 21
 _TABLE_BITS = 24
 _PASSAGE_BITS = 10
 _MOST_PHRASES = 15_000
@@ -41,7 +49,7 @@ _UNFIT = re.compile(r'[\d\s|*\\"\[(<]')
 
 
 def memory_for(words: int, threads: int) -> int:
-    """Bytes for the table, for the listed runs and for each thread's text."""
+    """Return the bytes needed for the table, for the listed n-grams and for each thread's text."""
     return min(32 * words, 120 << 20) + threads * min(100 * words, 40 << 20)
 
 
@@ -55,30 +63,25 @@ class _Sample:
 
 
 class _Reader:
-    def __init__(self, index: Index, selection: Selection | None, numbers: Array) -> None:
-        self.index, self.selection = index, selection
+    """Reads samples. `numbers` has the word number of each form."""
 
-        @lru_cache(4)
+    def __init__(self, index: Index, selection: Selection | None, numbers: Array) -> None:
         def piece_codes(number: int) -> Array:
-            """For each piece of a segment: its word, and in the lowest bit whether a pause follows."""
+            """Return each piece's word, and in the lowest bit whether a pause follows it."""
             segment = index.segment(number)
             gaps = segment.gaps.tolist()
             gaps = list(map(without_markup, gaps)) if index.annotated else gaps
             pauses = np.array([not _JOINING_GAP.fullmatch(gap) for gap in gaps])
-            spellings = numbers[index.vocabulary("form").of_segment(number)][segment.arrays["form.terms"]]
-            return (2 * spellings)[segment.arrays["piece.spellings"]] | pauses[segment.arrays["piece.gaps"]]
+            return piece_terms(index, number, "form", numbers) << 1 | pauses[segment.arrays["piece.gaps"]]
 
-        self._piece_codes = piece_codes
+        self.index, self.selection, self._tokens = index, selection, TokenReader(index, piece_codes)
 
     def read(self, start: int) -> _Sample:
         checkpoint()
-        index, pieces = self.index, []
-        stop = min(start + _SAMPLE_WORDS, index.words)
-        for number, part in segments_of(index, start, stop):
-            pieces.append(self._piece_codes(number).take(index.segment(number).pieces(part)))
-        codes = joined(pieces, np.int32)
+        stop = min(start + _SAMPLE_WORDS, self.index.words)
+        codes = self._tokens.read(start, stop)
         words, pauses = codes >> 1, (codes & 1).astype(bool)
-        pauses[sentence_starts(index, start, stop) - 1] = pauses[-1] = True
+        pauses[passage_starts(self.index, "sentence", start + 1, stop) - (start + 1)] = pauses[-1] = True
         if self.selection:
             words *= self.selection.mask(start, stop)
         return _Sample(start, words, pauses)
@@ -89,7 +92,7 @@ def _spread_evenly(starts: Array, most: int) -> list[int]:
 
 
 def _sample_starts(index: Index, selection: Selection | None) -> tuple[list[int], int]:
-    """Where the samples start, and how many chosen words they hold."""
+    """Return where the samples start, and how many chosen words they hold."""
     borders = np.append(np.arange(0, index.words, _SAMPLE_WORDS), index.words)
     starts = index.documents.starts.astype(np.int64)
     chosen = np.diff(starts) * (selection.chosen if selection else 1)
@@ -101,7 +104,7 @@ def _sample_starts(index: Index, selection: Selection | None) -> tuple[list[int]
 
 @struct
 class _Survey:
-    """What a little of the text tells of each word."""
+    """Which words behave like function words, judged from a few samples."""
 
     pause_rate: float  # of all words
     leaning: Array  # it is common, seldom ends a clause and has no fixed partner: "her", "been"
@@ -120,74 +123,55 @@ class _Survey:
         return cls(rate, leaning, leaning & (shares > _FUNCTION_SHARE))
 
 
-def _runs(sample: _Sample, edges: Array) -> Iterator[tuple[int, Array, Array]]:
-    """For each width, the starts and keys of the runs that have no pause, and no function word at an end."""
+def _candidates(sample: _Sample, edges: Array) -> Iterator[tuple[int, Array, Array]]:
+    """Yield each width, with the starts and keys of the n-grams that have no pause and end in `edges`."""
     words, ending = sample.words, edges.take(sample.words)
     linked = ~sample.pauses & np.append(words[1:] > 0, False)
-    starts = np.flatnonzero(ending & linked)
-    keys = extended(np.zeros(len(starts), np.uint64), words.take(starts))
-    for step in range(1, _LONGEST_RUN):
-        lasts = starts + step
-        keys, whole = extended(keys, words.take(lasts)), np.flatnonzero(ending.take(lasts))
-        yield step + 1, starts.take(whole), keys.take(whole)
-        longer = np.flatnonzero(linked.take(lasts))
-        starts, keys = starts.take(longer), keys.take(longer)
+    ngrams = ngrams_from(np.flatnonzero(ending & linked), words, linked, _LONGEST_RUN)
+    for width, (starts, keys) in enumerate(ngrams, 2):
+        whole = np.flatnonzero(ending[width - 1 :].take(starts))
+        yield width, starts.take(whole), keys.take(whole)
 
 
-@struct
-class _Runs:
-    """Distinct runs, by ascending key."""
+def _count_sample(sample: _Sample, edges: Array, frequent: KeyFilter) -> NgramCounts:
+    """Count the candidates of one sample that pass a filter.
 
-    keys: Array
-    places: Array  # of one occurrence: its start times eight, plus its width
-    tallies: Array  # occurrences, passages, occurrences before a pause, and those between two pauses
-
-    @classmethod
-    def merge(cls, parts: list["_Runs"]) -> "_Runs":
-        keys = joined([part.keys for part in parts], np.uint64)
-        order = np.argsort(keys)
-        starts, tallies = run_starts(keys[order]), np.hstack([part.tallies for part in parts])
-        sums = np.add.reduceat(tallies.take(order, axis=1), starts, axis=1, dtype=np.int32)
-        return cls(keys[order[starts]], joined([part.places for part in parts])[order[starts]], sums)
-
-
-def _frequent_runs(sample: _Sample, edges: Array, frequent: Array) -> _Runs:
+    The tallies are occurrences, passages, occurrences before a pause, and those between two pauses. An
+    example is a start times eight, plus the width.
+    """
     parts = []
-    for width, starts, keys in _runs(sample, edges):
-        kept = np.flatnonzero(frequent.take(cells_of(keys, frequent)))
+    for width, starts, keys in _candidates(sample, edges):
+        kept = frequent.passing(keys)
         starts, keys = starts.take(kept), keys.take(kept)
         fresh = np.zeros(len(keys), bool)
         passages = extended(keys, starts >> _PASSAGE_BITS)
         order = np.argsort(passages)
         fresh[order[run_starts(passages[order])]] = True
         closed = sample.pauses.take(starts + (width - 1))
-        tallies = np.array([np.ones_like(fresh), fresh, closed, closed & sample.pauses.take(starts - 1)])
-        parts.append(_Runs(keys, (starts + sample.start) * 8 + width, tallies))
-    return _Runs.merge(parts)
+        tallies = [np.ones_like(fresh), fresh, closed, closed & sample.pauses.take(starts - 1)]
+        parts.append(NgramCounts(keys, np.array(tallies, np.int32), (starts + sample.start) * 8 + width))
+    return NgramCounts.sum(parts)
 
 
-def _count_runs(reader: _Reader, starts: list[int], edges: Array, least: int, threads: int) -> _Runs:
-    """At least the runs that occur `least` times."""
-    table = np.zeros(1 << min(_TABLE_BITS, (4 * reader.index.words).bit_length()), np.uint32)
+def _count_candidates(
+    reader: _Reader, starts: list[int], edges: Array, least: int, threads: int
+) -> NgramCounts:
+    """Return the candidates that occur `least` times in the samples."""
 
-    def cells(start: int) -> Array:
-        return joined([cells_of(keys, table) for _, _, keys in _runs(reader.read(start), edges)])
+    def keys_in(start: int) -> Array:
+        return joined([keys for _, _, keys in _candidates(reader.read(start), edges)], np.uint64)
 
-    for found in map_threads(cells, starts, threads, 2 * threads):
-        np.add.at(table, found, np.uint32(1))
-    frequent, table = table >= least, table[:0].copy()
+    def count(start: int) -> NgramCounts:
+        return _count_sample(reader.read(start), edges, frequent)
 
-    def listed(start: int) -> _Runs:
-        return _frequent_runs(reader.read(start), edges, frequent)
-
-    parts: list[_Runs] = []
-    for part in map_threads(listed, starts, threads, 2 * threads):
-        parts = [_Runs.merge([*parts, part])] if len(parts) == _SAMPLES_AT_ONCE else [*parts, part]
-    return _Runs.merge(parts)
+    bits = min(_TABLE_BITS, (4 * reader.index.words).bit_length())
+    frequent = KeyFilter.of_frequent(map_threads(keys_in, starts, threads, 2 * threads), least, bits)
+    found = count_ngrams(lambda: map_threads(count, starts, threads, 2 * threads), least, _NGRAMS_HELD)
+    return NgramCounts.sum(list(found))
 
 
 def _commonest_extensions(runs: Array, keys: Array, counts: Array) -> Array:
-    """For each run, the count of the commonest longer run that starts or ends with it."""
+    """Return for each n-gram the count of the commonest longer one that starts or ends with it."""
     extensions, widths = np.zeros_like(counts), widths_of(runs)
     for cut in range(1, _LONGEST_RUN - 1):
         longer = np.flatnonzero(widths - cut >= 2)
@@ -199,16 +183,16 @@ def _commonest_extensions(runs: Array, keys: Array, counts: Array) -> Array:
 
 
 def _coordinators(runs: Array, keys: Array, words: int) -> Array:
-    """Flags the words around which others change places, as in "art and music" and "music and art"."""
+    """Flag the words around which others change places, as in "art and music" and "music and art"."""
     triples = runs[(widths_of(runs) == 3) & (runs[:, 0] != runs[:, 2]), :3]
     turning = triples[locate(keys, keys_of(triples[:, ::-1])) >= 0]
     turned, seen = (np.bincount(found[:, 1], minlength=words) for found in (turning, triples))
     return turned > _COORDINATOR_SHARE * seen
 
 
-def _strengths(runs: Array, found: _Runs, survey: _Survey, expected: Array, words: int) -> Array:
-    """Normalized mutual information of the first and last word, less what speaks against a term."""
-    counts, _, closed, alone = found.tallies
+def _strengths(runs: Array, found: NgramCounts, survey: _Survey, expected: Array, words: int) -> Array:
+    """Return the normalized mutual information of the first and last word, times some penalties."""
+    counts, _, closed, alone = found.tallies.astype(np.int64)
     widths = widths_of(runs)
     first, last = runs[:, 0], runs[np.arange(len(runs)), widths - 1]
     association = np.log(counts * words / (expected[first] * expected[last])) / np.log(words / counts)
@@ -224,7 +208,7 @@ def _strengths(runs: Array, found: _Runs, survey: _Survey, expected: Array, word
 def discover(
     index: Index, selection: Selection | None, frequencies: Array, threads: int
 ) -> tuple[Array, Array]:
-    """Rows of word forms, and their scores, best first. `frequencies` are of the forms in the selection."""
+    """Return rows of word forms and their scores, best first. `frequencies` are the selection's forms'."""
     vocabulary, total = index.vocabulary("form"), int(frequencies.sum())
     starts, words = _sample_starts(index, selection)
     least = max(LEAST_COUNT, round(words**0.5 / 400))
@@ -238,14 +222,13 @@ def discover(
     reader, shares = _Reader(index, selection, numbers), np.append(0, frequencies[terms] / total)
     surveyed = _spread_evenly(np.array(starts), _SURVEY_SAMPLES)
     survey = _Survey.of([reader.read(start) for start in surveyed], shares)
-    found = _count_runs(reader, starts, ~survey.function & (shares > 0), least_part, threads)
-    kept = found.tallies[0] >= least_part
-    found = _Runs(found.keys[kept], found.places[kept], found.tallies[:, kept].astype(np.int64))
+    found = _count_candidates(reader, starts, ~survey.function & (shares > 0), least_part, threads)
+    assert found.examples is not None
     steps = np.arange(_LONGEST_RUN)
-    forms = index.terms_at(((found.places >> 3)[:, None] + steps).ravel(), "form").reshape(-1, _LONGEST_RUN)
-    forms[steps >= found.places[:, None] & 7] = -1
+    forms = index.terms_at(((found.examples >> 3)[:, None] + steps).ravel(), "form").reshape(-1, _LONGEST_RUN)
+    forms[steps >= found.examples[:, None] & 7] = -1
     strengths = _strengths(np.where(forms < 0, -1, numbers[forms]), found, survey, shares * words, words)
-    counts, passages = found.tallies[:2]
+    counts, passages = found.tallies[:2].astype(np.int64)
     scores = strengths * np.log(counts * passages) / 2
     good = np.flatnonzero((strengths >= _LEAST_STRENGTH) & (counts >= least))
     most = min(_MOST_PHRASES, 100 + np.count_nonzero(frequencies >= LEAST_COUNT) // _WORDS_PER_PHRASE)
