@@ -28,7 +28,7 @@ class Read:
 def passages(sources, notes=None, part_bytes=1 << 25, **options):
     notes, options = notes or Notes(), checked_reading(ReadingOptions(**options))
     parts = plan_parts(sources, options, notes, part_bytes)
-    return [passage for part in parts for passage in read_part(part, options, notes)]
+    return [passage._replace(file=0) for part in parts for passage in read_part(part, options, notes)]
 
 
 def read(sources, notes=None, **options):
@@ -40,7 +40,7 @@ def read(sources, notes=None, **options):
         lines = passage.text.decode().split("\n")
         documents[-1].paragraphs += [" ".join(line.split()) for line in lines if line.strip()]
         documents[-1].sentences += passage.sentences
-    return documents
+    return [document for document in documents if document.paragraphs or document.sentences]
 
 
 def texts(sources, notes=None, **options):

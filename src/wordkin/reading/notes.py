@@ -7,6 +7,7 @@ EXAMPLES_KEPT = 3
 ROUTINE = (
     "dates taken from",
     "left out as asked",
+    "left out by default",
     "read as asked",
     "vertical files read as",
     "bulky values kept",

@@ -55,20 +55,22 @@ class Part:
 def read_part(part: Part, options: ReadingOptions, notes: Notes, bundles: bool = False) -> Iterator[Passage]:
     """With `bundles`, a passage may stand for many documents, if no option works on them one by one."""
     sheet = load_sheet(part.sheet, part.sheet_key) if part.sheet else None
-    edited = options.strip_html or options.strip_gutenberg or options.drop_lines or options.tag_map
+    edited = options.strip_html or options.drop_lines or options.tag_map
     plain = options.lines in (None, "paragraphs", "sentences") and len(options.text_field) < 2
     bundles = bundles and plain and not edited and not sheet
 
     def finished(passages: Iterable[Passage], file: InputFile | None, place: int) -> Iterator[Passage]:
-        return labeled(without_boilerplate(passages, options, notes), file, place, sheet, options, notes)
+        return labeled(passages, file, place, sheet, options, notes)
 
     if part.documents is not None:
-        yield from finished(_given_documents(part.documents, options, notes), None, 0)
+        given = _given_documents(part.documents, options, notes)
+        yield from finished(without_boilerplate(given, options, notes), None, 0)
     place = 0
     for file, archive in _files_and_bundles(part.files, options, bundles):
         if isinstance(file, Bundle):
             first, place = place, place + len(file.texts)
-            yield Passage(None, (), bundle=file, file=np.arange(first, place))
+            passage = Passage(None, (), bundle=file, file=np.arange(first, place))
+            yield from without_boilerplate([passage], options, notes, "text")
             continue
         place += 1
         try:
@@ -108,9 +110,10 @@ def _read_file(
     try:
         with open_input(file, options, notes, archive) as opened:
             source = opened if file.format else _with_format(opened)
-            if bundles and FORMATS[source.file.format or "text"].records:
+            name = source.file.format or "text"
+            if bundles and FORMATS[name].records:
                 source = replace(source, bundling=inherited_fields(file, options))
-            for last in reader_of(source.file.format or "text").read(source):
+            for last in without_boilerplate(reader_of(name).read(source), options, notes, name):
                 yield last
     except BadRecordError as error:  # met where no line is known, as in markup nested too deep
         _give_up(file, BadInputError(f"{file.label}: {error}. {GO_ON}"), options, notes)

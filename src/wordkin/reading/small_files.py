@@ -38,7 +38,7 @@ def _text(file: InputFile, wrapped: bool) -> bytes:
             text = os.read(descriptor, file.size + 1)
         finally:
             os.close(descriptor)
-        if len(text) == file.size and "\0" not in text.decode() and b"GUTENBERG" not in text:
+        if len(text) == file.size and "\0" not in text.decode():
             text = unify_line_ends(text.removeprefix(BOM))
             if not text.isspace() and not kind_of_token_rows(text):
                 return unwrapped(text) if wrapped else text

@@ -32,6 +32,7 @@ WordList = FilePath | Iterable[str]
 MAX_BYTES = 64 << 20
 _SEPARATORS = "\t;,"  # not the bar, which parts the alternatives of a term
 _LINES_SAMPLED = 200
+_MOST_COLUMNS = 200
 _COMMENT = re.compile(r'\s*("?#(\s|$)|```)')
 _FIRST_HEADING = re.compile(r"(head ?word|stop ?word|word|term|lemma|target|sentence|cue)s?[ _]?1?", re.I)
 _TAG_HEADING = re.compile(r"u?pos|tag|part.of.speech|word.class", re.I)
@@ -197,13 +198,14 @@ def _excel_rows(path: FilePath, label: str) -> list[Row]:
     try:
         for title, number, cells in sheet_rows(source):
             titles[title] = None
-            if not _COMMENT.match(next(filter(None, cells))):
-                rows.append(Row(cells, f"{label}, row {number}"))
+            if not _COMMENT.match(next(iter(cells.values()))):
+                rows.append((number, cells))
     except BadInputError as error:
         raise WordkinError(str(error).replace(GO_ON, "Save it again, as .xlsx or CSV.")) from error
     if len(titles) > 1:
         raise WordkinError(f"{label} has several sheets: {', '.join(titles)}. Hide all but the one to read.")
-    return rows
+    columns = sorted({column for _, cells in rows for column in cells})[:_MOST_COLUMNS]
+    return [Row((cells.get(column, "") for column in columns), f"{label}, row {n}") for n, cells in rows]
 
 
 def _given_rows(source: object) -> list[Row]:

@@ -7,12 +7,13 @@ from itertools import chain
 
 from wordkin.reading import limits
 from wordkin.reading.documents import Attributes, Passage, Token
-from wordkin.reading.files.inputs import Input, InputFile
-from wordkin.reading.formats.annotated.row_blocks import IrregularError, Line, blocks_of, require
-from wordkin.reading.formats.annotated.tags import TOO_LONG, with_mapped_tag
-from wordkin.reading.formats.annotated.token_table import Run, runs_of, sentence_passages
 from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.fast_paths import IrregularError, require
+from wordkin.reading.files.inputs import Input, InputFile
 from wordkin.reading.formats.passages import Heading
+from wordkin.reading.formats.annotated.row_blocks import Line, blocks_of
+from wordkin.reading.formats.annotated.token_table import Run, runs_of, sentence_passages
+from wordkin.reading.formats.annotated.tags import TOO_LONG, with_mapped_tag
 
 _ENDINGS = [re.compile(rb".*\n\n", re.DOTALL)]
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*$)")

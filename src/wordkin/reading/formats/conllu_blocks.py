@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges
-from wordkin.reading.formats.annotated.row_blocks import Block, Grid, before, require
-from wordkin.reading.formats.annotated.token_table import Run, Tagging, TokenTable, runs_between
 from wordkin.reading.formats.conllu import EMPTY_NODE, HEADS, NUMBERS, RANGE, LineReader, tagging
+from wordkin.reading.formats.fast_paths import require
+from wordkin.reading.formats.annotated.row_blocks import Block, Grid, before
+from wordkin.reading.formats.annotated.token_table import Run, Tagging, TokenTable, runs_between
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings, eight_bytes
 

@@ -11,20 +11,20 @@ from zipfile import ZipFile
 from lxml import etree
 
 from wordkin.reading import limits
+from wordkin.reading.files.containers import open_package, past_limit, reading_as
 from wordkin.reading.documents import PARAGRAPH_END, Passage
-from wordkin.reading.files.containers import checked_package, past_limit, reading_as
-from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.html import xhtml_text
+from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.passages import Heading, text_passages
 
 _FIELDS = {"title": "title", "creator": "author", "date": "date", "language": "lang", "subject": "keywords"}
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
-_LARGEST_LISTING = 16 << 20
+_LARGEST_LISTING = 4 << 20  # it is held as a tree
 
 
 def read(source: Input) -> Iterator[Passage]:
-    with reading_as(source, "an EPUB book"), checked_package(source) as stream, ZipFile(stream) as book:
+    with reading_as(source, "an EPUB book"), open_package(source) as book:
         listing = partial(_listing, source, book)
         path = listing("META-INF/container.xml").find(".//{*}rootfile").get("full-path")
         package = listing(path)
@@ -39,7 +39,8 @@ def read(source: Input) -> Iterator[Passage]:
 def _listing(source: Input, book: ZipFile, path: str) -> Any:
     if book.getinfo(path).file_size > _LARGEST_LISTING:
         raise past_limit(source, path, _LARGEST_LISTING)
-    return etree.fromstring(book.read(path), etree.XMLParser(resolve_entities=False, no_network=True))
+    with book.open(path) as stream:
+        return etree.parse(stream, etree.XMLParser(resolve_entities=False, no_network=True)).getroot()
 
 
 def _chapters(package: Any, folder: str) -> dict[str, None]:

@@ -1,18 +1,23 @@
-"""Any record's values as (field, string) pairs."""
+"""Turns the values of any record into metadata: pairs of a field and a string."""
 
 import datetime
 from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+import numpy as np
 
 from wordkin.reading import limits
 from wordkin.reading.files.decoding import without_surrogates
 from wordkin.reading.files.inputs import BadRecordError
 
-MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL"})
+# How Python, NumPy and pandas print their objects for a missing value. The same strings are values.
+_MISSING_OBJECTS = frozenset({"nan", "NaN", "NaT", "<NA>"})
 TOO_DEEP = f"values are nested deeper than the limit of {limits.MAX_JSON_DEPTH}"
 
 
 def flatten(fields: Iterable[tuple[object, object]]) -> list[tuple[str, str]]:
-    """Lists repeat their field, nested objects join names with dots, and missing values are left out."""
+    """Return a pair for each filled value. A list repeats its field, and nested names are joined by dots."""
     pairs: list[tuple[str, str]] = []
     for name, value in fields:
         if field := as_string(name):
@@ -21,38 +26,50 @@ def flatten(fields: Iterable[tuple[object, object]]) -> list[tuple[str, str]]:
 
 
 def as_string(value: object) -> str:
+    """Spell a single value. A missing one is empty."""
     if isinstance(value, str):
         return without_surrogates(value).strip()
     if value is None:
         return ""
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
     if isinstance(value, bytes):
         return value.decode("utf-8", "replace").strip()
-    return without_surrogates(str(value))
+    text = value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+    return "" if text in _MISSING_OBJECTS else without_surrogates(text)
+
+
+@lru_cache(1 << 14)
+def is_kept(field: str, keep: tuple[str, ...], drop: tuple[str, ...]) -> bool:
+    """Whether --keep-field and --drop-field let a field through. A name covers the fields nested in it."""
+    name = field.casefold()
+
+    def fits(patterns: tuple[str, ...]) -> bool:
+        globs = (pattern.strip().casefold().replace("[", "[[]") for pattern in patterns)
+        return any(fnmatchcase(name, glob) or fnmatchcase(name, f"{glob}.*") for glob in globs)
+
+    return (not keep or fits(keep)) and not fits(drop)
 
 
 def _add(pairs: list[tuple[str, str]], field: str, value: object, depth: int) -> None:
     if depth > limits.MAX_JSON_DEPTH:
         raise BadRecordError(TOO_DEEP)
-    if not isinstance(value, str) and hasattr(value, "tolist"):  # NumPy's arrays and scalars
-        value = value.tolist()
+    if isinstance(value, np.ndarray | np.bool_):  # `tolist` would turn times into counts of nanoseconds
+        value = list(value) if value.ndim else value.item()
     if isinstance(value, list | tuple | set | frozenset):
         for item in value if isinstance(value, list | tuple) else sorted(value, key=str):
             _add(pairs, field, item, depth + 1)
     elif not isinstance(value, str) and isinstance(value, Mapping):
         for name, item in value.items():
             _add(pairs, f"{field}.{as_string(name)}", item, depth + 1)
-    elif (text := as_string(value)) not in MISSING:
+    elif text := as_string(value):
         if len(pairs) == limits.MAX_METADATA_VALUES:
             raise BadRecordError(f"there are more metadata values than the limit of {len(pairs):,}")
         pairs.append((field, text))
 
 
 def may_be_rounded(value: object) -> bool:
-    """orjson makes a float of a whole number past 64 bits."""
+    """Whether a value holds what may have been a whole number past 64 bits, of which orjson makes a float."""
     if isinstance(value, dict | list):
         return any(map(may_be_rounded, value.values() if isinstance(value, dict) else value))
     return isinstance(value, float) and abs(value) >= 2**63

@@ -11,21 +11,15 @@ from operator import itemgetter
 from lxml import etree
 
 from wordkin.reading import limits
-from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.files.decoding import is_utf8, shows_utf8, text_blocks
-from wordkin.reading.files.inputs import BadRecordError, Input
-from wordkin.reading.files.opening import peeked
+from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.formats.field_values import flatten
-from wordkin.reading.formats.passages import Heading, document_passages
+from wordkin.reading.formats.html_names import BLOCK_TAGS, UNSEEN_TAGS
+from wordkin.reading.files.inputs import BadRecordError, Input
 from wordkin.reading.formats.prose.markup import Collector, collect
+from wordkin.reading.files.opening import peeked
+from wordkin.reading.formats.passages import Heading, document_passages
 
-# Not <head> itself: where its end tag is missing, the body's text would be lost with it.
-_UNSEEN = frozenset("title script style template noscript svg iframe rt rp".split())  # noqa: SIM905
-BLOCK_TAGS = frozenset(
-    """address article aside blockquote body button caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section
-    summary table td textarea th tr ul""".split()  # noqa: SIM905
-)
 _META_FIELDS = ("author", "date", "description", "keywords")
 _LONGEST_TITLE = 1_000
 _DECLARATION = re.compile(rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*+=[\s"']*+([\w-]+)""", re.I)
@@ -62,7 +56,7 @@ def _as_declared(source: Input) -> Input:
             if "<".encode(label) == b"<":
                 name = codecs.lookup(label).name
                 encoding = _SUPERSETS.get(name, name)
-    return replace(source, stream=stream, options=source.options.with_values(encoding=encoding))
+    return replace(source, stream=stream, options=replace(source.options, encoding=encoding))
 
 
 def without_markup(pieces: Iterable[tuple[Heading, bytes]]) -> Iterator[tuple[Heading, bytes]]:
@@ -87,7 +81,7 @@ class _Fragment(Collector):
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.enter(tag)
-        if tag in _UNSEEN:
+        if tag in UNSEEN_TAGS:
             self.mute()
         elif tag in BLOCK_TAGS:
             self.write(self.paragraph_end)

@@ -9,13 +9,14 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from wordkin.reading import limits
-from wordkin.reading.documents import Passage
 from wordkin.reading.files.decoding import text_lines, too_large
-from wordkin.reading.files.inputs import Input
+from wordkin.reading.documents import Passage
 from wordkin.reading.formats.field_values import flatten
-from wordkin.reading.formats.html import BLOCK_TAGS, without_markup
-from wordkin.reading.formats.passages import Heading
+from wordkin.reading.formats.html import without_markup
+from wordkin.reading.formats.html_names import BLOCK_TAGS
 from wordkin.reading.formats.plain import prose_passages
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.passages import Heading
 
 _FRONT_MATTER_LINES = 200
 _FIRST_FIELD = re.compile(r"""#|["']?[\w-]+["']?:""")

@@ -1,21 +1,25 @@
 """Vertical text, as for Corpus Workbench and Sketch Engine: a token to a row, and tags for structure."""
 
-import html.entities
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.documents import Attributes, Passage, Token
 from wordkin.reading.files.decoding import text_lines
+from wordkin.reading.documents import Attributes, Passage, Token
+from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.fast_paths import IrregularError, require
+from wordkin.reading.formats.html_names import unescape
 from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input, InputFile
+from wordkin.reading.notes import Notes
 from wordkin.reading.files.opening import open_input
-from wordkin.reading.formats.annotated.row_blocks import IrregularError, Line, blocks_of, require
-from wordkin.reading.formats.annotated.tags import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
+from wordkin.options.reading import ReadingOptions
+from wordkin.reading.formats.passages import Heading
+from wordkin.reading.formats.annotated.row_blocks import Line, blocks_of
 from wordkin.reading.formats.annotated.token_table import Run, runs_of, sentence_passages
+from wordkin.reading.formats.annotated.tags import NO_LEMMA, TOO_LONG, UNIVERSAL_TAGS, ends_before, with_mapped_tag
 from wordkin.reading.formats.annotated.vertical_columns import (
     DEFAULT_COLUMNS,
     LEMPOS,
@@ -23,13 +27,9 @@ from wordkin.reading.formats.annotated.vertical_columns import (
     column_positions,
     declared_columns,
 )
-from wordkin.reading.formats.field_values import flatten
-from wordkin.reading.formats.passages import Heading
-from wordkin.reading.notes import Notes
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w.:-]*+)(/?|\s.*)>")
 _ATTRIBUTE = re.compile(r"""\s([\w.:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
-_ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{1,32});")
 _DOCUMENT_TAGS = ("doc", "text")
 _SENTENCE_TAGS = ("s", "sentence")
 _BLOCK_TAGS = ("p", "paragraph", "div", "head", "item", "u")
@@ -202,7 +202,7 @@ def _is_declaration(line: str) -> bool:
 
 
 def cell_text(cell: str) -> str:
-    return _unescape(cell.strip())
+    return unescape(cell.strip())
 
 
 def _token(cells: list[str], columns: dict[str, int], width: int, tag_map: tuple[str, ...]) -> Token:
@@ -237,18 +237,20 @@ def lemma_text(cell: str) -> str:
 
 def tagging(given: dict[str, str], ending: str, tag_map: tuple[str, ...]) -> tuple[str, Attributes]:
     """A row's part of speech and further attributes, from its filled cells and the ending of any lempos."""
-    own = given.get("tag") or given.get("pos", "")
-    tag = given.get("pos", "") if "tag" in given else ""
+    written = given.get("pos", "")
+    own = given.get("tag") or written
+    tag = written if "tag" in given or written in UNIVERSAL_TAGS else ""
     tag = tag or (_LEMPOS_CLASSES.get(ending, "X") if ending else own)
-    others = {name: value for name, value in given.items() if name not in (*NOT_TAGGING, "pos", "tag")}
-    return with_mapped_tag(
-        tag_map, tag, tuple(({"tag": own} if tag != own else {}).items()) + tuple(others.items())
-    )
+    attributes = {"tag": own} if tag != own else {}
+    attributes |= {name: value for name, value in given.items() if name not in (*NOT_TAGGING, "tag")}
+    if written in UNIVERSAL_TAGS and not tag_map:  # the same as the token's part of speech
+        del attributes["pos"]
+    return with_mapped_tag(tag_map, tag, tuple(attributes.items()))
 
 
 def _attributes(source: Input, number: int, text: str) -> list[tuple[str, str]]:
     try:
-        return flatten((name, _unescape("".join(value))) for name, *value in _ATTRIBUTE.findall(text))
+        return flatten((name, unescape("".join(value))) for name, *value in _ATTRIBUTE.findall(text))
     except BadRecordError as error:
         raise source.error(number, str(error)) from error
 
@@ -258,14 +260,3 @@ def _heading(source: Input, number: int, attributes: list[tuple[str, str]]) -> H
     given = next((value for name, value in attributes if name.lower() == id_field), None)
     metadata = [(name, value) for name, value in attributes if name.lower() != id_field]
     return Heading(given or source.file.record_id(number), metadata)
-
-
-def _unescape(text: str) -> str:
-    """Only whole entities: html.unescape alone would also take the "&para" out of "?a=1&param=2"."""
-
-    def character(found: re.Match[str]) -> str:
-        if found[1].startswith("#"):
-            return html.unescape(found[0])
-        return html.entities.html5.get(f"{found[1]};", found[0])
-
-    return _ENTITY.sub(character, text) if "&" in text else text

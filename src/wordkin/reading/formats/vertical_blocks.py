@@ -7,10 +7,11 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.reading import limits
 from wordkin.reading.formats import vertical
-from wordkin.reading.formats.annotated.row_blocks import Block, Grid, require
-from wordkin.reading.formats.annotated.tags import CLOSERS, LONGEST_UNMARKED_SENTENCE, STOPS
-from wordkin.reading.formats.annotated.token_table import Run, Tagging, TokenTable, runs_between
+from wordkin.reading.formats.fast_paths import require
 from wordkin.reading.formats.vertical import BLANK, BLOCK, DOCUMENT, GLUE, ROW, SENTENCE_START, LineReader
+from wordkin.reading.formats.annotated.row_blocks import Block, Grid
+from wordkin.reading.formats.annotated.token_table import Run, Tagging, TokenTable, runs_between
+from wordkin.reading.formats.annotated.tags import CLOSERS, LONGEST_UNMARKED_SENTENCE, STOPS
 from wordkin.storage.columns import Column, holding, may_be_space, may_need_stripping, mended, taken
 from wordkin.storage.strings import Strings, padded
 from wordkin.storage.table_kernels import copy_spans, intern_rows

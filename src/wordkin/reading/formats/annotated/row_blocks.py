@@ -17,15 +17,6 @@ from wordkin.storage.strings import padded
 Line = tuple[int, str]
 
 
-class IrregularError(Exception):
-    """The block needs the reader that goes line by line, which also words any error."""
-
-
-def require(condition: object) -> None:
-    if not (condition.all() if isinstance(condition, np.ndarray) else condition):
-        raise IrregularError
-
-
 class Block(NamedTuple):
     text: bytes  # whole lines
     first_line: int

@@ -1,178 +1,111 @@
-"""Turns a block of records into documents all at once, column by column.
+"""Turns a block of records into documents all at once, a column at a time.
 
-`records.py` defines what a record means, and words every error. So a block in which any record is out of
-the ordinary is left to it.
+This is several times as fast as `record_passages`, to which it leaves any unusual block.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import compress
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, compress
+from types import NoneType
+from typing import Any
 
 import numpy as np
 import orjson
 
 from wordkin.arrays import Array, expand_ranges, offsets_of
-from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
-from wordkin.reading.documents import Bundle
-from wordkin.reading.fields.document_fields import is_kept
 from wordkin.reading.files.decoding import unify_line_ends
-from wordkin.reading.files.inputs import BadRecordError, Input
-from wordkin.reading.formats.annotated.row_blocks import IrregularError, require
-from wordkin.reading.formats.field_values import MISSING, flatten, may_be_rounded
-from wordkin.reading.formats.records.conversion import NO_TEXT, key_of, text_fields
-from wordkin.reading.json_kernels import RAW, split_objects
-from wordkin.storage.columns import Column, may_be_space, may_end_in_space, may_need_stripping, mended, taken
-from wordkin.storage.strings import PADDING, Strings, eight_bytes, padded
-from wordkin.storage.table_kernels import copy_spans, intern_spans
+from wordkin.reading.documents import Bundle
+from wordkin.reading.formats.field_values import as_string, flatten, is_kept, may_be_rounded
+from wordkin.reading.formats.fast_paths import IrregularError, require
+from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
+from wordkin.reading.formats.records.conversion import NO_TEXT, Record, fold, text_fields
+from wordkin.storage.columns import Column, taken
+from wordkin.storage.strings import Strings, padded
+from wordkin.storage.table_kernels import copy_spans
 
-_MISSING = np.array([int.from_bytes(text.encode(), "little") for text in MISSING], np.uint64)
-_LONGEST_MISSING = max(map(len, MISSING))
-_SHORT_BYTES = 200
-_NULL = int.from_bytes(b"null", "little")
+Fields = dict[str, Any]
 
 
-class _Members:
-    """The names and values of a block's records, end to end."""
-
-    def __init__(self, block: bytes) -> None:
-        self.text, most = np.empty(len(block) + PADDING, np.uint8), len(block) // 4 + 1
-        borders, records = np.empty(2 * most + 1, np.uint32), np.empty((most, 2), np.int64)
-        borders[0], count = 0, split_objects(padded(block), len(block), self.text, borders, records)
-        require(count > 0)
-        self.lines, self.offsets = records[:count, 0], np.append(0, records[:count, 1])
-        borders = borders[: 2 * self.offsets[-1] + 1]
-        self.starts, self.splits, self.stops = (
-            borders[:-1:2].copy(),
-            borders[1::2].copy(),
-            borders[2::2].copy(),
-        )
-        self.names = Column.of_spans(self.text, self.starts, self.splits, 1 << 8)
-
-    def heads(self, members: Array) -> Array:
-        """The first bytes of each value, as a number."""
-        starts = self.splits[members] + np.uint32(1)
-        sizes = np.minimum(self.stops[members] - starts, _LONGEST_MISSING + 1).astype(np.uint64)
-        return eight_bytes(self.text)[starts] & (np.uint64(1) << 8 * sizes) - np.uint64(1)
-
-    def value_spans(self, members: Array) -> tuple[Array, Array]:
-        """Of texts, numbers and nulls. A null, like the member -1, is empty."""
-        starts, stops = self.splits[members] + np.uint32(1), self.stops[members]
-        raw = (self.text[self.splits[members]] == RAW) & (members >= 0)
-        require(self.heads(members[raw]) == _NULL)
-        return starts, np.where(raw | (members < 0), starts, stops)
+def is_worth_bundling(source: Input, size: int) -> bool:
+    """Whether records of so many bytes in all should be read as a bundle."""
+    return source.bundling is not None and limits.LEAST_BUNDLE_BYTES <= size <= limits.MOST_BUNDLE_BYTES
 
 
-@lru_cache(64)
-def _text_and_id(names: tuple[str, ...], options: ReadingOptions) -> tuple[int, int]:
-    """Their places among a record's names. An id that is not asked for may be absent, which gives -1."""
-    fields = dict.fromkeys(names)
-    text = key_of(fields, text_fields(options)[0])
-    require(len(fields) == len(names) and text is not None)
-    identifier = key_of({name: None for name in names if name != text}, options.id_field or "id")
-    require(identifier is not None or not options.id_field)
-    return names.index(text or ""), -1 if identifier is None else names.index(identifier)
+def bundle_of(
+    source: Input, records: list[Fields], numbers: Sequence[int], lines: Sequence[int]
+) -> Bundle | None:
+    """Return the records' documents, or None if any is unusual. Each record has a number and a line."""
+    with suppress(IrregularError, BadRecordError, UnicodeEncodeError, orjson.JSONEncodeError, RecursionError):
+        return _bundle(source, _Table(records), numbers, lines)
+    return None
 
 
-def _texts_and_ids(members: _Members, names: list[str], options: ReadingOptions) -> tuple[Array, Array]:
-    """The member that is each record's text, and the one that is its id."""
-    borders, numbers = (4 * members.offsets).astype(np.uint32), members.names.ids
-    shapes, firsts = intern_spans(padded(numbers.view(np.uint8)), borders[:-1], borders[1:], 16)
-    listed = (numbers[members.offsets[first] : members.offsets[first + 1]].tolist() for first in firsts)
-    slots = np.array([_text_and_id(tuple(names[n] for n in shape), options) for shape in listed])[shapes].T
-    texts, ids = np.where(slots < 0, -1, members.offsets[:-1] + slots)
-    return texts, ids
+def in_bundles(source: Input, records: Iterator[Record]) -> Iterator[Record | Bundle]:
+    """Join runs of a table's rows into bundles."""
+    held, size = list[Record](), 0
 
+    def flushed() -> Sequence[Record | Bundle]:
+        if not is_worth_bundling(source, size):
+            return held
+        numbers, lines, fields = zip(*held, strict=True)
+        bundle = bundle_of(source, list(fields), numbers, lines)
+        return [bundle] if bundle else held
 
-def _ids(source: Input, members: _Members, chosen: Array, numbers: Array) -> Strings:
-    ids = copy_spans(members.text, *members.value_spans(chosen))
-    ids = mended(ids, str.strip, may_need_stripping(ids) & (np.diff(ids.offsets) > 0))
-    if source.file.is_stream or not len(lacking := np.flatnonzero(np.diff(ids.offsets) == 0)):
-        return ids
-    order = np.arange(len(ids))
-    order[lacking] = len(ids) + np.arange(len(lacking))
-    defaults = Strings.of(map(f"{source.file.name}:".__add__, map(str, numbers[lacking].tolist())))
-    return taken(Strings.concatenate([ids, defaults]), order)
-
-
-def _pairs_of(name: str, value: bytes, raw: bool) -> list[tuple[str, str]]:
     try:
-        parsed = orjson.loads(value) if raw else value.decode()
-        require(not may_be_rounded(parsed))
-        return flatten([(name, parsed)])
-    except (orjson.JSONDecodeError, BadRecordError, RecursionError):
-        raise IrregularError from None
+        for record in records:
+            held.append(record)
+            if (size := size + len(orjson.dumps(record.fields))) > limits.BLOCK_BYTES:
+                yield from flushed()
+                held, size = [], 0
+    except BadInputError:  # --skip-bad keeps a file up to its fault
+        yield from held
+        raise
+    yield from flushed()
 
 
-_pairs_of_short = lru_cache(1 << 12)(_pairs_of)
+class _Table:
+    """The values of some records, numbered end to end, and grouped by the name of their field."""
+
+    def __init__(self, records: list[Fields]) -> None:
+        names, first = list(chain.from_iterable(records)), list(records[0])
+        values = list(chain.from_iterable(map(dict.values, records)))
+        self.offsets = offsets_of(np.fromiter(map(len, records), np.int64, len(records)))
+        self.columns: dict[str, tuple[Array, list[Any]]] = {}  # the numbers of its values, and those
+        if names == first * len(records):
+            numbers, width = np.arange(len(values)), len(first)
+            self.columns = {name: (numbers[n::width], values[n::width]) for n, name in enumerate(first)}
+            return
+        ranks = {name: rank for rank, name in enumerate(dict.fromkeys(names))}
+        owners = np.fromiter(map(ranks.__getitem__, names), np.int32, len(names))
+        groups = np.split(np.argsort(owners, kind="stable"), np.cumsum(np.bincount(owners))[:-1])
+        for name, numbers in zip(ranks, groups, strict=False):
+            self.columns[name] = numbers, list(map(values.__getitem__, numbers.tolist()))
+
+    def pop(self, name: str) -> list[Any] | None:
+        """Take out a field, whatever its case. A record that lacks it gets None."""
+        keys = [key for key in self.columns if fold(key) == fold(name)]
+        require(len(keys) < 2)
+        if not keys:
+            return None
+        numbers, values = self.columns.pop(keys[0])
+        if len(values) == len(self.offsets) - 1:
+            return values
+        by_record = dict(zip(self.offsets.searchsorted(numbers, "right").tolist(), values, strict=True))
+        return list(map(by_record.get, range(1, len(self.offsets))))
 
 
-def _cells(source: Input, members: _Members, names: list[str], chosen: Array) -> tuple[Strings, Array, Array]:
-    """The cells that some members make. For each member, where its cells start among those, and how many.
-
-    The cells that every document inherits come last.
-    """
-    options, text, inherited = source.options, members.text, source.bundling or ()
-    numbers, firsts = intern_spans(text, members.starts[chosen], members.stops[chosen], len(chosen) // 4)
-    firsts = chosen[firsts]
-    splits, stops, named = members.splits[firsts], members.stops[firsts], members.names.ids[firsts]
-    raw, starts = text[splits] == RAW, splits + np.uint32(1)
-    doubtful = raw | may_be_space(text, starts) | may_end_in_space(text, starts, stops) | (starts == stops)
-    doubtful |= np.isin(members.heads(firsts), _MISSING)
-
-    def kept(field: str) -> bool:
-        require("\0" not in field and field not in dict(inherited))
-        return is_kept(field, options.keep_field, options.drop_field)
-
-    usual = np.array(
-        [
-            name == name.strip() != "" and is_kept(name, options.keep_field, options.drop_field)
-            for name in names
-        ]
-    )
-    require(all(map(kept, compress(names, usual))))
-    doubtful |= ~usual[named]
-    counts, others = np.ones(len(firsts), np.int64), list[str]()
-    for at in np.flatnonzero(doubtful).tolist():
-        value = text[starts[at] : stops[at]].tobytes()
-        pairs = (_pairs_of_short if len(value) < _SHORT_BYTES else _pairs_of)(
-            names[named[at]], value, raw.item(at)
-        )
-        cells = [f"{field}\0{value}" for field, value in pairs if kept(field)]
-        counts[at] = len(cells)
-        others += cells
-    plain = copy_spans(text, members.starts[firsts[~doubtful]], stops[~doubtful])
-    lows = np.cumsum(~doubtful) - 1
-    lows[doubtful] = len(plain) + offsets_of(counts[doubtful])[:-1]
-    others += [f"{field}\0{value}" for field, value in inherited]
-    return Strings.concatenate([plain, Strings.of(others)]), lows[numbers], counts[numbers]
-
-
-def _bundle(source: Input, block: bytes, numbers: Sequence[int], lines: Sequence[int]) -> Bundle:
-    members = _Members(block)
-    names = members.names.values.tolist()
-    text_members, id_members = _texts_and_ids(members, names, source.options)
-    starts, stops = members.value_spans(text_members)
-    require(stops - starts <= limits.PASSAGE_BYTES)
-    whole = members.text[: members.stops[-1]].tobytes()
-    require(b"GUTENBERG" not in whole)
-    texts = list(map(whole.__getitem__, map(slice, starts.tolist(), stops.tolist())))
-    texts = list(map(unify_line_ends, texts)) if b"\r" in whole else texts
-    blank = (starts == stops) | np.fromiter(map(bytes.isspace, texts), bool, len(texts))
-    ids = _ids(source, members, id_members, _at(numbers, members.lines))
-
-    is_metadata = np.ones(len(members.starts), bool)
-    is_metadata[text_members] = is_metadata[id_members[id_members >= 0]] = False
-    cells, lows, counts = _cells(source, members, names, np.flatnonzero(is_metadata))
-    ends = offsets_of(np.diff(members.offsets) - 1 - (id_members >= 0))
-    rows = lows if (counts == 1).all() else expand_ranges(lows, lows + counts)
-    ends, inherited = offsets_of(counts)[ends], len(source.bundling or ())
-    require(np.diff(ends) <= limits.MAX_METADATA_VALUES)
-    shared = np.tile(np.arange(len(cells) - inherited, len(cells)), len(texts))
-    rows, sizes = np.insert(rows, np.repeat(ends[1:], inherited), shared), np.diff(ends) + inherited
+def _bundle(source: Input, table: _Table, numbers: Sequence[int], lines: Sequence[int]) -> Bundle:
+    options = source.options
+    column, given_ids = table.pop(text_fields(options)[0]), table.pop(options.id_field or "id")
+    require(column is not None and (given_ids is not None or not options.id_field))
+    texts = _texts(column or [])
+    ids = _ids(source, given_ids or [None] * len(texts), numbers)
+    cells, sizes, rows = _metadata(source, table)
+    blank = np.fromiter(map(bytes.isspace, texts), bool, len(texts))
     if not blank.any():
         return Bundle(ids, texts, cells, sizes, rows)
-    for line in _at(lines, members.lines[blank]).tolist():
+    for line in compress(lines, blank):
         source.notes.add(NO_TEXT, source.place(line))
     kept = np.flatnonzero(~blank)
     return Bundle(
@@ -180,15 +113,87 @@ def _bundle(source: Input, block: bytes, numbers: Sequence[int], lines: Sequence
     )
 
 
-def _at(numbers: Sequence[int], places: Array) -> Array:
-    return places + numbers.start if isinstance(numbers, range) else np.array(numbers)[places]
+def _texts(values: list[Any]) -> list[bytes]:
+    """The texts in UTF-8. A missing one is a space."""
+    require(set(map(type, values)) <= {str, NoneType})
+    texts = list(map(str.encode, values if all(values) else [value or " " for value in values]))
+    require(max(map(len, texts)) <= limits.PASSAGE_BYTES)
+    return list(map(unify_line_ends, texts)) if b"\r" in b"".join(texts) else texts
 
 
-def bundle_of(source: Input, block: bytes, numbers: Sequence[int], lines: Sequence[int]) -> Bundle | None:
-    """The documents of some whole lines of JSON, each line with its record's number and its place."""
-    try:
-        if not block.isascii():
-            block.decode()
-        return _bundle(source, block, numbers, lines)
-    except (IrregularError, UnicodeDecodeError):
+def _ids(source: Input, values: list[Any], numbers: Sequence[int]) -> Strings:
+    if not all(values):
+        given = zip(map(as_string, values), numbers, strict=False)
+        require(set(map(type, values)) <= {str, int, NoneType})
+        values = [text or source.file.record_id(number) or "" for text, number in given]
+    spelled = _joined_scalars(values, "\0")
+    require(spelled is not None)
+    text, borders = _split(b"%b\0" % spelled, len(values))
+    require(source.file.is_stream or np.diff(borders) > 1)
+    return copy_spans(text, borders[:-1], borders[1:] - 1)
+
+
+def _metadata(source: Input, table: _Table) -> tuple[Strings, Array, Array]:
+    """The `cells`, `cell_counts` and `row_cells` of a bundle."""
+    inherited = source.bundling or ()
+    spelled, firsts, counts, total = [], *np.zeros((2, table.offsets[-1]), np.int64), 0
+    for name, (numbers, values) in table.columns.items():
+        text, sizes = _cells(source, name, values)
+        spelled.append(text)
+        firsts[numbers], counts[numbers] = total + np.cumsum(sizes) - sizes, sizes
+        total += int(sizes.sum())
+    spelled += [f"{field}\0{value}\0".encode() for field, value in inherited]
+    text, borders = _split(b"".join(spelled), 2 * (total + len(inherited)))
+    cells = Column.of_spans(text, borders[:-1:2], borders[2::2] - 1)
+    filled = np.diff(borders)[1::2] > 1
+
+    rows = firsts[counts > 0] if counts.max() < 2 else expand_ranges(firsts, firsts + counts)
+    ends = offsets_of(counts)[table.offsets]
+    if not filled.all():
+        rows, ends = rows[filled[rows]], offsets_of(filled[rows])[ends]
+    require(np.diff(ends) <= limits.MAX_METADATA_VALUES)
+    shared = np.tile(np.arange(total, total + len(inherited)), len(ends) - 1)
+    rows = np.insert(rows, np.repeat(ends[1:], len(inherited)), shared)
+    return cells.values, np.diff(ends) + len(inherited), cells.ids[rows]
+
+
+def _cells(source: Input, name: str, values: list[Any]) -> tuple[bytes, Array]:
+    """A column's cells, each as FIELD, zero, VALUE, zero; and the number of cells that each value gives."""
+
+    def kept(field: str) -> bool:
+        require(field not in dict(source.bundling or ()))  # it would override the folder's or the name's
+        return is_kept(field, source.options.keep_field, source.options.drop_field)
+
+    field = name.strip()
+    if (spelled := _joined_scalars(values, f"\0{field}\0")) is not None:
+        wanted = bool(field) and kept(field)
+        return b"%b\0%b\0" % (field.encode(), spelled) if wanted else b"", np.full(len(values), int(wanted))
+    keys = list(map(orjson.dumps, values))
+    texts, sizes = {}, {}
+    for key, value in dict(zip(keys, values, strict=True)).items():
+        require(not may_be_rounded(value))
+        cells = [f"{field}\0{text}\0" for field, text in flatten([(name, value)]) if kept(field)]
+        texts[key], sizes[key] = "".join(cells), len(cells)
+    return "".join(map(texts.__getitem__, keys)).encode(), np.array(list(map(sizes.__getitem__, keys)))
+
+
+def _joined_scalars(values: list[Any], separator: str) -> bytes | None:
+    """Join strings, or else numbers and truth values, as `as_string` spells them. None for other values."""
+    with suppress(TypeError):
+        return separator.join(map(str.strip, values)).encode()
+    types = set(map(type, values)) - {NoneType}
+    if types == {str}:
+        return separator.join([value.strip() if value else "" for value in values]).encode()
+    if not types <= {int, float, bool}:
         return None
+    listed = orjson.dumps(values)[1:-1].replace(b"null", b"")
+    if float in types and (b"e" in listed or b"0.0000" in listed):  # Python spells exponents in another way
+        return None
+    return listed.replace(b",", separator.encode())
+
+
+def _split(text: bytes, count: int) -> tuple[Array, Array]:
+    """The text padded, and the borders of its `count` pieces, each of which ends in a zero byte."""
+    borders = np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == 0) + 1)
+    require(len(borders) == count + 1)
+    return padded(text), borders

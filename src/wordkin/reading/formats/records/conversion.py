@@ -1,22 +1,19 @@
 """Records of any format as documents: one field is the text, one the id, and the rest is metadata."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-import orjson
-
-from wordkin.options.reading import ReadingOptions
-from wordkin.reading import limits
-from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.files.decoding import to_utf8, unify_line_ends
-from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
-from wordkin.reading.files.opening import open_input
+from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.formats.field_values import as_string, flatten
-from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.plain import prose_passages
+from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
 from wordkin.reading.notes import Notes
+from wordkin.reading.files.opening import open_input
+from wordkin.options.reading import ReadingOptions
+from wordkin.reading.formats.passages import Heading
 
 NO_TEXT = "records without text skipped"
 # Some exports leave out a null field. A file is refused only if so many records in a row lack it.
@@ -88,45 +85,16 @@ def record_passages(source: Input, parse: Parser) -> Iterator[Passage]:
             yield from [Passage(None, (), bundle=record)] * bool(record.texts)
             continue
         try:
-            passages = field_passages(*_document(source, record), options)
+            heading, text = _document(source, record)
+            passages = field_passages(heading, text, options)
         except BadRecordError as error:
             source.reject(record.line, str(error))
             continue
-        if passages:
-            yield from passages
-        else:
+        yield from passages
+        if not passages:
             source.notes.add(NO_TEXT, source.place(record.line))
-
-
-def bundled(source: Input, block: bytes, numbers: Sequence[int], lines: Sequence[int]) -> Bundle | None:
-    """The documents of some lines of JSON, where they can be read all at once."""
-    if source.bundling is None or not limits.LEAST_BUNDLE_BYTES <= len(block) <= limits.MOST_BUNDLE_BYTES:
-        return None
-    from wordkin.reading.formats.records.bundling import bundle_of
-
-    return bundle_of(source, block, numbers, lines)
-
-
-def in_bundles(source: Input, records: Iterator[Record]) -> Iterator[Record | Bundle]:
-    """For records that hold only strings."""
-    held, lines, size = list[Record](), list[bytes](), 0
-
-    def flushed() -> Sequence[Record | Bundle]:
-        places = [record.number for record in held], [record.line for record in held]
-        bundle = bundled(source, b"\n".join([*lines, b""]), *places)
-        return [bundle] if bundle else held
-
-    try:
-        for record in records:
-            held.append(record)
-            lines.append(orjson.dumps(record.fields))
-            if (size := size + len(lines[-1])) > limits.BLOCK_BYTES:
-                yield from flushed()
-                held, lines, size = [], [], 0
-    except BadInputError:  # --skip-bad keeps a file up to its fault
-        yield from held
-        raise
-    yield from flushed()
+            if heading.id != source.file.record_id(record.number):  # `add --replace` deletes its old text
+                yield Passage(heading.id, ())
 
 
 def field_passages(heading: Heading, text: str, options: ReadingOptions) -> list[Passage]:

@@ -1,0 +1,52 @@
+"""Removes the HTML that scraped and exported text often holds.
+
+Only the elements of HTML count, so <ann@example.org>, List<String> and a<b stay.
+"""
+
+import re
+
+from wordkin.reading.formats.html_names import BLOCK_TAGS, INLINE_TAGS, UNSEEN_TAGS, unescape
+
+# A prefix marks the tags of Word and of publishers, as in <o:p> and <jats:p>.
+_NAME = rb"(?:%b|[a-z]{1,9}:[a-z-]{1,20})" % "|".join(sorted(BLOCK_TAGS | INLINE_TAGS | UNSEEN_TAGS)).encode()
+_ATTRIBUTES = rb"""\s[^<>=]*+=(?:"[^"<]*+"|[^<>])*+"""
+# A lone <b> or <table> may be talked about. These are seldom anything but markup.
+_EVIDENCE = re.compile(rb"<(?:/%b\s*+|(?:br|hr|p|li)\s*+/?|%b%b)>" % (_NAME, _NAME, _ATTRIBUTES), re.I)
+_TAG = re.compile(rb"</?(%b)(?:%b|\s*+/?)>" % (_NAME, _ATTRIBUTES), re.I)
+_UNSEEN = re.compile(
+    rb"<(?:!--(?:(?!<!--).)*?-->|(?:!doctype|\?xml)[^<>]*+>|(%b)\b[^<>]*+>(?:(?!<\1\b).)*?</\1\s*+>)"
+    % "|".join(sorted(UNSEEN_TAGS)).encode(),
+    re.I | re.DOTALL,
+)
+_ENTITY = re.compile(rb"&#?\w{1,32};")
+
+
+def may_hold_html(text: bytes) -> bool:
+    return _has_tags(text) or _has_entities(text)
+
+
+def without_html(text: bytes, line_break: bytes) -> bytes:
+    """Return the text without tags, and with entities decoded. `line_break` stands for <br>."""
+    tagged = _has_tags(text)
+    text = _without_tags(text, line_break) if tagged else text
+    if not _has_entities(text):
+        return text
+    text = unescape(text.decode()).encode()
+    # Feeds escape their HTML once more.
+    return without_html(text, line_break) if not tagged and _has_tags(text) else text
+
+
+def _has_tags(text: bytes) -> bool:
+    return b"<" in text and _EVIDENCE.search(text) is not None
+
+
+def _has_entities(text: bytes) -> bool:
+    return b"&" in text and _ENTITY.search(text) is not None
+
+
+def _without_tags(text: bytes, line_break: bytes) -> bytes:
+    def replacement(tag: re.Match[bytes]) -> bytes:
+        name = tag[1].decode().lower().rpartition(":")[2]
+        return line_break if name == "br" else b"\n" * (name in BLOCK_TAGS)
+
+    return re.sub(rb"\r[ \r]*\r", b"\n", _TAG.sub(replacement, _UNSEEN.sub(b"", text)))
