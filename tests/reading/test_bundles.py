@@ -42,7 +42,7 @@ def outcome(path, bundles, **options):
         passages = [passage for part in parts for passage in read_part(part, options, notes, bundles)]
     except WordkinError as error:
         return str(error), False
-    documents = [document for passage in passages for document in documents_of(passage)]
+    documents = [document for passage in passages for document in documents_of(passage) if document[2]]
     return (documents, notes), any(passage.bundle for passage in passages)
 
 

@@ -9,11 +9,6 @@ import wordkin
 from wordkin.errors import WordkinError
 from wordkin.reading.notes import Notes
 
-BOOK = (
-    "A title page.\n\n*** START OF THE PROJECT GUTENBERG EBOOK A LONG\nTITLE ***\n\nThe story.\n\n"
-    "*** END OF THE PROJECT GUTENBERG EBOOK A LONG TITLE ***\n\nAsk for a refund.\n"
-)
-
 
 def test_a_folder_of_two_encodings_is_read_without_garbling_either(tmp_path):
     write(tmp_path / "a.txt", "café")
@@ -37,13 +32,6 @@ def test_a_folder_of_two_encodings_is_read_without_garbling_either(tmp_path):
 )
 def test_html_is_read_in_the_encoding_that_it_declares(tmp_path, declaration, encoding, text):
     assert texts(write(tmp_path / "a.html", f"{declaration}<p>{text}".encode(encoding))) == [[text]]
-
-
-def test_gutenberg_s_wrapping_is_reported_and_can_be_left_out(tmp_path):
-    path = write(tmp_path / "a.txt", BOOK)
-    assert "Ask for a refund." in texts(path, notes := Notes())[0]
-    assert count(notes, "--strip-gutenberg") == 1
-    assert texts(path, strip_gutenberg=True) == [["The story."]]
 
 
 def test_lines_are_dropped_by_pattern(tmp_path):

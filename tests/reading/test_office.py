@@ -13,6 +13,7 @@ from reading.office_support import epub_file, pdf_file, with_member, word_file
 from reading.reading_support import count, read, row, texts, workbook, write
 
 from wordkin.errors import WordkinError
+from wordkin.reading import limits
 from wordkin.reading.notes import Notes
 
 SRT = (
@@ -162,3 +163,58 @@ def test_files_past_a_limit_are_refused_under_a_memory_cap(tmp_path, request):
     for line, (path, message) in zip(done.stdout.splitlines(), expected.items(), strict=True):
         assert path.name in line
         assert message in line
+
+
+def test_word_leaves_out_what_it_does_not_show(tmp_path):
+    def run(text, properties):
+        return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+    box = f"<w:r><w:pict><w:txbxContent>{paragraph('Box')}</w:txbxContent></w:pict></w:r>"
+    body = [
+        paragraph("The ", run("draft ", "<w:vanish/>"), box, run("harbor", '<w:vanish w:val="0"/>')),
+        paragraph("<w:pPr><w:tabs><w:tab/></w:tabs><w:rPr><w:del/></w:rPr></w:pPr>", "fro"),
+        paragraph("<w:pPr><w:tabs><w:tab/></w:tabs></w:pPr>", "ze"),
+        f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{paragraph('Click')}</w:sdtContent></w:sdt>",
+        "<w:altChunk/>",
+    ]
+    assert texts(word_file(tmp_path / "a.docx", "".join(body)), notes := Notes()) == [
+        ["The harbor", "Box", "froze"]
+    ]
+    assert count(notes, "embedded") == 1
+
+
+def test_excel_cells_keep_their_meaning(tmp_path):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    cells = {"text": "a_x000D_\nb", "code": 7, "country": "NA", "lost": "#N/A", "sum": "=1+1", "ok": True}
+    cells |= {"at": datetime.datetime(2021, 1, 2, 3, 4), "took": datetime.timedelta(hours=30), "small": 1e-7}
+    book.active.append(list(cells))
+    book.active.append(list(cells.values()))
+    book.active["B2"].number_format = "000"
+    book.active["XFD1"], book.active["XFD2"] = "far", "out"
+    book.save(tmp_path / "a.xlsx")
+    (document,) = read(tmp_path / "a.xlsx", notes := Notes())
+    assert (document.paragraphs, count(notes, "formulas")) == (["a", "b"], 1)
+    assert document.fields == {
+        "code": "007", "country": "NA", "ok": "true", "at": "2021-01-02T03:04:00", "took": "1 day, 6:00:00",
+        "small": "1e-07", "far": "out",
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("suffix", "member", "opening", "repeated", "closing"),
+    [
+        ("docx", "word/document.xml", "<document><body>", "<p><r><t>a</t></r></p>", "</body></document>"),
+        ("xlsx", "xl/worksheets/sheet1.xml", '<worksheet><row><c t="str"><v>text</v></c></row>',
+         '<row><c t="str"><v>a</v></c><c r="XFD9"/></row>', "</worksheet>"),
+    ],
+    ids=["docx", "xlsx"],
+)  # fmt: skip
+def test_office_files_are_not_held_whole(tmp_path, monkeypatch, suffix, member, opening, repeated, closing):
+    """The first passage comes long before the end of the file, which is damaged."""
+    monkeypatch.setattr(limits, "PASSAGE_BYTES", 100)
+    blocks = [opening.encode(), repeated.encode() * 20_000, b"</damaged>", closing.encode()]
+    path, notes = with_member(MAKERS[suffix](tmp_path / f"a.{suffix}"), member, blocks), Notes()
+    assert 15_000 < sum(map(len, texts(path, notes, skip_bad=True))) <= 20_000
+    assert count(notes, "bad files") == 1

@@ -31,7 +31,8 @@ def test_what_a_line_break_means(tmp_path, lines, expected):
 
 def test_markdown_gives_prose_and_front_matter(tmp_path):
     content = (
-        '---\ntitle: "A: B"\ntags: [x, y]\n---\n# Head\nSee [the **big** map](http://a.b/c_(d)) &amp;\n'
+        '---\n\ntitle: "A: B"\ntags: [x, null, y]\n---\n# Head\n'
+        "See [the **big** map](http://a.b/c_(d)) &amp;\n"
         "`more`.\n- one\n- two\n\n```\ncode\n```\n> quoted<br>text\n\n[ref]: http://a.b\n"
     )
     notes = Notes()

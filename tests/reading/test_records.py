@@ -4,11 +4,13 @@ import datetime
 import gzip
 import json
 
+import numpy
 import pyarrow
 import pyarrow.parquet
 import pytest
 from reading.reading_support import count, passages, read, texts, write
 
+from wordkin import Document
 from wordkin.errors import WordkinError
 from wordkin.reading.notes import Notes
 
@@ -155,3 +157,35 @@ def test_parquet_is_split_by_row_groups_and_may_be_compressed(tmp_path):
     assert texts(write(tmp_path / "b.parquet.gz", gzip.compress(path.read_bytes()))) == texts(path)
     with pytest.raises(WordkinError, match=r"c\.parquet cannot be read"):
         read(write(tmp_path / "c.parquet", path.read_bytes()[:-9]), part_bytes=1)
+
+
+@any_format
+def test_strings_that_look_missing_are_values(tmp_path, suffix):
+    codes = ["NA", "nan", "null", "NULL", "N/A", "None"]
+    path = save(tmp_path, suffix, [{"text": "a", "code": code} for code in codes])
+    assert [each.fields for each in read(path)] == [{"code": code} for code in codes]
+
+
+def test_missing_objects_are_no_values():
+    import pandas
+
+    missing = [None, float("nan"), numpy.float32("nan"), pandas.NA, pandas.NaT, numpy.datetime64("NaT", "s")]
+    given = {
+        "share": numpy.float32(0.1),
+        "at": numpy.array(["2020-01-02"], "datetime64[ns]"),
+        "ok": numpy.True_,
+    }
+    (document,) = read([Document("a", metadata={"missing": missing, **given})])
+    assert document.fields == {"share": "0.1", "at": "2020-01-02T00:00:00.000000000", "ok": "true"}
+
+
+def test_single_precision_in_parquet_gains_no_digits(tmp_path):
+    table = pyarrow.table({"text": ["a"], "share": pyarrow.array([0.1], pyarrow.float32())})
+    pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
+    assert read(tmp_path / "a.parquet")[0].fields == {"share": "0.1"}
+
+
+@any_format
+def test_a_blank_record_with_an_id_is_passed_on(tmp_path, suffix):
+    path = save(tmp_path, suffix, [{"id": "a", "n": 1, "text": ""}, {"id": None, "n": 2, "text": ""}])
+    assert [(passage.id, passage.text) for passage in passages(path)] == [("a", b"")]

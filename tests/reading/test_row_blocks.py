@@ -7,8 +7,8 @@ from reading.reading_support import read, row, write
 
 from wordkin.errors import WordkinError
 from wordkin.reading import limits
-from wordkin.reading.formats import conllu_blocks, vertical_blocks
-from wordkin.reading.formats.annotated.row_blocks import IrregularError
+from wordkin.reading.formats.annotated import conllu, vertical
+from wordkin.reading.formats.fast_paths import IrregularError
 from wordkin.reading.notes import Notes
 
 FORMS = ["a", "Dog", "é", "_", "-", ".", "?!", "”", ")", "SpaceAfter=No", "a b", "。", "&amp;", "<", "#"]
@@ -81,7 +81,7 @@ def outcome(path, **options):
 
 @pytest.mark.parametrize(
     ("suffix", "module", "make"),
-    [("conllu", conllu_blocks, random_conllu), ("vrt", vertical_blocks, random_vertical)],
+    [("conllu", conllu, random_conllu), ("vrt", vertical, random_vertical)],
 )
 def test_columns_give_what_lines_give(tmp_path, monkeypatch, suffix, module, make):
     scan, scanned = module.scan, []

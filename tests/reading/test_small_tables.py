@@ -134,3 +134,14 @@ def test_excel_files_are_small_tables(tmp_path):
     assert read_rows(workbook(path, Gold=[["sun", "moon", 4.5]]), 3, "words") == [["sun", "moon", "4.5"]]
     with pytest.raises(WordkinError, match="several sheets: One, Two"):
         read_rows(workbook(path, One=[["a"]], Two=[["b"]]), 1, "words")
+
+
+def test_rows_by_the_names_of_their_columns(tmp_path):
+    content = '\ufeffMy labels\r\nLine; Sense;sense\r\n"# a\r\nb";;one\r\n;;\r\nc\r\n'
+    rows = small_tables.read_named_rows(write(tmp_path / "a.csv", content), ["line", "sense"], "labels")
+    assert [cells for _, cells in rows] == [{"line": "# a\nb", "sense": "one"}, {"line": "c", "sense": ""}]
+    assert rows[1][0].endswith("a.csv, line 6")
+    path = workbook(tmp_path / "a.xlsx", One=[["Title"], ["Line", "Sense"], ["# a", 1]])
+    assert small_tables.read_named_rows(path, ["sense"], "labels")[0][1] == {"line": "# a", "sense": "1"}
+    with pytest.raises(WordkinError, match=r"no header with the columns word.*It needs: labels"):
+        small_tables.read_named_rows(path, ["word"], "labels")

@@ -90,7 +90,7 @@ def test_vertical_text_without_sentence_tags(tmp_path):
 
 def test_named_vertical_columns(tmp_path):
     path = write(tmp_path / "a.vert", "<s>\n1\tDogs\tdog\tN\t2\tnsubj\n2\tran\trun\tV\t0\troot\n</s>\n")
-    assert read(path, columns="_,word,lemma,pos,head,relation")[0].sentences == [
+    assert read(path, columns="_,word,lemma,tag,head,relation")[0].sentences == [
         [Token("Dogs", "dog", "N", 1, "nsubj"), Token("ran", "run", "V", -1, "root")]
     ]
     with pytest.raises(WordkinError, match=r"line 2: .*6 tab-separated columns"):
@@ -145,3 +145,36 @@ def test_rows_of_tokens_are_not_read_as_prose(tmp_path, name):
     assert texts(path, input_format="text")
     with pytest.raises(WordkinError, match="--input-format conllu"):
         read(write(path, "# text = Dogs\n" + row(1, "Dogs")))
+
+
+@pytest.mark.parametrize(
+    ("opening", "layout", "columns"),
+    [
+        ("", "{0}\t{1}\t{2}", "word,tag,lemma"),
+        ("<!-- #vrt positional-attributes: word tag lemma -->\n", "{0}\t{1}\t{2}", None),
+        ("", "{0}\t{1}\t{2}", None),
+        ("", "{0}\t{2}\t{1}", None),
+        ("", "{0}\t{1}\t{0}\t{2}", None),
+    ],
+)
+def test_a_lempos_is_known_whatever_its_column_is_called(tmp_path, opening, layout, columns):
+    rows = [("mice", "NNS", "mouse-n"), ("went", "VBD", "go-v"), ("better", "RBR", "well-a")]
+    path = write(tmp_path / "a.vrt", opening + "\n".join(layout.format(*cells) for cells in rows))
+    tokens = read(path, columns=columns)[0].sentences[0]
+    assert [(token.lemma, token.tag) for token in tokens] == [
+        ("mouse", "NOUN"),
+        ("go", "VERB"),
+        ("well", "ADV"),
+    ]
+
+
+def test_a_column_named_pos_is_kept_as_written(tmp_path):
+    path = write(tmp_path / "a.vrt", "York\tNP\tYork-n\nbig\tADJ\tbig-a\n")
+    york, big = read(path, columns="word,pos,lempos")[0].sentences[0]
+    assert (york.tag, dict(york.attributes)["pos"], big.tag) == ("NOUN", "NP", "ADJ")
+
+
+def test_a_tagger_s_rows_without_structure_are_not_read_as_prose(tmp_path):
+    with pytest.raises(WordkinError, match="--input-format vertical"):
+        read(write(tmp_path / "a.txt", "Dogs\tNNS\tdog-n\nran\tVVD\trun-v\n.\tSENT\t.-x\n"))
+    assert texts(write(tmp_path / "a.txt", "Ann\tRome\tItaly\nBo\tOslo\tNorway\nCy\tUSA\tOhio\n"))

@@ -1,9 +1,41 @@
-"""What a file's name says about it: its format, its compression, or why it is not read."""
+"""The input formats, and what a file's name says: its format, its compression, or why it is not read."""
 
 import re
+from typing import NamedTuple
 
-from wordkin.reading.formats import FORMATS
 
+class Format(NamedTuple):
+    """An input format."""
+
+    module: str  # in `formats`
+    suffixes: str
+    tokenized: bool = False  # it gives sentences of tokens, and not text
+    records: bool = False  # it also has `records(source, wanted)`, and so can be a metadata sheet
+    one_document: bool = False  # a file is one document, unless --lines says otherwise
+    binary: bool = False  # --encoding does not apply
+    office: str = ""  # its library. In a folder such a file may be paperwork, and is skipped if unusable
+
+
+FORMATS = {
+    "text": Format("prose.plain", "txt text", one_document=True),
+    "markdown": Format("prose.markdown", "md markdown", one_document=True),
+    "jsonl": Format("records.json_lines", "jsonl ndjson jsonlines", records=True),
+    "json": Format("records.json_arrays", "json", records=True),
+    "csv": Format("records.delimited", "csv", records=True),
+    "tsv": Format("records.delimited", "tsv tab", records=True),
+    "parquet": Format("records.parquet", "parquet pq", records=True, binary=True),
+    "excel": Format("records.excel", "xlsx xlsm", records=True, binary=True, office="openpyxl"),
+    "conllu": Format("annotated.conllu", "conllu conll", tokenized=True),
+    "vertical": Format("annotated.vertical", "vrt vert vertical", tokenized=True),
+    "tei": Format("prose.tei", "xml tei"),
+    "tagged-tei": Format("annotated.tagged_tei", "", tokenized=True),
+    "html": Format("prose.html", "html htm xhtml", one_document=True),
+    "word": Format("prose.word", "docx", one_document=True, binary=True, office="lxml"),
+    "pdf": Format("prose.pdf", "pdf", one_document=True, binary=True, office="pypdf"),
+    "epub": Format("prose.epub", "epub", one_document=True, binary=True, office="lxml"),
+    "subtitles": Format("prose.subtitles", "srt vtt", one_document=True, office="pysubs2"),
+}
+TOKENIZED_FORMATS = tuple(name for name, entry in FORMATS.items() if entry.tokenized)
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst"}
 
 _UNREAD_SUFFIXES = {

@@ -16,11 +16,12 @@ from wordkin.reading.boilerplate import without_boilerplate
 from wordkin.reading.documents import Bundle, Document, Passage
 from wordkin.reading.fields.document_fields import inherited_fields, labeled
 from wordkin.reading.fields.metadata_sheet import load_sheet
+from wordkin.reading.file_types import FORMATS
 from wordkin.reading.files.decoding import BOM, text_blocks
 from wordkin.reading.files.discovery import skip_or_raise
 from wordkin.reading.files.inputs import GO_ON, BadInputError, BadRecordError, EncodingError, Input, InputFile
 from wordkin.reading.files.opening import open_archive, open_input, peeked
-from wordkin.reading.formats import FORMATS, reader_of
+from wordkin.reading.formats import reader_of
 from wordkin.reading.formats.field_values import as_string, flatten
 from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.records.conversion import NO_TEXT, field_passages
@@ -106,7 +107,7 @@ def with_archives(files: Sequence[InputFile]) -> Iterator[tuple[InputFile, ZipFi
 def _read_file(
     file: InputFile, archive: ZipFile | None, options: ReadingOptions, notes: Notes, bundles: bool
 ) -> Iterator[Passage]:
-    last = None
+    last, has_text = None, False
     try:
         with open_input(file, options, notes, archive) as opened:
             source = opened if file.format else _with_format(opened)
@@ -114,13 +115,14 @@ def _read_file(
             if bundles and FORMATS[name].records:
                 source = replace(source, bundling=inherited_fields(file, options))
             for last in without_boilerplate(reader_of(name).read(source), options, notes, name):
+                has_text = has_text or bool(last.text or last.sentences or last.bundle)
                 yield last
     except BadRecordError as error:  # met where no line is known, as in markup nested too deep
         _give_up(file, BadInputError(f"{file.label}: {error}. {GO_ON}"), options, notes)
     except BadInputError as error:
         _give_up(file, error, options, notes)
     else:
-        if last is None and not file.start and file.end is None:
+        if not has_text and not file.start and file.end is None:
             notes.add("files without text skipped", file.name or file.label)
             yield Passage(file.name, ())  # so that `add --replace` takes out its earlier text
     # The next range continues this document, so it must have begun, even if with nothing.

@@ -13,10 +13,10 @@ from wordkin.reading import limits
 from wordkin.reading.documents import Document
 from wordkin.reading.fields.document_fields import name_fields
 from wordkin.reading.fields.metadata_sheet import column_of_file_names, find_sheet, load_sheet
+from wordkin.reading.file_types import FORMATS, TOKENIZED_FORMATS
 from wordkin.reading.files.discovery import find_files
 from wordkin.reading.files.inputs import BadInputError, InputFile
 from wordkin.reading.files.opening import open_input
-from wordkin.reading.formats import FORMATS, TOKENIZED_FORMATS
 from wordkin.reading.notes import Notes
 from wordkin.reading.parts import Part, misencoded, read_part, with_archives
 from wordkin.reading.splitting import split_file, text_size
@@ -125,7 +125,7 @@ def _with_tagged_tei(files: list[InputFile], options: ReadingOptions) -> list[In
     tei = [file for file in files if file.format not in TOKENIZED_FORMATS]
     if options.untagged or not tei or any(file.format != "tei" or file.is_stream for file in tei):
         return files
-    from wordkin.reading.formats.tagged_tei import is_mostly_tagged
+    from wordkin.reading.formats.annotated.tagged_tei import is_mostly_tagged
 
     verdicts = set()
     for file, archive in with_archives(tei):

@@ -89,6 +89,32 @@ def read_rows(source: Source, least_columns: int, what: str) -> list[Row]:
     return rows
 
 
+def read_named_rows(path: FilePath, required: Sequence[str], what: str) -> list[tuple[str, dict[str, str]]]:
+    """Return the place and the cells of each row under the first that has the `required` names.
+
+    Names are in lower case. Of two columns with one name, the first filled cell counts.
+    """
+
+    def is_header(cells: list[str]) -> bool:
+        return set(required) <= set(map(str.casefold, cells))
+
+    label = _label(path)
+    rows = _excel_rows(path, label) if _is_excel(label) else _quoted_rows(path, label, is_header)
+    start = next((number for number, row in enumerate(rows[:HEAD_LINES]) if is_header(row)), None)
+    if start is None:
+        raise WordkinError(f"{label} has no header with the columns {', '.join(required)}. It needs: {what}.")
+    names = list(map(str.casefold, rows[start]))
+    return [
+        (
+            row.place,
+            dict.fromkeys(names, "")
+            | {name: cell for name, cell in [*zip(names, row, strict=False)][::-1] if cell},
+        )
+        for row in rows[start + 1 :]
+        if any(row)
+    ]
+
+
 def read_terms(source: Source) -> TermList:
     """A term to a row, perhaps with its part of speech in the second column."""
     table = _table(source, _is_term_row)
@@ -151,10 +177,8 @@ def _table(source: Source, fits: RowTest, spaces: bool = False) -> Table:
     """`fits` tells a row that was cut at the right separator. With `spaces`, spaces may be one."""
     if not isinstance(source, str | PathLike):
         label, rows = "The list", _given_rows(source)
-    elif format_of(label := _label(source)) == "excel":
-        rows = _excel_rows(source, label)
-    elif why_unread(label):
-        raise WordkinError(f"{label} is in a format that is not read. Save it as text, CSV or .xlsx.")
+    elif _is_excel(label := _label(source)):
+        rows = [row for row in _excel_rows(source, label) if not _COMMENT.match(next(filter(None, row), ""))]
     else:
         rows = _text_rows(source, label, fits, spaces)
     rows = [row for row in rows if any(row)]
@@ -163,6 +187,28 @@ def _table(source: Source, fits: RowTest, spaces: bool = False) -> Table:
         if _is_header(row) and all(sum(map(bool, above)) < sum(map(bool, row)) for above in rows[:number]):
             return Table(label, row, [later for later in rows[number + 1 :] if later != row])
     return Table(label, None, rows)
+
+
+def _is_excel(name: str) -> bool:
+    if why_unread(name):
+        raise WordkinError(f"{name} is in a format that is not read. Save it as text, CSV or .xlsx.")
+    return format_of(name) == "excel"
+
+
+def _quoted_rows(path: FilePath, label: str, is_header: RowTest) -> list[Row]:
+    """The rows of a CSV file from its header on. A quoted cell may span lines."""
+    lines = list(io.StringIO(read_text(path).removeprefix("\ufeff"), newline=None))
+    if not (header := first_row(head_rows(lines[:HEAD_LINES], _SEPARATORS), is_header)):
+        return []
+    reader = csv.reader(lines[header.start :], delimiter=header.separator, strict=True, skipinitialspace=True)
+    rows, line = [], header.start + 1
+    try:
+        for cells in reader:
+            rows.append(Row(cells, f"{label}, line {line}"))
+            line = header.start + reader.line_num + 1
+    except csv.Error:
+        raise WordkinError(f"{label}, line {line} has a quoted cell that is not closed. Close it.") from None
+    return rows
 
 
 def _text_rows(path: FilePath, label: str, fits: RowTest, spaces: bool) -> list[Row]:
@@ -191,15 +237,14 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _excel_rows(path: FilePath, label: str) -> list[Row]:
-    from wordkin.reading.formats.excel import sheet_rows
+    from wordkin.reading.formats.records.excel import sheet_rows
 
     source = Input(InputFile(label, label, "excel"), io.BytesIO(_bytes(path)), ReadingOptions(), Notes())
     rows, titles = [], dict[str, None]()
     try:
         for title, number, cells in sheet_rows(source):
             titles[title] = None
-            if not _COMMENT.match(next(iter(cells.values()))):
-                rows.append((number, cells))
+            rows.append((number, cells))
     except BadInputError as error:
         raise WordkinError(str(error).replace(GO_ON, "Save it again, as .xlsx or CSV.")) from error
     if len(titles) > 1:

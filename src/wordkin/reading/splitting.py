@@ -34,7 +34,7 @@ def split_file(file: InputFile, options: ReadingOptions, part_bytes: int) -> lis
     if file.is_stream or file.member or compression_of(file.path):
         return whole
     if file.format == "parquet":
-        from wordkin.reading.formats.parquet import split_row_groups
+        from wordkin.reading.formats.records.parquet import split_row_groups
 
         return split_row_groups(file, part_bytes) if text_size(file) > part_bytes else whole
     by_lines = file.format == "jsonl" or (file.format == "text" and options.lines == "documents")
@@ -106,7 +106,7 @@ def _line_blocks(stream: IO[bytes], end: int) -> Iterator[bytes]:
 
 
 def _last_document(file: InputFile, block: bytes, first_line: int, lines: int) -> str | None:
-    from wordkin.reading.formats.conllu import new_document
+    from wordkin.reading.formats.annotated.conllu_lines import new_document
 
     end = len(block)
     while (found := block.rfind(b"newdoc", 0, end)) >= 0:
@@ -120,7 +120,7 @@ def _last_document(file: InputFile, block: bytes, first_line: int, lines: int) -
 
 def _vertical_ranges(file: InputFile, stream: IO[bytes], part_bytes: int) -> Iterator[tuple[InputFile, int]]:
     """Cut where a document opens. To count those before each cut, all their tags are read."""
-    from wordkin.reading.formats.vertical import DOCUMENT, Nesting, kind_of, tag_of
+    from wordkin.reading.formats.annotated.vertical_lines import DOCUMENT, Nesting, kind_of, tag_of
 
     nesting, piece, line, position = Nesting(), file, 1, 0
     while block := b"".join([stream.read(limits.BLOCK_BYTES), stream.readline(limits.MAX_RECORD_BYTES)]):

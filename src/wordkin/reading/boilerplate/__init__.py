@@ -8,13 +8,12 @@ from typing import Any
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.expressions import compile_expression
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.boilerplate import gutenberg
 from wordkin.reading.boilerplate.stray_html import may_hold_html, without_html
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
-from wordkin.reading.formats import FORMATS
+from wordkin.reading.file_types import FORMATS
 from wordkin.reading.notes import Notes
-
-from wordkin.options.reading import ReadingOptions
 
 HTML_REMOVED = "left out by default: HTML tags and entities in the text (--no-strip-html keeps them)"
 GUTENBERG_REMOVED = (
@@ -92,6 +91,9 @@ def _without_gutenberg(
                 held, size, finder = [], 0, gutenberg.Finder()
             if passage.bundle:
                 yield _edited(passage, gutenberg.is_mentioned, edit, GUTENBERG_REMOVED, notes)
+                continue
+            if not held and not gutenberg.is_mentioned(passage.text):
+                yield passage
                 continue
             held.append(passage)
             if (size := size + len(passage.text) + 1) > 4 * _STRETCH_BYTES:

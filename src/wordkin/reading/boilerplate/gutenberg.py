@@ -24,11 +24,12 @@ _PARTS = {
 _PARTS |= {
     name: pattern % _PARTS
     for name, pattern in {
-        "TITLE": r"(?: (?: [^*\n] | \n(?!\s) ){0,300}+ \*++ | %(REST_OF_LINE)s )",  # a long one wraps
+        "TITLE": r"(?: (?:[^*\r\n]{0,200}+[\r\n]){0,2}? [^*\r\n]{1,200}+ \*{3,}+ | %(REST_OF_LINE)s )",
+        "NO_STARS": r"%(LINE)s (?<!\*) (?<!\*~)",  # Markdown loses them
         "A_BOOK": r"%(PROJECT)s ~ (?: %(EBOOK)s\b | [Ee]dition | (?<=s~)[^a-z] )",
         "TITLE_LINE": r"(?i: (?:This~is~|The~|A~|COPYRIGHTED~){0,3} %(PROJECT)s~%(EBOOK)s (?:,|~of\b) )",
         "TERMS": r"(?: This~%(EBOOK)s~is~for~the~use~of | Copyright~laws~are~changing )",
-        "SMALL_PRINT": r"(?: START\**+~?THE~SMALL~PRINT | The~Legal~Small~Print | Information~about~Project )",
+        "SMALL_PRINT": r"(?: START\**+~?THE~SMALL | The~Legal~Small~Print | Information~about~Project )",
         "SMALL_PRINT_END": r"\*?END\*?~?THE~SMALL~PRINT! (?: [^\r\n]{0,80}?\*END\* | %(REST_OF_LINE)s )",
     }.items()
 }
@@ -39,9 +40,11 @@ def _compile(pattern: str) -> re.Pattern[bytes]:
 
 
 _ANCHORS = [re.compile(word) for word in (b"Gutenberg", b"GUTENBERG", b"SMALL PRINT!")]  # one is in each mark
-_MARK = _compile(  # Markdown loses the stars
-    r"""(?P<start> (?: \*{3}~? (?i: START~%(OF_BOOK)s ) | %(LINE)s START~%(OF_BOOK)s ) %(TITLE)s )
-      | (?P<end> (?: \*{3}~? (?i: END~%(OF_BOOK)s ) | %(LINE)s END~%(OF_BOOK)s ) %(TITLE)s )
+_MARK = _compile(
+    r"""(?P<start> \*{3}~? (?i:START~%(OF_BOOK)s) %(TITLE)s
+                 | %(NO_STARS)s START~%(OF_BOOK)s %(REST_OF_LINE)s )
+      | (?P<end> \*{3}~? (?i:END~%(OF_BOOK)s) %(TITLE)s
+               | %(NO_STARS)s END~%(OF_BOOK)s %(REST_OF_LINE)s )
       | (?P<small_print> %(SMALL_PRINT_END)s )
       | (?P<last_line> %(LINE)s (?: (?:The~)?End~of | Ende~dieses | Fin~de ) ~ (?i:the~|this~)? %(A_BOOK)s )
       | (?P<notice> <<THIS~ELECTRONIC~VERSION~OF [^<>]{0,600}+ >> )"""

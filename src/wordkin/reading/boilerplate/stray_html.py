@@ -5,7 +5,7 @@ Only the elements of HTML count, so <ann@example.org>, List<String> and a<b stay
 
 import re
 
-from wordkin.reading.formats.html_names import BLOCK_TAGS, INLINE_TAGS, UNSEEN_TAGS, unescape
+from wordkin.reading.html_names import BLOCK_TAGS, INLINE_TAGS, UNSEEN_TAGS, unescape
 
 # A prefix marks the tags of Word and of publishers, as in <o:p> and <jats:p>.
 _NAME = rb"(?:%b|[a-z]{1,9}:[a-z-]{1,20})" % "|".join(sorted(BLOCK_TAGS | INLINE_TAGS | UNSEEN_TAGS)).encode()

@@ -1,0 +1,1 @@
+"""Metadata: from a sheet or a file's name, and its values as numbers and dates."""

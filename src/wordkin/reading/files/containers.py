@@ -51,7 +51,7 @@ def seekable(source: Input, limit: int | None = None) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def open_package(source: Input, xml_limit: int = 0) -> Iterator[zipfile.ZipFile]:
-    """Open a Word, Excel or EPUB file. Read its members in blocks: `zipfile` then holds them to their sizes."""
+    """Open a Word, Excel or EPUB file. A member that is read in blocks cannot pass its stated size."""
     with seekable(source, limits.MAX_UNPACKED_BYTES) as stream:
         if stream.read(len(_OLD_OFFICE)) == _OLD_OFFICE:
             raise ValueError("it has a password, or is in the format of Office 2003")

@@ -11,16 +11,19 @@ _CONLLU = re.compile(
 )
 # A line for each tag, and then two rows with a tab.
 _VERTICAL = re.compile(rb"\s*+(?:<.*+\s++)++(?:[^\s<][^\t\n]*+\t\S.*+(?:\s++<.*+)*+\s*+){2}")
+# A tagger's output has no structure, but a tag in capitals in each row.
+_TAG = rb"(?:[A-Z][A-Z0-9$.:/]*+|[,.:()`']++)"
+_TAGGED = re.compile(rb"\s*+(?:(?:\S++\t%b\t\S++|\S++\t\S++\t%b)(?:\n++|\Z)){3}" % (_TAG, _TAG))
 _STRUCTURE = re.compile(rb"^<(?:doc|text|corpus|s|sentence|p|!-- #vrt)[ >]", re.M)
 
 
 def kind_of_token_rows(text: bytes) -> tuple[str, str] | None:
-    """What a text seems to be, in words and as an --input-format."""
+    """Return the format of a text that looks like rows of tokens, in words and as an --input-format."""
     head = text[:_HEAD_BYTES]
     if _CONLLU.match(head):
         return "CoNLL-U", "conllu"
     vertical = (found := _VERTICAL.match(head)) and _STRUCTURE.search(found[0]) and b"<teiHeader" not in head
-    return ("vertical text", "vertical") if vertical else None
+    return ("vertical text", "vertical") if vertical or _TAGGED.match(head) else None
 
 
 def refusing_token_rows(source: Input, blocks: Iterator[bytes]) -> Iterator[bytes]:

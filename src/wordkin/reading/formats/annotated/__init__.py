@@ -1,0 +1,1 @@
+"""Formats that hold sentences of tokens, perhaps with lemmas, tags and parses."""

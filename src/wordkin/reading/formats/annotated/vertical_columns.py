@@ -1,9 +1,17 @@
 """The columns of vertical text: as --columns or the file names them, or as its first rows show them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 
 from wordkin.errors import UsageError
+from wordkin.options.reading import ReadingOptions
+from wordkin.reading.files.decoding import text_lines
+from wordkin.reading.files.inputs import BadInputError, InputFile
+from wordkin.reading.files.opening import open_input
+from wordkin.reading.notes import Notes
 
 DEFAULT_COLUMNS = "word,tag,lemma"
 # Any other name is kept for patterns.
@@ -20,6 +28,28 @@ _ALIASES = {
 }
 _DECLARATION = re.compile(r"<!--\s*+#vrt\s++positional-attributes:(.*)-->")
 _ROWS_NEEDED = 10
+_LINES_SAMPLED = 2_000
+
+
+def columns_of(file: InputFile, options: ReadingOptions) -> str:
+    """Open a file at its start, and return its columns as for --columns."""
+    whole = replace(file, start=0, end=None, first_line=1)
+    with suppress(BadInputError), open_input(whole, options, Notes()) as source:
+        return shown_columns(text_lines(source), options)
+    return options.columns or DEFAULT_COLUMNS
+
+
+def shown_columns(numbered_lines: Iterable[tuple[int, str]], options: ReadingOptions) -> str:
+    """Return the columns of a file with these first lines. A "lemma" that holds dog-n is a lempos."""
+    lines = [line.rstrip("\n") for _, line in islice(numbered_lines, _LINES_SAMPLED)]
+    rows = [line.split("\t") for line in lines if line.strip() and not line.startswith("<")]
+    columns = (
+        options.columns or next(filter(None, map(_declared_columns, lines)), None) or _apparent_columns(rows)
+    )
+    positions, names = column_positions(columns), columns.split(",")
+    if "lemma" in positions and _holds_lempos(rows, positions["word"], positions["lemma"]):
+        names[positions["lemma"]] = "_" if "lempos" in positions else "lempos"
+    return ",".join(names)
 
 
 def column_positions(columns: str) -> dict[str, int]:
@@ -48,7 +78,7 @@ def check_columns(columns: str) -> None:
             raise UsageError(f"--columns has {name!r}. Write {close[0]}, or a name less like it.")
 
 
-def declared_columns(line: str) -> str | None:
+def _declared_columns(line: str) -> str | None:
     """From the comment that opens a VRT file. A name that ends in a slash is that of a set of values."""
     found = _DECLARATION.fullmatch(line.strip())
     names = [re.sub(r"\W", "_", name.rstrip("/"), flags=re.A) for name in found[1].split()] if found else []
@@ -59,21 +89,32 @@ def declared_columns(line: str) -> str | None:
     return ",".join(names)
 
 
-def apparent_columns(rows: Sequence[Sequence[str]]) -> str:
+def _apparent_columns(rows: Sequence[Sequence[str]]) -> str:
     """The columns that some rows seem to have, judging by which looks like the lemma of the word."""
     numbered = len(rows) > 2 and all(len(row) > 1 and row[0].isdecimal() for row in rows)
-    rows = [[cell.strip() for cell in row[numbered:]] for row in rows if row[numbered].isalpha()]
-    start, width = ["_"] * numbered + ["word"], max(map(len, rows), default=3)
-    likeness = {at: sum(_is_like(row[0], row[at]) for row in rows if at < len(row)) for at in range(1, width)}
-    alike = [at for at, count in likeness.items() if count * 2 > len(rows)]
+    rows = [[cell.strip() for cell in row[numbered:]] for row in rows if row[numbered][:1].isalpha()]
+    start, others = ["_"] * numbered + ["word"], range(1, max(map(len, rows), default=3))
+    alike = [
+        at for at in others if 2 * sum(_is_like(row[0], row[at]) for row in rows if at < len(row)) > len(rows)
+    ]
+    if suffixed := [at for at in others if _holds_lempos(rows, 0, at)]:
+        # Beside a lempos, a column that only repeats the word in lower case is no lemma.
+        alike = [at for at in alike if any(row[at : at + 1] != [row[0].lower()] for row in rows)] + suffixed
     if not alike:
         third = [row[2] for row in rows if len(row) > 2 and any(map(str.isalnum, row[2]))]
         unlike = len(third) >= _ROWS_NEEDED and set(third) != {"<unknown>"}
         return ",".join([*start, "tag"] if unlike else [*start, "tag", "lemma"])
     best = 2 if 2 in alike else alike[0]
-    suffixed = sum(bool(LEMPOS.fullmatch(row[best])) for row in rows if best < len(row))
-    lemma = "lempos" if suffixed * 2 > len(rows) else "lemma"
-    return ",".join([*start, lemma, "tag"] if best == 1 else [*start, "tag", *["_"] * (best - 2), lemma])
+    return ",".join([*start, "lemma", "tag"] if best == 1 else [*start, "tag", *["_"] * (best - 2), "lemma"])
+
+
+def _holds_lempos(rows: Sequence[Sequence[str]], word: int, column: int) -> bool:
+    """Whether most of a column's cells have an ending such as -n, which their words lack."""
+    pairs = [(row[word].strip(), row[column].strip()) for row in rows if max(word, column) < len(row)]
+    suffixed = sum(
+        bool(LEMPOS.fullmatch(cell)) and not form.lower().endswith(cell[-2:]) for form, cell in pairs
+    )
+    return 2 * suffixed > len(pairs)
 
 
 def _is_like(word: str, cell: str) -> bool:

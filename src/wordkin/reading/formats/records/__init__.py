@@ -1,0 +1,1 @@
+"""Formats that hold records: a text with an id and metadata in each row or object."""

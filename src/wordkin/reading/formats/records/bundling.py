@@ -14,11 +14,11 @@ import orjson
 
 from wordkin.arrays import Array, expand_ranges, offsets_of
 from wordkin.reading import limits
-from wordkin.reading.files.decoding import unify_line_ends
 from wordkin.reading.documents import Bundle
-from wordkin.reading.formats.field_values import as_string, flatten, is_kept, may_be_rounded
-from wordkin.reading.formats.fast_paths import IrregularError, require
+from wordkin.reading.files.decoding import unify_line_ends
 from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
+from wordkin.reading.formats.fast_paths import IrregularError, require
+from wordkin.reading.formats.field_values import as_string, flatten, is_kept, may_be_rounded
 from wordkin.reading.formats.records.conversion import NO_TEXT, Record, fold, text_fields
 from wordkin.storage.columns import Column, taken
 from wordkin.storage.strings import Strings, padded

@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from wordkin.reading.files.decoding import to_utf8, unify_line_ends
-from wordkin.reading.documents import Bundle, Passage
-from wordkin.reading.formats.field_values import as_string, flatten
-from wordkin.reading.formats.plain import prose_passages
-from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
-from wordkin.reading.notes import Notes
-from wordkin.reading.files.opening import open_input
 from wordkin.options.reading import ReadingOptions
+from wordkin.reading.documents import Bundle, Passage
+from wordkin.reading.files.decoding import to_utf8, unify_line_ends
+from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
+from wordkin.reading.files.opening import open_input
+from wordkin.reading.formats.field_values import as_string, flatten
 from wordkin.reading.formats.passages import Heading
+from wordkin.reading.formats.prose.plain import prose_passages
+from wordkin.reading.notes import Notes
 
 NO_TEXT = "records without text skipped"
 # Some exports leave out a null field. A file is refused only if so many records in a row lack it.

@@ -13,7 +13,7 @@ from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
 from wordkin.reading.formats.annotated.tags import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
 from wordkin.reading.formats.annotated.token_table import runs_of, sentence_passages
 from wordkin.reading.formats.passages import Heading
-from wordkin.reading.formats.tei import BLOCKS, Body, is_tagged, parsed
+from wordkin.reading.formats.prose.tei import BLOCKS, Body, is_tagged, parsed
 from wordkin.reading.notes import Notes
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"

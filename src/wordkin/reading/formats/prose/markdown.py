@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
@@ -9,14 +10,14 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from wordkin.reading import limits
-from wordkin.reading.files.decoding import text_lines, too_large
 from wordkin.reading.documents import Passage
-from wordkin.reading.formats.field_values import flatten
-from wordkin.reading.formats.html import without_markup
-from wordkin.reading.formats.html_names import BLOCK_TAGS
-from wordkin.reading.formats.plain import prose_passages
+from wordkin.reading.files.decoding import text_lines, too_large
 from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading
+from wordkin.reading.formats.prose.html import without_markup
+from wordkin.reading.formats.prose.plain import prose_passages
+from wordkin.reading.html_names import BLOCK_TAGS
 
 _FRONT_MATTER_LINES = 200
 _FIRST_FIELD = re.compile(r"""#|["']?[\w-]+["']?:""")
@@ -41,7 +42,7 @@ def read(source: Input) -> Iterator[Passage]:
 def _front_matter(source: Input, head: list[str]) -> tuple[list[tuple[str, str]], int]:
     """The fields of the YAML between two `---` lines, and how many lines that is."""
     ends = [number for number, line in enumerate(head) if line.rstrip() in ("---", "...")]
-    if len(ends) < 2 or ends[0] or not _FIRST_FIELD.match(head[1]):
+    if len(ends) < 2 or ends[0] or not _FIRST_FIELD.match(first := "".join(head[1 : ends[1]]).lstrip()):
         return [], 0
     import yaml
 
@@ -49,15 +50,26 @@ def _front_matter(source: Input, head: list[str]) -> tuple[list[tuple[str, str]]
     try:
         events = yaml.parse(text, yaml.BaseLoader) if "*" in text else ()
         if sum(isinstance(event, yaml.AliasEvent) for event in events) <= _MOST_ALIASES:
-            fields = yaml.load(text, yaml.BaseLoader)  # all as strings, so that "no" and 1.10 stay as typed
+            fields = yaml.load(text, _loader())
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         pass
     if isinstance(fields, dict):
         return flatten(fields.items()), ends[1] + 1
-    if head[1].startswith("#"):  # a heading between two rules
+    if first.startswith("#"):  # a heading between two rules
         return [], 0
     source.notes.add("front matter of Markdown left out, as it is not valid YAML", source.file.label)
     return [], ends[1] + 1
+
+
+@cache
+def _loader() -> Any:
+    """A YAML loader that knows only strings and null, so that "no" and 1.10 stay as typed."""
+    import yaml
+
+    loader, null = type("Loader", (yaml.BaseLoader,), {}), "tag:yaml.org,2002:null"
+    loader.add_implicit_resolver(null, re.compile("(?:~|null|Null|NULL)$"), "~nN")  # type: ignore[attr-defined]
+    loader.add_constructor(null, lambda *_: None)  # type: ignore[attr-defined]
+    return loader
 
 
 def _blocks(source: Input, lines: Iterable[str], first_line: int) -> Iterator[tuple[int, str]]:

@@ -1,23 +1,73 @@
-"""Reads a well-formed block of vertical text a column at a time, as `vertical.LineReader` would."""
+"""Vertical text, as for Corpus Workbench and Sketch Engine: a token to a row, and tags for structure.
 
+A well-formed block is read a column at a time, and any other through `vertical_lines`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.reading import limits
-from wordkin.reading.formats import vertical
-from wordkin.reading.formats.fast_paths import require
-from wordkin.reading.formats.vertical import BLANK, BLOCK, DOCUMENT, GLUE, ROW, SENTENCE_START, LineReader
-from wordkin.reading.formats.annotated.row_blocks import Block, Grid
-from wordkin.reading.formats.annotated.token_table import Run, Tagging, TokenTable, runs_between
+from wordkin.reading.documents import Passage
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.annotated import vertical_lines
+from wordkin.reading.formats.annotated.row_blocks import Block, Grid, blocks_of
 from wordkin.reading.formats.annotated.tags import CLOSERS, LONGEST_UNMARKED_SENTENCE, STOPS
+from wordkin.reading.formats.annotated.token_table import (
+    Run,
+    Tagging,
+    TokenTable,
+    runs_between,
+    runs_of,
+    sentence_passages,
+)
+from wordkin.reading.formats.annotated.vertical_columns import columns_of, shown_columns
+from wordkin.reading.formats.annotated.vertical_lines import (
+    BLANK,
+    BLOCK,
+    DOCUMENT,
+    GLUE,
+    ROW,
+    SENTENCE_START,
+    LineReader,
+)
+from wordkin.reading.formats.fast_paths import IrregularError, require
 from wordkin.storage.columns import Column, holding, may_be_space, may_need_stripping, mended, taken
 from wordkin.storage.strings import Strings, padded
 from wordkin.storage.table_kernels import copy_spans, intern_rows
 
+# The first kind of place that a block has is where it ends. The last is a full stop in text without tags.
+_ENDINGS = [
+    re.compile(rb".*\n(?:%b)" % ending, re.DOTALL)
+    for ending in (rb"</(?:s|sentence|doc|text)>\n", rb"(?:</p>)?\n", rb"\.(?:\t[^\n]*+)?\n(?=[A-Za-z])")
+]
 _PLAIN, _STOP, _CLOSER = range(3)
 _FIRST_BYTES_OF_MARKS = [mark.encode()[0] for mark in (*STOPS, *CLOSERS)]
+
+
+def read(source: Input) -> Iterator[Passage]:
+    return sentence_passages(_runs(source))
+
+
+def _runs(source: Input) -> Iterator[Run]:
+    file, blocks = source.file, blocks_of(source, _ENDINGS)
+    first = next(blocks)
+    columns = columns_of(file, source.options) if file.start else shown_columns(first.lines(), source.options)
+    if not file.start and columns != source.options.columns:
+        note = f"vertical files read as {columns} (change it with --columns)"
+        source.notes.add(note, file.name or file.label)
+    reader = LineReader(source, columns)
+    for block in chain([first], blocks):
+        try:
+            require(block.closed and not reader.sentence.line)
+            runs: Iterable[Run] = scan(block, reader)
+        except IrregularError:
+            runs = runs_of(reader.sentences(block.lines(), block.last))
+        yield from runs
 
 
 def _kinds(grid: Grid) -> Array:
@@ -32,7 +82,7 @@ def _kinds(grid: Grid) -> Array:
     others = Column.of_spans(text, starts[~numbered], stops[~numbered], 1 << 9)
     distinct = others.values.tolist()
     require(not any(line.startswith("\ufeff") for line in distinct))
-    kinds[lines[~numbered]] = np.array(list(map(vertical.kind_of, distinct)), np.uint8)[others.ids]
+    kinds[lines[~numbered]] = np.array(list(map(vertical_lines.kind_of, distinct)), np.uint8)[others.ids]
     return kinds
 
 
@@ -46,7 +96,7 @@ def _cells(grid: Grid, rows: Array, column: int | None, expected: int = 1 << 9) 
     starts[chosen], stops[chosen] = grid.spans(rows[chosen], column)
     cells = Column.of_spans(grid.text, starts, stops, expected)
     doubtful = may_need_stripping(cells.values) | holding(cells.values, b"&")
-    return Column(cells.ids, mended(cells.values, vertical.cell_text, doubtful))
+    return Column(cells.ids, mended(cells.values, vertical_lines.cell_text, doubtful))
 
 
 def _split_lempos(cells: Column) -> tuple[Column, Array]:
@@ -60,12 +110,12 @@ def _split_lempos(cells: Column) -> tuple[Column, Array]:
 
 @lru_cache(1 << 14)
 def _tagging(row: tuple[tuple[str, str], ...], ending: int, tag_map: tuple[str, ...]) -> Tagging:
-    given = {name: value for name, value in row if value not in vertical.ABSENT}
-    return vertical.tagging(given, chr(ending) * bool(ending), tag_map)
+    given = {name: value for name, value in row if value not in vertical_lines.ABSENT}
+    return vertical_lines.tagging(given, chr(ending) * bool(ending), tag_map)
 
 
 def _taggings(grid: Grid, rows: Array, endings: Array, reader: LineReader) -> tuple[list[Tagging], Array]:
-    names = [name for name in reader.columns if name not in vertical.NOT_TAGGING]
+    names = [name for name in reader.columns if name not in vertical_lines.NOT_TAGGING]
     columns = [_cells(grid, rows, reader.columns[name]) for name in names]
     tags, firsts = intern_rows([endings, *(column.ids for column in columns)])
     cells = zip(
@@ -100,13 +150,13 @@ def _table(grid: Grid, rows: Array, forms: Column, offsets: Array, reader: LineR
     lemmas, endings = _split_lempos(_cells(grid, rows, columns.get("lempos"), many))
     lemmas = _cells(grid, rows, columns["lemma"], many) if "lemma" in columns else lemmas
     doubtful = holding(lemmas.values, b"|_-<@[")
-    lemmas = Column(lemmas.ids, mended(lemmas.values, vertical.lemma_text, doubtful))
+    lemmas = Column(lemmas.ids, mended(lemmas.values, vertical_lines.lemma_text, doubtful))
     cells, relations = (_cells(grid, rows, columns.get(name)) for name in ("head", "relation"))
-    numbers = list(map(vertical.head_of, cells.values.tolist()))
+    numbers = list(map(vertical_lines.head_of, cells.values.tolist()))
     require(None not in numbers)
     heads = np.array(numbers, np.int32)[cells.ids]
     require(np.maximum.reduceat(heads, offsets[:-1]) < np.diff(offsets))
-    labels = Strings.of(label * (label not in vertical.ABSENT) for label in relations.values.tolist())
+    labels = Strings.of(label * (label not in vertical_lines.ABSENT) for label in relations.values.tolist())
     taggings, tags = _taggings(grid, rows, endings, reader)
     return TokenTable(
         Strings.concatenate([forms.values, lemmas.values, labels]),

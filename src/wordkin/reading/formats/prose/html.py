@@ -11,14 +11,14 @@ from operator import itemgetter
 from lxml import etree
 
 from wordkin.reading import limits
-from wordkin.reading.files.decoding import is_utf8, shows_utf8, text_blocks
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
-from wordkin.reading.formats.field_values import flatten
-from wordkin.reading.formats.html_names import BLOCK_TAGS, UNSEEN_TAGS
+from wordkin.reading.files.decoding import is_utf8, shows_utf8, text_blocks
 from wordkin.reading.files.inputs import BadRecordError, Input
-from wordkin.reading.formats.prose.markup import Collector, collect
 from wordkin.reading.files.opening import peeked
+from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading, document_passages
+from wordkin.reading.formats.prose.markup import Collector, collect
+from wordkin.reading.html_names import BLOCK_TAGS, UNSEEN_TAGS
 
 _META_FIELDS = ("author", "date", "description", "keywords")
 _LONGEST_TITLE = 1_000
@@ -56,7 +56,7 @@ def _as_declared(source: Input) -> Input:
             if "<".encode(label) == b"<":
                 name = codecs.lookup(label).name
                 encoding = _SUPERSETS.get(name, name)
-    return replace(source, stream=stream, options=replace(source.options, encoding=encoding))
+    return replace(source, stream=stream, options=source.options.with_values(encoding=encoding))
 
 
 def without_markup(pieces: Iterable[tuple[Heading, bytes]]) -> Iterator[tuple[Heading, bytes]]:

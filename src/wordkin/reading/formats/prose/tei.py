@@ -14,7 +14,7 @@ from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.lookalikes import refusing_token_rows
 from wordkin.reading.formats.passages import Heading, document_passages
 from wordkin.reading.formats.prose.markup import Collector, collect
-from wordkin.reading.formats.tei_header import Header
+from wordkin.reading.formats.prose.tei_header import Header
 
 
 def _names(listed: str) -> frozenset[str]:

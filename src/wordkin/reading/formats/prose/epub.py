@@ -11,12 +11,12 @@ from zipfile import ZipFile
 from lxml import etree
 
 from wordkin.reading import limits
-from wordkin.reading.files.containers import open_package, past_limit, reading_as
 from wordkin.reading.documents import PARAGRAPH_END, Passage
-from wordkin.reading.formats.field_values import flatten
-from wordkin.reading.formats.html import xhtml_text
+from wordkin.reading.files.containers import open_package, past_limit, reading_as
 from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading, text_passages
+from wordkin.reading.formats.prose.html import xhtml_text
 
 _FIELDS = {"title": "title", "creator": "author", "date": "date", "language": "lang", "subject": "keywords"}
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"

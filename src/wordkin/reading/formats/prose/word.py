@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from zipfile import ZipFile
 
 from wordkin.reading import limits
-from wordkin.reading.files.containers import open_package, reading_as
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
+from wordkin.reading.files.containers import open_package, reading_as
+from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.office import PartReader, local_attributes, related_parts
-from wordkin.reading.formats.plain import prose_passages
-from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.passages import Heading
+from wordkin.reading.formats.prose.plain import prose_passages
 
 _MARKS = {"tab": " ", "ptab": " ", "br": SOFT_BREAK, "cr": SOFT_BREAK, "noBreakHyphen": "-"}
 # A fallback repeats a text box for older programs, and rt is a reading aid above the line.

@@ -1,21 +1,17 @@
-"""CoNLL-U, the format of Universal Dependencies."""
+"""Reads CoNLL-U a line at a time. This defines the format, and words every error."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain
 
 from wordkin.reading import limits
-from wordkin.reading.documents import Attributes, Passage, Token
-from wordkin.reading.formats.field_values import flatten
-from wordkin.reading.formats.fast_paths import IrregularError, require
+from wordkin.reading.documents import Attributes, Token
 from wordkin.reading.files.inputs import Input, InputFile
-from wordkin.reading.formats.passages import Heading
-from wordkin.reading.formats.annotated.row_blocks import Line, blocks_of
-from wordkin.reading.formats.annotated.token_table import Run, runs_of, sentence_passages
+from wordkin.reading.formats.annotated.row_blocks import Line
 from wordkin.reading.formats.annotated.tags import TOO_LONG, with_mapped_tag
+from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.passages import Heading
 
-_ENDINGS = [re.compile(rb".*\n\n", re.DOTALL)]
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*$)")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
 _METADATA = re.compile(r"#\s*+(?:meta::|newdoc\s)([^=]+)=(.*)")
@@ -28,23 +24,6 @@ HEADS = {text: number - 1 for text, number in NUMBERS.items()} | {"_": -1}
 
 class _RowError(Exception):
     """Holds a line number and a cause."""
-
-
-def read(source: Input) -> Iterator[Passage]:
-    return sentence_passages(_runs(source))
-
-
-def _runs(source: Input) -> Iterator[Run]:
-    from wordkin.reading.formats.conllu_blocks import scan
-
-    reader = LineReader(source)
-    for block in blocks_of(source, _ENDINGS):
-        try:
-            require(block.closed and not reader.rows)
-            runs: Iterable[Run] = scan(block, reader)
-        except IrregularError:
-            runs = runs_of(reader.sentences(chain(block.lines(), [(0, "")] * block.last)))
-        yield from runs
 
 
 def new_document(file: InputFile, number: int, line: str) -> Heading | None:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import orjson
 
-from wordkin.reading.formats.records.bundling import bundle_of, is_worth_bundling
-from wordkin.reading.files.decoding import byte_lines, line_blocks
 from wordkin.reading.documents import Bundle, Passage
-from wordkin.reading.formats.field_values import TOO_DEEP, may_be_rounded
+from wordkin.reading.files.decoding import byte_lines, line_blocks
 from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.field_values import TOO_DEEP, may_be_rounded
+from wordkin.reading.formats.records.bundling import bundle_of, is_worth_bundling
 from wordkin.reading.formats.records.conversion import Record, record_passages, text_fields
 
 NOT_A_RECORD = "the value is not a JSON object"

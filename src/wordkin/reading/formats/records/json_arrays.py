@@ -9,8 +9,8 @@ from wordkin.reading.documents import Passage
 from wordkin.reading.files.decoding import text_blocks, too_large
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import TOO_DEEP
-from wordkin.reading.formats.json_lines import NOT_A_RECORD, json_fault
 from wordkin.reading.formats.records.conversion import Record, has_field, record_passages, text_fields
+from wordkin.reading.formats.records.json_lines import NOT_A_RECORD, json_fault
 
 _SPACE = re.compile(r"[\s\ufeff]*+")
 _DECODER = json.JSONDecoder(strict=False)

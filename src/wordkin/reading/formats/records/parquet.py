@@ -29,7 +29,7 @@ def records(source: Input, wanted: Sequence[str] = ()) -> Iterator[Record]:
             groups = range(file.start, table.num_row_groups if file.end is None else file.end)
             columns = _columns(source, table.schema_arrow)
             batches = table.iter_batches(_BATCH_ROWS, groups, columns, use_threads=False) if groups else ()
-            rows = (row for batch in batches for row in _in_microseconds(batch).to_pylist())
+            rows = (row for batch in batches for row in _convertible(batch).to_pylist())
             for number, row in enumerate(rows, file.first_line):
                 yield Record(number, number, row)
         except _errors() as error:
@@ -69,8 +69,8 @@ def _columns(source: Input, schema: Any) -> list[str]:
     return columns
 
 
-def _in_microseconds(batch: Any) -> Any:
-    """Python's own types hold no nanoseconds."""
+def _convertible(batch: Any) -> Any:
+    """Python's types hold no nanoseconds, and would give a float32 digits that it never had."""
     arrow = import_extra("pyarrow", "parquet")
 
     def coarser(kind: Any) -> Any:
@@ -90,7 +90,12 @@ def _in_microseconds(batch: Any) -> Any:
             return arrow.timestamp("us", kind.tz)
         return arrow.duration("us") if arrow.types.is_duration(kind) else arrow.time64("us")
 
-    columns = [column.cast(coarser(column.type), safe=False) for column in batch.columns]
+    columns = [
+        column.cast("string").cast("double")
+        if column.type == arrow.float32()
+        else column.cast(coarser(column.type), safe=False)
+        for column in batch.columns
+    ]
     return arrow.RecordBatch.from_arrays(columns, batch.schema.names) if columns else batch
 
 

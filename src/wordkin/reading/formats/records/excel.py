@@ -17,11 +17,11 @@ from zipfile import ZipFile
 
 from wordkin.errors import import_extra
 from wordkin.reading import limits
-from wordkin.reading.files.containers import open_package, past_limit, reading_as
 from wordkin.reading.documents import Passage
+from wordkin.reading.files.containers import open_package, past_limit, reading_as
+from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import as_string
 from wordkin.reading.formats.office import Item, PartReader, elements, related_parts
-from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.records.conversion import Record, fold, record_passages, row_fields, text_fields
 from wordkin.reading.formats.records.table_layout import HEAD_LINES, HeadRow, find_header
 

@@ -12,7 +12,7 @@ from wordkin.reading.files.decoding import to_utf8, unify_line_ends
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading
-from wordkin.reading.formats.plain import prose_passages
+from wordkin.reading.formats.prose.plain import prose_passages
 
 NO_TEXT_LAYER = "PDF files with no text layer skipped (they need OCR first, as with ocrmypdf)"
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from wordkin.reading import limits
-from wordkin.reading.formats.records.bundling import in_bundles
-from wordkin.reading.files.decoding import text_lines, too_large
 from wordkin.reading.documents import Bundle, Passage
+from wordkin.reading.files.decoding import text_lines, too_large
 from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.records.bundling import in_bundles
 from wordkin.reading.formats.records.conversion import (
     Record,
     fold,
@@ -17,7 +17,13 @@ from wordkin.reading.formats.records.conversion import (
     row_fields,
     text_fields,
 )
-from wordkin.reading.formats.records.table_layout import HEAD_LINES, HeadRow, declared_separator, find_header, head_rows
+from wordkin.reading.formats.records.table_layout import (
+    HEAD_LINES,
+    HeadRow,
+    declared_separator,
+    find_header,
+    head_rows,
+)
 
 Line = tuple[int, str]
 

@@ -1,23 +1,58 @@
-"""Reads a well-formed block of CoNLL-U a column at a time, to the same result as `conllu.LineReader`."""
+"""CoNLL-U, the format of Universal Dependencies: a block at a time, or else through `conllu_lines`."""
 
+import re
 import string
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges
-from wordkin.reading.formats.conllu import EMPTY_NODE, HEADS, NUMBERS, RANGE, LineReader, tagging
-from wordkin.reading.formats.fast_paths import require
-from wordkin.reading.formats.annotated.row_blocks import Block, Grid, before
-from wordkin.reading.formats.annotated.token_table import Run, Tagging, TokenTable, runs_between
+from wordkin.reading.documents import Passage
+from wordkin.reading.files.inputs import Input
+from wordkin.reading.formats.annotated.conllu_lines import (
+    EMPTY_NODE,
+    HEADS,
+    NUMBERS,
+    RANGE,
+    LineReader,
+    tagging,
+)
+from wordkin.reading.formats.annotated.row_blocks import Block, Grid, before, blocks_of
+from wordkin.reading.formats.annotated.token_table import (
+    Run,
+    Tagging,
+    TokenTable,
+    runs_between,
+    runs_of,
+    sentence_passages,
+)
+from wordkin.reading.formats.fast_paths import IrregularError, require
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings, eight_bytes
 
+_ENDINGS = [re.compile(rb".*\n\n", re.DOTALL)]
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(10)
 _NO_SPACE = b"SpaceAfter=No"
 _BAD, _EMPTY = -2, -1
 # Only the comments newdoc, newpar and meta:: are read.
 _OF_OTHER_COMMENTS = np.isin(np.arange(256), [ord(c) for c in string.ascii_letters if c not in "nm"])
+
+
+def read(source: Input) -> Iterator[Passage]:
+    return sentence_passages(_runs(source))
+
+
+def _runs(source: Input) -> Iterator[Run]:
+    reader = LineReader(source)
+    for block in blocks_of(source, _ENDINGS):
+        try:
+            require(block.closed and not reader.rows)
+            runs: Iterable[Run] = scan(block, reader)
+        except IrregularError:
+            runs = runs_of(reader.sentences(chain(block.lines(), [(0, "")] * block.last)))
+        yield from runs
 
 
 @lru_cache(1 << 12)

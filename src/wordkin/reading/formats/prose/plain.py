@@ -30,7 +30,7 @@ def prose_passages(
         return text_passages(heading, blocks, mode == "wrapped")
     if not options.strip_html:
         return document_passages(pieces)
-    from wordkin.reading.formats.html import without_markup
+    from wordkin.reading.formats.prose.html import without_markup
 
     return document_passages(without_markup(pieces), mode == "wrapped")
 

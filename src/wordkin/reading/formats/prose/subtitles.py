@@ -12,7 +12,7 @@ from wordkin.reading.files.containers import past_limit, reading_as
 from wordkin.reading.files.decoding import text_blocks
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.passages import Heading
-from wordkin.reading.formats.plain import prose_passages
+from wordkin.reading.formats.prose.plain import prose_passages
 
 _TIMES = re.compile(r"^[ \t]*\d[\d:.,]*[ \t]*-->", re.MULTILINE)
 _STYLE = re.compile(r"</?[A-Za-z][^<>]*>|\{\\[^{}]*\}")
