@@ -15,7 +15,7 @@ from wordkin.cooccurrence.lengths import passage_lengths
 from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.cooccurrence.ngrams import KeyFilter, NgramCounts, count_ngrams, keys_of, ngrams_from
 from wordkin.cooccurrence.pairs import pairs_apart
-from wordkin.cooccurrence.proximity import COUNTS, FUNCTION_WORDS, count_company
+from wordkin.cooccurrence.proximity import COUNTS, FUNCTION_WORDS, count_companies, count_company
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.cooccurrence.tokens import TokenReader, passage_starts
 from wordkin.cooccurrence.windows import at_offset, count_around
@@ -181,6 +181,9 @@ def test_proximity_in_queries_and_builds(case):
             == expected
         )
         assert [built[first][COUNTS * slot + count] for count in range(COUNTS)] == expected
+        if second not in PHRASES:
+            at_once = count_companies(case.index, case.ranks_at, case.found(first), np.array(rows[:3]))
+            assert at_once[slot].tolist() == expected
 
 
 @pytest.mark.parametrize("room", [9, 10**6])
