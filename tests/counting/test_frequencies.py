@@ -49,13 +49,13 @@ def cramped():
     st.integers(0, 5),
     st.sampled_from([1, 1, 2, 3, 10]),
     groups,
-    st.sampled_from(["document", "sentence"]),
+    st.sampled_from([None, "document", "sentence"]),
     st.sampled_from([3, 1000]),
     st.booleans(),
 )
 def test_lists_equal_plain_counting(corpora, case, length, group, within, top, tight):
     corpus, index = corpora[case]
-    expected = plain_grams(words_of(corpus, group), length, within)
+    expected = plain_grams(words_of(corpus, group), length, within or "sentence")
     with cramped() if tight else patch.object(grams, "WORDS_AT_ONCE", 1000):
         result = corpus_of(index).frequencies(length=length, where=where_of(group), within=within, top=top)
     assert all(expected[row.key] == (row.count, row.documents) for row in result.rows)

@@ -21,7 +21,7 @@ from wordkin.errors import WordkinError
 @pytest.mark.parametrize("case", range(2, 6))
 def test_keyness_equals_an_outside_package(corpora, tmp_path, case, length):
     corpus, index = corpora[case]
-    own, other = (plain_grams(words_of(corpus, group), length, "document") for group in "ab")
+    own, other = (plain_grams(words_of(corpus, group), length, "sentence") for group in "ab")
     table = pd.DataFrame(
         {"f1": [n for n, _ in own.values()], "f2": [other.get(text, (0, 0))[0] for text in own]},
         index=list(own),

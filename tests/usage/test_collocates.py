@@ -25,8 +25,8 @@ from hypothesis import strategies as st
 from queries import collocates
 from support import make_index, random_corpus, texts_of
 
+from wordkin.cooccurrence import windows
 from wordkin.errors import UsageError, WordkinError
-from wordkin.usage import collocates as counting
 from wordkin.usage.association import MEASURES, Contingency
 
 
@@ -46,7 +46,7 @@ def test_counts_equal_a_plain_scan(corpora, case, term, left, right, group, meas
     assume((left or right) and spans_of(words, term))
     near, own = window_positions(words, term, left, right)
     frequencies = Counter(word.text for position, word in enumerate(words) if position not in own)
-    with patch.multiple(counting, **path):
+    with patch.multiple(windows, **path):
         result = collocates(
             index, term, left=left, right=right, min_count=1, top=99, measure=measure, where=where_of(group)
         )

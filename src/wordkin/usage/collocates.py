@@ -1,13 +1,14 @@
 """The words that are typical of a term's surroundings."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, expand_ranges, joined, locate, offsets_of, run_starts, tally
+from wordkin.arrays import Array, distinct, joined, locate, run_starts, tally
+from wordkin.cooccurrence.contexts import grammatical_links
+from wordkin.cooccurrence.windows import WindowTerms
 from wordkin.errors import WordkinError
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.lookup.words import normalize
@@ -22,12 +23,8 @@ from wordkin.usage.association import LEAST_RATIO, MEASURES, Contingency, attrac
 from wordkin.usage.examples import good_examples
 from wordkin.usage.hits import in_relation, in_window
 from wordkin.usage.lines import Line, marked
-from wordkin.usage.windows import grammatical_links, window_ranges
 
-_POSITIONS_AT_ONCE = 1 << 22
-_BLOCKS_KEPT = 8
 _LEAST_COUNT, _ENOUGH_DOCUMENTS = 2, 3
-_SORTING_COST = 16  # sorting one position costs as much as scanning this many entries of a table
 
 
 @dataclass(frozen=True)
@@ -139,44 +136,8 @@ class _Candidates:
         return np.bincount(distinct(joined(keys)) >> 40, minlength=len(terms))
 
 
-class _WindowWords:
-    """The terms in all the windows, a block at a time. The first blocks are kept for a second reading."""
-
-    def __init__(self, matches: Matches, window: Window) -> None:
-        self._matches, self._size = matches, len(matches.index.vocabulary(matches.unit))
-        self._starts, self._stops = window_ranges(matches, window)
-        self._offsets, self._kept = offsets_of(self._stops - self._starts), dict[int, Array]()
-
-    def _blocks(self) -> Iterator[tuple[int, Array]]:
-        """Yield the terms of each block of windows, after the number of its first range."""
-        few = self._offsets[-1] < _POSITIONS_AT_ONCE
-        cuts = [0] if few else run_starts(self._offsets[1:] // _POSITIONS_AT_ONCE).tolist()
-        for first, last in pairwise([*cuts, len(self._starts)]):
-            if (terms := self._kept.get(first)) is None:
-                positions = expand_ranges(self._starts[first:last], self._stops[first:last])
-                terms = self._matches.index.terms_at(positions, self._matches.unit)
-                self._kept |= {first: terms} if len(self._kept) < _BLOCKS_KEPT else {}
-            yield first, terms
-
-    def counts(self) -> tuple[Array, Array]:
-        if self._offsets[-1] < min(_POSITIONS_AT_ONCE, self._size // _SORTING_COST):
-            return tally(joined([terms for _, terms in self._blocks()], np.int32))
-        counts: Array = np.zeros(self._size, np.int32 if self._offsets[-1] < 2**31 else np.int64)
-        for _, terms in self._blocks():
-            np.add.at(counts, terms, counts.dtype.type(1))
-        terms = np.flatnonzero(counts > 0)
-        return terms, counts.take(terms).astype(np.int64)
-
-    def sightings(self, wanted: Array) -> Iterator[tuple[Array, Array]]:
-        flags = np.zeros(self._size, bool)
-        flags[wanted] = True
-        for first, terms in self._blocks():
-            places = np.flatnonzero(flags.take(terms))
-            yield terms[places], (self._offsets.searchsorted(places + self._offsets[first], "right") - 1) // 2
-
-
 def _in_windows(matches: Matches, window: Window) -> list[_Candidates]:
-    scope, unit, found, words = matches.scope, matches.unit, matches.spans, _WindowWords(matches, window)
+    scope, unit, found, words = matches.scope, matches.unit, matches.spans, WindowTerms(matches, window)
     terms, counts = words.counts()
     frequencies, covered = scope.frequencies(unit)[terms].astype(np.int64), len(found)
     if matches.single_words is None:  # otherwise each occurrence of its words is a match, and in no window

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, run_starts
+from wordkin.cooccurrence.tokens import TokenReader
 from wordkin.counting.lines_of import lines_of
 from wordkin.matching.scope import ScopeSize
 from wordkin.matching.spans import Spans
@@ -83,7 +84,7 @@ def _test(parts: Parts, rows: Array, sampling: Array, shuffles: int = SHUFFLES) 
     index, both = first.index, first.only(first.chosen | parts.scopes[1].chosen)
     numbers = np.full(len(index.vocabulary(thesaurus.settings.unit)), -1, np.int32)
     numbers[thesaurus.terms.arrays["words"][rows]] = rows
-    read = index.translator(thesaurus.settings.unit, numbers)
+    read = TokenReader.of_terms(index, thesaurus.settings.unit, numbers).read
 
     def uses_from(start: int) -> tuple[Array, Array, Array]:
         positions = expand_ranges(*both.stretches(start, start + _WORDS_AT_ONCE))

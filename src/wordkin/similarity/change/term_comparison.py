@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, expand_ranges, joined, locate, narrowed
+from wordkin.arrays import Array, distinct, joined, locate, narrowed
+from wordkin.cooccurrence.windows import WindowTerms
 from wordkin.counting.lines_of import lines_of
 from wordkin.matching.matches import Matches
 from wordkin.options.counting import ChangesOptions
 from wordkin.options.similarity import SimilarOptions
-from wordkin.options.windows import DEFAULT_WINDOW, Window
+from wordkin.options.windows import DEFAULT_WINDOW
 from wordkin.similarity.change.permutation_tests import (
     FALSE_DISCOVERIES,
     LEAST_DOCUMENTS,
@@ -21,11 +22,9 @@ from wordkin.similarity.neighbors import similar
 from wordkin.similarity.senses.inventory import Inventory
 from wordkin.similarity.senses.listing import sense_neighbors
 from wordkin.usage.association import Contingency, attracted
-from wordkin.usage.windows import window_ranges
 
 _SHOWN, _LEAST_COUNT, _SENSE_NEIGHBORS = 10, 5, 3
 _COLLOCATES_TESTED = 200
-_RANGES_AT_ONCE = 1 << 17
 
 Both = tuple[Matches, Matches]
 
@@ -82,21 +81,11 @@ def _use(parts: Parts, both: Both) -> Difference:
     return Difference(None, None, False)
 
 
-def _window_words(both: Both) -> list[tuple[Array, Array]]:
-    """The positions in the windows and their terms, in 32 bits where they fit."""
-    index, blocks = both[0].index, []
-    for matches in both:
-        starts, stops = window_ranges(matches, Window(DEFAULT_WINDOW, DEFAULT_WINDOW))
-        for first in range(0, len(starts), _RANGES_AT_ONCE):
-            part = slice(first, first + _RANGES_AT_ONCE)
-            positions = expand_ranges(starts[part], stops[part])
-            blocks.append((narrowed(positions), index.terms_at(positions, matches.unit)))
-    return blocks
-
-
 def _collocates(both: Both, dealt: _Dealt, least: int, top: int) -> list[tuple[CollocateChange, ...]]:
     """The collocates that each part favors. Choosing candidates from both together biases no test."""
-    index, unit, blocks = both[0].index, both[0].unit, _window_words(both)
+    index, unit = both[0].index, both[0].unit
+    windows = (WindowTerms(matches, (DEFAULT_WINDOW, DEFAULT_WINDOW)) for matches in both)
+    blocks = [(narrowed(positions), terms) for each in windows for positions, terms in each.blocks()]
     vocabulary = index.vocabulary(unit)
     seen = sum(
         (np.bincount(terms, minlength=len(vocabulary)) for _, terms in blocks), np.zeros(len(vocabulary))
