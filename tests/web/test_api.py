@@ -160,8 +160,11 @@ def test_serve_says_why_it_cannot_start(small_corpus, tmp_path):
 def test_every_route_is_documented_with_the_parameters_that_are_no_flags(client):
     manual = (Path(__file__).parents[2] / "docs" / "explorer.md").read_text(encoding="utf-8")
     for path, methods in client.get("/api/openapi.json").json()["paths"].items():
-        (row,) = re.findall(rf"^\| `GET {path}`.*", manual, re.MULTILINE)
-        method = getattr(wordkin.Corpus, path.removeprefix("/api/"), None)
+        route = path.removeprefix("/api/")
+        (row,) = re.findall(rf"^(?:- .*|\| )`{route}`.*", manual.partition("## JSON API")[2], re.MULTILINE)[
+            -1:
+        ]
+        method = getattr(wordkin.Corpus, route, None)
         flags = set(inspect.signature(method).parameters) if method and path != "/api/complete" else set()
         names = {parameter["name"] for parameter in methods["get"].get("parameters", [])}
         assert all(f"`{name}`" in row for name in names - flags - {"name", "format"}), row
