@@ -61,6 +61,77 @@ def test_undo_goes_back_through_the_decisions_in_the_order_made(page, served):
     assert decided(served) == [f"wa {neighbor(page, 2)} reject"]
 
 
+def test_typing_after_going_back_to_a_list_is_a_search(page, served):
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator(".judging")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".neighbors td a").first).to_be_focused()
+    page.keyboard.type("army")
+    expect(page.locator("#query")).to_have_value("army")
+    assert not served.exists()
+
+
+def test_a_key_after_the_last_row_decides_the_next_pair_or_nothing(page, many, tmp_path):
+    with serving(many, review := tmp_path / "review.tsv") as client:
+        page.goto(f"{client.base_url}queue?terms=wa,wb,wc")
+        pairs = page.locator(".queue td:first-child a")
+        expect(pairs).to_have_count(25)
+        expected = [f"{pairs.last.inner_text()} accept"]
+        pairs.last.focus()
+        page.keyboard.type("ar")
+        expect(pairs).to_have_count(5)
+        shows(page, 0, "reject")
+        expected += [f"{pairs.first.inner_text()} reject", f"{pairs.last.inner_text()} accept"]
+        pairs.last.focus()
+        page.keyboard.type("ar")
+        shows(page, 4, "accept")
+        expect(page.locator(".saving")).to_have_count(0)
+        assert decided(review) == [row.replace(" → ", " ") for row in expected]
+        page.keyboard.press("u")
+        shows(page, 4, "")
+
+
+def test_undo_leaves_a_later_decision_from_another_tab(page, served):
+    button(page, 0, "Accept").click()
+    shows(page, 0, "accept")
+    served.write_text(f"term\tneighbor\tdecision\nwa\t{neighbor(page, 0)}\treject\n")
+    page.keyboard.press("u")
+    expect(page.locator("#toast")).to_contain_text("Not undone")
+    shows(page, 0, "reject")
+    assert decided(served) == [f"wa {neighbor(page, 0)} reject"]
+
+
+def test_when_the_server_is_away_the_advice_keeps_the_decision(page, served):
+    page.route("**/api/decisions", lambda route: route.abort())
+    button(page, 0, "Accept").click()
+    expect(page.locator("#unsaved")).to_contain_text("and then try again")
+    page.unroute("**/api/decisions")
+    page.get_by_role("button", name="Try again").click()
+    shows(page, 0, "accept")
+
+
+def test_a_pasted_list_outlives_a_wildcard_and_may_be_long_in_any_script(page, review):
+    headwords = "\n".join(["hot", "wa*", *(f"достопримечательность{n}" for n in range(150))])
+    page.goto("/queue")
+    page.get_by_label("Headwords").fill(headwords)
+    page.get_by_role("button", name="Show their pairs").click()
+    expect(page.locator(".warning").filter(has_text="wa*")).to_be_visible()
+    expect(page.locator(".decide[data-term=hot]").first).to_be_visible()
+    expect(page.get_by_label("Headwords")).to_have_value(headwords)
+
+
+def test_the_export_form_starts_with_the_safe_pairs_and_says_when_it_leaves_them(page, review):
+    page.goto("/review")
+    chosen = page.get_by_label("Pairs").locator("option:checked")
+    expect(chosen).to_have_text("Accepted and safe")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename == "synonyms.txt"
+    page.get_by_label("Kind").select_option("similar")
+    expect(chosen).to_have_text("Accepted and unreviewed")
+
+
 def test_two_tabs_each_show_the_truth_and_the_last_key_is_saved(page, served):
     other = page.context.new_page()
     other.goto(page.url)
@@ -129,7 +200,7 @@ def test_thirteen_accepted_neighbors_are_all_exported_whatever_a_hidden_field_ho
     page.get_by_label("Format").select_option("csv")
     page.get_by_label("Pairs").select_option("all")
     page.reload()
-    page.get_by_label("Lowest score").fill("-5")
+    page.get_by_label("Lowest confidence").fill("-5")
     page.get_by_label("Pairs").select_option("accepted")
     _, rows = downloaded(page, page.get_by_role("button", name="Download"))
     assert sorted(f"wa {row['neighbor']} accept" for row in rows) == sorted(decided(served))
@@ -146,10 +217,10 @@ def test_withdrawing_on_one_page_skips_no_pair_of_the_next(page, review):
     page.get_by_role("link", name="Next").click()
     expect(page.locator(".decide").first).to_have_attribute("data-neighbor", "w69")
     _, rows = downloaded(page, page.get_by_role("link", name="CSV"))
-    assert [row["neighbor"] for row in rows] == [f"w{number}" for number in range(69, 19, -1)]
+    assert [row["neighbor"] for row in rows] == [f"w{number}" for number in range(116, -1, -1)]
 
 
-def test_the_queue_opens_with_the_likeliest_and_can_show_only_what_is_new(page, tmp_path):
+def test_the_queue_opens_with_the_surest_and_can_show_only_what_is_new(page, tmp_path):
     review, words = tmp_path / "review.tsv", [*WORDS[:6], "cafe", "café"]
     with serving(interchangeable(tmp_path / "index", words), review) as client:
         page.goto(f"{client.base_url}queue?new_only=true")

@@ -2,33 +2,51 @@
 
 const CARRIED = ["where", "name", "both"]; // the filters, the thesaurus and the direction of decisions
 
+/** @param {string} key */
 export const parameter = (key) => new URLSearchParams(location.search).get(key);
+/** @param {string} key */
 export const repeated = (key) => new URLSearchParams(location.search).getAll(key);
-export const parameters = (...keys) => Object.fromEntries(keys.map((key) => [key, parameter(key)]));
+/**
+ * @template {string} Key
+ * @param {...Key} keys
+ */
+export const parameters = (...keys) => /** @type {Record<Key, string | null>} */ (Object.fromEntries(keys.map((key) => [key, parameter(key)])));
+/** @param {string} key */
 export const whole = (key) => Math.max(0, Math.floor(Number(parameter(key))) || 0);
 export const conditions = () => repeated("where");
+/** @param {string} storedWord */
 export const quoted = (storedWord) => storedWord.replace(/[|*]/g, "\\$&");
 
+/** @param {string} path @param {Page.Values} values */
 export function address(path, values = {}) {
   const query = new URLSearchParams();
   for (const [key, value] of Object.entries(values)) {
-    for (const item of [value].flat()) if (item != null && item !== "" && item !== false) query.append(key, item);
+    for (const item of [value].flat()) if (item != null && item !== "" && item !== false) query.append(key, String(item));
   }
   return query.size ? `${path}?${query}` : path;
 }
 
+/** @param {Iterable<string>} keys */
 const current = (keys) => Object.fromEntries([...keys].map((key) => [key, repeated(key)]));
+/** @param {string} path @param {Page.Values} [values] */
 export const view = (path, values) => address(path, { ...current(CARRIED), ...values });
+/** @param {Page.Values} changes */
 export const here = (changes) => address(location.pathname, { ...current(new URLSearchParams(location.search).keys()), ...changes });
 
 // Lines may be asked of other documents than the filtered ones. The filters then rest until the next view.
 const EVERY_DOCUMENT = "all";
+/** @param {string[]} where */
 export const ownDocuments = (where) => ({ among: where.length ? where : conditions().length ? EVERY_DOCUMENT : null });
 export const documentsOfLines = () => (parameter("among") ? repeated("among").filter((each) => each !== EVERY_DOCUMENT) : conditions());
 
+/** @param {Element | null} element */
 export const focusKey = (element) => element?.getAttribute("data-place") ?? element?.getAttribute("href");
 
-// With `stay`, the new view opens at the same place, as after "Show more".
+/**
+ * With `stay`, the new view opens at the same place, as after "Show more".
+ * @param {string} url
+ * @param {{ stay?: boolean }} options
+ */
 export function go(url, { stay = false } = {}) {
   const place = { scroll: scrollY, focus: focusKey(document.activeElement) };
   history.replaceState(place, "");
@@ -36,4 +54,5 @@ export function go(url, { stay = false } = {}) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
+/** @param {Page.Values} changes */
 export const change = (changes) => go(here(changes), { stay: true });

@@ -10,47 +10,94 @@ export function abandonRequests() {
   ofView = new AbortController();
 }
 
+/** @param {string} route @param {Page.Values} [values] */
 export const apiAddress = (route, values) => address(`/api/${route}`, { name: parameter("name"), ...values });
+/** @param {string} route @param {Page.Values} values */
 export const csv = (route, values) => apiAddress(route, { ...values, format: "csv" });
 
+/** Why the server refused a request, or that it did not answer. */
+export class RequestError extends Error {
+  /** @param {Api.Failure & { error: string }} body */
+  constructor(body) {
+    super(body.error);
+    this.details = body;
+  }
+}
+
+/**
+ * The answer to a request, as `read` takes it from the response. An abandoned request never settles.
+ * @template Answer
+ * @param {string} url
+ * @param {RequestInit} options
+ * @param {(response: Response) => Promise<Answer>} read
+ * @returns {Promise<Answer>}
+ */
 async function request(url, options, read = (response) => response.json()) {
-  let body;
+  let body = { error: "The server does not answer. Start wordkin serve again, and then try again." };
   try {
     const response = await fetch(url, options);
     if (response.ok) return await read(response);
     body = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
   } catch {
-    if (options.signal?.aborted) return new Promise(() => {}); // nobody waits for it any more
-    body = { error: "The server does not answer. Start wordkin serve again, then reload this page." };
+    if (options.signal?.aborted) return new Promise(() => {});
   }
-  throw Object.assign(new Error(body.error), body);
+  throw new RequestError(body);
 }
 
+/**
+ * @template Answer
+ * @param {Promise<Answer>} answer
+ * @param {AbortSignal} signal
+ */
 function showWorking(answer, signal) {
-  const show = (step) => document.body.classList.toggle("working", (running += step) > 0);
+  /** @param {number} step */
+  const show = (step) => {
+    running += step;
+    document.body.classList.toggle("working", running > 0);
+  };
   const ended = new Promise((resolve) => signal.addEventListener("abort", resolve));
   show(1);
   Promise.race([answer, ended]).catch(() => {}).then(() => show(-1));
   return answer;
 }
 
-export function get(route, values, { signal = ofView.signal, read } = {}) {
-  return showWorking(request(apiAddress(route, values), { signal }, read), signal);
+/**
+ * @template {keyof Api.Routes} Route
+ * @param {Route} route
+ * @param {Page.Values} [values]
+ * @param {AbortSignal} signal
+ * @returns {Promise<Api.Routes[Route]>}
+ */
+export function get(route, values, signal = ofView.signal) {
+  return showWorking(request(apiAddress(route, values), { signal }), signal);
 }
 
-// For what is asked again and again, as at each key: a new request ends the one before.
+/** `frequencies` by a field. @param {Page.Values} values */
+export const getGroups = (values) => /** @type {Promise<Api.Groups>} */ (get("frequencies", values));
+
+/** @param {Page.Values} values @param {(response: Response) => Promise<Page.Content>} read */
+export function getExport(values, read) {
+  return showWorking(request(apiAddress("export", values), { signal: ofView.signal }, read), ofView.signal);
+}
+
+/** For what is asked again and again, as at each key: a new request ends the one before. @returns {typeof get} */
 export function latestOnly() {
-  let last;
+  let last = new AbortController();
   return (route, values) => {
-    last?.abort();
+    last.abort();
     last = new AbortController();
-    return get(route, values, { signal: AbortSignal.any([last.signal, ofView.signal]) });
+    return get(route, values, AbortSignal.any([last.signal, ofView.signal]));
   };
 }
 
-// Decisions belong to no view, and are saved even while the page closes.
+/**
+ * Decisions belong to no view, and are saved even while the page closes.
+ * @param {string[]} terms
+ * @returns {Promise<Api.Routes["decisions"]>}
+ */
 export const getDecisions = (terms) => request(address("/api/decisions", { term: terms }), {});
 
+/** @param {Api.Decision[]} decisions @returns {Promise<{ decisions: Api.Saved[] }>} */
 export function postDecisions(decisions) {
   const headers = { "Content-Type": "application/json" };
   return request("/api/decisions", { method: "POST", headers, body: JSON.stringify({ decisions }), keepalive: true });

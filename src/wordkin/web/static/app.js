@@ -7,11 +7,11 @@ import { comparisonView } from "./comparison.js";
 import { corpusView } from "./corpus.js";
 import { startDeciding } from "./deciding.js";
 import { lookAgain, settled } from "./decisions.js";
-import { arrivals, byId, fill, loading, select } from "./dom.js";
+import { arrivals, byId, fill, loading, menu, searchBox, targetOf } from "./dom.js";
 import { failureView, missingView } from "./failure.js";
 import { offerFilters, showConditions } from "./filters.js";
 import { homeView } from "./home.js";
-import { startKeys } from "./keys.js";
+import { resumeKeys, startKeys } from "./keys.js";
 import { keywordsView } from "./keywords.js";
 import { linesView } from "./lines.js";
 import { listView } from "./lists.js";
@@ -22,6 +22,7 @@ import { offerExamples, showSearch, startSearch } from "./search.js";
 import { frequencyView } from "./trend.js";
 import { wordView } from "./word.js";
 
+/** @type {Record<string, (corpus: Api.Corpus) => Page.View | Promise<Page.View>>} */
 const VIEWS = {
   "/": homeView,
   "/word": wordView,
@@ -41,28 +42,28 @@ let latest = 0;
 
 function showFrame() {
   document.body.dataset.view = location.pathname;
-  for (const link of document.querySelectorAll("[data-path]")) link.href = view(link.dataset.path);
+  for (const link of document.querySelectorAll("header.top a")) link.setAttribute("href", view(link.getAttribute("data-path") ?? "/"));
   showConditions();
   showSearch();
 }
 
+/** @param {Api.Corpus} corpus */
 function offerThesauri({ thesauri, thesaurus_name: chosen }) {
-  const onchange = (event) => go(here({ name: event.target.value, sense: null }));
   const names = thesauri.map((name) => [name, `Thesaurus: ${name}`]);
-  fill(byId("thesauri"), thesauri.length > 1 && select({ "aria-label": "Thesaurus", onchange }, names, chosen));
+  fill(byId("thesauri"), thesauri.length > 1 && menu("Thesaurus", names, chosen, (name) => go(here({ name, sense: null }))));
 }
 
 function restorePlace() {
   const { scroll = 0, focus } = history.state ?? {};
-  const left = focus && [...main.querySelectorAll("a, [data-place]")].find((each) => focusKey(each) === focus);
-  (left || (location.pathname === "/" ? byId("query") : main)).focus({ preventScroll: true });
+  const left = focus ? [...main.querySelectorAll("a, [data-place]")].find((each) => focusKey(each) === focus) : null;
+  (left instanceof HTMLElement ? left : location.pathname === "/" ? searchBox() : main).focus({ preventScroll: true });
   scrollTo(0, scroll);
 }
 
 async function compose() {
   await settled();
   const corpus = await get("corpus");
-  [offerFilters, offerExamples, offerThesauri].forEach((offer) => offer(corpus));
+  for (const offer of [offerFilters, offerExamples, offerThesauri]) offer(corpus);
   arrivals.length = 0;
   const page = await (VIEWS[location.pathname] ?? missingView)(corpus);
   if (history.state?.scroll) await Promise.all(arrivals); // a place is found again only in the whole view
@@ -82,12 +83,13 @@ async function show() {
   document.title = `${page.title} · wordkin`;
   fill(main, page.content).removeAttribute("aria-busy");
   lookAgain();
-  if (document.activeElement !== byId("query")) restorePlace();
+  if (document.activeElement !== searchBox()) restorePlace();
+  resumeKeys();
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href]");
-  if (!link || event.defaultPrevented || link.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const link = targetOf(event).closest("a");
+  if (!link?.href || event.defaultPrevented || link.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   go(link.href, { stay: link.hasAttribute("data-stay") });
 });

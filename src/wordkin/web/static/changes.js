@@ -1,20 +1,24 @@
 // The words that two parts use differently, and one term in both parts.
 
-import { go, here, parameter, parameters, quoted, view, whole } from "./address.js";
+import { change, go, here, parameter, parameters, quoted, view, whole } from "./address.js";
 import { csv, get } from "./api.js";
-import { counted, csvLink, h, heading, meter, note, number, pending, percent, rate, row, showMore, table, tag, warnings, word } from "./dom.js";
+import { checkbox, counted, csvLink, h, heading, meter, note, number, pending, percent, rate, row, showMore, table, tag, warnings, word } from "./dom.js";
 import { inColumns, tagMenu } from "./lists.js";
 import { askedParts, partCount, partName, partsPage, SIDES } from "./parts.js";
-import { termBox } from "./search.js";
+import { termForm } from "./search.js";
 
 const [FEW, MANY] = [60, 1000];
 const WINDOW = 5;
 
+/** @param {number | null} chance @param {boolean} significant */
 const verdict = (chance, significant) => (chance == null ? "untested" : significant ? h("strong", null, "yes") : "no");
 const partHeads = () => [h("span.first", null, "First"), h("span.second", null, "Second")];
+/** @param {number[]} counts @param {Page.Values} lines */
 const bothCounts = (counts, lines) => counts.map((count, side) => partCount(side, count, lines));
 
-function changeList(asked, result) {
+/** @param {number} top @param {Api.Changes} result */
+function changeList(top, result) {
+  /** @param {Api.Change} change */
   const cells = ({ term, pos, score, q, significant, frequencies, query }) =>
     row(
       [h("a", { href: here({ term: quoted(term), pos, top: null }) }, word(term)), tag(pos)],
@@ -30,11 +34,13 @@ function changeList(asked, result) {
     ),
     inColumns(["Word", "Score", "Significant", ...partHeads()], result.changes.map(cells)),
     note("Score: how far the topics around a word moved, beyond what shuffled documents show. ", result.warnings.join(" ")),
-    asked.top < MANY && result.changes.length === asked.top && showMore(here({ top: MANY })),
+    top < MANY && result.changes.length === top && showMore(here({ top: MANY })),
   ];
 }
 
+/** @param {Api.TermChange} result @param {Api.Tag} pos */
 function figuresTable({ term, parts, rate: rates, use, senses }, pos) {
+  /** @param {Api.SenseChange} change */
   const senseRow = ({ sense, label, counts, shares, q, significant }) =>
     row(
       [`Sense ${sense}: `, word(label)],
@@ -50,8 +56,11 @@ function figuresTable({ term, parts, rate: rates, use, senses }, pos) {
   ]);
 }
 
+/** @param {Api.TermChange} result @param {Api.Tag} pos @param {number} side */
 function sideSection({ term, parts, gained, lost }, pos, side) {
+  /** @param {Api.Neighbor} other */
   const neighbor = (other) => h("a", { href: view("/compare", { first: term, pos, second: quoted(other.term), second_pos: other.pos, where: null }) }, word(other.term));
+  /** @param {Api.CollocateChange} other */
   const collocate = (other) =>
     row(word(other.term), ...bothCounts(other.counts, { term, pos, near: other.query, near_pos: other.pos, window: WINDOW }), verdict(other.q, other.significant));
   const collocates = side ? lost : gained;
@@ -63,35 +72,34 @@ function sideSection({ term, parts, gained, lost }, pos, side) {
   );
 }
 
-const termChange = ({ pos }, result) => [
+/** @param {Api.Tag} pos @param {Api.TermChange} result */
+const termChange = (pos, result) => [
   warnings(result.warnings),
   h("div.columns", null, figuresTable(result, pos), note("A difference is significant if shuffling the documents between the parts rarely gives one as large. Neighbors have no test of their own: trust them where the use has moved significantly.")),
   h("div.columns", null, SIDES.map((_, side) => sideSection(result, pos, side))),
 ];
 
+/** @param {Api.Corpus} corpus @param {Page.ShowSizes} showSizes */
 function changesSection(corpus, showSizes) {
   const { term, pos } = parameters("term", "pos");
-  const asked = { term, pos, ...askedParts(), top: term ? null : whole("top") || FEW };
+  const asked = { term, pos, ...askedParts(), all_words: !term && parameter("all_words") === "true", top: term ? null : whole("top") || FEW };
   const content = get("changes", asked).then((result) => {
-    showSizes(...(term ? result.parts.map((part) => part.scope) : [result.scope, result.against]));
-    return (term ? termChange : changeList)(asked, result);
+    showSizes(...("parts" in result ? result.parts.map((part) => part.scope) : [result.scope, result.against]));
+    return "parts" in result ? termChange(pos, result) : changeList(asked.top ?? FEW, result);
   });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    go(here({ term: event.target.elements.term.value.trim(), pos: null, top: null }));
-  };
   return h(
     "section.changes", null,
     heading(term ? [h("a", { href: view("/word", { term, pos }) }, word(term)), tag(pos), " in both parts"] : "Most changed in use", csvLink(csv("changes", asked))),
     h(
       "div.toolbar", null,
-      h("form", { onsubmit }, termBox({ name: "term", "aria-label": "One term in both parts", placeholder: "One term…" })),
-      term ? h("a", { href: here({ term: null, pos: null }) }, "The most changed words") : tagMenu(corpus, 1),
+      termForm("One term in both parts", "One term…", (typed) => go(here({ term: typed, pos: null, top: null }))),
+      term ? h("a", { href: here({ term: null, pos: null }) }, "The most changed words") : [tagMenu(corpus, 1), !pos && checkbox("Numbers and names too", asked.all_words, (all_words) => change({ all_words }))],
     ),
     pending(h("div"), term ? "Comparing its uses" : "Testing each word against shuffled documents", content),
   );
 }
 
+/** @param {Api.Corpus} corpus */
 export function changesView(corpus) {
   const title = parameter("term") ? `${parameter("term")} in two parts` : "Changes";
   return { title, content: partsPage(corpus, (showSizes) => changesSection(corpus, showSizes)) };

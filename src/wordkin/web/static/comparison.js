@@ -4,15 +4,15 @@ import { change, conditions, go, here, ownDocuments, parameter, parameters, quot
 import { csv, get } from "./api.js";
 import { chart } from "./chart.js";
 import { bothWays, decisionButtons } from "./deciding.js";
-import { counted, csvLink, direction, h, heading, lead, menu, note, number, pending, relationName, showMore, table, tag, title, warnings, word } from "./dom.js";
+import { chance, counted, csvLink, direction, h, heading, lead, menu, note, number, pending, relationName, showMore, submitting, table, tag, title, warnings, word } from "./dom.js";
 import { HINT, sideBySide } from "./evidence.js";
 import { KINDS, thesaurusScope } from "./neighbors.js";
-import { termBox } from "./search.js";
+import { termBox, typedIn } from "./search.js";
 
 const BASELINES = { chance: "Against chance", document: "Against shuffled documents" };
 const [FEW, MANY] = [12, 60];
 
-// A window context is shown as a frame: the dash stands for the word, and each dot for any other.
+/** A window context is shown as a frame: the dash stands for the word, and each dot for any other. @param {Api.ContextUse} use */
 function contextLabel({ relation, word: text }) {
   if (!/^[+-]\d+$/.test(relation)) return [relationName(relation), " ", word(text)];
   const offset = Number(relation);
@@ -22,21 +22,31 @@ function contextLabel({ relation, word: text }) {
   return h("span.frame", { dir: direction(text), title }, offset < 0 ? parts.reverse() : parts);
 }
 
-// A thesaurus's counts come from its own documents, and so do their lines.
+/**
+ * A thesaurus's counts come from its own documents, and so do their lines.
+ * @param {Api.Comparison} result
+ * @param {number} which
+ * @param {Page.Values} [more]
+ */
 function linesOf(result, which, more) {
   const pos = which ? result.second_pos : result.first_pos;
   return view("/lines", { term: result.terms[which], pos, ...ownDocuments(result.provenance.settings.where), ...more });
 }
 
+/** @param {Api.Comparison} result @param {Page.Content} name @param {Api.ContextUse[]} uses @param {number} side */
 function contextTable(result, name, uses, side) {
+  /** @param {Api.ContextUse} use @param {number} which */
   const lines = (use, which) => linesOf(result, which, { near: quoted(use.word), near_pos: use.pos, relation: use.relation });
+  /** @param {Api.ContextUse} use @param {number} which */
   const count = (use, which) =>
     h("td", null, use.counts[which] ? h(which ? "a.second" : "a.first", { href: lines(use, which) }, number(use.counts[which])) : "0");
+  /** @param {Api.ContextUse} use */
   const row = (use) => h("tr", null, h("td", null, h("a", { href: lines(use, side) }, contextLabel(use))), count(use, 0), count(use, 1));
   const names = [h("bdi.first", null, result.first), h("bdi.second", null, result.second)];
   return h("div", null, h("h3", null, name), uses.length ? table(["Context", ...names], uses.map(row)) : note("None."));
 }
 
+/** @param {Api.Comparison} result @param {Page.Values & { top: number }} asked */
 function contextsSection(result, asked) {
   const [framed, scope] = [result.provenance.settings.contexts === "window", thesaurusScope(result.provenance.settings)];
   return h(
@@ -57,6 +67,7 @@ function contextsSection(result, asked) {
   );
 }
 
+/** @param {Page.TermPair} pair */
 function affinitySection(pair) {
   const asked = { ...pair, where: conditions(), baseline: parameter("baseline") };
   const lines = { term: pair.first, pos: pair.pos, near: pair.second, near_pos: pair.second_pos };
@@ -68,43 +79,57 @@ function affinitySection(pair) {
   );
 }
 
-function judgingSection(pair, { kind, contrast, review } = {}) {
-  const reviewable = review?.term && review.neighbor && review.term !== review.neighbor;
+/** @param {Api.Comparison} result */
+function verdict({ confidence, kind, speaks_for = [], speaks_against = [] }) {
+  /** @param {string} label @param {string[]} clauses */
+  const reasons = (label, clauses) => clauses.length > 0 && [h("dt", null, label), h("dd", null, h("ul", null, clauses.map((clause) => h("li", null, clause))))];
+  return [
+    h("p", null, h("strong", null, `Confidence ${chance(confidence)}`), " that a thesaurus would list them together.", kind !== "similar" && [" Kind: ", h("strong", null, KINDS[kind].one), "."]),
+    h("dl.reasons", null, reasons("For", speaks_for), reasons("Against", speaks_against)),
+  ];
+}
+
+/** @param {Page.TermPair} pair @param {Api.Comparison | undefined} result */
+function judgingSection(pair, result) {
+  const { term, neighbor, decision = null } = result?.review ?? {};
+  const reviewed = term && neighbor && term !== neighbor ? { term, neighbor, decision } : null;
   return h(
     "section.judging", null,
-    heading("Synonym?", reviewable && bothWays()),
-    kind && h("p", null, "Kind: ", h("strong", null, KINDS[kind].one), `, with a contrast of ${contrast.toFixed(2)}.`),
+    heading("Synonym?", reviewed && bothWays()),
+    result && verdict(result),
     pending(h("div.evidence"), "Looking for the two together", sideBySide(pair, 6)),
     note(HINT),
-    reviewable && h("div", { "data-row": true }, decisionButtons(review, { labelled: true })),
-    reviewable && h("p.keys", null, h("span", null, h("kbd", null, "↓"), "then a key decides")),
+    reviewed && h("div", { "data-row": true }, decisionButtons(reviewed, { labelled: true })),
+    reviewed && h("p.keys", null, h("span", null, h("kbd", null, "↓"), "then a key decides")),
   );
 }
 
-// A part of speech stays with a term that is not retyped.
+/** A part of speech stays with a term that is not retyped. @param {Record<keyof Page.TermPair, string | null>} asked */
 function pairForm(asked) {
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const [first, second] = ["first", "second"].map((name) => event.target.elements[name].value.trim());
-    const tags = { pos: first === asked.first ? asked.pos : null, second_pos: second === asked.second ? asked.second_pos : null };
-    go(here({ first, second, ...tags }));
-  };
-  const box = (name, label) => termBox({ name, value: asked[name], "aria-label": label, placeholder: label });
-  return h("form.pair", { onsubmit }, box("first", "First term"), box("second", "Second term"), h("button", null, "Compare"));
+  const boxes = [termBox({ value: asked.first, "aria-label": "First term", placeholder: "First term" }), termBox({ value: asked.second, "aria-label": "Second term", placeholder: "Second term" })];
+  const onsubmit = submitting(() => {
+    const [first, second] = boxes.map(typedIn);
+    go(here({ first, second, pos: first === asked.first ? asked.pos : null, second_pos: second === asked.second ? asked.second_pos : null }));
+  });
+  return h("form.pair", { onsubmit }, boxes, h("button", null, "Compare"));
 }
 
+/** @param {Api.Comparison} result */
 function summary(result) {
+  /** @param {number} which */
   const count = (which) => h("a", { href: linesOf(result, which) }, number(result.frequencies[which]));
   const scope = thesaurusScope(result.provenance.settings);
   return [`Similarity ${result.score.toFixed(3)} · ${counted(result.shared_total, "shared context")} · `, count(0), " and ", count(1), " occurrences", scope && `, from ${scope}`, " · "];
 }
 
+/** @param {Api.Corpus} corpus */
 export async function comparisonView(corpus) {
   const asked = { ...parameters("first", "second", "pos", "second_pos"), top: whole("top") || FEW };
   if (!asked.first || !asked.second) return { title: "Compare", content: title("Compare two terms", pairForm(asked)) };
   const result = corpus.thesaurus ? await get("compare", asked) : undefined;
   const [first, second] = result?.terms ?? [asked.first, asked.second];
   const pair = { first, second, pos: result?.first_pos ?? asked.pos, second_pos: result?.second_pos ?? asked.second_pos };
+  /** @param {string} term @param {Api.Tag} pos @param {"first" | "second"} side */
   const name = (term, pos, side) => h(`a.${side}`, { href: view("/word", { term, pos }) }, word(result?.[side] ?? term), tag(pos));
   const swapped = here({ first: second, second: first, pos: pair.second_pos, second_pos: pair.pos });
   const content = [

@@ -1,20 +1,26 @@
 // The corpus as a whole: its fields, and the sizes of their groups.
 
 import { conditions, here, repeated, view, whole } from "./address.js";
-import { csv, get } from "./api.js";
+import { csv, getGroups } from "./api.js";
 import { counted, csvLink, h, heading, lead, meter, note, number, percent, row, showMore, sizeOf, table, tabs, title, warnings, word } from "./dom.js";
 import { columns, grouping, groupLines, groupName } from "./groups.js";
 
 const [FEW, MANY] = [50, 1000];
 const TABS = [["Fields", "/corpus"], ["Words and phrases", "/list"], ["Keywords", "/keywords"], ["Changes", "/changes"]];
 
-// `scope` is that of the view's result, where it has one.
-export function corpusTitle(corpus, scope = corpus) {
-  const size = scope.where?.length ? `The chosen part: ${sizeOf(scope)}, ${percent(scope.words / corpus.words)} of the corpus` : sizeOf(corpus);
+/**
+ * `scope` is that of the view's result, where it has one.
+ * @param {Api.Corpus} corpus
+ * @param {Api.Scope} [scope]
+ */
+export function corpusTitle(corpus, scope) {
+  const size = scope?.where.length ? `The chosen part: ${sizeOf(scope)}, ${percent(scope.words / corpus.words)} of the corpus` : sizeOf(corpus);
   return title(word(corpus.name), lead(size), tabs("Corpus", TABS.map(([text, path]) => [text, view(path, { against: repeated("against") }), location.pathname === path])));
 }
 
+/** @param {Api.Corpus} corpus @param {string} by */
 function fieldsSection({ fields, documents }, by) {
+  /** @param {string} name @param {string} text */
   const link = (name, text) => h("a", { href: here({ by: name, bin: null, top: null }), "aria-current": name === by && "true" }, h("bdi", null, text));
   const rows = fields.map(({ name, type, total }) => row(link(name, name), type, number(total)));
   return h(
@@ -25,8 +31,10 @@ function fieldsSection({ fields, documents }, by) {
   );
 }
 
+/** @param {Api.Group} group */
 const listOf = (group) => view("/list", { where: group.where });
 
+/** @param {Api.Group[]} rows @param {number} bin */
 function sizesChart(rows, bin) {
   return columns(rows, {
     bin,
@@ -38,11 +46,13 @@ function sizesChart(rows, bin) {
   });
 }
 
+/** @param {Api.Corpus} corpus */
 export async function corpusView(corpus) {
-  const { asked, binMenu } = grouping(corpus, whole("top") || FEW);
+  const { asked, bin, binMenu } = grouping(corpus, whole("top") || FEW);
   const query = { where: conditions(), ...asked };
-  const { by, rows, scope, warnings: doubts } = await get("frequencies", query);
+  const { by, rows, scope, warnings: doubts } = await getGroups(query);
   const largest = Math.max(...rows.map((group) => group.words));
+  /** @param {Api.Group} group */
   const cells = (group) =>
     row(
       h("a", { href: listOf(group) }, groupName(group)),
@@ -56,10 +66,10 @@ export async function corpusView(corpus) {
     "section.sizes", null,
     heading(by === "id" ? "Size of each document" : ["Size by ", h("bdi", null, by)], binMenu, csvLink(csv("frequencies", query))),
     warnings(doubts),
-    asked.bin && sizesChart(rows, asked.bin),
+    bin > 0 && sizesChart(rows, bin),
     table([by === "id" ? "Document" : by, by !== "id" && "Documents", "Words", "Share", "Compare"], rows.map(cells)),
-    cut && note(`The ${counted(asked.top, "largest group")}.`),
-    cut && asked.top < MANY && showMore(here({ top: MANY })),
+    cut && note(`The ${counted(rows.length, "largest group")}.`),
+    cut && rows.length < MANY && showMore(here({ top: MANY })),
   );
   return { title: "Fields", content: [corpusTitle(corpus, scope), h("div.columns.aside", null, fieldsSection(corpus, by), sizes)] };
 }

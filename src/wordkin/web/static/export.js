@@ -1,60 +1,73 @@
 // The form that downloads an export. Its choices are kept in the address.
 
 import { here, parameter } from "./address.js";
-import { get } from "./api.js";
+import { getExport } from "./api.js";
 import { settled } from "./decisions.js";
-import { h, heading, note, pending, select } from "./dom.js";
+import { h, heading, note, pending, select, submitting } from "./dom.js";
 import { KINDS } from "./neighbors.js";
 
 const TARGETS = { solr: "Solr or Lucene", elasticsearch: "Elasticsearch", oxt: "LibreOffice extension", mythes: "MyThes files", csv: "CSV", parquet: "Parquet" };
-const SCOPES = { accepted: "Accepted only", all: "Accepted and unreviewed", new: "Unreviewed only" };
+const SCOPES = { all: "Accepted and safe", accepted: "Accepted only", new: "Unreviewed only" };
+const SEARCH_ENGINES = ["solr", "elasticsearch"];
 const ANY_KIND = [["", "Any kind"], ...Object.entries(KINDS).map(([kind, { many }]) => [kind, many])];
 
+/** @param {Response} response */
 async function save(response) {
-  const name = /filename="(.+)"/.exec(response.headers.get("content-disposition"))[1];
+  const name = /filename="(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1];
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
-  return decodeURIComponent(response.headers.get("wordkin-notes")).split("\n").map((text) => note(text));
+  return decodeURIComponent(response.headers.get("wordkin-notes") ?? "").split("\n").map((text) => note(text));
 }
 
+/** @param {Page.Values} choices */
 async function download({ pairs, ...values }) {
   await settled();
-  return get("export", { ...values, accepted_only: pairs === "accepted", new_only: pairs === "new" }, { read: save });
+  return getExport({ ...values, accepted_only: pairs === "accepted", new_only: pairs === "new" }, save);
 }
 
 export function exportSection() {
   const outcome = h("div", { role: "status" });
+  /** @param {string} label @param {Element} control */
   const field = (label, control) => h("label", null, h("span", null, label), control);
+  /** @param {string} name @param {Page.Attributes} attributes */
   const input = (name, attributes) => h("input", { name, value: parameter(name), ...attributes });
+  /** @param {string} name */
   const flag = (name) => input(name, { type: "checkbox", value: "true", checked: parameter(name) === "true" });
+  /** @param {string} name @param {Page.Choices} options */
   const choice = (name, options) => select({ name }, options, parameter(name));
-  // A disabled field is neither checked nor sent.
+  const [to, pairs, kind] = [choice("to", TARGETS), choice("pairs", SCOPES), choice("kind", ANY_KIND)];
+  const top = input("top", { type: "number", min: 1, max: 100 });
   const unreviewed = h(
     "fieldset", null,
-    field("Kind", choice("kind", ANY_KIND)),
-    field("Lowest score", input("min_score", { type: "number", min: 0, step: "any", placeholder: "any" })),
+    field("Kind", kind),
+    field("Lowest confidence", input("min_confidence", { type: "number", min: 0, max: 1, step: "any", placeholder: "from 0 to 1" })),
     field("Mutual only", flag("mutual")),
   );
   const form = h(
     "form.export", null,
-    field("Format", choice("to", TARGETS)),
-    field("Pairs", choice("pairs", SCOPES)),
-    field("Most for a word", input("top", { type: "number", min: 1, max: 100, placeholder: "all accepted, or 10" })),
+    field("Format", to),
+    field("Pairs", pairs),
+    field("Most for a word", top),
     field("Both ways", flag("both_ways")),
     unreviewed,
     h("button.primary", null, "Download"),
     outcome,
   );
-  const showFields = () => (unreviewed.disabled = unreviewed.hidden = form.elements.pairs.value === "accepted");
-  form.onchange = ({ target }) => {
-    history.replaceState(history.state, "", here({ [target.name]: target.type === "checkbox" ? target.checked : target.value }));
+  const values = () => Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+
+  function showFields() {
+    const [accepted, forSearch] = [pairs.value === "accepted", SEARCH_ENGINES.includes(to.value)];
+    unreviewed.disabled = unreviewed.hidden = accepted; // a disabled field is neither checked nor sent
+    pairs.options[0].text = forSearch && !top.value && !kind.value ? SCOPES.all : "Accepted and unreviewed";
+    top.placeholder = accepted ? "all accepted" : forSearch ? "safe pairs only" : "10";
+  }
+
+  form.onchange = () => {
+    history.replaceState(history.state, "", here({ both_ways: null, mutual: null, ...values() }));
     showFields();
   };
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    pending(outcome, "Writing the file", download(Object.fromEntries(new FormData(form))));
-  };
+  form.onsubmit = submitting(() => pending(outcome, "Writing the file", download(values())));
   showFields();
   return h("section.exporting", null, heading("Export"), form);
 }

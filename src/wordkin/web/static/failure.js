@@ -1,34 +1,42 @@
 // What a view shows in place of an answer.
 
 import { conditions, here, parameter, parameters, view } from "./address.js";
+import { RequestError } from "./api.js";
 import { h, word } from "./dom.js";
 
 const TERM_KEYS = ["term", "first", "second", "near"];
 
-function pointed({ term, place }) {
+/** @param {string} term @param {number} place */
+function pointed(term, place) {
   const characters = [...term, " "];
   const [before, at, after] = [characters.slice(0, place), characters.slice(place, place + 1), characters.slice(place + 1)];
   return h("pre.pointed", null, before.join(""), h("mark", null, at.join("")), after.join(""));
 }
 
+/** @param {Api.Failure} error */
 function advice(error) {
   const key = TERM_KEYS.find((each) => parameter(each) === error.term);
   if (key && error.suggestions?.length) {
     return h("p.words", null, error.suggestions.map((term) => h("a", { href: here({ [key]: term }) }, word(term))));
   }
-  if (error.place != null) return pointed(error);
+  if (error.place != null) return pointed(error.term ?? "", error.place);
   if (conditions().length) return h("p", null, h("a", { href: here({ where: [] }) }, "Try without the filters"));
   if (error.suggestions) return h("p", null, "Type the first letters in the search box to see what the corpus has.");
   if (location.pathname === "/word") return h("p", null, h("a", { href: view("/lines", parameters("term", "pos")) }, "Try its lines alone"));
   return h("p", null, h("a", { href: view("/", { name: null }) }, "Back to the start"));
 }
 
+/** @param {Error} error */
 export function failureView(error) {
-  const title = error.suggestions ? "Nothing found" : error.cause ? "The pattern cannot be run" : "That did not work";
-  const message = error.suggestions?.length ? `${error.message.replace(/ Close spellings.*/, "")} Did you mean:` : (error.cause?.replace(/^[a-z]/, (letter) => letter.toUpperCase()) ?? error.message);
-  return { title, content: h("section.intro", { role: "alert" }, h("h1", null, title), h("p.lead", null, message), advice(error)) };
+  /** @type {Api.Failure} */
+  const details = error instanceof RequestError ? error.details : {};
+  const { suggestions, cause } = details;
+  const title = suggestions ? "Nothing found" : cause ? "The pattern cannot be run" : "That did not work";
+  const message = suggestions?.length ? `${error.message.replace(/ Close spellings.*/, "")} Did you mean:` : (cause?.replace(/^[a-z]/, (letter) => letter.toUpperCase()) ?? error.message);
+  return { title, content: h("section.intro", { role: "alert" }, h("h1", null, title), h("p.lead", null, message), advice(details)) };
 }
 
+/** @returns {never} */
 export function missingView() {
   throw new Error("There is no page at this address.");
 }

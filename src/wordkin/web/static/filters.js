@@ -5,16 +5,24 @@ import { latestOnly } from "./api.js";
 import { byId, fill, h, select } from "./dom.js";
 import { usualField } from "./groups.js";
 
+/** @type {Record<string, string>} */
 const SIGNS = { "=": "is", "!=": "is not", ">=": "≥", "<=": "≤", ">": ">", "<": "<", "~": "contains", "!~": "lacks" };
 const OPERATORS = { "=": "is", "!=": "is not", ">=": "is at least", "<=": "is at most", "~": "contains" };
 const FIRST_PAGE = { offset: null, before: null, open: null, among: null, rest: null };
 let forms = 0;
 
+/** @param {string} condition */
 export const readable = (condition) => condition.replace(/[<>!]=|!?~|[<>=]/, (sign) => ` ${SIGNS[sign]} `);
+/** @param {string[]} where */
 export const inWords = (where) => where.map(readable).join(" and ");
 
-// Links that each take one condition out of a parameter of the address.
+/**
+ * Links that each take one condition out of a parameter of the address.
+ * @param {string} key
+ * @param {string[]} listed
+ */
 export function chips(key, listed) {
+  /** @param {string} condition */
   const chip = (condition) => {
     const href = here({ [key]: listed.filter((other) => other !== condition), ...FIRST_PAGE });
     const label = `Remove the filter ${readable(condition)}`;
@@ -23,7 +31,13 @@ export function chips(key, listed) {
   return h("ul.chips", { "aria-label": "Filters" }, listed.map(chip));
 }
 
-// A form that adds one condition to a parameter of the address.
+/**
+ * A form that adds one condition to a parameter of the address.
+ * @param {Api.Corpus} corpus
+ * @param {string} key
+ * @param {string[]} listed
+ * @param {string} action
+ */
 export function conditionForm(corpus, key, listed, action) {
   const values = h("datalist", { id: `values-${++forms}` });
   const names = corpus.fields.map(({ name }) => [name, name]).filter(([name]) => name !== "id");
@@ -37,6 +51,7 @@ export function conditionForm(corpus, key, listed, action) {
     fill(values, found.values.map((text) => h("option", { value: text })));
   }
 
+  /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
     // Quotes keep a value that starts like an operator, or is itself quoted, as it was typed.
@@ -45,11 +60,14 @@ export function conditionForm(corpus, key, listed, action) {
     go(here({ [key]: [...new Set([...listed, field.value + operator.value + text])], ...FIRST_PAGE }));
   }
 
-  field.onchange = () => (value.value = "");
+  field.onchange = () => {
+    value.value = "";
+  };
   value.oninput = value.onfocus = suggest;
   return h("form.condition", { onsubmit }, field, operator, value, values, h("button.primary", null, action));
 }
 
+/** @param {boolean} open */
 function setOpen(open) {
   byId("filter").hidden = !open;
   byId("filter-toggle").setAttribute("aria-expanded", String(open));
@@ -60,13 +78,14 @@ export function showConditions() {
   fill(byId("conditions"), conditions().length > 0 && chips("where", conditions()));
 }
 
+/** @param {Api.Corpus} corpus */
 export function offerFilters(corpus) {
   const [toggle, panel] = [byId("filter-toggle"), byId("filter")];
   toggle.hidden = !corpus.fields.length;
   toggle.onclick = () => {
-    setOpen(panel.hidden);
+    setOpen(Boolean(panel.hidden));
     fill(panel, h("span", null, "Only documents whose"), conditionForm(corpus, "where", conditions(), "Apply"));
-    panel.querySelector("select").focus();
+    panel.querySelector("select")?.focus();
   };
   panel.onkeydown = toggle.onkeydown = (event) => {
     if (event.key !== "Escape") return;

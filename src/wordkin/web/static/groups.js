@@ -3,91 +3,122 @@
 import { change, parameter, view, whole } from "./address.js";
 import { counted, fill, h, menu, meter, number, rate, row, table } from "./dom.js";
 
-const DOCUMENTS = { name: "id", type: "text" };
+/** @template Value @typedef {(group: Api.Group) => Value} Of */
+
+const DOCUMENTS = { name: "id", type: "text", total: 0, range: null };
 const BINS = [1, 2, 5, 10, 20, 25, 50];
 const [USUAL_COLUMNS, MOST_COLUMNS, MOST_TICKS] = [30, 300, 7];
 const TIME = /year|date|time|decade|period|jahr|année|año|anno/i;
 
+/** @param {Api.Field} field */
 const breadth = ({ range }) => (range ? range[1] - range[0] : 0);
 
-// The sizes of bin that give a chart worth drawing, finest first.
+/** The sizes of bin that give a chart worth drawing, finest first. @param {Api.Field} field */
 function binsOf(field) {
   const sizes = new Set(Array.from({ length: 7 }, (_, step) => BINS.map((size) => size * 100 ** step)).flat());
   return [...sizes].filter((size) => breadth(field) / size >= 2 && breadth(field) / size < MOST_COLUMNS);
 }
 
-// Time first, then a field that has a handful of values.
+/** Time first, then a field that has a handful of values. @param {Api.Corpus} corpus */
 export function usualField({ fields, documents }) {
+  /** @param {Api.Field} field */
   const timed = (field) => binsOf(field).length && (field.type === "date" || TIME.test(field.name));
+  /** @param {Api.Field} field */
   const grouping = (field) => field.total > 1 && field.total <= documents / 2;
   return fields.find(timed) ?? fields.find(grouping) ?? DOCUMENTS;
 }
 
-// What the address asks for. A field with no axis shows its `top` groups.
+/**
+ * What the address asks for. A field with no axis shows its `top` groups.
+ * @param {Api.Corpus} corpus
+ * @param {number} top
+ */
 export function grouping(corpus, top) {
   const by = parameter("by") ?? usualField(corpus).name;
   const field = corpus.fields.find(({ name }) => name === by) ?? DOCUMENTS;
   const bins = binsOf(field);
-  const bin = whole("bin") || bins.find((size) => breadth(field) / size < USUAL_COLUMNS);
+  const bin = whole("bin") || bins.find((size) => breadth(field) / size < USUAL_COLUMNS) || 0;
   const fields = [...corpus.fields.map(({ name }) => [name, `by ${name}`]).filter(([name]) => name !== "id"), ["id", "by document"]];
   const sizes = bins.map((size) => [size, size > 1 ? `in ${number(size)}s` : "one by one"]);
   return {
-    asked: { by, bin, top: bin ? null : top },
+    bin,
+    asked: { by, bin: bin || null, top: bin ? null : top },
     fieldMenu: menu("Field to count by", fields, by, (chosen) => change({ by: chosen, bin: null })),
     binMenu: sizes.length > 1 && menu("Size of a group", sizes, bin, (chosen) => change({ bin: chosen })),
   };
 }
 
+/** @param {Api.Group} group */
 export const groupName = ({ key }) => h("bdi.key", { title: key }, key);
+/** @param {Api.Group} group @param {Page.Values} [more] */
 export const groupLines = (group, more) => view("/lines", { term: group.query ?? "*", where: group.where, ...more });
 
+/** @param {number} highest */
 function roundSteps(highest) {
   const power = 10 ** Math.floor(Math.log10(highest / 2));
-  const step = [5, 2, 1].map((digit) => digit * power).find((size) => highest / size >= 2);
+  const step = [5, 2, 1].map((digit) => digit * power).find((size) => highest / size >= 2) ?? power;
   return Array.from({ length: Math.floor(highest / step) + 1 }, (_, place) => place * step);
 }
 
-// Each column stands at its own number or year, so a gap in the corpus is a gap in the chart.
+/**
+ * Each column stands at its own number or year, so a gap in the corpus is a gap in the chart.
+ * @param {Api.Group[]} groups
+ * @param {{ bin: number, highest: number, hint: string, value: Of<number>, describe: Of<string>, href: Of<string> }} chart
+ */
 export function columns(groups, { bin, value, highest, describe, href, hint }) {
-  const [first, last] = [groups[0].start, groups.at(-1).start];
+  /** @param {Api.Group} group */
+  const start = (group) => group.start ?? 0;
+  const [first, last] = [start(groups[0]), start(groups[groups.length - 1])];
   const slots = (last - first) / bin + 1;
-  const every = [1, 2, 5, 10, 20, 50, 100].find((step) => slots / step <= MOST_TICKS);
+  const every = [1, 2, 5, 10, 20, 50, 100].find((step) => slots / step <= MOST_TICKS) ?? slots;
   const readout = h("figcaption", null, hint);
+  /** @param {number} height */
   const level = (height) => Math.min(1, height / highest);
 
+  /** @param {Api.Group} group */
   function column(group) {
     const show = () => fill(readout, `${group.key}: ${describe(group)}.`);
-    const place = { "--left": (group.start - first) / bin / slots, "--width": 1 / slots, "--from": 0, "--to": level(value(group)) };
+    const place = { "--left": (start(group) - first) / bin / slots, "--width": 1 / slots, "--from": 0, "--to": level(value(group)) };
     const link = { href: href(group), "aria-label": `${group.key}: ${describe(group)}`, onmouseenter: show, onfocus: show };
     return h(
       group.count ? "a.bar.placed" : "span.bar.placed", group.count ? { ...place, ...link } : place,
       h("i"),
       group.interval && h("span.interval", { "--from": level(group.interval[0]), "--to": level(group.interval[1]) }),
-      (group.start / bin) % every === 0 && h("span.tick.major", null, String(group.start)),
+      (start(group) / bin) % every === 0 && h("span.tick.major", null, String(group.start)),
     );
   }
 
+  /** @param {number} height */
   const rule = (height) => h(height ? "span.rule" : "span.rule.base", { "--at": level(height) }, h("span", null, height.toLocaleString("en-US", { notation: "compact" })));
   return h("figure.chart", null, h("div.plot", null, roundSteps(highest).map(rule), groups.map(column)), readout);
 }
 
-const interval = (group) => group.interval.map(rate).join(" to ");
+/** @param {Api.Group} group */
+const interval = (group) => group.interval?.map(rate).join(" to ");
 
-// `all` are the rows whose charts share one scale. The wide interval of a tiny group may run off it.
+/**
+ * `all` are the rows whose charts share one scale. The wide interval of a tiny group may run off it.
+ * @param {Api.Group[]} groups
+ * @param {number} bin
+ * @param {Page.Values} more
+ * @param {Api.Group[]} all
+ */
 export function rateChart(groups, bin, more, all = groups) {
   const tallest = Math.max(...all.map((group) => group.per_million));
   return columns(groups, {
     bin,
     value: (group) => group.per_million,
-    highest: Math.min(1.5 * tallest, Math.max(...all.map((group) => group.interval[1]))) || 1,
+    highest: Math.min(1.5 * tallest, Math.max(...all.map((group) => group.interval?.[1] ?? 0))) || 1,
     describe: (group) => `${counted(group.count, "line")} in ${counted(group.words, "word")}, ${rate(group.per_million)} per million (${interval(group)})`,
     href: (group) => groupLines(group, more),
     hint: "Per million words, with 95% intervals. Choose a bar to read its lines.",
   });
 }
 
+/** @param {{ by: string, rows: Api.Group[] }} groups @param {Page.Values} more @param {{ full?: boolean }} options */
 export function rateTable({ by, rows }, more, { full = false } = {}) {
   const highest = Math.max(...rows.map((group) => group.per_million));
+  /** @param {Api.Group} group */
   const cells = (group) =>
     row(
       groupName(group),

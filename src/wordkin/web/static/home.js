@@ -8,9 +8,13 @@ const WAYS = [
   ["/queue", "Review synonyms", "Accept or reject the neighbors of your headwords, and export them."],
 ];
 
+/** @param {Api.Corpus} corpus */
 export async function homeView(corpus) {
+  /** @param {string} term @param {Page.Content} text */
   const link = (term, text = word(term)) => h("a", { href: view("/word", { term }) }, text);
+  /** @param {{ text: string, meaning: string }} example */
   const example = ({ text, meaning }) => [h("dt", null, link(text, h("code", null, text))), h("dd", null, meaning)];
+  /** @param {string[]} way */
   const way = ([path, name, text]) => h("p", null, h("a", { href: view(path) }, name), h("br"), text);
   const content = h(
     "section.intro", null,

@@ -1,48 +1,102 @@
 // One-key commands. Letters are commands only in a row marked data-row: anywhere else they start a search.
 
-import { undoLast } from "./deciding.js";
-import { byId } from "./dom.js";
+import { END_OF_LIST, undoLast } from "./deciding.js";
+import { byId, controlOf, searchBox, targetOf, toast } from "./dom.js";
 
+/** @type {Record<string, string>} */
 const PAGING = { arrowright: "n", arrowleft: "p", n: "n", p: "p" };
+/** @type {Record<string, number>} */
 const STEPS = { arrowdown: 1, arrowup: -1, j: 1, k: -1 };
 
+const DECIDING = ["a", "r", "x", "u"];
+
+/** What has the focus only because the page put it back there. @type {Element | null} */
+let restored = null;
+/** The keys pressed while the list goes on to its next page, or null at any other time. @type {string[] | null} */
+let typedAhead = null;
+
+const allRows = () => [...document.querySelectorAll("[data-row]")];
+
+/** Moves the focus to another row, or into the list. @param {Element | null} row @param {number} step */
 function walk(row, step) {
-  const rows = [...document.querySelectorAll("[data-row]")];
+  const rows = allRows();
   const next = row ? rows[rows.indexOf(row) + step] : rows.find((each) => each.getBoundingClientRect().top >= 0);
-  next?.querySelector("a, button").focus();
+  controlOf(next)?.focus();
+  restored = null;
   return Boolean(row || next);
 }
 
+/** @param {ParentNode} scope @param {string} key */
 function press(scope, key) {
   const target = scope.querySelector(`[data-key="${key}"]`);
-  target?.click();
+  if (target instanceof HTMLElement) target.click();
   return Boolean(target);
 }
 
-// Whether the key was a command.
-function command(key, row, held) {
-  if (!row && key.length === 1) return false;
+/**
+ * Leaves a pair that was just decided, so that the next key cannot overwrite it.
+ * @param {Element} row
+ */
+function moveOn(row) {
+  const rows = allRows();
+  if (row !== rows.at(-1)) walk(row, 1);
+  else if (press(document, "n")) typedAhead = [];
+  else if (rows.length > 1) document.getElementById(END_OF_LIST)?.focus({ preventScroll: true });
+}
+
+/**
+ * Runs a key's command, and returns whether it has one.
+ * @param {string} key
+ * @param {Element} focused
+ * @param {boolean} [held]
+ */
+function command(key, focused, held) {
+  if (typedAhead && DECIDING.includes(key)) return held || typedAhead.push(key) > 0;
+  const [row, atEnd] = [focused.closest("[data-row]"), focused.id === END_OF_LIST];
+  if (key.length === 1 && (focused === restored || !(row || atEnd))) return false;
+  if (key in STEPS && atEnd) return STEPS[key] > 0 || walk(allRows().at(-1) ?? null, 0);
   if (key in STEPS) return Boolean(row || key === "arrowdown") && walk(row, STEPS[key]);
   if (key in PAGING) return press(document, PAGING[key]);
   if (key === "escape") byId("view").focus({ preventScroll: true });
-  else if (!row?.querySelector(".decide") || !"arxu".includes(key)) return false;
+  else if (!DECIDING.includes(key) || !(atEnd || row?.querySelector(".decide"))) return false;
   else if (held) return true;
   else if (key === "u") undoLast();
-  else if (press(row, key) && key !== "x") walk(row, 1);
+  else if (!row) toast("That was the last pair.");
+  else if (press(row, key) && key !== "x") moveOn(row);
   return true;
 }
 
+/** @param {KeyboardEvent} event */
 function onKey(event) {
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.closest("input:not([type=checkbox]), select, textarea")) return;
+  if (targetOf(event).closest("input:not([type=checkbox]), select, textarea")) return;
   // On a keyboard for another script, the key in the same place is the command.
   const latin = /^[\x20-\x7e]+$/.test(event.key);
   const key = (latin ? event.key : event.code.replace("Key", "")).toLowerCase();
-  if (command(key, event.target.closest("[data-row]"), event.repeat)) return event.preventDefault();
+  if (command(key, targetOf(event), event.repeat)) return event.preventDefault();
   if ([...event.key].length > 1 || event.key === " ") return;
-  byId("query").focus();
-  byId("query").select();
+  searchBox().focus();
+  searchBox().select();
   if (event.key === "/") event.preventDefault(); // any other character lands in the box
 }
 
-export const startKeys = () => document.addEventListener("keydown", onKey);
+// Called when a new view has the focus. One who comes back to a list has not asked to decide anything yet.
+export function resumeKeys() {
+  const keys = typedAhead;
+  [restored, typedAhead] = [document.activeElement, null];
+  if (!keys) return;
+  walk(allRows()[0] ?? null, 0);
+  for (const key of keys) command(key, document.activeElement ?? document.body);
+}
+
+export function startKeys() {
+  document.addEventListener("keydown", onKey);
+  addEventListener("popstate", () => {
+    typedAhead = null; // they were meant for the next page, and no other view
+  });
+  for (const type of ["pointerdown", "focusin"]) {
+    document.addEventListener(type, (event) => {
+      if (type === "pointerdown" || event.target !== restored) restored = null;
+    });
+  }
+}

@@ -9,14 +9,17 @@ import { askedParts, partCount, partName, partsPage, SIDES } from "./parts.js";
 const [FEW, MANY] = [30, 200];
 const MEASURES = { spread: "Typical of many documents", llr: "Log-likelihood", logratio: "Log ratio" };
 
+/** @param {Api.Corpus} corpus @param {Page.ShowSizes} showSizes */
 function keywordLists(corpus, showSizes) {
   const length = whole("length") || 1;
   const asked = { ...askedParts(), length, pos: parameter("pos"), measure: parameter("measure"), top: whole("top") || FEW };
 
+  /** @param {number} side */
   function list(side) {
     const query = side ? { ...asked, reverse: true } : asked;
     const content = get("keywords", query).then((result) => {
       if (!side) showSizes(result.scope, result.against);
+      /** @param {Api.Keyword} keyword */
       const cells = ({ term, query: typed, matched, counts, documents, logratio, score }) => {
         const lines = { term: typed, matched, pos: asked.pos };
         return row(
@@ -50,4 +53,5 @@ function keywordLists(corpus, showSizes) {
   ];
 }
 
+/** @param {Api.Corpus} corpus */
 export const keywordsView = (corpus) => ({ title: "Keywords", content: partsPage(corpus, (showSizes) => keywordLists(corpus, showSizes)) });

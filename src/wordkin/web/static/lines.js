@@ -3,13 +3,13 @@
 import { change, conditions, documentsOfLines, go, here, parameter, parameters, repeated, view, whole } from "./address.js";
 import { csv, get } from "./api.js";
 import { span } from "./chart.js";
-import { checkbox, counted, csvLink, direction, fill, h, heading, lead, menu, note, number, pending, relationName, sizeOf, title, warnings, word } from "./dom.js";
+import { checkbox, counted, csvLink, direction, fill, h, heading, lead, menu, note, number, pending, relationName, sizeOf, targetOf, title, warnings, word } from "./dom.js";
 import { inWords } from "./filters.js";
 import { pager } from "./paging.js";
 import { passage } from "./passage.js";
-import { termBox, termTabs } from "./search.js";
+import { termForm, termTabs } from "./search.js";
 
-const KEYS = ["term", "pos", "near", "near_pos", "distance", "window", "relation", "matched", "sense", "rest", "within", "sort", "seed", "context"];
+const KEYS = /** @type {const} */ (["term", "pos", "near", "near_pos", "distance", "window", "relation", "matched", "sense", "rest", "within", "sort", "seed", "context"]);
 const ORDERS = { "": "In corpus order", left: "By the words before", right: "By the words after", match: "By the match", good: "Best examples first", random: "A random sample" };
 const CONTEXTS = { "": "Ten words a side", sentence: "Whole sentences", paragraph: "Whole paragraphs" };
 const [PAGE, WIDTH, WINDOW] = [25, 10, 5];
@@ -17,35 +17,42 @@ const MOST_CSV_ROWS = 10000;
 const USUAL_COLUMNS = 3;
 const NO_COLUMNS = "-";
 
+/** @param {Page.Content} term @param {Page.Content} near @param {Api.LineSettings} settings */
 function subject(term, near, { distance, left, relation }) {
+  /** @param {Page.Content} first @param {Page.Content} how @param {Page.Content} second */
   const joined = (first, how, second) => [first, h("span.and", null, " ", how, " "), second];
-  if (/^[+-]\d+$/.test(relation)) return joined(near, span(Number(relation), Number(relation)), term);
+  if (relation && /^[+-]\d+$/.test(relation)) return joined(near, span(Number(relation), Number(relation)), term);
   if (relation) return joined(term, ["→ ", relationName(relation), " →"], near);
   if (distance) return joined(near, span(...distance), term);
   return near ? joined(near, left ? `within ${counted(left, "word")} of` : "near", term) : term;
 }
 
+/** @param {Api.Line} line */
 function lineText(line) {
   const marked = line.near && [line.near[0], h("mark", null, line.near[1]), line.near[2]];
   return [
-    h("span.left", null, line.distance < 0 ? marked : line.left),
+    h("span.left", null, (line.distance ?? 0) < 0 ? marked : line.left),
     h("strong.match", null, line.match),
-    h("span.right", null, line.distance > 0 ? marked : line.right),
+    h("span.right", null, (line.distance ?? 0) > 0 ? marked : line.right),
   ];
 }
 
-// Whole sentences, each with a link to its passage.
+/** Whole sentences, each with a link to its passage. @param {Api.Line[]} lines */
 export function quotations(lines) {
+  /** @param {Api.Line} line */
   const source = (line) => h("a.quiet", { href: view("/passage", { position: line.position, match: line.match }) }, h("bdi", null, line.place));
+  /** @param {Api.Line} line */
   const item = (line) => h("li", null, h("span.line", { dir: direction(line.left + line.match + line.right) }, lineText(line)), " ", source(line));
   return h("ul.quotations", null, lines.map(item));
 }
 
+/** @param {Api.Line} line @param {number} place @param {string} dir */
 function lineItem(line, place, dir) {
   const opened = h("div.opened");
   const key = String(whole("offset") + place + 1);
   const source = h("button.source", { type: "button", "aria-expanded": "false" }, h("bdi", null, line.place), line.near_document && h("bdi", null, ` ‖ ${line.near_place}`));
 
+  /** @param {boolean} open */
   function setOpen(open) {
     source.setAttribute("aria-expanded", String(open));
     if (!open) return fill(opened);
@@ -53,8 +60,9 @@ function lineItem(line, place, dir) {
     pending(opened, "Reading the passage", get("passage", { position: line.position }).then((found) => [passage(found, line.match), h("p", null, more)]));
   }
 
+  /** @param {Event} event */
   function onclick(event) {
-    if (opened.contains(event.target) || !getSelection().isCollapsed) return; // the reader is copying text
+    if (opened.contains(targetOf(event)) || getSelection()?.isCollapsed === false) return; // the reader is copying text
     const [open, others] = [!opened.firstChild, repeated("open").filter((other) => other !== key)];
     history.replaceState(history.state, "", here({ open: open ? [...others, key] : others }));
     setOpen(open);
@@ -65,34 +73,37 @@ function lineItem(line, place, dir) {
   return h("li", { "data-row": true, onclick }, h("div.line", { dir }, lineText(line)), source, fields, opened);
 }
 
+/** @param {Api.Corpus} corpus */
 function chosenColumns(corpus) {
   const chosen = repeated("fields");
   return chosen.length ? chosen.filter((name) => name !== NO_COLUMNS) : corpus.fields.filter(({ total }) => total > 1).slice(0, USUAL_COLUMNS).map(({ name }) => name);
 }
 
+/** @param {Api.Corpus} corpus @param {string[]} columns */
 function toolbar(corpus, columns) {
   const names = corpus.fields.map(({ name }) => name);
+  /** @param {Page.Values} changes */
   const reorder = (changes) => change({ seed: null, offset: null, open: null, ...changes });
+  /** @param {string} name */
   const column = (name) =>
     checkbox(name, columns.includes(name), (wanted) => {
       const fields = names.filter((other) => (other === name ? wanted : columns.includes(other)));
       change({ fields: fields.length ? fields : NO_COLUMNS });
     });
-  const narrow = (event) => {
-    event.preventDefault();
-    go(here({ near: event.target.elements.near.value.trim(), window: WINDOW, offset: null, open: null }));
-  };
+  /** @param {string} near */
+  const narrow = (near) => go(here({ near, window: WINDOW, offset: null, open: null }));
   const orders = [...Object.entries(ORDERS), ...names.filter((name) => !(name in ORDERS)).map((name) => [name, `By ${name}`])];
   return h(
     "div.toolbar", null,
     menu("Order", orders, parameter("sort") ?? "", (sort) => reorder({ sort })),
     parameter("sort") === "random" && h("button", { type: "button", "data-place": "sample", onclick: () => reorder({ seed: whole("seed") + 1 }) }, "Another sample"),
     menu("Context", CONTEXTS, parameter("context") ?? "", (context) => change({ context })),
-    !parameter("near") && !parameter("relation") && h("form", { onsubmit: narrow }, termBox({ name: "near", "aria-label": "With a term nearby", placeholder: "With … nearby" })),
+    !parameter("near") && !parameter("relation") && termForm("With a term nearby", "With … nearby", narrow),
     names.length > 0 && h("div.choices", { role: "group", "aria-label": "Columns" }, h("span", null, "Columns"), names.map(column)),
   );
 }
 
+/** @param {Api.Scope} scope */
 function scopeLine(scope) {
   if (parameter("rest")) return lead("All the documents outside the filters: ", sizeOf(scope));
   const resting = parameter("among") && conditions().some((condition) => !scope.where.includes(condition));
@@ -104,11 +115,13 @@ function scopeLine(scope) {
   );
 }
 
+/** @param {Api.Corpus} corpus */
 export async function linesView(corpus) {
   const [offset, columns] = [whole("offset"), chosenColumns(corpus)];
   const asked = { ...parameters(...KEYS), where: documentsOfLines(), fields: columns, width: parameter("context") ? null : WIDTH };
   const result = await get("concordance", { ...asked, offset, top: PAGE });
   const { term, near, total, lines } = result;
+  /** @param {string} text @param {string | null} typed @param {Api.Tag} pos @param {string} side @param {string | null} [sense] */
   const name = (text, typed, pos, side, sense) => h(`a.${side}`, { href: view("/word", { term: typed, pos, sense }) }, word(text));
   const dir = direction(lines.map((line) => line.left + line.match + line.right).join());
   const range = lines.length ? `${number(offset + 1)}–${number(offset + lines.length)} of ` : "";

@@ -10,18 +10,28 @@ const [SAMPLED_LINES, IN_AN_ENTRY, FEW, MANY] = [5, 10, 100, 1000];
 export const LENGTHS = { 1: "Single words", 2: "Runs of 2 words", 3: "Runs of 3 words", 4: "Runs of 4 words", 5: "Runs of 5 words" };
 const TAGS = { "": "Any part of speech", NOUN: "Nouns", VERB: "Verbs", ADJ: "Adjectives", ADV: "Adverbs", PROPN: "Names" };
 
-// Where the words have tags, single words can be narrowed to one.
+/**
+ * Where the words have tags, single words can be narrowed to one.
+ * @param {Api.Corpus} corpus
+ * @param {number} length
+ */
 export const tagMenu = (corpus, length) => corpus.tagged && corpus.unit === "lemma" && length === 1 && menu("Part of speech", TAGS, parameter("pos") ?? "", (pos) => change({ pos }));
 
-// A long list runs down one column and then the next.
+/**
+ * A long list runs down one column and then the next.
+ * @param {Page.Content[]} names
+ * @param {Page.Content[]} rows
+ */
 export function inColumns(names, rows) {
   const half = rows.length > 2 * IN_AN_ENTRY ? Math.ceil(rows.length / 2) : rows.length;
-  return h("div.columns.listing", null, [rows.slice(0, half), rows.slice(half)].filter((part) => part.length).map((part) => h("div.scrolling", null, table(names.map((name) => name.cloneNode?.(true) ?? name), part))));
+  return h("div.columns.listing", null, [rows.slice(0, half), rows.slice(half)].filter((part) => part.length).map((part) => h("div.scrolling", null, table(names.map((name) => (name instanceof Node ? name.cloneNode(true) : name)), part))));
 }
 
+/** @param {string} text @param {string} term @param {Api.Tag} [pos] */
 const entryLink = (text, term, pos) => h("a", { href: view("/word", { term, pos }) }, word(text));
 const FREQUENCY_COLUMNS = ["Per million", "Documents", "Lines"];
 
+/** @param {Api.Frequency[]} rows @param {Api.Tag} pos */
 function frequencyRows(rows, pos) {
   return rows.map(({ key, query, matched, count, documents, per_million }) =>
     row(
@@ -33,6 +43,7 @@ function frequencyRows(rows, pos) {
   );
 }
 
+/** @param {Api.Term} entry */
 export function matchedSection({ term, pos }) {
   const asked = { term, pos, where: conditions(), top: IN_AN_ENTRY };
   const content = get("frequencies", asked).then(({ rows }) => [
@@ -47,15 +58,18 @@ export function matchedSection({ term, pos }) {
   ];
 }
 
+/** @param {number} top */
 async function phraseList(top) {
   const asked = { where: conditions(), top };
   const result = await get("phrases", asked);
+  /** @param {Api.Phrase} phrase */
   const cells = ({ term, score, documents, count }) =>
     row(entryLink(term, quoted(term)), score.toFixed(1), number(documents), h("a", { href: view("/lines", { term: quoted(term) }) }, number(count)));
   const names = ["Phrase", "Score", "Documents", "Lines"];
   return { result, name: "Phrases that hold together best", names, rows: result.phrases.map(cells), download: csv("phrases", asked) };
 }
 
+/** @param {number} top @param {string | null} term @param {string} length */
 async function frequencyList(top, term, length) {
   const asked = { term, length, pos: parameter("pos"), where: conditions(), top };
   const result = await get("frequencies", asked);
@@ -63,6 +77,7 @@ async function frequencyList(top, term, length) {
   return { result, name, names: ["Text", ...FREQUENCY_COLUMNS], rows: frequencyRows(result.rows, asked.pos), download: csv("frequencies", asked) };
 }
 
+/** @param {Api.Corpus} corpus */
 export async function listView(corpus) {
   const [top, term, kind] = [whole("top") || FEW, parameter("term"), parameter("length") ?? "1"];
   const { result, name, names, rows, download } = await (kind === "phrases" ? phraseList(top) : frequencyList(top, term, kind));

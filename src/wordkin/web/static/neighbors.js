@@ -3,7 +3,7 @@
 import { conditions, ownDocuments, quoted, view } from "./address.js";
 import { csv } from "./api.js";
 import { bothWays, decisionButtons } from "./deciding.js";
-import { csvLink, h, heading, meter, note, number, table, tag, warnings, word } from "./dom.js";
+import { chance, csvLink, h, heading, meter, note, number, table, tag, warnings, word } from "./dom.js";
 import { evidenceDock } from "./evidence.js";
 import { inWords } from "./filters.js";
 
@@ -15,34 +15,36 @@ export const KINDS = {
   contrast: { one: "opposite or sibling", many: "Opposites and siblings" },
 };
 
-// What a thesaurus counts comes from its own documents, whatever the filters.
+/** What a thesaurus counts comes from its own documents, whatever the filters. @param {{ where: string[] }} settings */
 export function thesaurusScope({ where }) {
   if (!where.length && !conditions().length) return null;
   return `${where.length ? `the documents whose ${inWords(where)}` : "the whole corpus"}${conditions().length ? ", not from the filtered ones" : ""}`;
 }
 
+/** @param {Api.Entry} entry @param {number} top */
 export function neighborsSection({ term, pos, sense, similar, collocates, review }, top) {
   if (!similar) {
     return h("section", null, heading("Used alike"), note("This index has no thesaurus. Build one with ", h("code", null, "wordkin thesaurus INDEX"), ", then reload."));
   }
   const { where } = similar.provenance.settings;
   const [dock, withEvidence] = evidenceDock();
-  const best = Math.max(...similar.neighbors.map((neighbor) => neighbor.score));
+  const { neighbors } = similar;
 
+  /** @param {Api.Neighbor} neighbor */
   function row(neighbor) {
     const pair = { first: term, second: quoted(neighbor.term), pos, second_pos: neighbor.pos };
-    const decided = { term: review.term, neighbor: neighbor.term, decision: review.decisions[similar.neighbors.indexOf(neighbor)] };
+    const decided = { neighbor: neighbor.term, decision: review.decisions[neighbors.indexOf(neighbor)] };
     return h(
       "tr", withEvidence(pair),
       h("td", null, h("a", { href: view("/compare", pair) }, word(neighbor.term)), neighbor.pos !== pos && tag(neighbor.pos)),
-      h("td", null, meter(neighbor.score / best), neighbor.score.toFixed(3)),
+      h("td", { title: `Similarity ${neighbor.score.toFixed(3)}` }, meter(neighbor.confidence), h("span.figure", null, chance(neighbor.confidence))),
       h("td", null, h("a", { href: view("/lines", { term: pair.second, pos: neighbor.pos, ...ownDocuments(where) }) }, number(neighbor.frequency))),
-      review.term && h("td", null, review.term !== neighbor.term && decisionButtons(decided)),
+      review.term && h("td", null, review.term !== neighbor.term && decisionButtons({ term: review.term, ...decided })),
     );
   }
 
   const rows = Object.entries(KINDS).flatMap(([kind, { many }]) => {
-    const members = similar.neighbors.filter((neighbor) => (neighbor.kind ?? "similar") === kind);
+    const members = neighbors.filter((neighbor) => neighbor.kind === kind);
     return members.length ? [h("tr.kind", null, h("th", { colspan: review.term ? 4 : 3, scope: "colgroup" }, many)), members.map(row)] : [];
   });
   const scope = thesaurusScope({ where });
@@ -51,6 +53,6 @@ export function neighborsSection({ term, pos, sense, similar, collocates, review
     heading("Used alike", review.term && bothWays(), csvLink(csv("similar", { term, pos, sense, top }))),
     warnings([...similar.warnings.filter((text) => !collocates.warnings.includes(text)), review.error]),
     scope && note(`From ${scope}.`),
-    rows.length ? [table(["Neighbor", "Score", "Lines", Boolean(review.term) && "Synonym?"], rows), dock] : note("No word shares a context with it. Try a commoner word."),
+    rows.length ? [table(["Neighbor", "Confidence", "Lines", Boolean(review.term) && "Synonym?"], rows), dock] : note("No word shares a context with it. Try a commoner word."),
   );
 }

@@ -6,12 +6,17 @@ import { counted, direction, h, number, showMore, title, word } from "./dom.js";
 
 const [USUAL_WIDTH, WIDEST] = [600, 5000];
 
-// A line spells its match with single spaces, where the source may have a line's end.
+/**
+ * A line spells its match with single spaces, where the source may have a line's end.
+ * @param {string} text
+ * @param {string | null} match
+ */
 function matchIn(text, match) {
   const words = (match ?? "").split(" ").map((each) => each.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return new RegExp(`^${words.join("\\s+")}`).exec(text)?.[0] || /^\S*/.exec(text)[0];
+  return new RegExp(`^${words.join("\\s+")}`).exec(text)?.[0] || text.split(/\s/, 1)[0];
 }
 
+/** @param {Api.Passage} found @param {string | null} match */
 export function passage({ document, metadata, before, after, word: place, words }, match) {
   const marked = matchIn(after, match);
   const facts = [["document", document], ...Object.entries(metadata), ["place", `word ${number(place)} of ${counted(words, "word")}`]];

@@ -11,18 +11,22 @@ import { steps } from "./paging.js";
 const PAGE = 50;
 
 export function reviewTabs() {
+  /** @param {string} text @param {string} path @returns {[string, string, boolean]} */
   const tab = (text, path) => [text, view(path, { terms: parameter("terms") }), location.pathname === path];
   return tabs("Review", [tab("Queue", "/queue"), tab("Decisions and export", "/review")]);
 }
 
+/** @param {string} term @param {string} neighbor @param {Page.Values} [tags] */
 export const pairLink = (term, neighbor, tags) =>
   h("a", { href: view("/compare", { first: quoted(term), second: quoted(neighbor), ...tags }) }, word(term), h("span.slot", null, " → "), word(neighbor));
 
 let recount = () => {};
 review.addEventListener("saved", () => recount());
 
+/** @param {Api.History} first */
 function summary(first) {
   const element = h("span");
+  /** @param {Api.History} page */
   const show = ({ total, accepted }) => fill(element, `${number(accepted)} accepted · ${number(total - accepted)} rejected`);
   recount = () => element.isConnected && get("review", { name: null, top: 1 }).then(show);
   return show(first);
@@ -33,6 +37,7 @@ export async function reviewView() {
   const asked = { name: null, before: parameter("before"), top: PAGE };
   const page = await get("review", asked);
   const later = page.total - page.earlier - page.decisions.length;
+  /** @param {Api.Decision} pair */
   const row = (pair) => h("tr", { "data-row": true }, h("td", null, pairLink(pair.term, pair.neighbor)), h("td", null, decisionButtons(pair)));
   const content = [
     title("Review", lead(summary(page)), reviewTabs()),
@@ -40,7 +45,7 @@ export async function reviewView() {
       "div.columns", null,
       h(
         "section", null,
-        heading("Decisions, latest first", bothWays(), page.total > 0 && csvLink(csv("review", asked))),
+        heading("Decisions, latest first", bothWays(), page.total > 0 && csvLink(csv("review", { name: null, top: page.total }))),
         page.total
           ? [table(["Pair", "Synonym?"], page.decisions.map(row)), keyHints()]
           : h("p", null, "None yet. Decide the neighbors on a word's page, or work through the ", h("a", { href: view("/queue") }, "queue"), "."),

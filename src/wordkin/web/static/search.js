@@ -2,11 +2,13 @@
 
 import { conditions, go, parameter, parameters, view } from "./address.js";
 import { latestOnly } from "./api.js";
-import { byId, fill, h, number, tabs, word } from "./dom.js";
+import { byId, fill, h, number, searchBox, submitting, tabs, word } from "./dom.js";
+
+/** @typedef {{ text: string, meaning?: string, frequency?: number }} Offer */
 
 let boxes = 0;
 
-// Terms of each kind, made from the corpus's own words so that they find something.
+/** Terms of each kind, made from the corpus's own words so that they find something. @param {Api.Corpus} corpus */
 export function termExamples({ starters, tagged }) {
   const [one = "freedom", other = "liberty"] = starters.filter((text) => /^\p{L}+$/u.test(text));
   const examples = [
@@ -18,7 +20,11 @@ export function termExamples({ starters, tagged }) {
   return examples.map(([text, meaning]) => ({ text, meaning }));
 }
 
-// Enter submits the box's form. `examples` gives what an empty box offers.
+/**
+ * Enter submits the box's form. `examples` gives what an empty box offers.
+ * @param {Page.Attributes} attributes
+ * @param {() => Offer[]} examples
+ */
 export function termBox(attributes, examples = () => []) {
   const id = `offers-${++boxes}`;
   const list = h("ul.offers", { id, role: "listbox", "aria-label": "Completions", hidden: true });
@@ -27,20 +33,25 @@ export function termBox(attributes, examples = () => []) {
     "aria-autocomplete": "list", "aria-controls": id, "aria-expanded": "false", ...attributes,
   });
   const ask = latestOnly();
-  let [offered, active] = [[], -1];
+  /** @type {Offer[]} */
+  let offered = [];
+  let active = -1;
 
+  /** @param {Offer} offer */
   function take({ text }) {
     input.value = text;
-    input.form.requestSubmit();
+    input.form?.requestSubmit();
   }
 
+  /** @param {Offer[]} offers @param {number} chosen */
   function offer(offers, chosen = -1) {
     [offered, active] = [offers, chosen];
+    /** @param {Offer} each @param {number} place */
     const option = (each, place) =>
       h(
         "li", { id: `${id}-${place}`, role: "option", "aria-selected": String(place === active), onclick: () => take(each) },
         word(each.text),
-        h("span", null, each.meaning ?? number(each.frequency)),
+        h("span", null, each.meaning ?? number(each.frequency ?? 0)),
       );
     fill(list, offered.map(option)).hidden = !offered.length;
     input.setAttribute("aria-expanded", String(!list.hidden));
@@ -55,6 +66,7 @@ export function termBox(attributes, examples = () => []) {
     if (input.value === prefix && document.activeElement === input) offer(completions);
   }
 
+  /** @param {KeyboardEvent} event */
   function steer(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && !offered.length) offer(examples());
@@ -74,18 +86,35 @@ export function termBox(attributes, examples = () => []) {
   return h("span.term-box", null, input, list);
 }
 
-// The views of one term.
+/**
+ * A form of one box, which hands over the term that is submitted.
+ * @param {string} label
+ * @param {string} placeholder
+ * @param {(term: string) => unknown} onTerm
+ * @param {"form" | `form.${string}`} name
+ */
+export function termForm(label, placeholder, onTerm, name = "form") {
+  const box = termBox({ "aria-label": label, placeholder });
+  return h(name, { onsubmit: submitting(() => onTerm(typedIn(box))) }, box);
+}
+
+/** @param {Element} box */
+export const typedIn = (box) => box.querySelector("input")?.value.trim() ?? "";
+
+/** The views of one term. @param {Record<"term" | "pos" | "sense", Page.Scalar>} entry */
 export function termTabs({ term, pos, sense }) {
   const views = [["Entry", "/word"], ["Lines", "/lines"], ["Frequency", "/frequency"]];
   return tabs("Views of the term", views.map(([text, path]) => [text, view(path, { term, pos, sense, ...parameters("by", "bin") }), location.pathname === path]));
 }
 
+/** @type {Offer[]} */
 let examples = [];
 
 export function showSearch() {
-  byId("query").value = parameter("term") ?? "";
+  searchBox().value = parameter("term") ?? "";
 }
 
+/** @param {Api.Corpus} corpus */
 export function offerExamples(corpus) {
   examples = termExamples(corpus);
 }
@@ -95,7 +124,7 @@ export function startSearch() {
   byId("search").prepend(termBox(attributes, () => examples));
   byId("search").addEventListener("submit", (event) => {
     event.preventDefault();
-    const term = byId("query").value.trim();
+    const term = searchBox().value.trim();
     if (!term) return;
     byId("view").focus({ preventScroll: true });
     go(view("/word", { term }));

@@ -8,10 +8,15 @@ import { quotations } from "./lines.js";
 const [SHOWN_WORDS, WINDOW] = [6, 5];
 const [EXAMPLES, EXAMPLES_OF_ONE] = [2, 5];
 
+/** @param {Api.Term} entry @param {Api.Sense} found @param {boolean} linked */
 function senseItem({ term, pos }, { sense, count, share, neighbors, collocates, examples }, linked) {
+  /** @param {Page.Values} [more] */
   const lines = (more) => view("/lines", { term, pos, sense, ...more });
+  /** @param {Api.Term} other */
   const neighbor = (other) => h("a", { href: view("/compare", { first: term, pos, second: quoted(other.term), second_pos: other.pos }) }, word(other.term));
+  /** @param {Api.Term} other */
   const collocate = (other) => h("a", { href: lines({ near: quoted(other.term), near_pos: other.pos, window: WINDOW }) }, word(other.term));
+  /** @param {string} label @param {Api.Term[]} words @param {(term: Api.Term) => Element} link */
   const listed = (label, words, link) => words.length > 0 && h(`p.listed.${label}`, null, h("span", null, label), words.map(link));
   return h(
     "li", null,
@@ -28,15 +33,24 @@ function senseItem({ term, pos }, { sense, count, share, neighbors, collocates, 
   );
 }
 
-// A thesaurus that cannot tell senses apart still leaves the entry its examples.
+/**
+ * A thesaurus that cannot tell senses apart still leaves the entry its examples.
+ * @param {Page.Values} asked
+ * @param {Error} error
+ */
 async function examplesAlone({ term, pos, where }, error) {
   const { lines } = await get("concordance", { term, pos, where, sort: "good", context: "sentence", top: EXAMPLES_OF_ONE });
   return [quotations(lines), note(error.message)];
 }
 
-// `chosen` is the one sense that the entry is narrowed to, if any.
+/**
+ * `chosen` is the one sense that the entry is narrowed to, if any.
+ * @param {Api.Entry} page
+ * @param {number | null} chosen
+ */
 export function sensesSection(page, chosen) {
   const asked = { term: page.term, pos: page.pos, where: conditions(), top: SHOWN_WORDS, examples: chosen ? EXAMPLES_OF_ONE : EXAMPLES };
+  /** @param {Api.Senses} result */
   const show = ({ senses, warnings }) => [
     h("ol", null, senses.filter(({ sense }) => !chosen || sense === chosen).map((sense) => senseItem(page, sense, !chosen && senses.length > 1))),
     warnings.filter((text) => !page.collocates.warnings.includes(text)).map((text) => note(text)),
@@ -44,7 +58,7 @@ export function sensesSection(page, chosen) {
   const content = get("senses", asked).then(show, (error) => examplesAlone(asked, error));
   return h(
     "section.senses", null,
-    heading(chosen ? `Sense ${number(chosen)}` : "Senses", chosen > 0 && h("a.quiet", { href: here({ sense: null }) }, "All senses"), csvLink(csv("senses", asked))),
+    heading(chosen ? `Sense ${number(chosen)}` : "Senses", chosen != null && h("a.quiet", { href: here({ sense: null }) }, "All senses"), csvLink(csv("senses", asked))),
     pending(h("div"), "Grouping its uses", content),
   );
 }

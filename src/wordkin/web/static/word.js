@@ -6,21 +6,20 @@ import { collocatesSection } from "./collocates.js";
 import { counted, h, lead, number, rate, showMore, tabs, tag, title, warnings, word } from "./dom.js";
 import { matchedSection } from "./lists.js";
 import { neighborsSection } from "./neighbors.js";
-import { termBox, termTabs } from "./search.js";
+import { termForm, termTabs } from "./search.js";
 import { sensesSection } from "./senses.js";
 import { trendSection } from "./trend.js";
 
 const [FEW, MANY] = [20, 100];
 
+/** @param {Api.Term} entry */
 function compareForm({ term, pos }) {
-  const onsubmit = (event) => {
-    event.preventDefault();
-    go(view("/compare", { first: term, pos, second: event.target.elements.second.value.trim() }));
-  };
-  return h("form.compare-with", { onsubmit }, termBox({ name: "second", "aria-label": "Compare with", placeholder: "Compare with…" }));
+  return termForm("Compare with", "Compare with…", (second) => go(view("/compare", { first: term, pos, second })), "form.compare-with");
 }
 
+/** @param {Api.Entry} entry */
 function readingTabs({ term, pos, readings }) {
+  /** @param {Api.Reading} other @returns {[Page.Content, string, boolean]} */
   const tab = (other) => [
     [other.term !== term && word(other.term), tag(other.pos), number(other.frequency)],
     here({ term: other.term, pos: other.pos, sense: null }),
@@ -29,6 +28,7 @@ function readingTabs({ term, pos, readings }) {
   return readings.length > 1 && tabs("Parts of speech", readings.map(tab));
 }
 
+/** @param {Api.Corpus} corpus */
 export async function wordView(corpus) {
   const top = whole("top") || FEW;
   const page = await get("word", { ...parameters("term", "pos", "sense", "measure", "examples"), top, where: conditions() });
@@ -39,7 +39,7 @@ export async function wordView(corpus) {
     h(
       "div.headword", null,
       title(
-        [word(term), tag(pos), tag(sense && `sense ${sense}`)],
+        [word(term), tag(pos), sense != null && tag(`sense ${sense}`)],
         lead(
           h("a", { href: view("/lines", { term, pos, sense }) }, counted(frequency, "occurrence")),
           ` · ${rate((1e6 * frequency) / collocates.scope.words)} per million words`,
