@@ -82,11 +82,11 @@ def test_indexed_documents_are_skipped_and_changed_ones_are_reported(tmp_path, m
     assert grown.examples("duplicate") == ["d.txt"]
 
 
-def test_documents_without_an_id_are_always_added(tmp_path):
+def test_documents_without_an_id_go_by_their_content(tmp_path):
     build(tmp_path, ["same words"])
-    grown = add(tmp_path, ["same words", Document("more", "named")])
+    grown = add(tmp_path, ["same words", "same words", Document("more", "named")])
     assert [grown.index.documents.id(number) for number in range(3)] == ["document:1", "document:2", "named"]
-    assert grown.noted("duplicate") == 1
+    assert (grown.noted("already indexed"), grown.noted("duplicate")) == (1, 1)
 
 
 def test_cleaning_changes_only_the_added_documents(tmp_path):

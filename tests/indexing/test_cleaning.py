@@ -106,7 +106,7 @@ def test_a_corpus_without_words_leaves_no_index(tmp_path, content, options):
 def test_metadata_reaches_the_index(tmp_path):
     write(tmp_path / "in/news/USA_2020.txt", "one")
     write(tmp_path / "in/novels/FRA_1999.txt", "two")
-    sheet = write(tmp_path / "sheet.csv", "file;pages\nUSA_2020;NA\nFRA_1999;12\nstray;1\n")
+    sheet = write(tmp_path / "sheet.csv", "file;pages\nUSA_2020;\nFRA_1999;12\nstray;1\n")
     built = build(tmp_path / "index", [tmp_path / "in"], metadata=sheet, name_pattern="{country}_{year}")
     assert [built.index.documents.metadata(number) for number in (0, 1)] == [
         {"country": "USA", "year": "2020", "folder": "news"},

@@ -139,33 +139,65 @@ def built(tmp_path):
     return wordkin.build(write_records(tmp_path / "texts.jsonl", rows), tmp_path / "index"), rows
 
 
-def test_a_thesaurus_answers_from_its_own_corpus_until_a_refresh_wipes_the_text(built, tmp_path):
+@pytest.mark.parametrize("way", ["remove", "blank", "replace"])
+def test_old_text_is_at_once_in_no_file_and_no_answer(built, tmp_path, way):
     corpus, rows = built
-    before = [corpus.similar(term).neighbors for term in ("cat", "young cat")]
-    assert "removed or replaced text" in corpus.remove(where="author=Quillfeather").warnings[0]
-    corpus.add([Document("a cat", "late")])
-    corpus.remove(["d0", "late"])
-    for term, neighbors in zip(("cat", "young cat"), before, strict=True):
-        assert corpus.similar(term).neighbors == neighbors
-        assert "removed or replaced" in corpus.similar(term).warnings[0]
-    with pytest.raises(WordkinError, match="not in the corpus"):
-        corpus.concordance("unicorn")
-    corpus.check()
-
-    assert not corpus.thesaurus().warnings
+    corpus.thesaurus(name="narrow", window=1)
+    corpus.thesaurus(name="own", where="author=Quillfeather", min_count=2)
+    rows[3] = {"id": "d3", "text": "The young cat ran." if way == "replace" else ""}
+    source = write_records(tmp_path / "texts.jsonl", rows)
+    report = corpus.remove("d3") if way == "remove" else corpus.add(source, replace=True)
+    assert (report.refreshed, report.deleted) == (("default", "narrow"), ("own",))
+    assert re.search(r"'own' is deleted.*--name own .*--min-count 2", report.warnings[0], re.DOTALL)
     stored = all_bytes(corpus.path)
-    assert not any(trace.encode() in stored for trace in ("unicorn", "Quillfeather", "author", "‡", "late"))
-    rebuilt = wordkin.build(
-        write_records(tmp_path / "rest.jsonl", rows[1:3] + rows[4:]), tmp_path / "rebuilt"
-    )
+    assert not any(trace.encode() in stored for trace in ("unicorn", "Quillfeather", "author", "‡"))
+
+    rebuilt = wordkin.build(source, tmp_path / "rebuilt")
+    rebuilt.thesaurus(name="narrow", window=1)
     for query in ("similar", "collocates", "concordance"):
         assert getattr(corpus, query)("cat").to_dict() == getattr(rebuilt, query)("cat").to_dict()
+    assert corpus.similar("cat", name="narrow") == rebuilt.similar("cat", name="narrow")
+
+
+def test_a_removal_takes_the_file_name_and_the_parts_of_an_interrupted_addition(tmp_path):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts/a.txt").write_text("harbor")
+    (secret := tmp_path / "texts/whistleblower.txt").write_text("unicorn")
+    corpus = wordkin.index(tmp_path / "texts", tmp_path / "index")
+    secret.write_text("unicorn again")
+    with pytest.raises(WordkinError, match="no field"):
+        corpus.add(secret, replace=True, field_type="colour=text")
+    assert list(corpus.path.glob("*/receipt-*"))
+    corpus.remove("whistleblower.txt")
+    assert not re.search(rb"unicorn|whistleblower", all_bytes(corpus.path))
+
+
+def test_strict_refuses_a_replacement_that_would_cost_a_thesaurus(built):
+    corpus, _ = built
+    corpus.thesaurus(where="author=Quillfeather")
+    before = snapshot(corpus.path)
+    with pytest.raises(WordkinError, match="would be deleted"):
+        corpus.add([Document("The end.", "d3")], replace=True, strict=True)
+    assert snapshot(corpus.path) == before
+
+
+def test_deleting_a_thesaurus_leaves_the_index_and_the_others(built, tmp_path):
+    corpus, _ = built
+    corpus.thesaurus(name="other", window=1)
+    with pytest.raises(WordkinError, match="default, other"):
+        corpus.thesaurus(delete=True, name="othre")
+    with pytest.raises(UsageError, match="--window"):
+        corpus.thesaurus(delete=True, window=1)
+    assert list(corpus.thesaurus(delete=True).thesauri) == ["other"]
+    assert "Deleted the thesaurus 'other'" in str(corpus.thesaurus(delete=True))
+    assert snapshot(corpus.path) == snapshot(wordkin.index(tmp_path / "texts.jsonl", tmp_path / "bare").path)
 
 
 def test_removing_what_a_thesaurus_never_saw_makes_it_fresh_again(built):
     corpus, _ = built
     corpus.add([Document("a griffin", "late")])
-    assert not corpus.remove("late").warnings
+    report = corpus.remove("late")
+    assert not report.warnings + report.refreshed
     assert b"griffin" not in all_bytes(corpus.path)
 
 
@@ -235,23 +267,3 @@ def test_small_segments_are_merged_and_large_ones_left_alone(tmp_path, monkeypat
         assert corpus.add(documents[-1:]).segments <= 5
     assert corpus.snapshot().index.manifest.segments[0] == large
     assert contents(corpus) == contents(wordkin.index(documents, tmp_path / "rebuilt"))
-
-
-def test_add_remembers_how_to_read_but_no_path(tmp_path):
-    for name, row in {"a": "k1,<b>café</b>", "b": "k2,<i>thé</i>"}.items():
-        (tmp_path / f"{name}.csv").write_text(f"key,body\n{row}\n", encoding="cp1252")
-    (sheet := tmp_path / "sheet.csv").write_text("name,year\nk1,1900\n")
-    options = {"encoding": "cp1252", "text_field": "body", "id_field": "key", "strip_html": True}
-    corpus = wordkin.index(
-        tmp_path / "a.csv", tmp_path / "index", metadata=sheet, metadata_key="name", **options
-    )
-    assert b"sheet.csv" not in all_bytes(corpus.path)
-    report = corpus.add(tmp_path / "b.csv")
-    assert "--encoding cp1252" in str(report)
-    assert "--metadata" in report.warnings[0]
-    (other := tmp_path / "c.jsonl").write_text('{"text": "<über>"}', encoding="utf-8")
-    with pytest.raises(WordkinError, match=r"--text-field body.*--default-reading"):
-        corpus.add(other)
-    corpus.add(other, default_reading=True)
-    assert texts(corpus) == ["café", "thé", "über"]
-    assert corpus.snapshot().index.manifest.reading["encoding"] == "cp1252"

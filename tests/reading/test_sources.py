@@ -100,9 +100,9 @@ def test_metadata_from_the_name_and_the_folder(tmp_path, ending):
 @pytest.mark.parametrize(
     "sheet",
     [
-        "file,year\na,1990\nb,NA\nlost,1992\n",
+        "file,year\na,1990\nb,\nlost,1992\n",
         "\ufeffMy novels;\r\n;\r\nyear; File \r\n1990;A.txt\r\n;sub\\b.txt\r\n1992;lost\r\n",
-        "year,novel\n1990,a\n1991,lost\nNA,b\n",
+        "year,novel\n1990,a\n1991,lost\n,b\n",
         "My novels\n\nnovel\tyear\na\t1990\nb\t\nlost\t1992\n",
     ],
 )

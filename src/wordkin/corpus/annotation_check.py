@@ -9,10 +9,10 @@ from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.options.thesaurus import Settings
 from wordkin.options.words import WordOptions
+from wordkin.reading.file_types import TOKENIZED_FORMATS
 from wordkin.reading.files.discovery import find_files
 from wordkin.reading.files.inputs import InputFile
-from wordkin.reading.formats import TOKENIZED_FORMATS
-from wordkin.reading.formats.annotated.vertical_columns import column_positions
+from wordkin.reading.formats.annotated.vertical_columns import column_positions, columns_of
 from wordkin.reading.notes import Notes
 from wordkin.similarity.settings import check_parses
 
@@ -20,8 +20,6 @@ from wordkin.similarity.settings import check_parses
 def _may_be_parsed(file: InputFile, reading: ReadingOptions) -> bool:
     if file.format != "vertical" or file.is_stream:
         return file.format in (*TOKENIZED_FORMATS, "tei")
-    from wordkin.reading.formats.vertical import columns_of
-
     return "head" in column_positions(columns_of(file, reading))
 
 

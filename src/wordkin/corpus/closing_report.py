@@ -1,7 +1,7 @@
 """The report of a command that wrote to an index."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,7 +43,7 @@ def _field_warnings(index: Index) -> list[str]:
 
 
 def doubts_of(index: Index, previous: Index, notes: Notes) -> list[str]:
-    """The warnings that an addition brings. That it leaves the thesauri stale goes without saying."""
+    """Return the warnings that an addition brings, other than that the thesauri are stale."""
     earlier = _field_warnings(previous)
     return _worrying(notes) + [warning for warning in _field_warnings(index) if warning not in earlier]
 
@@ -62,6 +62,8 @@ class Report(Info):
     field_types: Mapping[str, str] = field(hash=False)  # of the numbers and dates, with their spelling
     notes: tuple[Note, ...]
     built: str | None = None  # the name of the thesaurus
+    refreshed: tuple[str, ...] = ()  # the thesauri rebuilt, since text was removed or replaced
+    deleted: tuple[str, ...] = ()  # the thesauri deleted
     seconds: float = field(compare=False)
     _command: str
 
@@ -76,7 +78,8 @@ class Report(Info):
             return f"Added {added} ({counted(self.added_words, 'word')}) to"
         words = f"{counted(self.added_words, 'word')} in, {self.removed_words:,} out"
         replaced = counted(self.replaced_documents, "document")
-        return f"Replaced {replaced} and added {self.added_documents:,} ({words}) in"
+        emptied = f", removed {self.removed_documents:,}" if self.removed_documents else ""
+        return f"Replaced {replaced}{emptied} and added {self.added_documents:,} ({words}) in"
 
     def _types(self) -> list[str]:
         typed = [f"{name} ({description})" for name, description in self.field_types.items()]
@@ -85,7 +88,9 @@ class Report(Info):
 
     def _view(self) -> View:
         took = f"in {self.seconds:,.1f} s"
-        lines = [] if self.built is None else [self.thesauri[self.built]._summary(self.built)]
+        lines = [self.thesauri[name]._summary(name) for name in filter(None, [self.built, *self.refreshed])]
+        if self._command == "thesaurus" and self.deleted:
+            return View(f"Deleted the thesaurus {self.deleted[0]!r} from {self._name}.")
         if self._command == "thesaurus" and self.built:
             lines.append(f"  {as_flags(self.thesauri[self.built].settings)}")
             return View(f"Built a thesaurus in {self._name} {took}.", notes=lines)
@@ -107,9 +112,12 @@ class Report(Info):
         )
 
 
-def report_of(command: str, index: Index, notes: Notes, started: float, **facts: Any) -> Report:
+def report_of(
+    command: str, index: Index, notes: Notes, started: float, warned: Iterable[str] = (), **facts: Any
+) -> Report:
+    """Describe the index that a command is about to commit. `facts` are further fields of the report."""
     info = info_of(index)
-    warnings = [*(_worrying(notes) if command == "add" else ()), *info.warnings]
+    warnings = [*warned, *(_worrying(notes) if command == "add" else ()), *info.warnings]
     typed = {}
     if command != "thesaurus":
         warnings += _field_warnings(index)

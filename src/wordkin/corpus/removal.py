@@ -1,4 +1,4 @@
-"""Which documents `remove` is to take out. In any doubt, it takes none."""
+"""Chooses the documents that `remove` takes out. In any doubt, it takes none."""
 
 from collections.abc import Iterable
 
@@ -37,13 +37,13 @@ def _named(index: Index, ids: list[str]) -> Array:
     return chosen
 
 
-def doomed(index: Index, ids: list[str], where: tuple[str, ...]) -> Array:
-    """A flag for each document."""
+def documents_to_remove(index: Index, ids: list[str], where: tuple[str, ...]) -> Array:
+    """Flag the documents that have one of the ids, if any are given, and meet the conditions."""
     chosen = _named(index, ids) if ids else np.ones(len(index.documents), bool)
     if selection := select(index, where):
-        if selection.warnings:
+        if selection.doubts:
             raise WordkinError(
-                f"Nothing was removed, as --where leaves a doubt. {' '.join(selection.warnings)}"
+                f"Nothing was removed, as --where leaves a doubt. {' '.join(selection.doubts)}"
             )
         chosen &= selection.chosen
     if not chosen.any():

@@ -1,4 +1,4 @@
-"""What an index holds, and the closing report of a command that wrote to it."""
+"""What an index holds, as `info` shows it, and how to cite a result."""
 
 import copy
 from collections.abc import Mapping, Sequence
@@ -12,14 +12,14 @@ from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.storage.files import check_size
-from wordkin.storage.manifest import ThesaurusEntry
+from wordkin.storage.manifest import FORMAT_VERSION, ThesaurusEntry
 from wordkin.workers.budget import format_size
 
 _FIELDS_SHOWN = 12
 
 
 def as_flags(settings: Mapping[str, Any]) -> str:
-    """Settings as they would be typed."""
+    """Return settings as they would be typed on the command line."""
     import shlex
 
     words = []
@@ -60,14 +60,12 @@ class ThesaurusInfo:
     search: str  # the one that ran, where the setting is auto
     recall: float  # against exact search, measured on a sample
     stale: bool
-    holds_removed_text: bool  # of documents that were removed or replaced since it was built
     settings: Mapping[str, Any] = field(hash=False)
 
     @classmethod
     def of(cls, index: Index, entry: ThesaurusEntry) -> "ThesaurusInfo":
         facts = {name: entry.facts[name] for name in ("terms", "contexts", "search", "recall")}
-        facts |= {"stale": entry.is_stale(index.manifest), "holds_removed_text": entry.corpus is not None}
-        return cls(**facts, settings=copy.deepcopy(entry.settings))
+        return cls(**facts, stale=entry.is_stale(index.manifest), settings=copy.deepcopy(entry.settings))
 
     def _summary(self, name: str) -> str:
         return (
@@ -79,10 +77,9 @@ class ThesaurusInfo:
     def _warnings(self, name: str) -> list[str]:
         if self.stale:
             named = "" if name == "default" else f" --name {name}"
-            fault = "lacks the added documents"
-            if self.holds_removed_text:
-                fault = "is stale, and keeps the removed or replaced text in the index's folder"
-            return [f"Thesaurus {name!r} {fault}. Refresh it: wordkin thesaurus INDEX{named}"]
+            return [
+                f"Thesaurus {name!r} lacks the added documents. Refresh it: wordkin thesaurus INDEX{named}"
+            ]
         if not self.terms:
             least = counted(self.settings["min_count"], "time")
             return [f"Thesaurus {name!r} is empty: no word occurs {least}. Lower --min-count."]
@@ -127,7 +124,6 @@ class Info(Result):
         chosen = {
             name: value for name, value in self.provenance["settings"].items() if value != usual.get(name)
         }
-        chosen.pop("rules", None)
         lines = [f"Word options: {as_flags(chosen)}"] if chosen else []
         lines += self._metadata(len(self.fields))
         lines.append(
@@ -145,7 +141,7 @@ class Info(Result):
         return Table(("value", "documents", "words"), rows) if rows else None
 
     def _records(self) -> Table:
-        """One row for each value that was asked for, or else for each thesaurus."""
+        """Return one row for each value that was asked for, or else for each thesaurus."""
         if table := self._values_table():
             return table
         own = ("format_version", "documents", "sentences", "words", "terms", "lemmas", "segments", "size")
@@ -158,7 +154,7 @@ class Info(Result):
 
 
 def whole(index: Index) -> Index:
-    """Refuse an index that has lost a file, or part of one."""
+    """Return the index, or refuse it if it has lost a file or part of one."""
     for stored in index.manifest.files():
         check_size(index.folder, stored)
     return index
@@ -177,7 +173,7 @@ def info_of(index: Index, listed_field: str | None = None) -> Info:
     values, doubts = (None, ()) if listed_field is None else _field_values(index, listed_field)
     thesauri = {name: ThesaurusInfo.of(index, entry) for name, entry in sorted(manifest.thesauri.items())}
     return Info(
-        format_version=manifest.format_version,
+        format_version=FORMAT_VERSION,
         documents=len(index.documents),
         sentences=manifest.sentences,
         words=index.words,

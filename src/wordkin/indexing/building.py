@@ -8,11 +8,13 @@ from pathlib import Path
 from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
 from wordkin.indexing.field_typing import with_typed_fields
+from wordkin.indexing.identity import Intake
 from wordkin.indexing.lemmatizing import lemmatizer
 from wordkin.indexing.parsing import check_labels
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, store_streams, survey_part
 from wordkin.indexing.remarks import RESUMED
-from wordkin.indexing.revising import Revision, no_words, verify_tables, with_parts
+from wordkin.indexing.revisions import Revision, no_words, verify_tables, with_parts
+from wordkin.indexing.sources import SourceFiles
 from wordkin.indexing.stream import Stream
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import MAX_SEGMENT_WORDS
@@ -20,8 +22,10 @@ from wordkin.lookup.words import has_unspaced_script
 from wordkin.options.reading import ReadingOptions
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage
+from wordkin.reading.fields.metadata_sheet import load_sheet
 from wordkin.reading.notes import Notes
 from wordkin.reading.planning import Sources, plan_parts
+from wordkin.storage.files import write_arrays
 from wordkin.storage.manifest import Manifest
 from wordkin.storage.receipts import Receipt, recall, remember
 from wordkin.storage.writer import ResumableError
@@ -37,7 +41,7 @@ _DISK_PER_TEXT_BYTE = 2
 
 
 def _part_bytes(folder: Path, segment_words: int, budget: Budget) -> int:
-    """A part of prose fills most of one segment. Where segments are set small, it fills several."""
+    """Choose the size of a part: enough prose to fill most of a segment, or several small ones."""
     # Finished parts are of use only if the sources are cut as before, whatever the budget is now.
     name = f"part-bytes-{segment_words}"
     if (earlier := recall(folder, name)) and earlier * _MEMORY_PER_TEXT_BYTE <= budget.spare:
@@ -140,17 +144,36 @@ def index_sources(
     old = previous.manifest if previous else None
     if previous:
         verify_tables(previous)
-    known = old.documents if old else None
+    files, sheet = SourceFiles.of(folder, previous, parts), parts[0].sheet
+    sheet_fields = load_sheet(sheet, parts[0].sheet_key).fields if sheet else set()
+    intake = Intake(files, reading, sheet_fields, replacing, bool(old and old.reading.get("metadata")))
+    known = None
+    if old:
+        known = (
+            old.documents,
+            write_arrays(folder, "sources", {"sources": files.origins.sources}, scratch=True),
+        )
     batch_bytes = part_bytes + part_bytes // 8  # so that a full part leaves no sliver of a segment
     spare = pool.budget.spare
     tasks = [
-        PartTask(part, n, reading, words, segment_words, batch_bytes, known, replacing, spare_memory=spare)
+        PartTask(
+            part,
+            n,
+            reading,
+            words,
+            segment_words,
+            batch_bytes,
+            known,
+            files.known_sources(n),
+            replacing,
+            spare_memory=spare,
+        )
         for n, part in enumerate(parts)
     ]
     if words.dehyphenate or words.drop_repeated:
         tasks = _surveyed(folder, tasks, previous, pool, notes)
     receipts = _index_parts(folder, tasks, pool, notes)
-    revision = with_parts(folder, previous, receipts, words, replacing, segment_words, pool.budget, notes)
+    revision = with_parts(folder, previous, receipts, words, intake, segment_words, pool.budget, notes)
     if not previous:
         _note_unspaced(Index(folder, revision.manifest), notes)
     try:
@@ -170,5 +193,5 @@ def index_streams(
 ) -> Manifest:
     """Write the files of a new index from passages and their tokens. Their source files stay unknown."""
     receipt = store_streams(folder, batches, DEFAULT_SEGMENT_WORDS, pool.budget.spare)
-    revision = with_parts(folder, None, [receipt], words, False, DEFAULT_SEGMENT_WORDS, pool.budget, notes)
+    revision = with_parts(folder, None, [receipt], words, None, DEFAULT_SEGMENT_WORDS, pool.budget, notes)
     return with_typed_fields(folder, revision.manifest, None, field_type)

@@ -1,6 +1,6 @@
-"""The partition functions of indexing: one part of the sources in, segments out."""
+"""The tasks that workers run while indexing: one part of the sources in, segments out."""
 
-import marshal
+import pickle
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,7 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import UsageError
 from wordkin.indexing.cleaning import cleaned, long_paragraphs, survey_batches
-from wordkin.indexing.document_writing import DocumentLog, with_skips
+from wordkin.indexing.document_table import DocumentLog, KnownDocuments
 from wordkin.indexing.parsing import parsed
 from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.segment_writing import write_segment_and_terms
@@ -45,8 +45,9 @@ class PartTask:
     words: WordOptions
     segment_words: int
     batch_bytes: int
-    known: StoredFile | None = None  # the documents that the index already has
-    replacing: bool = False  # those of them that have changed
+    known: tuple[StoredFile, StoredFile] | None = None  # the index's documents, and their sources
+    sources: tuple[int, ...] = ()  # the known source of each of the part's files
+    replacing: bool = False
     survey: StoredFile | None = None
     spool: Path | None = None  # a copy of a stream's passages, where they must be read twice
     threads: int = field(default=1, repr=False)
@@ -73,9 +74,7 @@ def spool_part(folder: Path, task: PartTask, notes: Notes) -> Path:
     path = partial_path(folder / SCRATCH)
     with path.open("wb") as file:
         for passage in _passages(task, notes):
-            marshal.dump(
-                (passage.id, list(map(tuple, passage.metadata)), passage.text, (), passage.continues), file
-            )
+            pickle.dump(passage, file)
     return path
 
 
@@ -83,7 +82,7 @@ def _passages(task: PartTask, notes: Notes) -> Iterator[Passage]:
     if task.spool:
         with task.spool.open("rb") as file:
             while file.peek(1):
-                yield Passage(*marshal.load(file))
+                yield pickle.load(file)
         return
     options = task.words
     one_by_one = task.known or options.parse or options.dehyphenate or options.drop_repeated
@@ -159,8 +158,14 @@ def _index_batch(folder: Path, task: PartTask, source: Sequence[Passage]) -> _Ba
 
 
 def _with_skips(folder: Path, task: PartTask, notes: Notes) -> Iterator[tuple[Passage, bool]]:
-    known = Documents(Arrays(folder, task.known)) if task.known else None
-    return with_skips(_passages(task, notes), known, task.replacing)
+    passages = _passages(task, notes)
+    if not task.known:
+        return ((passage, False) for passage in passages)
+    documents, sources = (Arrays(folder, stored) for stored in task.known)
+    files = list(zip([file.name for file in task.part.files] or [None], task.sources, strict=True))
+    return KnownDocuments(Documents(documents), sources["sources"], files, task.replacing).with_skips(
+        passages
+    )
 
 
 def survey_part(folder: Path, task: PartTask) -> Receipt:
@@ -169,7 +174,7 @@ def survey_part(folder: Path, task: PartTask) -> Receipt:
 
 
 def _sources(passages: Iterator[Passage], task: PartTask) -> Iterator[list[Passage]]:
-    """Batches of tokens or of raw text, whichever the part holds."""
+    """Group the passages into batches of tokens or of raw text, whichever the part holds."""
     if task.words.parse:
         return _token_batches(in_tables(parsed(passages, task.words.parse, task.threads)), task.batch_bytes)
     opening = []

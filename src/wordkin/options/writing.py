@@ -1,6 +1,7 @@
 """The options of the commands that write to an index, put together from their groups."""
 
-from wordkin.options.declaration import Option, Options
+from wordkin.errors import UsageError
+from wordkin.options.declaration import Option, Options, flag_of
 from wordkin.options.reading import ReadingOptions
 from wordkin.options.shared import SCHEDULER, THREADS, memory_option, repeated
 from wordkin.options.thesaurus import Settings
@@ -41,7 +42,7 @@ class BuildOptions(IndexOptions, NamedSettings):
 
 
 class AddOptions(IndexingOptions):
-    replace = Option(False, "replace documents that are indexed with other text or metadata", bool)
+    replace = Option(False, "update documents that are indexed with other text or metadata", bool)
     strict = Option(False, "fail, and write nothing, where there would be a warning", bool)
     default_reading = Option(False, "do not use the reading options that the index was built with", bool)
 
@@ -52,3 +53,8 @@ class RemoveOptions(ResourceOptions):
 
 class ThesaurusOptions(NamedSettings, ResourceOptions):
     delete = Option(False, "delete the thesaurus, and keep the index", bool)
+
+    def check(self) -> None:
+        super().check()
+        if self.delete and (settings := [name for name in self.given if name in Settings.declared]):
+            raise UsageError(f"--delete builds nothing, so it does not go with {flag_of(settings[0])}.")

@@ -1,8 +1,6 @@
 """Metadata from outside a document: its folder, its file's name and its row in the sheet."""
 
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
-from functools import lru_cache
 from pathlib import Path
 
 from wordkin.options.reading import ReadingOptions
@@ -11,7 +9,7 @@ from wordkin.reading.fields.metadata_sheet import Sheet
 from wordkin.reading.fields.name_patterns import match_name
 from wordkin.reading.file_types import format_of, without_compression, without_suffixes
 from wordkin.reading.files.inputs import InputFile, printable
-from wordkin.reading.formats.field_values import flatten
+from wordkin.reading.formats.field_values import flatten, is_kept
 from wordkin.reading.formats.passages import Metadata
 from wordkin.reading.notes import Notes
 
@@ -67,18 +65,6 @@ def labeled(
 
 def _kept(fields: Metadata, options: ReadingOptions) -> Metadata:
     return [pair for pair in fields if is_kept(pair[0], options.keep_field, options.drop_field)]
-
-
-@lru_cache(1 << 14)
-def is_kept(field: str, keep: tuple[str, ...], drop: tuple[str, ...]) -> bool:
-    """Whether --keep-field and --drop-field keep a field. A name also stands for the fields nested in it."""
-    name = field.casefold()
-
-    def fits(patterns: tuple[str, ...]) -> bool:
-        globs = (pattern.strip().casefold().replace("[", "[[]") for pattern in patterns)
-        return any(fnmatchcase(name, glob) or fnmatchcase(name, f"{glob}.*") for glob in globs)
-
-    return (not keep or fits(keep)) and not fits(drop)
 
 
 def _override(weaker: Metadata, stronger: Metadata | None) -> Metadata:

@@ -11,6 +11,7 @@ from pathlib import Path
 from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import file_types as file_names
+from wordkin.reading.file_types import FORMATS
 from wordkin.reading.files.inputs import (
     GO_ON,
     BadInputError,
@@ -21,7 +22,7 @@ from wordkin.reading.files.inputs import (
     printable,
 )
 from wordkin.reading.files.opening import open_input
-from wordkin.reading.formats import FORMATS, reader_of
+from wordkin.reading.formats import reader_of
 from wordkin.reading.formats.field_values import as_string, flatten
 from wordkin.reading.formats.passages import Metadata
 from wordkin.reading.formats.records.conversion import Record, fold

@@ -12,10 +12,11 @@ import xxhash
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.indexing.admission import Admission, admit
 from wordkin.indexing.bulky_fields import MEMORY_PER_LOG_BYTE
-from wordkin.indexing.document_writing import Candidates, log_files
+from wordkin.indexing.document_table import Candidates, log_files
 from wordkin.indexing.field_typing import with_typed_fields
+from wordkin.indexing.identity import Intake, Selection, select_documents
+from wordkin.indexing.origins import Origins
 from wordkin.indexing.rearranging import rearranged
 from wordkin.indexing.tag_sets import with_whole_lemmas
 from wordkin.indexing.vocabulary_merging import merge_vocabulary, vocabulary_need
@@ -23,7 +24,7 @@ from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import StoredFile, verify_once
-from wordkin.storage.manifest import Manifest, SegmentEntry, ThesaurusEntry
+from wordkin.storage.manifest import Manifest, SegmentEntry
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.budget import Budget
 from wordkin.workers.pool import map_threads
@@ -59,6 +60,8 @@ def no_words(notes: Notes) -> WordkinError:
 def verify_tables(index: Index) -> None:
     for stored in (index.manifest.documents, *index.manifest.vocabularies.values()):
         verify_once(index.folder, stored)
+    if index.manifest.origins:
+        verify_once(index.folder, index.manifest.origins)
 
 
 def _came_as_tokens(receipts: Sequence[Receipt], old: Manifest | None) -> bool:
@@ -72,29 +75,13 @@ def _came_as_tokens(receipts: Sequence[Receipt], old: Manifest | None) -> bool:
     return kinds.pop()
 
 
-def _thesauri_after(previous: Index, first_change: int) -> dict[str, ThesaurusEntry]:
-    """Those that cover a position where the text has changed keep the corpus as it was."""
-    corpus = replace(previous.manifest, thesauri={})
-    thesauri = {}
-    for name, entry in previous.manifest.thesauri.items():
-        if first_change < entry.facts["words"]:
-            entry = replace(entry, corpus=entry.corpus or corpus)
-        thesauri[name] = entry
-    return thesauri
-
-
-def _revised(
-    manifest: Manifest, previous: Index | None, candidates: Candidates, admission: Admission
-) -> Revision:
-    """Complete a manifest whose segments and table are those of the admitted documents."""
-    order, words, old_count = admission.order, candidates.words, candidates.old_count
+def _revised(manifest: Manifest, selection: Selection) -> Revision:
+    """Complete a manifest whose segments and table are those of the selected documents."""
+    order, words, old_count = selection.order, selection.candidates.words, selection.candidates.old_count
     gone = np.setdiff1d(np.arange(old_count), order, assume_unique=True)
-    if previous:
-        first_change = candidates.starts[gone[0]] if len(gone) else previous.words
-        manifest = replace(manifest, thesauri=_thesauri_after(previous, first_change))
     # The documents file is the same however the corpus was cut, and it holds a hash of every text.
     summary = orjson.dumps([manifest.documents.checksum, manifest.settings, manifest.sentences])
-    new, replaced = order[order >= old_count], admission.replaced
+    new, replaced = order[order >= old_count], selection.replaced
     return Revision(
         replace(manifest, corpus_hash=xxhash.xxh3_128_hexdigest(summary)),
         Changes(
@@ -111,7 +98,7 @@ def _threads_for_merging(
     logs: Sequence[StoredFile],
     budget: Budget,
 ) -> int:
-    """Refuse with the largest of the needs, so that the figure is enough for all of them."""
+    """Return how many merges may run at once, or refuse the budget with the largest of their needs."""
     size = sum(log.size for log in logs) + (previous.manifest.documents.size if previous else 0)
     needs = [(MEMORY_PER_LOG_BYTE * size, "the table of documents and their metadata")]
     for layer in layers:
@@ -127,7 +114,7 @@ def with_parts(
     previous: Index | None,
     receipts: Sequence[Receipt],
     words: WordOptions,
-    replacing: bool,
+    intake: Intake | None,
     segment_words: int,
     budget: Budget,
     notes: Notes,
@@ -157,18 +144,20 @@ def with_parts(
             return old.vocabularies[layer]
         return merge_vocabulary(folder, layer, previous.vocabulary(layer) if previous else None, term_files)
 
-    def merge_documents() -> tuple[Candidates, Admission, StoredFile]:
-        candidates = Candidates.of(folder, previous.documents if previous else None, logs)
-        admission = admit(candidates, replacing, notes)
-        return candidates, admission, candidates.write(folder, admission.order)
+    def merge_documents() -> tuple[Selection, StoredFile, StoredFile | None]:
+        numbers = intake.files.numbers if intake else [[0]]
+        candidates = Candidates.of(folder, previous.documents if previous else None, logs, numbers)
+        selection = select_documents(candidates, intake, notes)
+        origins = selection.origins.write(folder) if selection.origins else None
+        return selection, selection.candidates.write(folder, selection.order), origins
 
     jobs: list[Callable[[], Any]] = [merge_documents, *(partial(merge_layer, layer) for layer in layers)]
-    (candidates, admission, documents), *vocabularies = map_threads(lambda job: job(), jobs, threads)
-    order = admission.order
+    (selection, documents, origins), *vocabularies = map_threads(lambda job: job(), jobs, threads)
+    candidates, order = selection.candidates, selection.order
     if not len(order):
         raise no_words(notes)
     if old and np.array_equal(order, np.arange(candidates.old_count)):
-        return Revision(old, Changes())
+        return Revision(replace(old, origins=origins), Changes())
 
     def total(fact: str) -> int:
         return (getattr(old, fact, 0) or 0) + sum(receipt.facts[fact] or 0 for receipt in receipts)
@@ -181,6 +170,8 @@ def with_parts(
         tuple(segments),
         documents,
         dict(zip(layers, vocabularies, strict=True)),
+        thesauri=old.thesauri if old else {},
+        origins=origins,
         attributes=tuple(
             sorted(set(old.attributes if old else ()).union(*(r.facts["attributes"] for r in receipts)))
         ),
@@ -189,18 +180,20 @@ def with_parts(
     if old:
         borders = candidates.starts[order], candidates.starts[order + 1]
         manifest = rearranged(Index(folder, manifest), *borders, segment_words, True, budget)
-    return _revised(manifest, previous, candidates, admission)
+    return _revised(manifest, selection)
 
 
 def without_documents(index: Index, gone: Array, budget: Budget) -> Revision:
-    """`gone` has a flag for each document."""
+    """Write the index without the documents that `gone` flags."""
     folder, order = index.folder, np.flatnonzero(~gone)
     _threads_for_merging(folder, index, list(index.manifest.vocabularies), [], [], budget)
-    candidates = Candidates.of(folder, index.documents, [])
+    candidates = Candidates.of(folder, index.documents, [], [])
     # No segment outgrows the largest, which the user may have chosen.
     longest = max(segment.words for segment in index.manifest.segments)
     borders = candidates.starts[order], candidates.starts[order + 1]
     manifest = rearranged(index, *borders, longest, False, budget)
-    manifest = replace(manifest, documents=candidates.write(folder, order))
-    revision = _revised(manifest, index, candidates, Admission(order))
+    origins = Origins.load(folder, index.manifest.origins, index.documents)
+    origins = origins.of_documents(~gone, np.diff(candidates.cell_offsets))
+    manifest = replace(manifest, documents=candidates.write(folder, order), origins=origins.write(folder))
+    revision = _revised(manifest, Selection(candidates, order, origins))
     return replace(revision, manifest=with_typed_fields(folder, revision.manifest, index.manifest))

@@ -1,4 +1,4 @@
-"""Records the documents of each part, and merges those records into the corpus-level table."""
+"""Logs the documents of each part, and merges those logs into the index's table of documents."""
 
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,6 +12,7 @@ import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.indexing.bulky_fields import BULKY_BYTES, BulkyFields
+from wordkin.indexing.origins import NO_SOURCE, OWN_ID, RECORD, kind_of
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.formats.annotated.token_table import sentences_of
@@ -39,32 +40,38 @@ def _cell(field: str, value: str) -> str:
     return field.replace(CELL_SEPARATOR, "") + CELL_SEPARATOR + value
 
 
-def _is_unchanged(known: Documents, passage: Passage) -> bool:
-    arrays = known.arrays
-    for number in known.ids.equal_to(passage.id or "")[:1].tolist():
-        if arrays["fingerprints"].item(number) == _fingerprint(passage):
-            cells = arrays["document_cells"][slice(*arrays["cell_offsets"][number : number + 2])].tolist()
-            stored = sorted(known.cells.strings[cell] for cell in cells)
-            return stored == sorted(_cell(*pair) for pair in passage.metadata)
-    return False
+@dataclass(frozen=True)
+class KnownDocuments:
+    """Spares `add` the tokenizing of documents that are sure to be skipped. `identity` has the last word."""
 
+    documents: Documents
+    sources: Array  # of each of them
+    files: Sequence[tuple[str | None, int]]  # the name and the known source of each file of the part
+    replace: bool
 
-def with_skips(
-    passages: Iterable[Passage], known: Documents | None, replace: bool
-) -> Iterator[tuple[Passage, bool]]:
-    """Each passage, and whether its words need no indexing."""
-    if known is None:
-        return ((passage, False) for passage in passages)
-    if not replace:
-        return ((passage, bool(passage.id and len(known.ids.equal_to(passage.id)))) for passage in passages)
-    # Whether a document of several passages has changed shows only in the merge. A part may end inside one.
-    return (
-        (
-            passage,
-            bool(passage.id) and not (passage.continues or after.continues) and _is_unchanged(known, passage),
-        )
-        for passage, after in pairwise(chain(passages, [Passage(None, (), continues=True)]))
-    )
+    def with_skips(self, passages: Iterable[Passage]) -> Iterator[tuple[Passage, bool]]:
+        """Yield each passage, and whether its words need no indexing."""
+        # A part may end inside a document.
+        for passage, after in pairwise(chain(passages, [Passage(None, (), continues=True)])):
+            yield passage, self._is_known(passage, not (passage.continues or after.continues))
+
+    def _is_known(self, passage: Passage, is_whole: bool) -> bool:
+        name, source = self.files[int(passage.file)]
+        kind = kind_of(passage.id, name)
+        if not passage.id or (kind != OWN_ID and source == NO_SOURCE):
+            return False
+        for number in self.documents.ids.equal_to(passage.id)[:1].tolist():
+            if self.sources.item(number) == (NO_SOURCE if kind == OWN_ID else source):
+                return (kind != RECORD and not self.replace) or (is_whole and self._is_equal(number, passage))
+        return False
+
+    def _is_equal(self, number: int, passage: Passage) -> bool:
+        arrays = self.documents.arrays
+        if arrays["fingerprints"].item(number) != _fingerprint(passage):
+            return False
+        cells = arrays["document_cells"][slice(*arrays["cell_offsets"][number : number + 2])].tolist()
+        stored = sorted(self.documents.cells.strings[cell] for cell in cells)
+        return stored == sorted(_cell(*pair) for pair in passage.metadata)
 
 
 class _Rows(NamedTuple):
@@ -76,13 +83,13 @@ class _Rows(NamedTuple):
 
 
 class DocumentLog:
-    """A row for each passage of a part."""
+    """Collects the id, metadata and fingerprint of each passage of a part."""
 
     def __init__(self, folder: Path, room: int) -> None:
         self._folder = folder
         self.bulk = BulkyFields(room)
         self._spills: list[StoredFile] = []
-        self._flags = array("B")
+        self._flags, self._files, self._sheet_values = array("B"), array("i"), array("i")
         self._words: list[Array] = []
         self._paragraphs: list[Array] = []
         self._paragraph_passages: list[Array] = []
@@ -96,7 +103,7 @@ class DocumentLog:
         self._fingerprints, self._cell_counts, self._row_cells = array("Q"), array("q"), array("i")
 
     def _close_rows(self) -> None:
-        """Put the rows that came one by one behind the bundles."""
+        """Append the rows that came one by one to those of the bundles."""
         if self._ids or not self._held_rows:
             numbers = map(np.array, (self._fingerprints, self._cell_counts, self._row_cells))
             self._held_rows.append(_Rows(Strings.of(self._ids), Strings.of(self._cells), *numbers))
@@ -119,12 +126,14 @@ class DocumentLog:
         self._spills.append(write_arrays(self._folder, "rows", arrays, scratch=True))
         self._held_rows, self._held = [], 0
 
-    def _add_bundle(self, bundle: Bundle) -> None:
+    def _add_bundle(self, bundle: Bundle, files: int | Array) -> None:
         self._close_rows()
         cells, count = bundle.cells, len(bundle.texts)
         fingerprints = np.fromiter(map(xxhash.xxh3_64_intdigest, bundle.texts), np.uint64, count)
         self._held_rows.append(_Rows(bundle.ids, cells, fingerprints, bundle.cell_counts, bundle.row_cells))
         self._flags.frombytes(bytes(count))
+        self._files.frombytes(np.full(count, files, np.intc).tobytes())
+        self._sheet_values.frombytes(np.full(count, -1, np.intc).tobytes())
         self._held += (
             len(bundle.ids.text) + len(cells.text) + 8 * (len(cells) + len(bundle.row_cells) + 3 * count)
         )
@@ -137,6 +146,8 @@ class DocumentLog:
         metadata = () if passage.continues else passage.metadata
         self._ids.append(passage.id or "")
         self._flags.append(passage.continues * _CONTINUES + skipped * _SKIPPED)
+        self._files.append(int(passage.file))
+        self._sheet_values.append(passage.sheet_values)
         self._fingerprints.append(_fingerprint(passage))
         self._cell_counts.append(len(metadata))
         self._held += _STRING_BYTES + 8 * len(metadata)
@@ -153,7 +164,7 @@ class DocumentLog:
         """Record every passage, and pass on those that are not to be skipped."""
         for passage, skipped in passages:
             if bundle := passage.bundle:
-                self._add_bundle(bundle)
+                self._add_bundle(bundle, passage.file)
             else:
                 self._add(passage, skipped)
             if self._held > _SPILL_BYTES:
@@ -178,6 +189,8 @@ class DocumentLog:
         words[new_rows] = joined(self._words)
         arrays: dict[str, Array] = {
             "flags": flags,
+            "files": np.array(self._files, np.int32),
+            "sheet_values": np.array(self._sheet_values, np.int32),
             "words": words,
             "paragraphs": joined(self._paragraphs, np.uint64),
             "paragraph_rows": new_rows[joined(self._paragraph_passages)],
@@ -187,7 +200,7 @@ class DocumentLog:
 
 
 def log_files(files: Mapping[str, StoredFile]) -> list[StoredFile]:
-    """Those of a part's files that its log wrote, in order."""
+    """Return the files that a part's `DocumentLog` wrote, in order."""
     return [stored for name, stored in files.items() if name.startswith("log")]
 
 
@@ -208,11 +221,11 @@ def _as_log(documents: Documents) -> dict[str, Array]:
 
 @dataclass(frozen=True)
 class Candidates:
-    """The documents that an index has, and then all that were read, with or without words."""
+    """An index's documents, followed by all that were just read, with or without words."""
 
     old_count: int
     ids: Strings
-    skipped: Array  # read, but not indexed, since the index has its id
+    skipped: Array  # read, but not tokenized, since the index has it
     starts: Array  # in the old segments followed by the new
     fingerprints: Array
     cells: Strings
@@ -220,9 +233,19 @@ class Candidates:
     document_cells: Array
     paragraphs: Array  # the hashes of the long ones that were indexed just now
     paragraph_documents: Array
+    # For those that were just read:
+    files: Array
+    sheet_values: Array  # as in `Passage`
 
     @classmethod
-    def of(cls, folder: Path, previous: Documents | None, files: Sequence[StoredFile]) -> "Candidates":
+    def of(
+        cls,
+        folder: Path,
+        previous: Documents | None,
+        files: Sequence[StoredFile],
+        numbers: Sequence[Sequence[int]],
+    ) -> "Candidates":
+        """Merge the logs in `files`. `numbers` gives, for each part, a number to each of its source files."""
         logs = [_as_log(previous)] if previous else []
         logs += [{key: values.copy() for key, values in Arrays(folder, stored).items()} for stored in files]
 
@@ -243,8 +266,11 @@ class Candidates:
         del cell_tables
         cell_numbers, cells = intern_strings(all_cells)
         openers = np.flatnonzero(flags & _CONTINUES == 0)
+        old_count = len(previous) if previous else 0
+        new_rows = openers[old_count:] - old_count
+        sources = [np.array(listed)[places] for listed, places in zip(numbers, parts("files"), strict=True)]
         return cls(
-            len(previous) if previous else 0,
+            old_count,
             taken(Strings.concatenate(tables("ids")), openers),
             flags[openers] & _SKIPPED > 0,
             offsets_of(np.add.reduceat(joined(parts("words")), openers)),
@@ -254,6 +280,8 @@ class Candidates:
             cell_numbers[row_cells],
             joined(parts("paragraphs"), np.uint64),
             openers.searchsorted(shifted("paragraph_rows", map(len, flag_parts)), "right") - 1,
+            joined(sources, np.int32)[new_rows],
+            joined(parts("sheet_values"), np.int32)[new_rows],
         )
 
     def __len__(self) -> int:
@@ -264,7 +292,7 @@ class Candidates:
         return np.diff(self.starts)
 
     def write(self, folder: Path, order: Array) -> StoredFile:
-        """The table of some of them. Its bytes do not depend on how they came in, or on what else did."""
+        """Write the table of the documents in `order`. Its bytes depend on those documents alone."""
         starts, stops = self.cell_offsets[order], self.cell_offsets[order + 1]
         whole = len(order) == len(self) and (np.diff(order) > 0).all()
         listed = self.document_cells if whole else self.document_cells[expand_ranges(starts, stops)]
