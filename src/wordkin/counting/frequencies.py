@@ -124,7 +124,8 @@ def frequencies(scope: Scope, terms: Sequence[Matches], options: FrequenciesOpti
     total, subject = sum(matches.count for matches in terms), ", ".join(matches.label for matches in terms)
     if options.by:
         groups = grouped(scope, options.by, options.bin)
-        rows = [row for matches in list(terms) or [None] for row in _by_group(groups, matches, options)]
+        asked: Sequence[Matches | None] = terms or [None]
+        rows = [row for matches in asked for row in _by_group(groups, matches, options)]
         total, subject = total or scope.words, subject or "Size"
         warnings += groups.warnings
     elif terms:

@@ -114,9 +114,9 @@ def _by_field(scope: Scope, field: Field, bin: int | None) -> Groups:
         warnings.append(
             f"Some documents have several values of {field.name}, and count in each of their groups."
         )
-    named = [(keys[group],) for group in used.tolist()]
-    axis = (None, None) if starts is None else (0, starts[used])
-    return Groups(scope, (field,), named, *axis, bin, documents, members, tuple(warnings))
+    named: list[tuple[str, ...]] = [(keys[group],) for group in used.tolist()]
+    axis, starts = (None, None) if starts is None else (0, starts[used])
+    return Groups(scope, (field,), named, axis, starts, bin, documents, members, tuple(warnings))
 
 
 def _crossed(first: Groups, second: Groups) -> Groups:
