@@ -17,7 +17,7 @@ HEAD = '''"""The keywords of each function, for editors and type checkers.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypedDict
 

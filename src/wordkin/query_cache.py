@@ -1,4 +1,4 @@
-"""The one cache of results. Each snapshot has its own, so no entry outlives the commit that it describes."""
+"""The one cache of results. Each opened commit has its own, so no entry outlives what it describes."""
 
 import threading
 from collections import OrderedDict, defaultdict
@@ -28,3 +28,11 @@ class QueryCache:
             if len(results) > keep:
                 results.popitem(last=False)
         return result
+
+    def peek(self, kind: Hashable, key: Hashable) -> Any:
+        """Return a result if it is held, or None."""
+        with self._lock:
+            return self._kinds[kind].get(key)
+
+    def clear(self) -> None:
+        self._kinds = defaultdict(OrderedDict)  # takes no lock, since the garbage collector may call it

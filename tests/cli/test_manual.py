@@ -10,7 +10,7 @@ import pytest
 import wordkin
 from wordkin.cli.commands import COMMANDS
 from wordkin.options.writing import BuildOptions
-from wordkin.reading.formats import FORMATS
+from wordkin.reading.file_types import FORMATS
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.weights import WEIGHTS
 

@@ -1,11 +1,11 @@
 import subprocess
 import sys
 
-from wordkin.exporting.files import replacing
+from wordkin.storage.user_files import replacing
 
 WRITER = """
 import pathlib, sys
-from wordkin.exporting.files import replacing
+from wordkin.storage.user_files import replacing
 with replacing([pathlib.Path(sys.argv[1])]) as (file,):
     file.write(b"half")
     file.flush()

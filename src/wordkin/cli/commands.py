@@ -15,7 +15,8 @@ from wordkin.options.declaration import Option, Options
 from wordkin.options.evaluate import EvaluateOptions
 from wordkin.options.explorer import ServeOptions
 from wordkin.options.export import EXPORT_TARGETS, ExportOptions
-from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOptions, SimilarOptions
+from wordkin.options.senses import KeepOptions, SensesOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
 from wordkin.options.writing import AddOptions, BuildOptions, IndexOptions, RemoveOptions, ThesaurusOptions
 from wordkin.results import Result
 
@@ -85,7 +86,7 @@ def _for_each_term(name: str, options: Keywords) -> Iterable[Result]:
     if len(terms) == 1 and not batch:
         return [getattr(corpus, name)(terms[0], **options)]
     terms += _listed_terms(options)
-    return getattr(corpus, f"iter_{name}")(terms, **options)
+    return getattr(corpus, f"iter_{name}", getattr(corpus, name))(terms, **options)
 
 
 def _affinity(_: str, options: Keywords) -> Iterable[Result]:
@@ -198,7 +199,22 @@ COMMANDS = {
             Argument("second", "TERM", "the term to compare it with"),
         ),
     ),
-    "senses": Command("INDEX TERM", "group the uses of a term into senses", SensesOptions, (_INDEX, _TERM)),
+    "senses": Command(
+        "INDEX TERM...",
+        "list the senses of a term, kept or drafted",
+        SensesOptions,
+        (_INDEX, _TERMS),
+        _TERM_BATCH,
+        _for_each_term,
+    ),
+    "keep": Command(
+        "INDEX TERM...",
+        "keep the senses of a term, as drafted or as you have labelled its lines",
+        KeepOptions,
+        (_INDEX, _TERMS),
+        _TERM_BATCH,
+        _for_each_term,
+    ),
     "phrases": Command("INDEX", "list the multiword terms", PhrasesOptions),
     "affinity": Command(
         "INDEX TERM TERM",

@@ -1,5 +1,6 @@
 """What the web page shows beyond the public queries: entries, completions, passages and review."""
 
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from wordkin.affinity.side_by_side import SideBySide, side_by_side
 from wordkin.corpus import queries
+from wordkin.corpus.keeping import Edit, EntryChange, edit_entry, undo
 from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import UsageError, WordkinError
 from wordkin.exporting.export import Download, download
@@ -25,8 +27,10 @@ from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
 from wordkin.options.declaration import Options
 from wordkin.options.export import ExportOptions
+from wordkin.options.senses import SenseSource
 from wordkin.options.similarity import CompareOptions, SimilarOptions
 from wordkin.results import Table
+from wordkin.similarity.senses.lines import SenseLines, sense_lines
 from wordkin.similarity.starters import starters
 from wordkin.usage.field_lists import field_summaries, metadata_at, values_containing
 from wordkin.usage.passages import Passage, passage_at
@@ -43,7 +47,7 @@ _RESULTS_KEPT: dict[Callable[..., Any], int] = {
     queries.keywords: 8,
     queries.changes: 8,
 }
-_FEW_KEPT = 8
+_FEW_KEPT, _EDITS_KEPT = 8, 1000
 _STARTERS = 8
 _PAGE_TO_RELATION = 3  # a page's worth of collocates is spread over several relations
 
@@ -77,8 +81,9 @@ class Explorer:
     `name` chooses a thesaurus, and every query then counts forms or lemmas as that thesaurus does.
     """
 
-    def __init__(self, snapshot: Snapshot, review: Path, name: str | None) -> None:
+    def __init__(self, snapshot: Snapshot, review: Path, entries: str | None, name: str | None) -> None:
         self.snapshot, self.index, self.name = snapshot, snapshot.index, name
+        self.entries = entries
         wanted = name is not None or self.index.manifest.thesauri
         self.thesaurus = snapshot.thesaurus(name) if wanted else None
         self.unit = self.index.unit(None) if self.thesaurus is None else self.thesaurus.settings.unit
@@ -87,18 +92,18 @@ class Explorer:
     def run(self, query: Callable[..., Answer], *arguments: Any) -> Answer:
         """Run a function of `queries`. The last argument is its options."""
         *terms, options = arguments
-        shared = {
-            key: value
-            for key, value in {"unit": self.unit, "name": self.name}.items()
-            if key in options.declared
-        }
+        shared = {"unit": self.unit, "name": self.name, "entries": self.entries}
+        shared = {key: value for key, value in shared.items() if key in options.declared}
         options = type(options)(**shared | options.given)
 
         def answer() -> Answer:
             return query(self.snapshot, *terms, options)
 
         keep = _RESULTS_KEPT.get(query)
-        return self.snapshot.cache.get(query, (*terms, options), answer, keep) if keep else answer()
+        if not keep:
+            return answer()
+        edited = self.snapshot.entries_file(self.entries).stamp()
+        return self.snapshot.cache.get(query, (*terms, options, edited), answer, keep)
 
     def warm_up(self) -> None:
         """Load the text into memory, and the code and files that an entry needs."""
@@ -215,6 +220,28 @@ class Explorer:
             **_fields(result),
             "metadata": metadata_at(self.index, [line.position for line in result.lines]),
         }
+
+    @property
+    def _sense_source(self) -> SenseSource:
+        return SenseSource(name=self.name, entries=self.entries)
+
+    def sense_lines(self, term: str, options: explorer.SenseLinesOptions) -> SenseLines:
+        matches = self._matches(term, options.pos).required()
+        return sense_lines(self.snapshot.senses(matches, self._sense_source), matches, options)
+
+    def edit_entry(self, term: str, pos: str | None, edit: Edit) -> Json:
+        """Make an edit, and return the token that undoes it. Tokens last until the index changes."""
+        change = edit_entry(self.snapshot, self._matches(term, pos), edit, self._sense_source)
+        self.snapshot.cache.get(EntryChange, token := secrets.token_hex(8), lambda: change, _EDITS_KEPT)
+        return {"undo": token, "names": [sense.name for sense in change.after.senses] if change.after else []}
+
+    def undo_edit(self, token: str) -> Json:
+        if (change := self.snapshot.cache.peek(EntryChange, token)) is None:
+            raise WordkinError(
+                "This edit can no longer be undone: the index or the server has changed since."
+            )
+        undo(self.snapshot, change, self._sense_source)
+        return {}
 
     def _reviewed_as(self, label: str) -> str | None:
         """Return the text under which a term's decisions are filed. A pattern has none."""

@@ -17,8 +17,9 @@ from wordkin.options.concordance import ConcordanceOptions
 from wordkin.options.counting import ChangesOptions, FrequenciesOptions, InfoOptions, KeywordsOptions
 from wordkin.options.evaluate import EvaluateOptions
 from wordkin.options.export import ExportOptions
+from wordkin.options.senses import KeepOptions, SensesOptions
 from wordkin.options.signatures import takes
-from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOptions, SimilarOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
 from wordkin.options.writing import AddOptions, BuildOptions, IndexOptions, RemoveOptions, ThesaurusOptions
 from wordkin.results import Batch, Result
 from wordkin.storage.manifest import MANIFEST
@@ -149,10 +150,39 @@ class Corpus:
         """Show the contexts that two terms share, and those that set each apart."""
         return self._reader.run(queries.compare, first, second, CompareOptions(**options))
 
+    @overload
+    def senses(self, term: str, **options: Unpack[kw.Senses]) -> Senses: ...  # type: ignore[overload-overlap]
+    @overload
+    def senses(self, term: Iterable[Row], **options: Unpack[kw.Senses]) -> Batch[Senses]: ...
     @takes(SensesOptions)
-    def senses(self, term: str, **options: Unpack[kw.Senses]) -> Senses:
-        """Group a term's uses into senses, each with its neighbors, collocates and best examples."""
-        return self._reader.run(queries.senses, term, SensesOptions(**options))
+    def senses(self, term: str | Iterable[Row], **options: Unpack[kw.Senses]) -> Senses | Batch[Senses]:
+        """List a term's senses, kept or drafted, each with its neighbors, collocates and examples.
+
+        An iterable of terms gives a result for each, as for `similar`.
+        """
+        if isinstance(term, str):
+            return self._reader.run(queries.senses, term, SensesOptions(**options))
+        return Batch(self.iter_senses(term, **options))
+
+    @takes(SensesOptions)
+    def iter_senses(self, terms: Iterable[Row], **options: Unpack[kw.Senses]) -> Iterator[Senses]:
+        """Yield the result of `senses` for each term as soon as it is ready."""
+        query = partial(queries.senses_batch, options=SensesOptions(**options))
+        return self._reader.run_batch(query, headwords(terms))
+
+    @overload
+    def keep(self, term: str, **options: Unpack[kw.Keep]) -> Senses: ...  # type: ignore[overload-overlap]
+    @overload
+    def keep(self, term: Iterable[Row], **options: Unpack[kw.Keep]) -> Batch[Senses]: ...
+    @takes(KeepOptions)
+    def keep(self, term: str | Iterable[Row], **options: Unpack[kw.Keep]) -> Senses | Batch[Senses]:
+        """Keep a term's drafted senses, or the senses that `labels` gives its lines, and return them."""
+        from wordkin.corpus.keeping import keep
+
+        asked, rows = KeepOptions(**options), headwords(term)
+        self._reader.run(keep, rows, asked)
+        senses = Batch(self.iter_senses(rows, **asked.only(SensesOptions).given))
+        return senses[0] if isinstance(term, str) else senses
 
     @takes(PhrasesOptions)
     def phrases(self, **options: Unpack[kw.Phrases]) -> Phrases:

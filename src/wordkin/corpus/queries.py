@@ -12,12 +12,14 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from wordkin.corpus.snapshot import Snapshot
+from wordkin.errors import UsageError
 from wordkin.options.affinity import AffinityOptions, ChooseOptions, CompleteOptions
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
 from wordkin.options.counting import ChangesOptions, FrequenciesOptions, InfoOptions, KeywordsOptions
 from wordkin.options.export import ExportOptions
-from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOptions, SimilarOptions
+from wordkin.options.senses import SensesOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
 
 if TYPE_CHECKING:
     from wordkin.affinity.result import Affinity
@@ -51,7 +53,7 @@ def _similar(snapshot: Snapshot, matches: Matches, options: SimilarOptions) -> S
     from wordkin.similarity import neighbors
 
     sense = options.sense if matches.count else None
-    profile = snapshot.senses(options.name, matches).profile(sense) if sense else None
+    profile = snapshot.senses(matches, options).profile(sense) if sense else None
     return neighbors.similar(snapshot.thesaurus(options.name), matches, options, profile)
 
 
@@ -80,10 +82,37 @@ def compare(snapshot: Snapshot, first: str, second: str, options: CompareOptions
 
 def senses(snapshot: Snapshot, term: str, options: SensesOptions) -> Senses:
     from wordkin.matching.matches import Matches
+
+    return _senses(
+        snapshot, Matches.of(snapshot.scope(options), term, options.unit, options.pos).required(), options
+    )
+
+
+def _senses(snapshot: Snapshot, matches: Matches, options: SensesOptions) -> Senses:
     from wordkin.similarity.senses import listing
 
-    matches = Matches.of(snapshot.scope(options), term, options.unit, options.pos).required()
-    return listing.senses(snapshot.senses(options.name, matches), matches, options)
+    inventory, others = snapshot.senses(matches, options), []
+    if not inventory.kept:
+        others = snapshot.entries_file(options.entries).other_readings(matches)
+    return listing.senses(
+        inventory, matches, options, [f"It has a kept entry under --pos {pos}." for pos in others]
+    )
+
+
+def senses_batch(snapshot: Snapshot, rows: Sequence[Headword], options: SensesOptions) -> Iterator[Senses]:
+    from wordkin.matching.matches import Matches
+    from wordkin.workers.blas import one_blas_thread
+    from wordkin.workers.progress import advance, progress_bar
+    from wordkin.workers.sharing import map_quickly
+
+    def draft(row: Headword) -> Senses:
+        return _senses(snapshot, Matches.of(scope, row[0], options.unit, row[1] or options.pos), options)
+
+    scope = snapshot.scope(options)
+    with progress_bar("Drafting", len(rows), "term", len(rows) > 1 and options.progress), one_blas_thread():
+        for result in map_quickly(draft, rows, snapshot.index.words):
+            advance(1)
+            yield result
 
 
 def phrases(snapshot: Snapshot, options: PhrasesOptions) -> Phrases:
@@ -110,7 +139,7 @@ def collocates_batch(
         stop_words = read_words(options.stop_list, "--stop-list")
     for term, pos in rows:
         matches = Matches.of(scope, term, options.unit, pos or options.pos)
-        matches = snapshot.in_sense(matches, options.sense, options.name)
+        matches = snapshot.in_sense(matches, options)
         yield collocates(matches.required() if required else matches, options, stop_words)
 
 
@@ -121,7 +150,10 @@ def concordance(snapshot: Snapshot, term: str, options: ConcordanceOptions) -> C
     scope = snapshot.scope(options).rest() if options.rest else snapshot.scope(options)
     matches = Matches.of(scope, term, options.unit, options.pos)
     near = None if options.near is None else Matches.of(scope, options.near, options.unit, options.near_pos)
-    return concordance(snapshot.in_sense(matches, options.sense, options.name), near, options)
+    senses = snapshot.senses(matches.required(), options) if options.sort == "unsure" else None
+    return concordance(
+        snapshot.in_sense(matches, options), near, options, None if senses is None else senses.clarity
+    )
 
 
 def frequencies(snapshot: Snapshot, terms: Sequence[str] | None, options: FrequenciesOptions) -> Frequencies:
@@ -132,9 +164,7 @@ def frequencies(snapshot: Snapshot, terms: Sequence[str] | None, options: Freque
     options.check_terms(len(terms))
     scope = snapshot.scope(options)
     found = (Matches.of(scope, term, options.unit, options.pos) for term in terms)
-    return frequencies(
-        scope, [snapshot.in_sense(each, options.sense, options.name) for each in found], options
-    )
+    return frequencies(scope, [snapshot.in_sense(each, options) for each in found], options)
 
 
 def keywords(snapshot: Snapshot, options: KeywordsOptions, reference: Snapshot | None = None) -> Keywords:
@@ -151,16 +181,25 @@ def keywords(snapshot: Snapshot, options: KeywordsOptions, reference: Snapshot |
 
 def changes(snapshot: Snapshot, term: str | None, options: ChangesOptions) -> Changes | TermChange:
     from wordkin.counting.parts import other_part
+    from wordkin.matching.matches import Matches
     from wordkin.matching.scope import Scope
     from wordkin.similarity.change.listing import changes
     from wordkin.similarity.change.shifts import Parts
     from wordkin.similarity.change.term_comparison import side_by_side
     from wordkin.workers.blas import one_blas_thread
 
+    if term is None and options.sense is not None:
+        raise UsageError("--sense goes with a term.")
     scope = Scope.of(snapshot.index, options.where)
     parts = Parts(snapshot.thesaurus(options.name), (scope, other_part(scope, options.against)))
     with one_blas_thread():
-        return changes(parts, options) if term is None else side_by_side(parts, term, options)
+        if term is None:
+            return changes(parts, options)
+        first, second = (
+            Matches.of(part, term, parts.thesaurus.settings.unit, options.pos) for part in parts.scopes
+        )
+        both = snapshot.in_sense(first, options), snapshot.in_sense(second, options)
+        return side_by_side(parts, both, snapshot.senses(first, options), options)
 
 
 def _matched_pairs(

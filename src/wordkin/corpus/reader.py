@@ -9,7 +9,6 @@ from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import WordkinError
 from wordkin.lookup.index import Index
 from wordkin.migration import migrate
-from wordkin.query_cache import QueryCache
 from wordkin.storage.files import DamagedIndexError, verify
 from wordkin.storage.manifest import MANIFEST, read_manifest
 
@@ -51,15 +50,15 @@ class IndexReader:
     def reload(self) -> None:
         """Open the latest commit. An index of an earlier format is converted first."""
         stamp, home = self._manifest_stamp(), migrate(self.folder)
-        manifest, cache = read_manifest(home), QueryCache()
+        manifest = read_manifest(home)
         if self._resident:
             from wordkin.lookup.resident import ResidentIndex
 
-            index: Index = ResidentIndex(home, manifest, cache)
+            index: Index = ResidentIndex(home, manifest)
         else:
             index = Index(home, manifest)
         index.location = self.folder
-        self._latest = stamp, Snapshot(index, cache)
+        self._latest = stamp, Snapshot(index)
 
     def snapshot(self) -> Snapshot:
         """Return the latest commit. It is the same object until the next one."""

@@ -6,7 +6,6 @@ from os import PathLike
 from pathlib import Path
 
 from wordkin.errors import UsageError, WordkinError, check_choice
-from wordkin.exporting.files import replacing
 from wordkin.exporting.oxt import write_archive
 from wordkin.exporting.report import Export
 from wordkin.exporting.review import Decisions, Review, review_path
@@ -14,6 +13,7 @@ from wordkin.exporting.review_sheet import Pair
 from wordkin.exporting.targets import TARGETS, prepare
 from wordkin.options.export import EXPORT_TARGETS, ExportOptions
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.storage.user_files import replacing
 
 _DOWNLOAD_NAME = "synonyms"
 

@@ -12,12 +12,12 @@ import filelock
 import xxhash
 
 from wordkin.errors import UsageError, WordkinError, check_choice
-from wordkin.exporting.files import replacing
 from wordkin.exporting.review_sheet import ACCEPT, REJECT, Pair, ReviewText
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize
 from wordkin.reading.small_tables import read_text
 from wordkin.results import Result, Table, View, counted
+from wordkin.storage.user_files import replacing
 
 Decisions = Mapping[Pair, str]
 

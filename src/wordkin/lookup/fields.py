@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -273,14 +272,10 @@ class Fields(Mapping[str, Field]):
         raise WordkinError(f"The documents have no field {name!r}. Their fields are: {listed}.")
 
 
-_OF_INDEX: WeakKeyDictionary[Index, Fields] = WeakKeyDictionary()
-
-
 def fields_of(index: Index) -> Fields:
-    if index not in _OF_INDEX:
+    def load() -> Fields:
         manifest = index.manifest
         tables = Arrays(index.folder, manifest.fields) if manifest.fields else {}
-        _OF_INDEX[index] = Fields(
-            index.documents, index.options.language or "en", manifest.field_types, tables
-        )
-    return _OF_INDEX[index]
+        return Fields(index.documents, index.options.language or "en", manifest.field_types, tables)
+
+    return index.cache.get(Fields, None, load, keep=1)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from wordkin.lookup.segment import DOCUMENT_BORDER, Segment
 from wordkin.lookup.vocabulary import Vocabulary
 from wordkin.lookup.words import stored_word_options
 from wordkin.options.shared import UNITS
+from wordkin.query_cache import QueryCache
 from wordkin.stopping import checkpoint
 from wordkin.storage.files import Arrays
 from wordkin.storage.manifest import Manifest
@@ -24,8 +25,6 @@ from wordkin.version import __version__
 # Each map holds a descriptor, and the usual limit on those is as low as 256.
 OPEN_SEGMENTS = 64
 
-Found = TypeVar("Found")
-
 
 class Index:
     """Positions are int64 arrays. Never keep a segment's own arrays for more than a few segments at once."""
@@ -33,6 +32,7 @@ class Index:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
         self.location = folder  # as the user knows it; `folder` may be a converted copy in the cache
+        self.cache = QueryCache()
         self.options = stored_word_options(manifest.settings)
         self.bases = offsets_of([entry.words for entry in manifest.segments])  # and the end of the last
         self.words = int(self.bases[-1])
@@ -48,10 +48,6 @@ class Index:
             return Vocabulary(Arrays(folder, manifest.vocabularies[layer]), layer)
 
         self.segment, self.vocabulary = segment, vocabulary
-
-    def recall(self, find: Callable[..., Found], *arguments: object) -> Found:
-        """`find(self, *arguments)`. An index that serves many requests may remember the answer."""
-        return find(self, *arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Index, (self.folder, self.manifest)

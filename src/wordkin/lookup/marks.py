@@ -3,7 +3,6 @@
 import re
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from wordkin.lookup.segment import DOCUMENT_BORDER
 
 _ANNOTATED_MARK = re.compile(f"{MARK_START}([^{MARK_END}]*){MARK_END}")
 _LAST_LINE_END, _LAST_SPACE = re.compile(r"(?s).*\n"), re.compile(r"(?s).*\s")
-_inventories: WeakKeyDictionary[Index, frozenset[str]] = WeakKeyDictionary()
 
 
 class Gap(NamedTuple):
@@ -68,10 +66,12 @@ def gap_before(stored: str, annotated: bool) -> Gap:
 
 def all_marks(index: Index) -> frozenset[str]:
     """Every distinct mark of the corpus."""
-    if index not in _inventories:
+
+    def gather() -> frozenset[str]:
         pattern, marks = _ANNOTATED_MARK if index.annotated else _raw_mark(), set[str]()
         for segment in map(index.segment, range(len(index.manifest.segments))):
             parted = np.insert(segment.gaps.text, segment.gaps.offsets[:-1].astype(np.int64), ord(" "))
             marks.update(pattern.findall(segment.lead + parted.tobytes().decode()))
-        _inventories[index] = frozenset(marks)
-    return _inventories[index]
+        return frozenset(marks)
+
+    return index.cache.get(all_marks, None, gather, keep=1)

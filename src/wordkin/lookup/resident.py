@@ -1,14 +1,13 @@
 """An index for a long-lived process, which trades memory for quicker look-ups of the term at a position."""
 
 import mmap
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.lookup.index import Found, Index
-from wordkin.query_cache import QueryCache
+from wordkin.lookup.index import Index
 from wordkin.stopping import checkpoint
 from wordkin.storage.manifest import Manifest
 
@@ -24,14 +23,9 @@ def touch(arrays: Iterable[Array]) -> None:
 class ResidentIndex(Index):
     """In the files, a term is four look-ups away from its position, and each may miss the CPU's cache."""
 
-    def __init__(self, folder: Path, manifest: Manifest, cache: QueryCache) -> None:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
         super().__init__(folder, manifest)
-        self._cache = cache
         self._terms: dict[str, Array] = {}
-
-    def recall(self, find: Callable[..., Found], *arguments: object) -> Found:
-        """Keep the last answer, since the parts of an entry each ask about the same term."""
-        return self._cache.get(find, arguments, lambda: find(self, *arguments), keep=1)
 
     def load(self, unit: str) -> None:
         """Other threads may ask meanwhile, and get the same answers from the files."""

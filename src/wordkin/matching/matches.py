@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wordkin.arrays import tally
-from wordkin.errors import UnknownTermError, WordkinError
+from wordkin.errors import UnknownTermError, UsageError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.matching.phrases import find_phrases
 from wordkin.matching.postings import frequency_of
@@ -26,11 +26,15 @@ class Matches:
     scope: Scope
     query: Query
     kept: Spans | None = None  # where only some of the query's occurrences count, as for one sense
-    sense: int | None = None
+    sense: int | str | None = None
 
     @classmethod
     def of(cls, scope: Scope, term: str, unit: str | None = None, pos: str | None = None) -> "Matches":
-        return cls(scope, scope.index.recall(parse_query, term, unit, pos))
+        if not isinstance(term, str):
+            raise UsageError(f"A term is text, not {term!r}.")
+        index, asked = scope.index, (term, unit, pos)
+        # The parts of a word's page each ask about the same term, one after another.
+        return cls(scope, index.cache.get(parse_query, asked, lambda: parse_query(index, *asked), keep=1))
 
     @property
     def index(self) -> Index:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,9 +14,6 @@ from wordkin.results import counted
 from wordkin.stopping import checkpoint
 from wordkin.structs import struct
 from wordkin.workers.sharing import map_quickly
-
-# Counting every term in the chosen documents reads them all, so each index remembers its last count.
-_last_count: WeakKeyDictionary[Index, tuple[object, Array]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -147,13 +143,14 @@ class Scope:
         """Each term's frequency in the chosen documents."""
         if self.selection is None:
             return self.index.vocabulary(unit).frequencies
-        wanted, (key, frequencies) = (unit, self.chosen.tobytes()), _last_count.get(self.index, (None, None))
-        if frequencies is not None and key == (unit, (~self.chosen).tobytes()):
-            return self.index.vocabulary(unit).frequencies - frequencies
-        if frequencies is None or key != wanted:
-            frequencies = term_frequencies(self.index, unit, self.selection)
-            _last_count[self.index] = wanted, frequencies
-        return frequencies
+        # Counting reads all the chosen documents, and `keywords` asks for the rest next.
+        index, selection = self.index, self.selection
+        if (rest := index.cache.peek(term_frequencies, (unit, (~self.chosen).tobytes()))) is not None:
+            return index.vocabulary(unit).frequencies - rest
+        key = unit, self.chosen.tobytes()
+        return index.cache.get(
+            term_frequencies, key, lambda: term_frequencies(index, unit, selection), keep=1
+        )
 
 
 def term_frequencies(index: Index, unit: str, selection: Selection | None) -> Array:

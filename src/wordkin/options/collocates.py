@@ -2,13 +2,14 @@
 
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option
-from wordkin.options.shared import MAX_ROWS, NAME, POS, SENSE, STOP_LIST, repeated
+from wordkin.options.senses import InSense
+from wordkin.options.shared import MAX_ROWS, POS, STOP_LIST, repeated
 from wordkin.options.windows import Windowed
 
 MEASURES = ("logdice", "llr", "mi", "tscore", "logratio", "count")
 
 
-class CollocatesOptions(Windowed):
+class CollocatesOptions(Windowed, InSense):
     measure = Option("logdice", "the score", choices=MEASURES)
     min_count: Option[int | None] = Option(
         None,
@@ -23,8 +24,6 @@ class CollocatesOptions(Windowed):
     stop_list = STOP_LIST
     examples = Option(0, "whole sentences to show for each collocate", int, limits=(0, 100), web_most=3)
     pos = POS
-    sense = SENSE
-    name = NAME
 
     def check(self) -> None:
         super().check()

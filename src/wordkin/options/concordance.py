@@ -4,13 +4,14 @@ from typing import Any
 
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option
-from wordkin.options.shared import MAX_ROWS, NAME, ORDERED, POS, SENSE, WEB_ROWS, repeated
+from wordkin.options.senses import InSense
+from wordkin.options.shared import MAX_ROWS, ORDERED, POS, WEB_ROWS, repeated
 from wordkin.options.windows import Windowed, size_option
 
 Distance = str | int | tuple[int, int]
 
 
-class ConcordanceOptions(Windowed):
+class ConcordanceOptions(Windowed, InSense):
     near: Option[str | None] = Option(
         None, "show the pairs with this term, closest first", metavar="TERM", cited=False
     )
@@ -32,7 +33,7 @@ class ConcordanceOptions(Windowed):
     context = Option("words", "how much text each line has", choices=("words", "sentence", "paragraph"))
     sort: Option[str | None] = Option(
         None,
-        "the order of the lines: left, right, match, random, good (the best examples) or a field",
+        "the order: left, right, match, random, good (as examples), unsure (of their sense) or a field",
         metavar="ORDER",
     )
     seed = Option(0, "the seed of --sort random", int)
@@ -41,8 +42,6 @@ class ConcordanceOptions(Windowed):
         None, "only the matches with this text, as frequencies lists it", metavar="TEXT"
     )
     rest = Option(False, "read the documents that do not meet --where, as keywords compares with", bool)
-    sense = SENSE
-    name = NAME
     pos = POS
     near_pos: Option[str | None] = Option(None, "the part of speech of --near", metavar="TAG")
 

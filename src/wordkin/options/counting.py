@@ -2,13 +2,12 @@
 
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option, Options
+from wordkin.options.senses import InSense
 from wordkin.options.shared import (
     MAX_ROWS,
-    NAME,
     PATH,
     PLOT,
     POS,
-    SENSE,
     WEB_ROWS,
     WHERE,
     Scoped,
@@ -37,7 +36,7 @@ class Listing(Scoped):
             )
 
 
-class FrequenciesOptions(Listing):
+class FrequenciesOptions(Listing, InSense):
     by = repeated(
         "count in each value of a field, or by id in each document; repeat it to cross fields", "FIELD"
     )
@@ -52,8 +51,6 @@ class FrequenciesOptions(Listing):
         limits=(1, MAX_ROWS),
         web_most=WEB_ROWS,
     )
-    sense = SENSE
-    name = NAME
     plot = PLOT
 
     def check(self) -> None:
@@ -94,7 +91,7 @@ class KeywordsOptions(Listing):
             )
 
 
-class ChangesOptions(Options):
+class ChangesOptions(InSense):
     where = WHERE
     against = AGAINST
     min_count: Option[int | None] = Option(
@@ -112,7 +109,6 @@ class ChangesOptions(Options):
     )
     all_words = Option(False, "list numbers and names too", bool)
     pos = POS
-    name = NAME
 
     def check(self) -> None:
         if not self.where:

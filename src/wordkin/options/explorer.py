@@ -2,7 +2,8 @@
 
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.declaration import Option, Options
-from wordkin.options.shared import NAME, PATH, POS, SENSE, WHERE
+from wordkin.options.senses import ENTRIES, InSense
+from wordkin.options.shared import NAME, PATH, POS, WHERE
 
 LOOPBACK = "127.0.0.1"
 PAGE_ROWS = 200
@@ -23,6 +24,7 @@ class ServeOptions(Options):
         metavar="FILE",
         accepts=PATH,
     )
+    entries = ENTRIES
     name = NAME
 
 
@@ -31,13 +33,19 @@ class CompletionOptions(Options):
     where = WHERE
 
 
-class EntryOptions(Options):
+class EntryOptions(InSense):
     pos = POS
-    sense = SENSE
     top = _rows(20, "neighbors and collocates to show")
     measure = CollocatesOptions.declared["measure"]
     examples = CollocatesOptions.declared["examples"]
     where = WHERE
+
+
+class SenseLinesOptions(InSense):
+    pos = POS
+    top = _rows(25, "lines to show")
+    offset = Option(0, "lines to skip", int)
+    labelled = Option(False, "the labelled lines, in place of the others", bool)
 
 
 class SideBySideOptions(Options):
@@ -57,7 +65,7 @@ class PassageOptions(Options):
 
 
 class HistoryOptions(Options):
-    top = _rows(50, "decisions to show")
+    top = _rows(50, "decisions to show", 1_000_000)
     offset = Option(0, "decisions to skip", int)
     before: Option[int | None] = Option(None, "only the earliest so many decisions", int)
 

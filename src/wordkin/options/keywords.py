@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -120,14 +120,22 @@ class Build(Index, NamedSettings, total=False):
     pass
 
 
-class Changes(TypedDict, total=False):
+class SenseSource(TypedDict, total=False):
+    name: str | None
+    entries: str | PathLike[str] | None
+
+
+class InSense(SenseSource, total=False):
+    sense: int | str | None
+
+
+class Changes(InSense, total=False):
     where: str | Iterable[str] | None
     against: str | Iterable[str] | None
     min_count: int | None
     top: int | None
     all_words: bool | None
     pos: str | None
-    name: str | None
 
 
 class Choose(TypedDict, total=False):
@@ -142,7 +150,7 @@ class Windowed(Scoped, total=False):
     right: int | None
 
 
-class Collocates(Windowed, total=False):
+class Collocates(Windowed, InSense, total=False):
     measure: str | None
     min_count: int | None
     top: int | None
@@ -152,8 +160,6 @@ class Collocates(Windowed, total=False):
     stop_list: str | PathLike[str] | Iterable[str] | None
     examples: int | None
     pos: str | None
-    sense: int | None
-    name: str | None
 
 
 class Compare(TypedDict, total=False):
@@ -168,7 +174,7 @@ class Complete(TypedDict, total=False):
     unit: str | None
 
 
-class Concordance(Windowed, total=False):
+class Concordance(Windowed, InSense, total=False):
     near: str | None
     distance: str | int | tuple[int, int] | None
     ordered: bool | None
@@ -182,8 +188,6 @@ class Concordance(Windowed, total=False):
     fields: str | Iterable[str] | None
     matched: str | None
     rest: bool | None
-    sense: int | None
-    name: str | None
     pos: str | None
     near_pos: str | None
 
@@ -224,18 +228,28 @@ class Listing(Scoped, total=False):
     memory: int | str | None
 
 
-class Frequencies(Listing, total=False):
+class Frequencies(Listing, InSense, total=False):
     by: str | Iterable[str] | None
     bin: int | None
     min_count: int | None
     top: int | None
-    sense: int | None
-    name: str | None
     plot: str | PathLike[str] | None
 
 
 class Info(TypedDict, total=False):
     values: str | None
+
+
+class Senses(SenseSource, Scoped, total=False):
+    top: int | None
+    examples: int | None
+    pos: str | None
+    progress: bool | None
+
+
+class Keep(Senses, total=False):
+    labels: str | PathLike[str] | Iterable[Mapping[str, object]] | None
+    forget: bool | None
 
 
 class Keywords(Listing, total=False):
@@ -258,26 +272,18 @@ class Remove(Resource, total=False):
     where: str | Iterable[str] | None
 
 
-class Senses(Scoped, total=False):
-    top: int | None
-    examples: int | None
-    pos: str | None
-    name: str | None
-
-
 class Serve(TypedDict, total=False):
     port: int | None
     host: str | None
     review: str | PathLike[str] | None
+    entries: str | PathLike[str] | None
     name: str | None
 
 
-class Similar(TypedDict, total=False):
+class Similar(InSense, total=False):
     top: int | None
     kind: str | Iterable[str] | None
-    sense: int | None
     pos: str | None
-    name: str | None
     unit: str | None
 
 

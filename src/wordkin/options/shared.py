@@ -41,9 +41,6 @@ WITHIN: Option[str | None] = Option(
     "what a phrase or pair must lie in (default: a phrase in a sentence, a pair or window in a document)",
     choices=("sentence", "document", "corpus"),
 )
-SENSE: Option[int | None] = Option(
-    None, "only this sense of the term; 1 is the commonest", int, limits=(1, 100)
-)
 ORDERED = Option(False, "count only pairs in the order given", bool)
 PLOT = file_option("draw the result to a .png, .svg or .pdf file")
 STOP_LIST = file_option("leave out these words, one on each line", f"{PATH} | Iterable[str]")

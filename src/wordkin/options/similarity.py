@@ -2,7 +2,8 @@
 
 from wordkin.options.declaration import Option, Options
 from wordkin.options.search import MAX_NEIGHBORS
-from wordkin.options.shared import MAX_ROWS, NAME, POS, SENSE, UNIT, WEB_ROWS, WHERE, Scoped, repeated
+from wordkin.options.senses import InSense
+from wordkin.options.shared import MAX_ROWS, NAME, POS, UNIT, WEB_ROWS, WHERE, repeated
 
 MAX_CONTEXTS = 100_000
 KINDS = ("similar", "form", "variant", "abbreviation", "contrast")
@@ -10,12 +11,10 @@ KINDS = ("similar", "form", "variant", "abbreviation", "contrast")
 KIND = repeated("only neighbors of this kind", "K", choices=KINDS)
 
 
-class SimilarOptions(Options):
+class SimilarOptions(InSense):
     top = Option(20, "neighbors to show", int, limits=(1, MAX_NEIGHBORS), web_most=200)
     kind = KIND
-    sense = SENSE
     pos = POS
-    name = NAME
     unit = UNIT
 
 
@@ -27,13 +26,6 @@ class CompareOptions(Options):
     )
     name = NAME
     unit = UNIT
-
-
-class SensesOptions(Scoped):
-    top = Option(8, "neighbors and collocates to show for each sense", int, limits=(1, 100), web_most=20)
-    examples = Option(2, "whole sentences to show for each sense", int, limits=(0, 100), web_most=10)
-    pos = POS
-    name = NAME
 
 
 class PhrasesOptions(Options):

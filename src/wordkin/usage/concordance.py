@@ -1,6 +1,6 @@
 """Keyword in context: the corpus lines behind a term, a bar of a histogram, a collocate or a context."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize
 from wordkin.matching.matches import Matches, warnings_of_all
 from wordkin.matching.scope import ScopeSize
+from wordkin.matching.spans import Spans
 from wordkin.options.concordance import ConcordanceOptions
 from wordkin.results import Cell, Result, Table, View, counted, sense_clause, unit_note
 from wordkin.usage.hits import at_distance, in_relation, in_window, leading, parse_distance
@@ -87,8 +88,13 @@ def _with_text(matches: Matches, text: str) -> Matches:
     return matches.only(matches.every[texts.numbers == number], f"{matches.label} as {texts.text(number)!r}")
 
 
-def concordance(matches: Matches, near: Matches | None, options: ConcordanceOptions) -> Concordance:
-    """One page of lines. `near` alone gives all pairs, closest first."""
+def concordance(
+    matches: Matches,
+    near: Matches | None,
+    options: ConcordanceOptions,
+    key: Callable[[Spans], Array] | None = None,
+) -> Concordance:
+    """One page of lines. `near` alone gives all pairs, closest first. A `key` stands in for --sort."""
     index, page, total = matches.index, slice(options.offset, options.offset + options.top), None
     bounds = None if options.distance is None else parse_distance(options.distance)
     window = options.sides if options.window_flags else None
@@ -109,7 +115,7 @@ def concordance(matches: Matches, near: Matches | None, options: ConcordanceOpti
     if options.sort:
         from wordkin.usage.sorting import sort_keys, sorted_page
 
-        keys, doubts = sort_keys(matches, options.sort, options.seed)
+        keys, doubts = ([key], ()) if key else sort_keys(matches, options.sort, options.seed)
         chosen, warnings = sorted_page(hits.matches, keys, page), (*warnings, *doubts)
     left, right = window or (None, None)
     settings = options.cited() | {"distance": bounds, "left": left, "right": right, "unit": matches.unit}

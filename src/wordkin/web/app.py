@@ -1,7 +1,7 @@
 """The application: the API's routes, and the page's files."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from wordkin.corpus.explorer import Explorer, opening_thesaurus
+from wordkin.corpus.keeping import Edit
 from wordkin.corpus.reader import IndexReader
 from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import UnknownTermError, WordkinError
@@ -23,23 +24,24 @@ from wordkin.web.scheduling import Priority, Scheduler, priority_of, terms_among
 Answer = TypeVar("Answer")
 VIEWS = (
     *("/", "/word", "/frequency", "/compare", "/lines", "/passage"),
-    *("/corpus", "/list", "/keywords", "/changes", "/queue", "/review"),
+    *("/corpus", "/list", "/keywords", "/changes", "/queue", "/review", "/entry"),
 )
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 class _Service:
-    def __init__(self, folder: Path, review: Path, name: str | None) -> None:
+    def __init__(self, folder: Path, review: Path, entries: str | None, name: str | None) -> None:
+        self.entries = entries
         self.reader, self.review, self.scheduler = IndexReader(folder, resident=True), review, Scheduler()
         self._warmed = self.reader.snapshot()
         self.name = opening_thesaurus(self._warmed, name)
-        page = Explorer(self._warmed, review, self.name)
+        page = Explorer(self._warmed, review, entries, self.name)
         page.review.decisions()  # a faulty file is refused now, and not at the first decision
         page.warm_up()
 
     def _ask(self, name: str | None, question: Callable[[Explorer], Answer]) -> Answer:
         def answer(snapshot: Snapshot) -> Answer:
-            page = Explorer(snapshot, self.review, name or self.name)
+            page = Explorer(snapshot, self.review, self.entries, name or self.name)
             if snapshot is not self._warmed:
                 self._warmed = snapshot
                 threading.Thread(target=page.warm_up, daemon=True).start()
@@ -58,10 +60,12 @@ class _Service:
         priority = self._ask(name, lambda page: priority_of(page, route, values))
         return await self.scheduler.run(priority, lambda: self._ask(name, respond), request)
 
-    async def decide(self, asked: list[parameters.Decision], request: Request) -> Sequence[object]:
-        rows = [(each.term, each.neighbor, each.decision, each.both_ways) for each in asked]
-        return await self.scheduler.run(
-            Priority.REVIEW, lambda: self._ask(None, lambda page: page.decide(rows)), request
+    async def save(
+        self, change: Callable[[Explorer], object], request: Request, name: str | None = None
+    ) -> Response:
+        """Run a change to the review or entries file, in the order of arrival."""
+        return json_response(
+            await self.scheduler.run(Priority.REVIEW, lambda: self._ask(name, change), request)
         )
 
 
@@ -99,12 +103,12 @@ def _add_page(app: FastAPI) -> None:
     app.add_exception_handler(404, unknown)
 
 
-def create_app(folder: Path, review: Path, name: str | None) -> FastAPI:
+def create_app(folder: Path, review: Path, entries: str | None, name: str | None) -> FastAPI:
     # FastAPI's own documentation pages would load from a CDN.
     app = FastAPI(
         title="wordkin", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
-    service = _Service(folder, review, name)
+    service = _Service(folder, review, entries, name)
 
     @app.get("/api/health")
     async def health() -> Response:
@@ -115,7 +119,19 @@ def create_app(folder: Path, review: Path, name: str | None) -> FastAPI:
 
     @app.post("/api/decisions")
     async def decide(asked: parameters.Decisions, request: Request) -> Response:
-        return json_response({"decisions": await service.decide(asked.decisions, request)})
+        rows = [(each.term, each.neighbor, each.decision, each.both_ways) for each in asked.decisions]
+        return await service.save(lambda page: {"decisions": page.decide(rows)}, request)
+
+    @app.post("/api/entry")
+    async def edit_entry(asked: parameters.EntryEdit, request: Request) -> Response:
+        edit = Edit(asked.action, asked.sense, asked.text, asked.position)
+        return await service.save(
+            lambda page: page.edit_entry(asked.term, asked.pos, edit), request, asked.name
+        )
+
+    @app.post("/api/entry/undo")
+    async def undo_edit(asked: parameters.Undo, request: Request) -> Response:
+        return await service.save(lambda page: page.undo_edit(asked.undo), request)
 
     _add_page(app)
     for kind in (WordkinError, RequestValidationError, HTTPException, Exception):

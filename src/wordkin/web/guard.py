@@ -7,7 +7,7 @@ import socket
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MAX_URL_BYTES = 8192
+MAX_URL_BYTES = 60_000  # a review queue's headwords are in its address
 MAX_BODY_BYTES = 16_384
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _EVERY_ADDRESS = ("0.0.0.0", "::")

@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from starlette.datastructures import QueryParams
 
+from wordkin.corpus.keeping import Action
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option
 
@@ -32,6 +33,20 @@ class Decision(Parameters):
 
 class Decisions(Parameters):
     decisions: Annotated[list[Decision], Field(min_length=1, max_length=_MOST_DECISIONS)]
+
+
+class EntryEdit(Parameters):
+    term: Text
+    pos: Text | None = None
+    name: Text | None = None  # of the thesaurus
+    action: Action
+    sense: Text | None = None
+    text: str | None = None
+    position: Annotated[int, Field(ge=0, lt=2**62)] | None = None
+
+
+class Undo(Parameters):
+    undo: Text
 
 
 def _type_of(option: Option[Any]) -> Any:

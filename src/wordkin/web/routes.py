@@ -14,8 +14,9 @@ from wordkin.options.concordance import ConcordanceOptions
 from wordkin.options.counting import ChangesOptions, FrequenciesOptions, KeywordsOptions
 from wordkin.options.declaration import Options
 from wordkin.options.export import EXPORT_TARGETS, ExportOptions
+from wordkin.options.senses import SensesOptions
 from wordkin.options.shared import NAME
-from wordkin.options.similarity import CompareOptions, PhrasesOptions, SensesOptions, SimilarOptions
+from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
 from wordkin.web.parameters import Format, Text, Values, model_of
 
 Answer = Callable[..., object]  # takes an Explorer, the route's arguments and its options
@@ -74,6 +75,7 @@ ROUTES = {
     "word": Route(Explorer.entry, explorer.EntryOptions, _TERM),
     "similar": _query(queries.similar, SimilarOptions, _TERM),
     "senses": _query(queries.senses, SensesOptions, _TERM),
+    "sense-lines": Route(Explorer.sense_lines, explorer.SenseLinesOptions, _TERM),
     "collocates": _query(queries.collocates, CollocatesOptions, _TERM),
     "compare": _query(queries.compare, CompareOptions, _PAIR, json=Explorer.compare, top=12),
     "side-by-side": Route(Explorer.side_by_side, explorer.SideBySideOptions, _PAIR),

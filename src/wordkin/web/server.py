@@ -39,7 +39,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 @contextmanager
 def running(
-    corpus: Corpus, port: int, host: str, review: Path, name: str | None
+    corpus: Corpus, port: int, host: str, review: Path, name: str | None, entries: str | None = None
 ) -> Iterator[tuple[str, threading.Thread]]:
     """Serve from a thread, which also works under a notebook's event loop."""
     import_extra("fastapi", "web")
@@ -47,7 +47,7 @@ def running(
     from wordkin.web.app import create_app
     from wordkin.web.guard import Guard
 
-    app = create_app(corpus.path, review, name)
+    app = create_app(corpus.path, review, entries, name)
     with _listen(host, port) as listener:
         config = uvicorn.Config(
             Guard(app, host),
@@ -78,7 +78,7 @@ def serve(corpus: Corpus, **options: "Unpack[keywords.Serve]") -> None:
     asked = ServeOptions(**options)
     host, path = asked.host, review_file(corpus.path, asked.review)
     with (
-        running(corpus, asked.port, host, path, asked.name) as (address, thread),
+        running(corpus, asked.port, host, path, asked.name, asked.entries) as (address, thread),
         suppress(KeyboardInterrupt),
     ):
         lines = [f"Explore {corpus.path.name} at {address} (Ctrl+C stops it).", f"Decisions go to {path}."]

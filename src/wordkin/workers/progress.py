@@ -1,7 +1,8 @@
 """Progress bars on standard error."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
 _advance: ContextVar[Callable[[int], object] | None] = ContextVar("advance", default=None)
@@ -9,6 +10,8 @@ _advance: ContextVar[Callable[[int], object] | None] = ContextVar("advance", def
 
 def _compiling_shown(show: Callable[[str], object]) -> AbstractContextManager[object]:
     """On the first run a bar stands still for a long time, so say why."""
+    if "numba" not in sys.modules:  # a query, which compiles nothing
+        return nullcontext()
     from numba.core import event
 
     class Compiling(event.Listener):
@@ -21,9 +24,14 @@ def _compiling_shown(show: Callable[[str], object]) -> AbstractContextManager[ob
     return event.install_listener("numba:compile", Compiling())
 
 
+def is_watched() -> bool:
+    return bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
+
+
 @contextmanager
-def progress_bar(label: str, total: int, unit: str, shown: bool) -> Iterator[None]:
-    if not shown:
+def progress_bar(label: str, total: int, unit: str, shown: bool | None) -> Iterator[None]:
+    """Show a bar that `advance` moves. With `shown` None, that is on a terminal and in a notebook."""
+    if not (is_watched() if shown is None else shown):
         yield
         return
     from tqdm import tqdm

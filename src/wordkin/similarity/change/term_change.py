@@ -42,6 +42,7 @@ class CollocateChange:
 @dataclass(frozen=True)
 class SenseChange:
     sense: int
+    name: str | None
     label: str
     counts: tuple[int, int]
     shares: tuple[float, float]
@@ -80,7 +81,12 @@ class TermChange(Result):
             shares = (
                 f"{count:,} ({share:.0%})" for count, share in zip(sense.counts, sense.shares, strict=True)
             )
-            yield [f"sense {sense.sense}", sense.label, *shares, _verdict(sense.q, sense.significant)]
+            yield [
+                f"sense {sense.name or sense.sense}",
+                sense.label,
+                *shares,
+                _verdict(sense.q, sense.significant),
+            ]
         for heading, collocates in (("collocates gained", self.gained), ("collocates lost", self.lost)):
             for at, found in enumerate(collocates):
                 verdict = _verdict(found.q, found.significant)
@@ -107,7 +113,10 @@ class TermChange(Result):
             ("count", None, None, *(side.count for side in sides), None, None),
             ("per_million", None, None, *(side.per_million for side in sides), rate.p, rate.significant),
             ("use", None, None, use.score, None, use.p, use.significant),
-            *((f"sense {s.sense}", s.label, None, *s.counts, s.q, s.significant) for s in self.senses),
+            *(
+                (f"sense {s.name or s.sense}", s.label, None, *s.counts, s.q, s.significant)
+                for s in self.senses
+            ),
             *(("gained", c.term, c.pos, *c.counts, c.q, c.significant) for c in self.gained),
             *(("lost", c.term, c.pos, *c.counts, c.q, c.significant) for c in self.lost),
             *(("neighbor", n.term, n.pos, n.score, None, None, None) for n in sides[0].neighbors),

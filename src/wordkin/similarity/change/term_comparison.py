@@ -141,6 +141,7 @@ def _senses(inventory: Inventory, both: Both, dealt: _Dealt) -> tuple[SenseChang
     return tuple(
         SenseChange(
             at + 1,
+            inventory.names[at],
             ", ".join(found.term for found in sense_neighbors(inventory, at + 1, _SENSE_NEIGHBORS)),
             (own.item(0, at), own.item(1, at)),
             (shares.item(0, at), shares.item(1, at)),
@@ -158,17 +159,12 @@ def _side(parts: Parts, matches: Matches, top: int) -> Side:
     return Side(scope.size, matches.count, documents, matches.count * 1e6 / scope.words, neighbors)
 
 
-def side_by_side(parts: Parts, term: str, options: ChangesOptions) -> TermChange:
-    thesaurus, index, top = parts.thesaurus, parts.scopes[0].index, options.top or _SHOWN
-    first, second = (Matches.of(scope, term, thesaurus.settings.unit, options.pos) for scope in parts.scopes)
-    both = first, second
+def side_by_side(parts: Parts, both: Both, inventory: Inventory, options: ChangesOptions) -> TermChange:
+    (first, second), index, top = both, parts.scopes[0].index, options.top or _SHOWN
     if not first.count + second.count:
         raise first.absence()
     starts = joined([found.starts for matches in both for found in (matches.spans, matches.every)])
-    dealt, inventory = (
-        _Dealt(parts, distinct(index.documents.containing(starts))),
-        Inventory(thesaurus, first),
-    )
+    dealt = _Dealt(parts, distinct(index.documents.containing(starts)))
     gained, lost = _collocates(both, dealt, options.min_count or _LEAST_COUNT, top)
     warnings = [*inventory.warnings, *first.warnings, *second.warnings]
     if not dealt.enough:

@@ -1,43 +1,11 @@
 """Senses, on a corpus in which it is known which use is which."""
 
-import random
 from collections import Counter
 
 import pytest
 
 import wordkin
-from wordkin.similarity.senses import inventory
-
-TOPICS = 8
-
-
-def document(generator, topic, extra):
-    """Each topic has its own verbs, adjectives and nouns. `extra` words stand where its nouns do."""
-
-    def word(kind, count):
-        return f"{kind}{'abcdefgh'[topic]}{'abcdefghijklmnopqrst'[generator.randrange(count)]}"
-
-    def noun():
-        return generator.choice(extra) if extra and generator.random() < 0.04 else word("noun", 20)
-
-    sentences = (f"the {word('adj', 10)} {noun()} {word('verb', 10)} a {noun()}." for _ in range(25))
-    return wordkin.Document("\n".join(sentences), metadata={"topic": topic})
-
-
-@pytest.fixture(scope="module")
-def documents():
-    generator, extra = random.Random(3), {0: ["crane", "red wing"], 1: ["crane", "red wing"], 2: ["heron"]}
-    sizes = [150, 70, *[80] * (TOPICS - 2)]
-    made = [
-        document(generator, topic, extra.get(topic)) for topic in range(TOPICS) for _ in range(sizes[topic])
-    ]
-    generator.shuffle(made)
-    return [*made, wordkin.Document("the adjaa oddity verbaa a oddity.\n" * 4, metadata={"topic": 0})]
-
-
-@pytest.fixture(scope="module")
-def corpus(tmp_path_factory, documents):
-    return wordkin.build(documents, tmp_path_factory.mktemp("senses") / "index")
+from wordkin.similarity.senses import sample
 
 
 @pytest.mark.parametrize("term", ["crane", "red wing"])
@@ -92,7 +60,7 @@ def test_senses_from_a_sample_of_the_uses_cover_all_the_text_and_label_every_use
 ):
     by_topic = sorted(documents, key=lambda document: document.metadata["topic"])[:400]
     corpus = wordkin.build(by_topic, tmp_path / "index", phrases=False)
-    monkeypatch.setattr(inventory, "SAMPLED_USES", 90)  # fewer than the first topic has
+    monkeypatch.setattr(sample, "SAMPLED_USES", 90)  # fewer than the first topic has
     result = corpus.senses("crane")
     counts = [corpus.concordance("crane", where=f"topic={topic}").total for topic in (0, 1)]
     assert [sense.count for sense in result.senses] == counts and counts[0] > result.sample == 90
@@ -103,3 +71,9 @@ def test_a_thesaurus_without_topics_says_how_to_get_them(documents, tmp_path):
     classic = wordkin.build(documents[:20], tmp_path / "index", preset="classic")
     with pytest.raises(wordkin.WordkinError, match="Senses need topic vectors"):
         classic.senses("the")
+
+
+def test_many_terms_give_a_result_each_even_an_unknown_one(corpus):
+    batch = corpus.senses(["crane", "unicorn", "heron"])
+    assert [(result.status, len(result.senses)) for result in batch] == [("ok", 2), ("absent", 0), ("ok", 1)]
+    assert batch[0] == corpus.senses("crane")

@@ -10,6 +10,8 @@ import numpy as np
 
 from wordkin.arrays import Array, distinct, scrambled
 from wordkin.similarity.reranking import unit_rows
+from wordkin.similarity.senses.classifier import SenseModel
+from wordkin.similarity.senses.sample import Sample
 
 _MOST_TOPICS = 12
 _USES_PER_TOPIC = 20
@@ -88,3 +90,23 @@ def group(vectors: Array, passages: Array, substitutes: Substitutes) -> Array | 
         if len(distinct(passages[groups[labels] == number])) >= _LEAST_PASSAGES
     ]
     return unit_rows(np.array(senses)) if len(senses) > 1 else None
+
+
+def draft(sample: Sample) -> SenseModel:
+    """Return the senses that a sample suggests, commonest first."""
+    told = sample.vectors.any(axis=1)
+    if (directions := group(sample.vectors[told], sample.passages[told], sample.substitutes)) is None:
+        return SenseModel.undivided()
+    sizes = np.bincount((sample.vectors @ directions.T).argmax(axis=1), minlength=len(directions))
+    return SenseModel(
+        (None,) * len(sizes), directions[np.argsort(-sizes, kind="stable")], np.arange(len(sizes))
+    )
+
+
+def halves(sample: Sample, members: Array) -> tuple[Array, Array] | None:
+    """Return the two parts into which some of the sampled uses divide best, as flags."""
+    if members.sum() < _LEAST_USES:
+        return None
+    centered = sample.vectors - sample.vectors[members].mean(axis=0)
+    side = centered @ np.linalg.svd(centered[members], full_matrices=False)[2][0] > 0
+    return members & side, members & ~side
