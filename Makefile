@@ -14,11 +14,17 @@ test: develop
 test-tools: develop
 	bash scripts/install_test_tools.sh $(VENV)
 
-lint: develop
+lint: develop node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+
+# Only the page's linter and type checker need Node.
+node_modules: package.json
+	npm install --no-audit --no-fund
+	@touch $@
 
 keywords: develop
 	$(BIN)/python scripts/write_keywords.py
