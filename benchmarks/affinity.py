@@ -1,4 +1,4 @@
-"""The experiments of Terra and Clarke 2004, the error rate of the verdict, and the speed of the queries.
+"""The experiments of Terra and Clarke 2004, and the speed of the queries.
 
 python -m benchmarks.affinity INDEX --gold FOLDER [--only PART...]
 """
@@ -22,7 +22,7 @@ from wordkin.lookup.index import Index
 from wordkin.reading.small_tables import read_rows
 from wordkin.storage.manifest import read_manifest
 
-PARTS = ("associations", "shuffled", "choices", "blanks", "scans", "collocates", "start", "segments")
+PARTS = ("associations", "choices", "blanks", "scans", "collocates", "start", "segments")
 SEGMENTS = 1000
 
 
@@ -67,26 +67,6 @@ def associations(index: Index, gold: Path) -> None:
         )
 
 
-def shuffled(index: Index, pairs: list[tuple[str, str]], scratch: Path) -> None:
-    generator, tokens = np.random.default_rng(0), speed.token_stream(index)
-    for start, stop in pairwise(index.documents.starts.tolist()):
-        generator.shuffle(tokens[start:stop])
-    mixed = reindexed(index, tokens, scratch / "documents")
-    results = list(front(mixed).affinity(pairs, baseline="document"))
-    print(f"each document shuffled, baseline document: attracted {attracted(results)}")
-    print(
-        f"each document shuffled, baseline chance: attracted {attracted(list(front(mixed).affinity(pairs)))}"
-    )
-    generator.shuffle(tokens)
-    mixed = reindexed(index, tokens, scratch / "corpus")
-    for baseline in ("chance", "fitted", "document"):
-        results = list(front(mixed).affinity(pairs, baseline=baseline))
-        print(
-            f"corpus shuffled, baseline {baseline}: attracted {attracted(results)} "
-            f"(stated error rate {results[0].error_rate:.0%})"
-        )
-
-
 def choices(index: Index, gold: Path) -> None:
     rows = read_rows(gold / "choices.tsv", 3, "a target, its answer, and the options")
     for method in ("skew", "likelihood", "similarity", "auto"):
@@ -110,7 +90,6 @@ def main() -> None:
 
     parts = {
         "associations": lambda _: associations(index, gold),
-        "shuffled": lambda scratch: shuffled(index, pairs, scratch),
         "choices": lambda _: choices(index, gold),
         "blanks": lambda _: print(f"blanks.tsv: {evaluate_blanks(index, gold / 'blanks.tsv').accuracy:.1%}"),
         "scans": lambda _: speed.scans(index, pairs),

@@ -10,8 +10,9 @@ from statistics import median
 import numpy as np
 
 from benchmarks.measuring import front, measure, wordkin
-from wordkin.arrays import Array, joined
+from wordkin.arrays import Array
 from wordkin.cooccurrence.pairs import pair_up, scan
+from wordkin.cooccurrence.tokens import TokenReader
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
@@ -25,9 +26,7 @@ _PEER_STEP = 5  # the peer's scan costs the same for any pair, so every fifth is
 
 
 def token_stream(index: Index) -> Array:
-    of_segment = index.vocabulary("form").of_segment
-    numbers = range(len(index.manifest.segments))
-    return joined([index.segment(n).translated("form", of_segment(n)) for n in numbers], np.int32)
+    return TokenReader.of_terms(index, "form").read(0, index.words)
 
 
 def spellings(index: Index) -> list[str]:
@@ -49,7 +48,7 @@ def _present(index: Index, pairs: Pairs) -> Pairs:
 
 
 def _distances(index: Index, first: str, second: str) -> Array:
-    scope = Scope(index)
+    scope = Scope(index, within="corpus")  # as the peer knows no borders
     return pair_up(scope, scan(Matches.of(scope, first), Matches.of(scope, second)).labeled, False).distances
 
 

@@ -41,11 +41,11 @@ def index(tmp_path_factory, corpus):
 
 def mean_ratio(corpus, option, low, high):
     words = words_of(corpus)
-    frequencies, pairs = pairs_of(words, "big", option)
-    chance, ratios = stats.geom(sum(frequencies) / len(words)), []
+    (first, second), pairs = pairs_of(words, "big", option)
+    chance, by_chance, ratios = stats.geom((first + second) / len(words)), 2 / (1 / first + 1 / second), []
     for limit, share in enumerate(chance.cdf(np.arange(low, high + 1)) - chance.cdf(low - 1), low):
         observed = sum(low <= abs(distance) <= limit for *_, distance in pairs)
-        ratios.append(math.log((observed + 0.5) / (len(pairs) * share + 0.5)))
+        ratios.append(math.log((observed + 0.5) / (by_chance * share + 0.5)))
     return np.mean(ratios)
 
 

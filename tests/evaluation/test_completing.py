@@ -33,7 +33,9 @@ def ratio(earlier, later, distance):
     total, count = (
         (first, first - 1) if earlier == later else (first + second, first * second / (first + second))
     )
-    expected = count * (1 - (1 - total / len(words)) ** distance)
+    p, lengths = total / len(words), [sum(map(len, document)) for document in CORPUS]
+    places = {d: sum(max(length - d, 0) for length in lengths) for d in range(1, distance + 1)}
+    expected = count * sum(p * (1 - p) ** (d - 1) * places[d] / len(words) for d in places)
     return math.log((sum(pair[2] <= distance for pair in pairs) + 0.5) / (expected + 0.5))
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 import wordkin
+from wordkin.similarity.phrasing import discovery
 
 PLACES = ["new york", "los angeles", "hong kong", "rio de janeiro", "paris", "rome", "oslo"]
 
@@ -76,3 +77,32 @@ def test_nothing_depends_on_segments_or_threads(corpus, texts, tmp_path):
     other = build(texts, tmp_path, segment_words=5000, threads=1)
     assert other.phrases().phrases == corpus.phrases().phrases
     assert other.similar("new york").neighbors == corpus.similar("new york").neighbors
+
+
+def test_a_phrase_is_not_counted_across_a_sentence_s_end(texts, tmp_path):
+    corpus = build([*texts[:20], "It was new. York was not.\nAll is new\nYork"], tmp_path)
+    count = {phrase.term: phrase.count for phrase in corpus.phrases().phrases}["new york"]
+    assert count == corpus.similar("new york").frequency == corpus.concordance("new york").total
+    assert corpus.concordance("new york", within="document").total == count + 2
+
+
+def test_a_long_corpus_is_sampled_from_end_to_end_and_then_counted_whole(texts, tmp_path, monkeypatch):
+    monkeypatch.setattr(discovery, "_SAMPLE_WORDS", 1000)
+    monkeypatch.setattr(discovery, "_MOST_SAMPLES", 20)
+    monkeypatch.setattr(discovery, "_NGRAMS_HELD", 400)
+    starts, read = set(), discovery._Reader.read
+    monkeypatch.setattr(discovery._Reader, "read", lambda self, start: starts.add(start) or read(self, start))
+    # The last third has a name of its own, which only samples from there can find.
+    documents = [
+        wordkin.Document(
+            text.replace("paris", "buenos aires") if n >= 40 else text, f"d{n}", {"late": n >= 40}
+        )
+        for n, text in enumerate(texts)
+    ]
+    corpus = wordkin.index(documents, tmp_path / "index")
+    for where in (None, "late=true"):
+        starts.clear()
+        counts = {phrase.term: phrase.count for phrase in corpus.phrases(where=where).phrases}
+        assert {"buenos aires", *PLACES[:4]} <= set(counts)
+        assert counts == {term: corpus.concordance(term, where=where).total for term in counts}
+        assert 19 <= len(starts) <= 22  # of some 60 in all. A third of the corpus needs no sampling

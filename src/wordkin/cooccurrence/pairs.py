@@ -140,7 +140,7 @@ def absent_term(first: Matches, second: Matches, counts: tuple[int, ...]) -> Mat
     return next((matches for matches in unseen if not matches.count), None)
 
 
-def pair_up(scope: Scope, labeled: Labeled, ordered: bool) -> Pairs:
+def pair_up(scope: Scope, labeled: Labeled, ordered: bool, farthest: int | None = None) -> Pairs:
     """Return the nearest pairs: successive spans of different terms, inside the scope's border.
 
     Spans that overlap are no pair.
@@ -148,12 +148,14 @@ def pair_up(scope: Scope, labeled: Labeled, ordered: bool) -> Pairs:
     earlier = np.flatnonzero(labeled.labels[:-1] | labeled.labels[1:] == BOTH)
     forward = (labeled.labels[earlier] & FIRST & labeled.labels[1:][earlier] >> 1).view(bool)
     lasts, firsts = labeled.ends[earlier], labeled.starts[1:][earlier]
-    kept = (firsts > lasts) & forward if ordered else firsts > lasts
-    if scope.pair_border != "corpus":
-        kept &= in_one_passage(scope.index, scope.pair_border, lasts, firsts)
-    elif scope.selection:
+    if scope.pair_border == "corpus" and scope.selection:
         lasts, firsts = scope.selection.joined(lasts), scope.selection.joined(firsts)
-    return Pairs(earlier[kept], np.where(forward, firsts - lasts, lasts - firsts)[kept])
+    gaps = firsts - lasts
+    wanted = gaps > 0 if farthest is None else (gaps > 0) & (gaps <= farthest)
+    kept = np.flatnonzero(wanted & forward if ordered else wanted)
+    if scope.pair_border != "corpus":
+        kept = kept[in_one_passage(scope.index, scope.pair_border, lasts[kept], firsts[kept])]
+    return Pairs(earlier[kept], np.where(forward[kept], gaps[kept], -gaps[kept]))
 
 
 def pairs_apart(

@@ -74,7 +74,7 @@ class Text:
     words: Array
     phrases: PhraseSpans  # in the chosen documents, by their rows, ascending by start
     phrase_index: Array  # for every 64th position, how many phrases start before it
-    document_starts: Array = field(default_factory=lambda: np.zeros(4, np.uint64))  # a bit for each position
+    document_starts: Array  # a bit for each position
 
     @classmethod
     def read(cls, stretch: Stretch, terms: RankedTerms, threads: int = 1) -> "Text":

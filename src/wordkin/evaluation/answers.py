@@ -35,7 +35,7 @@ class Answer(Result):
 
 
 def checked_options(options: Iterable[str]) -> list[str]:
-    """Each option once, in order."""
+    """Check the options of a question, and return each once, in order."""
     listed = list(options) if isinstance(options, Iterable) and not isinstance(options, str) else []
     if not 0 < len(listed) <= MAX_OPTIONS or not all(isinstance(option, str) for option in listed):
         raise UsageError(f'Give a list of 1 to {MAX_OPTIONS:,} options, each as text: ["big", "small"].')
@@ -43,6 +43,7 @@ def checked_options(options: Iterable[str]) -> list[str]:
 
 
 def sole_leader(scores: Mapping[str, float | None]) -> str | None:
+    """Return the option with the highest score, or None for a tie."""
     highest = max((score for score in scores.values() if score is not None), default=None)
     leaders = [option for option, score in scores.items() if score == highest]
     return leaders[0] if highest is not None and len(leaders) == 1 else None

@@ -1,11 +1,11 @@
-"""Which of several options is nearest in meaning to a target."""
+"""`choose`: which of several options is nearest in meaning to a target."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wordkin.affinity.ratios import Distances
+from wordkin.affinity.ratios import mean_ratio, skew
 from wordkin.errors import WordkinError
 from wordkin.evaluation.answers import Answer, checked_options, sole_leader
 from wordkin.lookup.index import Index
@@ -29,14 +29,14 @@ METHODS = {
 }
 
 
-def _combined(similarity: float | None, distances: Distances) -> float:
-    closeness = _AFFINITY_WEIGHT * distances.mean_ratio(*_AUTO_RANGE)
+def _combined(similarity: float | None, target: Matches, option: Matches) -> float:
+    closeness = _AFFINITY_WEIGHT * mean_ratio(target, option, *_AUTO_RANGE)
     return math.log((similarity or 0) + _NOISE) + closeness
 
 
 @dataclass(frozen=True)
 class Chooser:
-    """Answers any number of questions in one way."""
+    """Answers synonym questions by one method."""
 
     index: Index
     method: str
@@ -67,9 +67,9 @@ class Chooser:
         return self.index.provenance(**thesaurus | {"method": self.method, "unit": self.unit})
 
     def _scores(self, target: Matches, options: dict[str, Matches]) -> tuple[str, dict[str, float | None]]:
-        """The method that could be used, and the scores of options that the corpus has."""
+        """Return the method that could be used, and the scores of options that the corpus has."""
         if self.method == "skew":
-            return "skew", {text: Distances.of(target, option).skew() for text, option in options.items()}
+            return "skew", {text: skew(target, option) for text, option in options.items()}
         if self.thesaurus is not None:
             from wordkin.similarity.neighbors import similarities
 
@@ -77,14 +77,12 @@ class Chooser:
             if self.method == "similarity":
                 return "similarity", alike
             if any(alike.values()) or not options:
-                return "auto", {
-                    text: _combined(alike[text], Distances.of(target, o)) for text, o in options.items()
-                }
-        ratios = (Distances.of(target, option).mean_ratio(*_PAPER_RANGE) for option in options.values())
+                return "auto", {text: _combined(alike[text], target, o) for text, o in options.items()}
+        ratios = (mean_ratio(target, option, *_PAPER_RANGE) for option in options.values())
         return "likelihood", dict(zip(options, ratios, strict=True))
 
     def choose(self, target: str, options: Iterable[str]) -> Answer:
-        """The option that is likeliest to be a synonym of the target."""
+        """Return the option that is likeliest to be a synonym of the target."""
         scope = Scope(self.index)
         asked = Matches.of(scope, target, self.unit)
         offered = {option: Matches.of(scope, option, self.unit) for option in checked_options(options)}

@@ -1,10 +1,10 @@
-"""Which of several options best fills the blanks of a sentence."""
+"""`complete`: which of several options best fills the blanks of a sentence."""
 
 import re
 from collections.abc import Iterable
 from itertools import accumulate
 
-from wordkin.affinity.ratios import Distances
+from wordkin.affinity.ratios import ordered_ratio
 from wordkin.errors import UsageError
 from wordkin.evaluation.answers import Answer, checked_options, sole_leader
 from wordkin.lookup.index import Index
@@ -21,7 +21,7 @@ _BETWEEN_FILLERS = re.compile(r"\.{3,}|\. \. \.|…")
 
 
 def _stretches(index: Index, sentence: str, unit: str) -> list[list[Matches]]:
-    """The words before, between and after the blanks."""
+    """Return the words before, between and after the blanks."""
     if not isinstance(sentence, str) or len(sentence) > MAX_QUERY_LENGTH:
         raise UsageError(f"A sentence is text of at most {MAX_QUERY_LENGTH:,} characters.")
     texts = _BLANK.split(sentence)
@@ -43,7 +43,7 @@ def _fillers(index: Index, option: str, blanks: int, unit: str) -> list[Matches]
 
 
 def _score(stretches: list[list[Matches]], fillers: list[Matches]) -> float | None:
-    """None where no word of the corpus stands near a blank."""
+    """Sum the ratios of the fillers with the words near them. Return None if the corpus has none of those."""
     terms, filled = list(stretches[0]), set()
     for filler, stretch in zip(fillers, stretches[1:], strict=True):
         filled.add(len(terms))
@@ -56,7 +56,7 @@ def _score(stretches: list[list[Matches]], fillers: list[Matches]) -> float | No
         if other != blank and terms[other].query.findable
     }
     ratios = [
-        Distances.of(terms[earlier], terms[later], ordered=True).ratio_up_to(distance)
+        ordered_ratio(terms[earlier], terms[later], distance)
         for earlier, later in sorted(near)
         if (distance := starts[later] - starts[earlier + 1] + 1) <= REACH
     ]
@@ -64,7 +64,7 @@ def _score(stretches: list[list[Matches]], fillers: list[Matches]) -> float | No
 
 
 def complete(index: Index, sentence: str, options: Iterable[str], *, unit: str | None = None) -> Answer:
-    """Each blank is ___. For several blanks, an option gives its fillers with " ... " between them."""
+    """Score the options for a sentence with ___ for each blank. An option has " ... " between fillers."""
     unit = index.unit(unit)
     stretches = _stretches(index, sentence, unit)
     fillers = {o: _fillers(index, o, len(stretches) - 1, unit) for o in checked_options(options)}

@@ -37,7 +37,7 @@ class Accuracy(Result):
 
 
 def _is_right(row: Row, ask: Callable[[str, list[str]], Answer]) -> bool | None:
-    """The options may repeat the answer, in any letter case, or list only the wrong ones."""
+    """Ask one question, and return None if it gets no answer. The options may repeat the right one."""
     question, answer, *options = row
     wrong = [option for option in options if option.casefold() != answer.casefold()]
     if not wrong:
@@ -59,14 +59,14 @@ def _shares(rows: list[Row], ask: Callable[[str, list[str]], Answer]) -> tuple[f
 def evaluate_choices(
     index: Index, source: Source, *, method: str = "auto", name: str | None = None, unit: str | None = None
 ) -> Accuracy:
-    """Rows of target, answer and options."""
+    """Score `choose` on rows of a target, its answer and the options."""
     chooser = Chooser.of(index, ChooseOptions(method=method, name=name, unit=unit))
     shares = _shares(read_rows(source, 3, "a target, its answer, and the options"), chooser.choose)
     return Accuracy(*shares, METHODS[chooser.method], chooser.warnings, chooser.provenance())
 
 
 def evaluate_blanks(index: Index, source: Source, *, unit: str | None = None) -> Accuracy:
-    """Rows of a sentence with ___, answer and options."""
+    """Score `complete` on rows of a sentence with ___, its answer and the options."""
     unit = index.unit(unit)
     rows = read_rows(source, 3, "a sentence with ___, its answer, and the options")
     shares = _shares(rows, partial(complete, index, unit=unit))

@@ -1,7 +1,9 @@
 """Finds words, phrases and their alternatives."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -15,6 +17,7 @@ from wordkin.matching.scope import Scope, in_one_passage
 from wordkin.matching.spans import MAX_MATCHES, Spans, outermost
 
 _STARTS_AT_ONCE = 1 << 20
+_INNER_STOP = re.compile(r"[.!?]\s+\w")
 _MOST_ROWS = 2000  # phrases that are searched together; their table grows with the square of this
 
 
@@ -134,6 +137,9 @@ def find_phrases(scope: Scope, query: Query, segments: range | None = None) -> t
     Where one alternative lies inside another ("war|civil war"), only the longer counts.
     """
     index = scope.index
+    # The index may take the stop in "Roe v. Wade" for a sentence's end. Whoever types it means to cross it.
+    if scope.within is None and _INNER_STOP.search(query.typed) and not _INNER_STOP.search(query.text):
+        scope = replace(scope, within="document")
     start, stop = (0, index.words) if segments is None else index.bases[[segments.start, segments.stop]]
     # An alternative that starts just before the range can swallow one inside it.
     parts = list(_searches(scope, query, max(0, start - query.width + 1), stop))
