@@ -46,7 +46,7 @@ def test_a_kill_at_any_step(tmp_path, jobs, command):
     assert all(recovers(jobs, command, copy, after) for copy in remains)
 
 
-@pytest.mark.filterwarnings("ignore:.*a power cut could undo that")
+@pytest.mark.filterwarnings("ignore:.*a power cut could undo that", "ignore:.*may hold removed text")
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("fault", ["full disk", "Ctrl-C"])
 def test_a_failure_at_any_step(tmp_path, jobs, command, fault):
@@ -205,8 +205,8 @@ def test_a_file_that_cannot_be_deleted_is_left_for_the_next_run(tmp_path, jobs):
             raise PermissionError
 
     folder = jobs.prepare("add", tmp_path / "index")
-    with before_each_step(refuse):
-        jobs.run("add", folder)
+    with before_each_step(refuse), pytest.warns(UserWarning, match="may hold removed text: segment-"):
+        jobs.run("remove", folder)
     assert committed(folder)
     assert leftovers(folder)
     jobs.run("thesaurus", folder)

@@ -99,3 +99,24 @@ def test_an_error_in_one_task_stops_the_others():
     with pytest.raises(KeyError):
         list(map_threads(task, range(2), threads=2))
     assert outcome == ["stopped"]
+
+
+@pytest.mark.parametrize(
+    ("membership", "limit_file"),
+    [
+        ("0::/", "memory.max"),
+        ("0::/slurm/job_7/step_0", "slurm/job_7/memory.max"),
+        ("5:cpu:/other\n4:memory:/slurm/job_7/step_0", "memory/slurm/job_7/memory.limit_in_bytes"),
+        ("4:memory:/docker/4f2a", "memory/memory.limit_in_bytes"),
+    ],
+)
+def test_the_default_budget_is_half_of_a_containers_or_a_batch_jobs_limit(
+    tmp_path, monkeypatch, membership, limit_file
+):
+    (tmp_path / "cgroup").write_text(membership)
+    (tmp_path / "memory.max").write_text("max\n")
+    (tmp_path / limit_file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / limit_file).write_text(f"{1 << 30}\n")
+    monkeypatch.setattr(budget, "_OWN_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(budget, "_CGROUP_ROOT", tmp_path)
+    assert budget.Budget.of(1, None).memory == 1 << 29

@@ -23,7 +23,7 @@ def encode_annotation(attributes: Iterable[tuple[str, str]]) -> str:
 
 
 def decode_annotation(annotation: str) -> tuple[str, dict[str, str]]:
-    """The text before the first name, which only a mark has, and the attributes."""
+    """Return a mark's spelling (empty for a word), and the attributes."""
     text, *pairs = annotation.split(_BEFORE_NAME)
     return text, {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
 
@@ -33,5 +33,5 @@ def encode_mark(spelling: str, annotation: str) -> str:
 
 
 def without_markup(gap: str) -> str:
-    """A gap of annotated text as a reader sees it."""
+    """Return a gap of annotated text as a reader sees it."""
     return gap if gap == " " else _MARKUP.sub("", gap)

@@ -1,4 +1,4 @@
-"""One committed state of an index, addressed by corpus-level positions. NumPy only."""
+"""Reads one commit of an index: the terms, text, sentences and links at positions of the corpus."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
@@ -27,7 +27,10 @@ OPEN_SEGMENTS = 64
 
 
 class Index:
-    """Positions are int64 arrays. Never keep a segment's own arrays for more than a few segments at once."""
+    """One commit of an index. Positions are int64 arrays that count words across all segments.
+
+    A segment's arrays keep its file open, so hold those of only a few segments at once.
+    """
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
@@ -76,7 +79,7 @@ class Index:
         return unit
 
     def provenance(self, **settings: object) -> dict[str, Any]:
-        """What a result needs in order to be cited and repeated."""
+        """Return what a result needs in order to be cited and repeated."""
         settings = {**self.manifest.settings, **settings}
         return {
             "version": __version__,
@@ -86,7 +89,7 @@ class Index:
         }
 
     def by_segment(self, positions: Array) -> Iterator[tuple[int, slice | Array, Array]]:
-        """Split positions by segment: its number, which of them it has, and those as the segment counts."""
+        """Group positions by segment. Yield its number, which of them it has, and their local values."""
         checkpoint()
         order = None
         if (positions[1:] < positions[:-1]).any():
@@ -103,13 +106,13 @@ class Index:
             yield number, part if order is None else order[part], positions[part] - self.bases[number]
 
     def batches(self, positions: Array, most: int) -> Iterator[slice]:
-        """Runs of at most so many ascending positions, in so few segments that those all stay open."""
+        """Cut ascending positions into slices of at most `most`, whose segments can all stay open."""
         cuts = {*range(0, len(positions), most), len(positions)}
         cuts.update(positions.searchsorted(self.bases[:: OPEN_SEGMENTS // 2]).tolist())
         return (slice(*cut) for cut in pairwise(sorted(cuts)))
 
     def terms_at(self, positions: Array, unit: str) -> Array:
-        """The term at each position, or -1 outside the corpus. Quickest for ascending positions."""
+        """Return the term at each position, or -1 outside the corpus. Ascending positions are quickest."""
         terms, vocabulary = np.full(len(positions), -1, np.int32), self.vocabulary(unit)
         for number, part, local in self.by_segment(positions):
             terms[part] = vocabulary.of_segment(number).take(self.segment(number).terms(unit, local))
@@ -141,23 +144,23 @@ class Index:
         return read
 
     def shown_unit(self, unit: str) -> str | None:
-        """Results name their unit only where the corpus offers a choice."""
+        """Return the unit for a result to name, or None if the corpus has only forms."""
         return unit if self.has_lemmas else None
 
     def document_bounds(self, positions: Array) -> tuple[Array, Array]:
-        """Where the document of each position starts, and where the next one does."""
+        """Return where the document of each position starts and stops."""
         numbers, starts = self.documents.containing(positions), self.documents.starts
         return starts[numbers].astype(np.int64, copy=False), starts[numbers + 1].astype(np.int64, copy=False)
 
     def _sentence_border(self, segments: range, end: int) -> int:
-        """The first (end 0) or last (end -1) sentence start in the first of these segments that has one."""
+        """Return the first (end 0) or last (end -1) sentence start of the first segment with any."""
         for number in segments:
             if len(starts := self.segment(number).sentence_starts):
                 return int(self.bases[number]) + int(starts[end])
         return self.words
 
     def sentence_bounds(self, positions: Array) -> tuple[Array, Array]:
-        """Where the sentence of each position starts, and where the next one does."""
+        """Return where the sentence of each position starts and stops."""
         starts, stops = np.empty((2, len(positions)), np.int64)
         for number, part, local in self.by_segment(positions):
             inside, base = self.segment(number).sentence_starts, self.bases[number]
@@ -174,7 +177,7 @@ class Index:
         return starts, stops
 
     def sentences_between(self, start: int, stop: int) -> int:
-        """How many sentences start in a range of words."""
+        """Count the sentences that start in a range of positions."""
         first, last = self.bases.searchsorted((start, stop - 1), "right").tolist()
         count = 0
         for number in range(first - 1, last):
@@ -186,7 +189,7 @@ class Index:
         return count
 
     def links_at(self, positions: Array) -> tuple[Array, Array, Array]:
-        """The grammatical links of ascending positions: from where, by which "relation" term, to where."""
+        """Return the grammatical links of ascending positions: sources, relation terms and targets."""
         sources, relations, targets = [], [], []
         for number, part, local in self.by_segment(positions):
             arrays = self.segment(number).arrays
@@ -199,11 +202,11 @@ class Index:
 
     @property
     def annotated(self) -> bool:
-        """Whether its tokens keep their own tags, and its punctuation marks their borders."""
+        """Whether the input came as tokens, so that words and punctuation have their own tags."""
         return self.manifest.punctuation is not None
 
     def gap_before_segment(self, number: int) -> str:
-        """All that lies between two segments. One past the last segment gives the end of the corpus."""
+        """Return the whole gap before a segment. One past the last gives the gap that ends the corpus."""
         before = self.segment(number - 1) if number else None
         tail = before.gap_after(before.words - 1) if before else ""
         if number == len(self.manifest.segments):
@@ -212,7 +215,7 @@ class Index:
         return tail if segment.arrays["repeats_lead"][0] else tail + segment.lead
 
     def stored_text(self, start: int, stop: int) -> list[str]:
-        """Some words and their whole gaps, with borders and markup: gap, word, gap, ..., word, gap."""
+        """Return a range of words as stored, with borders and markup: gap, word, gap, ..., word, gap."""
         texts: list[str] = []
         for number, _, local in self.by_segment(np.arange(start, stop)):
             segment, first, last = self.segment(number), int(local[0]), int(local[-1])
@@ -224,7 +227,7 @@ class Index:
         return texts
 
     def shown(self, stored: list[str]) -> list[str]:
-        """`stored_text` of one document, as a reader sees it. A contraction's later words are empty."""
+        """Strip the borders and the markup from one document's `stored_text`."""
         texts = stored.copy()
         if texts:
             texts[0] = texts[0].rpartition(DOCUMENT_BORDER)[2]
@@ -234,5 +237,5 @@ class Index:
         return texts
 
     def spelled(self, start: int, stop: int) -> list[str]:
-        """The original text of some words of one document: gap, word, gap, ..., word, gap."""
+        """Return the original text of a range of words in one document: gap, word, gap, ..., word, gap."""
         return self.shown(self.stored_text(start, stop))

@@ -1,4 +1,4 @@
-"""The punctuation marks in a gap between words, as the tokens that patterns see."""
+"""Splits the gaps between words into punctuation marks, which patterns match as tokens."""
 
 import re
 from functools import cache, lru_cache
@@ -27,7 +27,7 @@ class Gap(NamedTuple):
 
 @cache
 def _raw_mark() -> Any:
-    """A row of dots or hyphens, or one sign with whatever combines with it. Never a letter or a digit."""
+    """Compile the pattern of a mark in raw text: a run of dots or hyphens, or one sign with its modifiers."""
     import regex
 
     return regex.compile(
@@ -37,7 +37,7 @@ def _raw_mark() -> Any:
 
 @lru_cache(1 << 15)
 def read_gap(stored: str, annotated: bool) -> Gap:
-    """For a gap, or the part of one, that lies in a single document."""
+    """Find the marks and the sentence breaks in a gap that lies within one document."""
     if not annotated:
         found = [] if stored.isspace() else list(_raw_mark().finditer(stored))
         # An opening quote stands after the last space, and goes with the sentence that it opens.
@@ -55,12 +55,12 @@ def read_gap(stored: str, annotated: bool) -> Gap:
 
 
 def gap_after(stored: str, annotated: bool) -> Gap:
-    """The part that belongs to the document of the word before."""
+    """Read the part of a gap that belongs to the document of the word before it."""
     return read_gap(stored.partition(DOCUMENT_BORDER)[0], annotated)
 
 
 def gap_before(stored: str, annotated: bool) -> Gap:
-    """The part that belongs to the document of the word after."""
+    """Read the part of a gap that belongs to the document of the word after it."""
     return read_gap(stored.rpartition(DOCUMENT_BORDER)[2], annotated)
 
 

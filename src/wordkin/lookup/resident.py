@@ -21,14 +21,14 @@ def touch(arrays: Iterable[Array]) -> None:
 
 
 class ResidentIndex(Index):
-    """In the files, a term is four look-ups away from its position, and each may miss the CPU's cache."""
+    """An index that can hold the term of every position in memory. The files need four look-ups for one."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         super().__init__(folder, manifest)
         self._terms: dict[str, Array] = {}
 
     def load(self, unit: str) -> None:
-        """Other threads may ask meanwhile, and get the same answers from the files."""
+        """Decode the terms of one unit into memory. Until then, other threads read them from the files."""
         if self.words > MAX_WORDS:
             return
         terms = np.full(self.words + 2, -1, np.int32)  # the two ends stand for all that is outside

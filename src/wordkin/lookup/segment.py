@@ -1,4 +1,4 @@
-"""One stored segment, as queries read it. Its positions and term numbers are its own."""
+"""Reads one segment: the text and the postings of a run of words."""
 
 from functools import cached_property
 
@@ -15,6 +15,8 @@ _WORDS_AT_ONCE = 1 << 17  # their temporaries stay in the cache
 
 
 class Segment:
+    """A mapped segment file. Its positions and term numbers are local to it."""
+
     def __init__(self, arrays: Arrays, words: int) -> None:
         self.arrays, self.words = arrays, words
 
@@ -23,18 +25,19 @@ class Segment:
         return np.ndarray((self.words,), "<u4", self.arrays["pieces"], strides=(PIECE_BYTES,))
 
     def pieces(self, positions: Array | slice) -> Array:
+        """Return the piece at each position: the number of a spelling with the gap after it."""
         return self._overlapping[positions] & (MAX_SEGMENT_WORDS - 1)
 
     def terms(self, layer: str, positions: Array | slice) -> Array:
         return self.arrays[f"{layer}.terms"].take(self.arrays["piece.spellings"].take(self.pieces(positions)))
 
     def translated(self, layer: str, numbers: Array, part: slice = slice(None)) -> Array:
-        """For every word, the entry of `numbers` at its term."""
+        """Return `numbers[term]` for each word."""
         by_piece = numbers[self.arrays[f"{layer}.terms"]][self.arrays["piece.spellings"]]
         return by_piece.take(self.pieces(part))
 
     def term_counts(self, layer: str, chosen: Array) -> Array:
-        """How often each term occurs among the flagged words."""
+        """Count each term among the flagged words."""
         spellings, terms = self.arrays["piece.spellings"], self.arrays[f"{layer}.terms"]
         by_piece = np.zeros(len(spellings), np.int32)
         for start in range(0, self.words, _WORDS_AT_ONCE):
@@ -49,6 +52,7 @@ class Segment:
         return counts.astype(np.int64)
 
     def positions(self, layer: str, term: int) -> Array:
+        """Return a term's postings, ascending."""
         offsets = self.arrays[f"{layer}.offsets"]
         return self.arrays[f"{layer}.positions"][offsets.item(term) : offsets.item(term + 1)]
 
@@ -77,7 +81,7 @@ class Segment:
         return self.gaps[self.arrays["piece.gaps"].item(self.pieces(slice(position, position + 1)).item())]
 
     def spelled(self, start: int, stop: int) -> list[str]:
-        """Each word's original spelling and the gap after it, in turn."""
+        """Return each word's original spelling and the gap after it, in turn."""
         spellings, gaps, pieces = self.spellings, self.gaps, self.pieces(slice(start, stop))
         numbers = self.arrays["piece.spellings"][pieces].tolist(), self.arrays["piece.gaps"][pieces].tolist()
         return [text for word, gap in zip(*numbers, strict=True) for text in (spellings[word], gaps[gap])]

@@ -17,7 +17,7 @@ _SUGGESTION_SLACK = 3  # letters more or fewer
 
 
 class Vocabulary:
-    """Terms are numbered by first appearance, so adding documents changes no number."""
+    """The terms of one layer. They are numbered by first appearance, so `add` changes no number."""
 
     def __init__(self, arrays: Arrays, layer: str) -> None:
         self.arrays, self.layer = arrays, layer
@@ -29,12 +29,12 @@ class Vocabulary:
         return len(self.frequencies)
 
     def label(self, term: int) -> tuple[str, str | None]:
-        """A term's text, and its part of speech if it has one."""
+        """Return a term's text, and its part of speech if it has one."""
         text, _, tag = self.keys.strings[term].partition(KEY_SEPARATOR)
         return text, tag or None
 
     def find(self, text: str, pos: str | None = None) -> Array:
-        """The terms with this normalized text, commonest first: a lemma may have several parts of speech."""
+        """Return the terms with this normalized text, commonest first: one for each part of speech."""
         if self.layer in ("form", "relation"):
             return self.keys.equal_to(text)
         terms = self.keys.starting_with(text + KEY_SEPARATOR)
@@ -46,24 +46,24 @@ class Vocabulary:
         return terms[np.argsort(-self.frequencies[terms], kind="stable")]
 
     def ranking(self, frequencies: Array) -> Array:
-        """All terms by descending frequency, then by their bytes."""
+        """Return all terms by descending frequency, then by their bytes."""
         order = self.keys.order.astype(np.int64)
         return order[np.argsort(-frequencies[order], kind="stable")]
 
     def of_segment(self, segment: int) -> Array:
-        """The corpus-level number of each of a segment's terms."""
+        """Return the corpus-level number of each of a segment's terms."""
         offsets = self.segment_offsets
         return self.arrays["segment_terms"][offsets[segment] : offsets[segment + 1]]
 
     def places(self, term: int) -> tuple[Array, Array]:
-        """The segments that have a term, ascending, and its number in each."""
+        """Return the segments that have a term, ascending, and its number in each."""
         offsets, segment_offsets = self.arrays["place_offsets"], self.segment_offsets
         places = self.arrays["places"][offsets.item(term) : offsets.item(term + 1)].astype(np.int64)
         segments = segment_offsets.searchsorted(places, "right") - 1
         return segments, places - segment_offsets[segments]
 
     def all_places(self, terms: Sequence[int] | Array) -> tuple[Array, Array]:
-        """As `places`, for many terms together. A segment comes once for each term that it has."""
+        """Return `places` for many terms together. A segment comes once for each term that it has."""
         offsets, segment_offsets = self.arrays["place_offsets"], self.segment_offsets
         numbers = np.asarray(terms, np.int64)
         places = np.sort(self.arrays["places"][expand_ranges(offsets[numbers], offsets[numbers + 1])])
@@ -71,7 +71,7 @@ class Vocabulary:
         return segments, places.astype(np.int64) - segment_offsets[segments]
 
     def completions(self, prefix: str, count: int) -> Array:
-        """The commonest terms that start with a normalized prefix."""
+        """Return the commonest terms that start with a normalized prefix."""
         return self.commonest(self.keys.starting_with(prefix))[:count]
 
     @cached_property
@@ -108,12 +108,12 @@ class Vocabulary:
         )
 
     def tagged(self, pos: str) -> Array:
-        """Flags the lemmas with this part of speech."""
+        """Flag the lemmas with this part of speech."""
         numbers, names = self.tags
         return np.array([name.upper() == pos.upper() for name in names], bool)[numbers]
 
     def with_parts(self, prefix: str, suffix: str, inner: str = "") -> Array:
-        """The terms that start and end so, and that may hold `inner`."""
+        """Return the terms with this prefix and suffix. Without either, those that contain `inner`."""
         text, offsets, ends = self.keys.strings.text, self.keys.strings.offsets, self._text_ends
         ending, terms = suffix.encode(errors="replace"), None
         if prefix:
@@ -132,7 +132,7 @@ class Vocabulary:
 
     @cached_property
     def _by_length(self) -> dict[int, list[str]]:
-        """The commonest texts, from which close spellings are offered."""
+        """The commonest texts by their length, as candidates for `close_spellings`."""
         pool = np.arange(len(self))
         if len(pool) > _SUGGESTION_POOL:
             least = np.partition(self.frequencies, -_SUGGESTION_POOL)[-_SUGGESTION_POOL]
@@ -143,7 +143,7 @@ class Vocabulary:
         return texts
 
     def close_spellings(self, text: str, count: int = 5) -> list[str]:
-        """The nearest first, and among equals the commonest."""
+        """Suggest terms for a misspelled one: the nearest first, and among equals the commonest."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 

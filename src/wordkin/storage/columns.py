@@ -1,4 +1,4 @@
-"""Columns of strings in memory, in which each distinct value is held and worked on once."""
+"""Dictionary-encoded columns of strings in memory: each distinct value is held and processed once."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -15,7 +15,7 @@ _WIDE_SPACES[[0xC285, 0xC2A0, 0xE19A, 0xE280, 0xE281, 0xE380, 0xEFBB]] = True
 
 
 def renumbered(ids: Array, count: int) -> tuple[Array, Array]:
-    """The numbers below `count` that are in use, and the rank of each id among them. -1 stays."""
+    """Return the numbers below `count` that `ids` uses, and `ids` renumbered from 0. -1 stays -1."""
     used = np.zeros(count + 1, bool)
     used[ids] = True
     ranks = np.cumsum(used, dtype=np.int32) - 1
@@ -25,7 +25,7 @@ def renumbered(ids: Array, count: int) -> tuple[Array, Array]:
 
 @struct
 class Column:
-    """A value for each item, by number. -1 stands for none."""
+    """A string for each item: `ids` index into `values`, and -1 stands for no value."""
 
     ids: Array
     values: Strings
@@ -42,34 +42,35 @@ class Column:
 
     @classmethod
     def of_spans(cls, text: Array, starts: Array, stops: Array, expected: int | None = None) -> "Column":
-        """From padded text. `expected` is a guess at how many of the spans differ."""
+        """Encode spans of a padded text. `expected` is a guess at how many of them differ."""
         starts, stops = starts.astype(np.uint32, copy=False), stops.astype(np.uint32, copy=False)
         ids, firsts = intern_spans(text, starts, stops, len(starts) // 4 if expected is None else expected)
         return cls(ids, copy_spans(text, starts[firsts], stops[firsts]))
 
     def at(self, items: Array) -> "Column":
+        """Select items, and keep all the values."""
         return Column(self.ids[items], self.values)
 
     def in_order(self) -> "Column":
-        """With only the values that are used, numbered as they first appear."""
+        """Drop the unused values, and number the rest by first appearance."""
         given = np.flatnonzero(self.ids >= 0)
         ids = np.full(len(self.ids), -1, np.int32)
         ids[given], firsts = intern_rows([self.ids[given]])
         return Column(ids, taken(self.values, self.ids[given[firsts]]))
 
     def take(self, items: Array | slice) -> "Column":
-        """The chosen items, with only the values that they use, in the same order."""
+        """Select items, and drop the values that they do not use."""
         used, ids = renumbered(self.ids[items], len(self.values))
         return Column(ids, self.values.take(used))
 
 
 def taken(strings: Strings, chosen: Array) -> Strings:
-    """`Strings.take`, for tables as large as a text."""
+    """Select strings as `Strings.take` does, but in a kernel, which suits tables as large as a text."""
     return copy_spans(strings.text, strings.offsets[chosen], strings.offsets[chosen + 1])
 
 
 def concatenated(values: Strings, items: Array, starts: Array, stops: Array) -> Column:
-    """For each run of items, their values end to end."""
+    """Return a column with an item for each run of `items`: their values, joined."""
     items = np.ascontiguousarray(items, np.int32)
     borders = (4 * starts).astype(np.uint32), (4 * stops).astype(np.uint32)
     runs, firsts = intern_spans(padded(items.view(np.uint8)), *borders, len(starts) // 16)
@@ -79,7 +80,7 @@ def concatenated(values: Strings, items: Array, starts: Array, stops: Array) -> 
 
 
 def side_by_side(columns: Sequence[Column]) -> Column:
-    """For each item, its values in all the columns end to end."""
+    """Return a column in which each item's values from all the columns are joined."""
     shifts = offsets_of([len(column.values) for column in columns]).tolist()
     items = np.stack([column.ids + shift for column, shift in zip(columns, shifts, strict=False)], axis=1)
     borders = np.arange(len(items) + 1) * len(columns)
@@ -88,7 +89,7 @@ def side_by_side(columns: Sequence[Column]) -> Column:
 
 
 def stacked(columns: Sequence[Column]) -> Column:
-    """The items of one column after those of another. Each has a value."""
+    """Append columns to one another. Every item must have a value."""
     whole = Column.of_strings(Strings.concatenate([column.values for column in columns]))
     shifts = offsets_of([len(column.values) for column in columns]).tolist()
     ids = [whole.ids[shift:][column.ids] for column, shift in zip(columns, shifts, strict=False)]
@@ -96,13 +97,13 @@ def stacked(columns: Sequence[Column]) -> Column:
 
 
 def per_row(function: Callable[..., str], *columns: Array) -> Column:
-    """A function of the numbers in each row, called once for each distinct row."""
+    """Map a function over the rows of some arrays, calling it once for each distinct row."""
     ids, firsts = intern_rows(list(columns))
     return Column.of(map(function, *(column[firsts].tolist() for column in columns))).at(ids)
 
 
 def mended(strings: Strings, function: Callable[[str], str], doubtful: Array) -> Strings:
-    """Apply a function that is known to leave all but the flagged strings as they are."""
+    """Apply a function to the flagged strings, and keep the others as they are."""
     if not len(chosen := np.flatnonzero(doubtful)):
         return strings
     order = np.arange(len(strings))
@@ -112,7 +113,7 @@ def mended(strings: Strings, function: Callable[[str], str], doubtful: Array) ->
 
 
 def holding(strings: Strings, characters: bytes) -> Array:
-    """For each string, whether it has one of these bytes."""
+    """Flag the strings that contain any of these bytes."""
     table, found = np.zeros(256, bool), np.zeros(len(strings), bool)
     table[list(characters)] = True
     found[distinct(strings.offsets.searchsorted(np.flatnonzero(table[strings.text]), "right") - 1)] = True
@@ -120,12 +121,13 @@ def holding(strings: Strings, characters: bytes) -> Array:
 
 
 def may_be_space(text: Array, places: Array) -> Array:
-    """Whether white space may start at each place of a padded text."""
+    """Flag the places in a padded text where white space may start."""
     first = text[places]
     return (first <= ord(" ")) | _WIDE_SPACES[first.astype(np.uint16) << 8 | text[places + 1]]
 
 
 def may_end_in_space(text: Array, starts: Array, stops: Array) -> Array:
+    """Flag the spans of a padded text that may end in white space."""
     found = np.zeros(len(starts), bool)
     for width in (1, 2, 3):
         last = np.maximum(stops.astype(np.int64) - width, starts)
@@ -134,5 +136,6 @@ def may_end_in_space(text: Array, starts: Array, stops: Array) -> Array:
 
 
 def may_need_stripping(strings: Strings) -> Array:
+    """Flag the strings that may start or end with white space."""
     text, starts = padded(strings.text), strings.offsets[:-1].astype(np.int64)
     return may_be_space(text, starts) | may_end_in_space(text, starts, strings.offsets[1:])

@@ -1,4 +1,4 @@
-"""The container of every stored file: named arrays behind a small JSON header."""
+"""Writes, maps and verifies `.wk` files: named arrays behind a small JSON header."""
 
 import errno
 import io
@@ -55,11 +55,12 @@ def _padding(size: int) -> bytes:
 
 
 def partial_path(folder: Path) -> Path:
+    """Return a fresh name in `folder` for a file that is renamed once it is complete."""
     return folder / (os.urandom(8).hex() + PARTIAL_SUFFIX)
 
 
 def rename(source: Path, target: Path) -> None:
-    """Replace in one step. On Windows, a virus scanner or a reader may hold either file for a moment."""
+    """Replace a file atomically, with retries: on Windows a virus scanner may hold it for a moment."""
     for pause in _RENAME_PAUSES:
         try:
             source.replace(target)
@@ -136,7 +137,7 @@ def check_size(folder: Path, stored: StoredFile) -> None:
 
 
 def verify(folder: Path, stored: StoredFile) -> None:
-    """Kernels do not check bounds, so whatever feeds one is verified first."""
+    """Raise unless a file matches its checksum. Kernels check no bounds, so their input goes through this."""
     check_size(folder, stored)
     digest = xxhash.xxh3_128()
     with (folder / stored.name).open("rb", buffering=0) as file:
@@ -155,7 +156,7 @@ def is_intact(folder: Path, stored: StoredFile) -> bool:
 
 
 class Arrays(Mapping[str, Array]):
-    """The read-only arrays of one mapped file. It holds a descriptor while any of them is alive."""
+    """The read-only arrays of one mapped file, which stays open while any of them is alive."""
 
     def __init__(self, folder: Path, stored: StoredFile) -> None:
         try:
@@ -200,7 +201,7 @@ def _verify_state(folder: Path, stored: StoredFile, changed: int) -> None:
 
 
 def verify_once(folder: Path, stored: StoredFile) -> None:
-    """For a file that many tasks read: a process verifies it again only after a change."""
+    """Verify a file, unless this process has done so since it last changed."""
     check_size(folder, stored)
     _verify_state(folder, stored, (folder / stored.name).stat().st_ctime_ns)
 

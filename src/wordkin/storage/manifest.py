@@ -1,4 +1,4 @@
-"""manifest.json: the list of what an index holds. Replacing it is the only commit."""
+"""Reads and encodes manifest.json, which lists the files of an index. Replacing it is the only commit."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -41,6 +41,8 @@ class SegmentEntry:
 
 @struct
 class ThesaurusEntry:
+    """A thesaurus's settings and files, and facts about its build."""
+
     settings: dict[str, Any]
     corpus_hash: str  # of the corpus that it was built from; any other means that it is stale
     facts: dict[str, Any]
@@ -59,6 +61,8 @@ class ThesaurusEntry:
 
 @struct
 class Manifest:
+    """One committed state of an index."""
+
     settings: dict[str, Any]
     corpus_hash: str
     punctuation: int | None  # marks among the tokens of parsed input; raw text has no such count
@@ -89,7 +93,7 @@ class Manifest:
 
 
 def check_known(settings: Collection[str], known: Collection[str]) -> None:
-    """Refuse what a later version stored, since passing over it could change the answers."""
+    """Refuse settings that only a later version knows, since ignoring them could change the answers."""
     if unknown := [name for name in settings if name not in known]:
         raise WordkinError(
             f"This index was made by a newer wordkin: it has the setting {unknown[0]!r}, which version "

@@ -1,4 +1,4 @@
-"""Unfinished files in the user's own folders. The next writer removes those whose writer was killed."""
+"""Temporary files for replacing a user's own file atomically. A killed writer's are deleted by the next."""
 
 import os
 import sys
@@ -12,6 +12,7 @@ _SECONDS_TO_LOCK = 0.05
 
 
 def beside(path: Path) -> Path:
+    """Return a fresh temporary name in the same folder as `path`."""
     return path.with_name(f".wordkin-{os.urandom(8).hex()}.partial")
 
 
@@ -24,13 +25,13 @@ def _claim(path: Path, held: ExitStack) -> None:
 
 
 def _is_new(path: Path) -> bool:
-    """Whether its writer may be between making it and locking it."""
+    """Tell whether a file is so new that its writer may not have locked it yet."""
     status = path.stat()
     return not status.st_size and abs(time.time() - status.st_mtime) < _SECONDS_TO_LOCK
 
 
 def open_partial(path: Path, held: ExitStack) -> BinaryIO:
-    """A new file, which other writers leave alone until `held` closes."""
+    """Create a temporary file, locked until `held` closes, and delete abandoned ones beside it."""
     for other in path.parent.glob(_PATTERN):
         with suppress(OSError), ExitStack() as claim:
             if other.is_file() and not _is_new(other):

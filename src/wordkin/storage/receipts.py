@@ -15,7 +15,7 @@ from wordkin.version import __version__
 
 @struct
 class Receipt:
-    """All that a task returns: the files that it wrote, and a few facts that JSON can hold."""
+    """The result of a task: the files that it wrote, and a few facts that JSON can hold."""
 
     files: dict[str, StoredFile]
     facts: dict[str, Any] = field(default_factory=dict)
@@ -39,13 +39,14 @@ def has_receipts(folder: Path) -> bool:
 
 
 def remember(folder: Path, name: str, value: object) -> None:
-    """Leave a small fact for the run that resumes this one."""
+    """Store a small value for the run that resumes this one."""
     partial = partial_path(folder / SCRATCH)
     partial.write_bytes(orjson.dumps(value))
     rename(partial, folder / SCRATCH / f"{name}.json")
 
 
 def recall(folder: Path, name: str) -> Any:
+    """Return the value that an interrupted run stored under this name, or None."""
     try:
         return orjson.loads((folder / SCRATCH / f"{name}.json").read_bytes())
     except (FileNotFoundError, orjson.JSONDecodeError):
@@ -53,6 +54,7 @@ def recall(folder: Path, name: str) -> Any:
 
 
 def load_receipt(folder: Path, description: str) -> Receipt | None:
+    """Return the receipt of a task that finished earlier, if its files are still intact."""
     try:
         record = orjson.loads(_path(folder, description).read_bytes())
     except (FileNotFoundError, orjson.JSONDecodeError):

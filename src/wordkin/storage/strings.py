@@ -14,16 +14,19 @@ _DEEPEST_ROUND = 56  # strings that agree this far may agree for megabytes, and 
 
 
 def padded(text: bytes | Array) -> Array:
+    """Return the bytes of a text, followed by `PADDING` zeros."""
     return np.concatenate([np.frombuffer(text, np.uint8), np.zeros(PADDING, np.uint8)])
 
 
 def eight_bytes(text: Array, dtype: str = "<u8") -> Array:
-    """A view of padded text in which item i is the eight bytes from i on."""
+    """Return a view of padded text in which item i is the eight bytes from i on."""
     return np.ndarray((len(text) - 7,), dtype, text, strides=(1,))
 
 
 @struct
 class Strings:
+    """A list of strings in two arrays."""
+
     text: Array  # UTF-8, end to end
     offsets: Array
 
@@ -66,7 +69,7 @@ class Strings:
         return [text[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
 
     def byte_order(self) -> Array:
-        """The numbers of the strings, sorted by their bytes. Each round settles seven bytes of the ties."""
+        """Return the strings' numbers, sorted by bytes. Each round compares seven more bytes of the ties."""
         chunks = eight_bytes(padded(self.text), ">u8")
         starts, lengths = self.offsets[:-1].astype(np.int64), np.diff(self.offsets).astype(np.int64)
         order = np.arange(len(self))
@@ -89,6 +92,8 @@ class Strings:
 
 @struct
 class SearchableStrings:
+    """Strings with their sort order, for binary search."""
+
     strings: Strings
     order: Array  # string numbers, sorted by bytes
 
@@ -118,9 +123,11 @@ class SearchableStrings:
         return self.order[first:last].astype(np.int64)
 
     def equal_to(self, text: str) -> Array:
+        """Return the numbers of the strings that equal `text`."""
         encoded = text.encode(errors="surrogatepass")
         return self._between(encoded, encoded + b"\x00")
 
     def starting_with(self, prefix: str) -> Array:
+        """Return the numbers of the strings with this prefix, in byte order."""
         encoded = prefix.encode(errors="surrogatepass")
         return self._between(encoded, encoded + b"\xff")

@@ -1,4 +1,4 @@
-"""Hashing, interning and grouping: the loops that turn spans into numbered tables."""
+"""Kernels that hash, copy, group and intern (give equal values one number) strings and numbers."""
 
 import numpy as np
 from numba import int64, uint64
@@ -16,7 +16,7 @@ _HEAD, _NECK, _SHAPE, _SPAN = range(4)
 
 @inlined
 def _chunk(chunks: Array, at: int, stop: int) -> np.uint64:
-    """Up to eight bytes from `at`, with those from `stop` on cleared."""
+    """Load eight bytes from `at`, and clear those from `stop` on."""
     return chunks[uint64(at)] & _LOW_BYTES[uint64(max(0, min(stop - at, 8)))]
 
 
@@ -109,7 +109,7 @@ def _intern(
 def intern_spans(
     text: Array, starts: Array, stops: Array, expected: int, splits: Array | None = None
 ) -> tuple[Array, Array]:
-    """Number equal spans of padded text by first appearance. Returns the numbers, and the first span of each.
+    """Number equal spans of padded text by first appearance. Return the numbers, and the first span of each.
 
     `expected` is a guess at how many differ. Spans that are split at different places count as different.
     """
@@ -135,7 +135,7 @@ def _copy_spans(text: Array, starts: Array, offsets: Array, copies: Array) -> No
 
 
 def copy_spans(text: Array, starts: Array, stops: Array) -> Strings:
-    """`Strings.from_spans`, without its sixteen bytes of indexes for each byte of text."""
+    """Copy spans of a text into a table. `Strings.from_spans` would need sixteen bytes for each byte."""
     offsets = offsets_of(stops - starts)
     copies = np.empty(offsets[-1], np.uint8)
     _copy_spans(read_only(text), starts.astype(np.int64), offsets, copies)
@@ -143,6 +143,7 @@ def copy_spans(text: Array, starts: Array, stops: Array) -> Strings:
 
 
 def intern_strings(strings: Strings, expected: int | None = None) -> tuple[Array, Strings]:
+    """Return each string's number, and the distinct strings in order of first appearance."""
     offsets = strings.offsets.astype(np.uint32 if len(strings.text) < 2**32 else np.int64)
     starts, stops = offsets[:-1], offsets[1:]
     ids, firsts = intern_spans(padded(strings.text), starts, stops, expected or len(strings))
@@ -150,7 +151,7 @@ def intern_strings(strings: Strings, expected: int | None = None) -> tuple[Array
 
 
 def intern_rows(columns: list[Array], expected: int | None = None) -> tuple[Array, Array]:
-    """As `intern_spans`, for the rows of some columns of 32-bit numbers."""
+    """Intern the rows of some columns of 32-bit numbers. Return each row's number, and the first of each."""
     rows = np.stack(columns, axis=1, dtype=np.int32)
     borders = np.arange(len(rows) + 1, dtype=np.uint32) * np.uint32(rows.strides[0])
     return intern_spans(
@@ -160,7 +161,7 @@ def intern_rows(columns: list[Array], expected: int | None = None) -> tuple[Arra
 
 @kernel
 def look_up(values: Array, ids: Array) -> Array:
-    """`values[ids]` for ids that are in range and not negative. NumPy would widen them first."""
+    """Return `values[ids]` without widening `ids`, which must be in range and not negative."""
     found = np.empty(len(ids), values.dtype)
     for item in range(len(ids)):
         found[item] = values[uint64(ids[item])]
@@ -184,7 +185,7 @@ def _group(groups: Array, offsets: Array, members: Array) -> None:
 
 
 def group_items(groups: Array, count: int) -> tuple[Array, Array]:
-    """The items of each group, ascending, as offsets and members. Items of group -1 are left out."""
+    """Return the offsets and the ascending members of each group. Items of group -1 are left out."""
     dtype = np.uint32 if len(groups) < 2**32 else np.int64
     offsets, members = np.zeros(count + 2, dtype), np.empty(len(groups), dtype)
     _group(groups, offsets, members)

@@ -1,4 +1,4 @@
-"""One writer at a time: the lock, the commit and the clean-up."""
+"""Writing to an index: the lock that admits one writer, the commit, and the clean-up."""
 
 import errno
 import os
@@ -36,7 +36,7 @@ _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP)
 
 
 class ResumableError(WordkinError):
-    """A failure that says nothing against the finished parts, which are therefore kept."""
+    """A failure after which the finished parts are still good, and are kept for the next run."""
 
 
 class ReadOnlyError(WordkinError):
@@ -70,7 +70,7 @@ def sync_files(folder: Path, files: Iterable[StoredFile]) -> None:
 
 
 def discard(folder: Path, files: Iterable[StoredFile]) -> None:
-    """Free scratch space early."""
+    """Delete scratch files early, to free their space."""
     for stored in files:
         with suppress(OSError):
             (folder / stored.name).unlink()
@@ -78,12 +78,14 @@ def discard(folder: Path, files: Iterable[StoredFile]) -> None:
 
 @dataclass
 class Writer:
+    """The holder of an index's lock. `previous` is the commit that it builds on."""
+
     folder: Path
     previous: Manifest | None
     durable: bool = True  # otherwise a power cut may bring back the previous commit, so its files stay
 
     def commit(self, manifest: Manifest) -> None:
-        """Whatever can fail comes before the rename, so that a command that fails has changed nothing."""
+        """Sync the new files, and replace the manifest. A failure comes before that, or not at all."""
         committed = set(self.previous.files()) if self.previous else set()
         sync_files(self.folder, set(manifest.files()) - committed)
         partial = partial_path(self.folder / SCRATCH)
@@ -103,13 +105,13 @@ class Writer:
         return not (self.folder / MANIFEST).exists() or _is_half_built(self.folder)
 
     def commit_half(self, manifest: Manifest) -> None:
-        """Make the index of a first build usable, and still let the same command finish that build."""
+        """Commit a first build without its thesaurus, so that the same command can still finish it."""
         remember(self.folder, _HALF_BUILT, manifest.corpus_hash)
         self.commit(manifest)
 
 
 def _unlisted(folder: Path) -> set[Path]:
-    """wordkin's own files that the manifest on disk does not list."""
+    """Return wordkin's own files that the manifest on disk does not list."""
     found = set((folder / SCRATCH).glob("*"))
     # Behind a manifest that cannot be read, any file may still be wanted.
     with suppress(WordkinError, OSError):
@@ -121,6 +123,7 @@ def _unlisted(folder: Path) -> set[Path]:
 
 
 def _sweep(folder: Path, spared: set[Path]) -> None:
+    """Delete the unlisted files, except the spared ones."""
     # The note of a commit goes last, as it tells the next writer that this sweep was cut short.
     for path in sorted(_unlisted(folder) - spared, key=lambda path: path.stem == _COMMITTING):
         with suppress(OSError):  # Windows refuses mapped files
@@ -129,8 +132,17 @@ def _sweep(folder: Path, spared: set[Path]) -> None:
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
 
 
+def _warn_of_old_text(folder: Path) -> None:
+    if left := sorted(path.name for path in _unlisted(folder) if path.name.startswith("segment-")):
+        warnings.warn(
+            f"{folder} still has old files, which may hold removed text: {', '.join(left)}. Close other "
+            "programs that have the index open, and delete these. The next write also does.",
+            stacklevel=1,
+        )
+
+
 def _finish_sweep(folder: Path) -> None:
-    """A writer killed after its commit leaves no work to resume, but perhaps the text that it removed."""
+    """Finish the clean-up of a writer that was killed after its commit, and may have left removed text."""
     committing = recall(folder, _COMMITTING)
     if not committing or not (folder / MANIFEST).exists() or _is_half_built(folder):
         return
@@ -148,6 +160,7 @@ def _is_half_built(folder: Path) -> bool:
 
 
 def _check_target(folder: Path, overwrite: bool) -> None:
+    """Refuse to build in a folder that holds other files, or an index without `overwrite`."""
     if folder.exists() and not folder.is_dir():
         raise WordkinError(f"{folder} is a file. Give --out a new or empty folder.")
     if folder.exists() and not (folder / MARKER).exists() and any(folder.iterdir()):
@@ -209,7 +222,7 @@ def _explained(folder: Path, error: OSError) -> WordkinError:
 
 
 def _keeps_parts(error: Exception) -> bool:
-    """Not after bad input, which has to change, nor on a full disk, where they are in the way."""
+    """Tell whether finished parts survive this error. After bad input or a full disk they do not."""
     return isinstance(error, ResumableError) or (isinstance(error, OSError) and error.errno not in NO_ROOM)
 
 
@@ -246,6 +259,7 @@ def writing(
                 raise
             if writer.durable:
                 _sweep(folder, set())
+            _warn_of_old_text(folder)
     except OSError as error:
         if RAISED_BY_SOURCES in getattr(error, "__notes__", ()):
             raise

@@ -1,4 +1,4 @@
-"""Holds BLAS to one thread for a while. It has one setting for the whole process."""
+"""Limits BLAS to one thread, for as long as any thread of the process asks for that."""
 
 import threading
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ _lock, _limit, _holders = threading.Lock(), ExitStack(), set[object]()
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Its threads change how sums round, and slow down small products. The last holder restores it."""
+    """Run BLAS on one thread. More would change how sums round, and slow down small products."""
     holder = object()
     with _lock:
         if not _holders:

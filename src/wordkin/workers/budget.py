@@ -1,9 +1,11 @@
-"""How much memory, disk and how many threads a job may use."""
+"""The memory and threads that a job may use, and the checks that refuse a job that needs more."""
 
 import math
 import os
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from wordkin.options.shared import MAX_THREADS
 BASE_MEMORY = 200 << 20  # the interpreter, NumPy and numba
 LEAST_MEMORY = 400 << 20
 _SIZE = re.compile(r"\s*(\d{1,18}(?:\.\d{1,9})?)\s*([KMGT]?)(?:I?B)?\s*", re.IGNORECASE)
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 class ShortageError(WordkinError):
@@ -49,13 +51,21 @@ def parse_size(size: int | str) -> int:
     return int(float(match[1]) * 1024 ** " KMGT".index(match[2].upper() or " "))
 
 
+def _cgroup_limits() -> Iterator[int]:
+    """Yield the memory limits that a container, a batch job or systemd puts on this process."""
+    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else ():
+        _, controllers, path = line.split(":", 2)
+        own = Path(path.lstrip("/") if controllers in ("", "memory") else "")  # cgroups v2, or v1
+        for group in (own, *own.parents):
+            for name in (group / "memory.max", "memory" / group / "memory.limit_in_bytes"):
+                with suppress(OSError, ValueError):
+                    yield int((_CGROUP_ROOT / name).read_text())
+
+
 def _default_memory() -> int:
     import psutil
 
-    memory = psutil.virtual_memory().total
-    if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdigit():
-        memory = min(memory, int(limit))
-    return max(memory // 2, LEAST_MEMORY)
+    return max(min([psutil.virtual_memory().total, *_cgroup_limits()]) // 2, LEAST_MEMORY)
 
 
 def thread_count(threads: int | None) -> int:
@@ -67,6 +77,8 @@ def thread_count(threads: int | None) -> int:
 
 @dataclass(frozen=True)
 class Budget:
+    """The values of --threads and --memory."""
+
     threads: int
     memory: int
 
@@ -85,11 +97,11 @@ class Budget:
             raise MemoryShortageError(self.memory, BASE_MEMORY + size, purpose)
 
     def share(self, shared: int = 0) -> int:
-        """The bytes for each thread, once `shared` are set aside."""
+        """Return the bytes for each thread, once `shared` are set aside."""
         return (self.spare - shared) // self.threads
 
     def concurrency(self, task: int, shared: int = 0) -> int:
-        """How many tasks of this size may run at once."""
+        """Return how many tasks of this size may run at once."""
         return max(1, min(self.threads, (self.spare - shared) // max(task, 1)))
 
 

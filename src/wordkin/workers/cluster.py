@@ -44,7 +44,7 @@ def _other_version(machine: str, version: object) -> ResumableError:
 
 @dataclass(frozen=True)
 class _Call:
-    """Keeps Dask from looking inside a task for keys and futures."""
+    """A function with its task, wrapped so that Dask does not search the task for keys and futures."""
 
     function: Callable[[Any], Any]
     task: Any
@@ -87,7 +87,7 @@ class Cluster:
 
     @contextmanager
     def staffed(self) -> Iterator[None]:
-        """An adaptive cluster starts a worker only for a task, and keeps one only while it holds a result."""
+        """Wait for a first worker. A dummy task makes an adaptive cluster start one, and keep it."""
         task = self.client.submit(int, pure=False)
         try:
             try:
@@ -110,6 +110,7 @@ class Cluster:
                 raise _other_version(f"The Dask worker at {worker}", version)
 
     def require_visible(self, paths: list[str], shown: Path | None = None) -> None:
+        """Raise unless every worker can read these paths."""
         with _failures_explained():
             replies = self.client.run(_unseen, paths, on_error="ignore")
         for worker, unseen in replies.items():
@@ -120,7 +121,7 @@ class Cluster:
                 )
 
     def require_shared(self, folder: Path) -> None:
-        """A worker's own copy of a folder, at the same path, would swallow what it writes."""
+        """Raise unless the workers see this very folder, and not a copy of their own at the same path."""
         probe = partial_path(folder / SCRATCH)
         probe.touch()
         try:
@@ -200,7 +201,7 @@ def _client_at(address: object) -> Iterator[Any]:
 
 @contextmanager
 def connect(scheduler: Any) -> Iterator[Cluster]:
-    """A client that the caller made stays open."""
+    """Connect to a scheduler, and check its workers. A client that the caller made stays open."""
     given = isinstance(scheduler, import_extra("distributed", "cluster").Client)
     with nullcontext(scheduler) if given else _client_at(scheduler) as client:
         if client.status != "running":

@@ -1,4 +1,4 @@
-"""Runs one function over many partitions, and hands back the results in order."""
+"""Maps a function over tasks, on threads or on Dask, and returns the results in order."""
 
 import contextvars
 import sys
@@ -53,6 +53,7 @@ def map_threads(
 
 
 def _resumed(function: Callable[[Path, Task], Receipt], folder: Path, task: Task) -> Receipt:
+    """Run a task, or return its receipt from an interrupted run."""
     description = f"{function.__module__}.{function.__name__} {task!r}"
     if receipt := load_receipt(folder, description):
         return Receipt(receipt.files, receipt.facts | {"resumed": True})
@@ -63,6 +64,8 @@ def _resumed(function: Callable[[Path, Task], Receipt], folder: Path, task: Task
 
 @dataclass(frozen=True)
 class Pool:
+    """Where the tasks of a job run, and within what budget."""
+
     budget: Budget
     cluster: "Cluster | None" = None
     show_progress: bool = False
@@ -70,7 +73,7 @@ class Pool:
     def map(
         self, function: Callable[[Task], Result], tasks: Sequence[Task], threads: int | None = None
     ) -> Iterator[Result]:
-        """On a cluster, the function, the tasks and the results are pickled: keep them small."""
+        """Map a function over tasks. On a cluster all three are pickled, so keep tasks and results small."""
         if self.cluster:
             return self.cluster.map(function, tasks)
         return map_threads(function, tasks, max(1, min(threads or self.budget.threads, len(tasks))))
@@ -82,7 +85,7 @@ class Pool:
         tasks: Sequence[Task],
         threads: int | None = None,
     ) -> Iterator[Receipt]:
-        """Map a function from files to files. A task's `repr` must determine its result."""
+        """Map a function that writes files, skipping finished tasks. A task's `repr` must fix its result."""
         return self.map(partial(_resumed, function, folder), tasks, threads)
 
     def stage(
@@ -93,7 +96,7 @@ class Pool:
         tasks: Sequence[Task],
         threads: int | None = None,
     ) -> list[Receipt]:
-        """`resumable`, to the end, under a progress bar."""
+        """Run `resumable` to the end, under a progress bar."""
         receipts = []
         with progress_bar(label, len(tasks), "part", self.show_progress):
             for receipt in self.resumable(function, folder, tasks, threads):
@@ -102,11 +105,12 @@ class Pool:
         return receipts
 
     def require_visible(self, paths: Iterable[str | Path]) -> None:
+        """Raise unless a cluster's workers can read these paths."""
         if self.cluster:
             self.cluster.require_visible(sorted(set(map(str, paths))))
 
     def require_shared(self, folder: Path) -> None:
-        """For an index that is open for writing."""
+        """Raise unless a cluster's workers share this index folder, which must be open for writing."""
         if self.cluster:
             self.cluster.require_shared(folder)
 
@@ -118,7 +122,7 @@ def open_pool(
     scheduler: Any = None,
     progress: bool | None = None,
 ) -> Iterator[Pool]:
-    """`scheduler` is the address of a Dask scheduler, or a Dask client."""
+    """Open a pool. `scheduler` is a Dask address or client. Bars default to terminals and notebooks."""
     budget = Budget.of(threads, memory)
     if progress is None:
         progress = bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
