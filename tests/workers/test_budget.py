@@ -10,6 +10,7 @@ from wordkin import Document, WordkinError
 from wordkin.errors import UsageError
 from wordkin.similarity.building import needs
 from wordkin.stopping import StoppedError, checkpoint
+from wordkin.workers import budget
 from wordkin.workers.budget import parse_size
 from wordkin.workers.pool import Pool, map_threads
 
