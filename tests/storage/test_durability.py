@@ -206,7 +206,7 @@ def test_a_file_that_cannot_be_deleted_is_left_for_the_next_run(tmp_path, jobs):
 
     folder = jobs.prepare("add", tmp_path / "index")
     with before_each_step(refuse), pytest.warns(UserWarning, match="may hold removed text: segment-"):
-        jobs.run("remove", folder)
+        jobs.run("rebuild", folder)
     assert committed(folder)
     assert leftovers(folder)
     jobs.run("thesaurus", folder)

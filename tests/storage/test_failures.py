@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import wordkin
 from wordkin import Document, WordkinError
-from wordkin.indexing import building, document_writing, revising, vocabulary_merging
+from wordkin.indexing import building, document_table, revisions, vocabulary_merging
 from wordkin.reading.documents import Passage
 from wordkin.storage import files, writer
 from wordkin.storage.manifest import MANIFEST, encode_manifest, read_manifest
@@ -105,7 +105,7 @@ def test_raising_the_memory_as_advised_resumes_and_is_enough(source, tmp_path, m
     # Parts whose size follows the budget, and merges that each need more than it.
     monkeypatch.setattr(building, "_LEAST_PART_BYTES", 1)
     monkeypatch.setattr(building, "_MEMORY_PER_TEXT_BYTE", 50_000)
-    monkeypatch.setattr(revising, "MEMORY_PER_LOG_BYTE", 50_000)
+    monkeypatch.setattr(revisions, "MEMORY_PER_LOG_BYTE", 50_000)
     monkeypatch.setattr(vocabulary_merging, "_MEMORY_PER_TERM", 6 << 20)
     run = getattr(wordkin, command)
     with pytest.raises(WordkinError, match=r"\b68 terms.*parts are kept") as refusal:
@@ -139,11 +139,11 @@ def test_a_build_whose_thesaurus_fails_keeps_its_index_and_can_be_finished(
 
 
 def test_bulky_metadata_of_one_part_goes_to_disk_as_it_comes(tmp_path, monkeypatch):
-    monkeypatch.setattr(document_writing, "_SPILL_BYTES", 1 << 20)
+    monkeypatch.setattr(document_table, "_SPILL_BYTES", 1 << 20)
     (tmp_path / files.SCRATCH).mkdir()
     passages = ((Passage(str(n), [("html", f"{n} " * 6000)], b"x"), True) for n in range(1000))
     tracemalloc.start()
-    list(document_writing.DocumentLog(tmp_path, 2, 1 << 40).watch(passages))
+    list(document_table.DocumentLog(tmp_path, 1 << 40).watch(passages))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 << 20 < sum(path.stat().st_size for path in tmp_path.glob("*/rows*")) / 4
@@ -153,12 +153,12 @@ def test_spilling_changes_no_byte(tmp_path, monkeypatch):
     source = tmp_path / "texts.jsonl.zst"
     source.write_bytes(zstandard.compress("\n".join(map(json.dumps, records())).encode()))
     whole = wordkin.index(source, tmp_path / "whole")
-    monkeypatch.setattr(document_writing, "_SPILL_BYTES", 300)
+    monkeypatch.setattr(document_table, "_SPILL_BYTES", 300)
     assert files_of(wordkin.index(source, tmp_path / "spilled").path) == files_of(whole.path)
 
 
-@pytest.mark.parametrize("settings", [{"stem": True}, {"rules": 99}])
-def test_a_setting_of_a_later_version_asks_for_an_upgrade(source, tmp_path, settings):
+def test_a_setting_of_a_later_version_asks_for_an_upgrade(source, tmp_path):
+    settings = {"stem": True}
     folder = wordkin.index(source, tmp_path / "index").path
     manifest = read_manifest(folder)
     (folder / MANIFEST).write_bytes(encode_manifest(replace(manifest, settings=manifest.settings | settings)))

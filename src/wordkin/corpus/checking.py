@@ -1,4 +1,4 @@
-"""`check`: every file against its checksum, and then the files against each other."""
+"""The `check` command: verifies every checksum, and then that the files agree with each other."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -58,21 +58,23 @@ def _require(condition: object, problem: str) -> None:
 
 @contextmanager
 def _blaming(index: Index, stored: StoredFile) -> Iterator[None]:
+    """Report a failed check as damage to this file."""
     try:
         yield
     except (ValueError, LookupError, TypeError) as error:
         raise DamagedIndexError(index.folder / stored.name, f"is inconsistent ({error})") from error
 
 
-def _spans(offsets: Array, end: int) -> bool:
+def _covers(offsets: Array, end: int) -> bool:
+    """Tell whether offsets ascend from 0 to `end`."""
     return bool(offsets[0] == 0 and offsets[-1] == end and (offsets[1:] >= offsets[:-1]).all())
 
 
 def _term_counts(index: Index, number: int, unit: str) -> Array:
-    """A segment's positions by term must say the same as its words in order."""
+    """Count a segment's terms, and check that its postings agree with its text."""
     segment = index.segment(number)
     offsets, positions = segment.arrays[f"{unit}.offsets"], segment.arrays[f"{unit}.positions"]
-    _require(_spans(offsets, segment.words), "its length is not the manifest's")
+    _require(_covers(offsets, segment.words), "its length is not the manifest's")
     counts = np.diff(offsets).astype(np.int64)
     expected = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
     _require(np.array_equal(segment.terms(unit, positions), expected), "its positions and words differ")
@@ -102,7 +104,7 @@ def _check_thesaurus(index: Index, name: str) -> None:
         return
     with _blaming(index, entry.files["vectors"]):
         rows = thesaurus.rows
-        whole = len(rows.offsets) == len(thesaurus) + 1 and _spans(rows.offsets, len(rows.contexts))
+        whole = len(rows.offsets) == len(thesaurus) + 1 and _covers(rows.offsets, len(rows.contexts))
         _require(whole and rows.contexts.max(initial=0) < thesaurus.width, "its rows do not fit the terms")
     with _blaming(index, entry.files["neighbors"]):
         neighbors = thesaurus.neighbor_rows
@@ -116,15 +118,13 @@ def _check_corpus(index: Index) -> None:
         if unit in manifest.vocabularies:
             _check_unit(index, unit)
     with _blaming(index, manifest.documents):
-        _require(_spans(index.documents.starts, index.words), "its documents do not cover the words")
+        _require(_covers(index.documents.starts, index.words), "its documents do not cover the words")
 
 
 def check(index: Index) -> Check:
     files = list(dict.fromkeys(index.manifest.files()))
     _check_sums(index, files)
     _check_corpus(index)
-    for name, entry in index.manifest.thesauri.items():
-        if entry.corpus:
-            _check_corpus(Index(index.folder, entry.corpus))
+    for name in index.manifest.thesauri:
         _check_thesaurus(index, name)
     return Check("ok", len(files), sum(stored.size for stored in files), (), index.provenance())

@@ -122,27 +122,6 @@ class Index:
         if pos is not None and (unit != "lemma" or self.manifest.punctuation is None):
             raise WordkinError("--pos needs lemmas with parts of speech: a parsed corpus, with --unit lemma.")
 
-    def translator(self, unit: str, numbers: Array) -> Callable[[int, int], Array]:
-        """Reads a range of words as their entries in `numbers`, and as -1 past the end."""
-
-        @lru_cache(2)
-        def by_piece(number: int) -> Array:
-            arrays = self.segment(number).arrays
-            return numbers[self.vocabulary(unit).of_segment(number)][arrays[f"{unit}.terms"]][
-                arrays["piece.spellings"]
-            ]
-
-        def read(start: int, stop: int) -> Array:
-            row = np.full(stop - start, -1, numbers.dtype)
-            first, last = self.bases[:-1].searchsorted((start, stop - 1), "right").tolist()
-            for number in range(first - 1, last):
-                base = self.bases.item(number)
-                pieces = self.segment(number).pieces(slice(max(start - base, 0), stop - base))
-                row[max(base - start, 0) :][: len(pieces)] = by_piece(number).take(pieces)
-            return row
-
-        return read
-
     def shown_unit(self, unit: str) -> str | None:
         """Return the unit for a result to name, or None if the corpus has only forms."""
         return unit if self.has_lemmas else None

@@ -87,7 +87,10 @@ def _rebuilt(source: Path, target: Path, pool: Pool) -> Manifest:
     with progress_bar(f"Converting from format {old.version}", old.words, "word", pool.show_progress):
         batches = _batches(old, _available(options, source), pool)
         manifest = index_streams(target, batches, options, declared, pool, Notes())
-    index = Index(target, replace(manifest, reading=old.manifest.get("reading", {})))
+    reading = old.manifest.get("reading", {})
+    if options.parse or not old.tokenized:  # the old defaults, so that `add` reads a known source as before
+        reading = {"strip_gutenberg": False, "strip_html": False} | reading
+    index = Index(target, replace(manifest, reading=reading))
     return _with_thesauri(index, old, source, pool)
 
 

@@ -77,8 +77,6 @@ class Manifest:
     field_types: dict[str, Any] = field(default_factory=dict)  # each field's type, and how it is spelled
     reading: dict[str, Any] = field(default_factory=dict)  # the options that `add` remembers
 
-    format_version = FORMAT_VERSION
-
     def corpus_files(self) -> Iterator[StoredFile]:
         yield from (segment.file for segment in self.segments)
         yield self.documents
