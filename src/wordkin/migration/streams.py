@@ -99,7 +99,7 @@ def _with_lemmas(stream: Stream, spellings: Column, lemmas: Column) -> Stream:
         "lemma": Column.of(lemma_of.get(word) or f"{word.lower()}\t" for word in words),
         "contraction": Column(np.full(len(words), -1, np.int32), Strings.of([])),
     }
-    return replace(stream, layers=stream.layers | layers)
+    return replace(stream, layers=stream.layers | layers, annotations=Column.of([""] * len(words)))
 
 
 def _token(spelling: str, lemma: str, pos: str, attributes: list[str]) -> Token:
