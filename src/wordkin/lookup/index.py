@@ -1,6 +1,6 @@
 """Reads one commit of an index: the terms, text, sentences and links at positions of the corpus."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path

@@ -65,7 +65,7 @@ def gap_before(stored: str, annotated: bool) -> Gap:
 
 
 def all_marks(index: Index) -> frozenset[str]:
-    """Every distinct mark of the corpus."""
+    """Return every distinct mark of the corpus."""
 
     def gather() -> frozenset[str]:
         pattern, marks = _ANNOTATED_MARK if index.annotated else _raw_mark(), set[str]()

@@ -1,7 +1,6 @@
 """Maps a function over tasks, on threads or on Dask, and returns the results in order."""
 
 import contextvars
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,7 +15,7 @@ from wordkin.stopping import checkpoint as checkpoint
 from wordkin.stopping import stop_when
 from wordkin.storage.receipts import Receipt, load_receipt, save_receipt
 from wordkin.workers.budget import Budget
-from wordkin.workers.progress import advance, progress_bar
+from wordkin.workers.progress import advance, is_watched, progress_bar
 
 if TYPE_CHECKING:
     from wordkin.workers.cluster import Cluster
@@ -124,12 +123,10 @@ def open_pool(
 ) -> Iterator[Pool]:
     """Open a pool. `scheduler` is a Dask address or client. Bars default to terminals and notebooks."""
     budget = Budget.of(threads, memory)
-    if progress is None:
-        progress = bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
     with ExitStack() as stack:
         cluster = None
         if scheduler is not None:
             from wordkin.workers.cluster import connect
 
             cluster = stack.enter_context(connect(scheduler))
-        yield Pool(budget, cluster, progress)
+        yield Pool(budget, cluster, is_watched() if progress is None else progress)

@@ -9,7 +9,7 @@ _advance: ContextVar[Callable[[int], object] | None] = ContextVar("advance", def
 
 
 def _compiling_shown(show: Callable[[str], object]) -> AbstractContextManager[object]:
-    """On the first run a bar stands still for a long time, so say why."""
+    """Show when numba is compiling, since the bar stands still meanwhile."""
     if "numba" not in sys.modules:  # a query, which compiles nothing
         return nullcontext()
     from numba.core import event
