@@ -235,6 +235,7 @@ def test_a_word_past_the_limit_is_refused_or_skipped(tmp_path, kind):
     [
         {"tokens": "(unclosed"},
         {"tokens": ""},
+        {"tokens": "(?x)a{ 99 #\n99999 }"},
         {"tokens": 3},
         {"tokens": r"(?r)\w+"},
         {"language": "english please"},

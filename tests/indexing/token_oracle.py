@@ -6,7 +6,7 @@ from wordkin.indexing.relations import inverse
 from wordkin.indexing.tag_sets import word_class
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
-from wordkin.lookup.words import normalize
+from wordkin.lookup.words import LEMMA_CAPITALS, normalize
 from wordkin.reading.formats.annotated.tags import UNIVERSAL_TAGS
 
 
@@ -29,8 +29,15 @@ def plain_stream(passages, options):
                 positions.append(len(words))
                 spelling = token.form if token.surface is None else token.surface
                 own = "" if token.surface is None else token.form
+                cased = token.lemma if term(token.lemma or "") else token.form
+                capitals = ",".join(str(n) for n, c in enumerate(cased) if c.isupper() and forms[number])
                 annotation = encode_annotation(
-                    {"word": own, "tag": token.tag, **dict(token.attributes)}.items()
+                    {
+                        "word": own,
+                        LEMMA_CAPITALS: capitals,
+                        "tag": token.tag,
+                        **dict(token.attributes),
+                    }.items()
                 )
                 stop = number + 1
                 while stop < len(tokens) and tokens[stop].surface == "":
@@ -43,7 +50,7 @@ def plain_stream(passages, options):
                     gaps.append("")
                 else:
                     pos = token.tag if token.tag in UNIVERSAL_TAGS else "PUNCT"
-                    about = encode_annotation([("lemma", token.lemma or ""), ("pos", pos)]) + annotation
+                    about = encode_annotation([("lemma", token.lemma or ""), ("upos", pos)]) + annotation
                     gaps[-1] += encode_mark(spelling, about)
                 gaps[-1] += " " * (token.space_after and stop == number + 1)
             for head, relation, dependent in parse.relations():

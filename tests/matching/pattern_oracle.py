@@ -15,6 +15,8 @@ ANNOTATED_TESTS = [
     ("pos", "NOUN"),
     ("pos", "PUNCT|VERB"),
     ("lemma", "a"),
+    ("lemma", "A"),
+    ("lemma_lc", "A"),
     ("lemma", "b.*"),
     ("tag", "T1"),
     ("tag", ""),
@@ -27,7 +29,8 @@ def token(word):
     return {
         "word": word,
         "lc": word.lower(),
-        "lemma": word[0].lower(),
+        "lemma": word[0],
+        "lemma_lc": word[0].lower(),
         "pos": pos,
         "tag": "T1" * (word in "b,"),
     }
@@ -76,7 +79,7 @@ def random_test(pick, tests, depth=0):
     kind = pick.choice(["=", "=", "=", "=", "!=", "!", "&", "|"][: 5 if depth > 1 else None])
     if kind in ("=", "!="):
         name, value = pick.choice(tests)
-        flags = re.IGNORECASE if name in ("lc", "lemma") else 0
+        flags = re.IGNORECASE if name in ("lc", "lemma_lc") else 0
         return f'{name}{kind}"{value}"', lambda t: bool(re.fullmatch(value, t[name], flags)) == (kind == "=")
     (one, first), (other, second) = random_test(pick, tests, depth + 1), random_test(pick, tests, depth + 1)
     if kind == "!":
@@ -85,36 +88,65 @@ def random_test(pick, tests, depth=0):
 
 
 def random_node(pick, tests, depth=0):
-    """Its text, and a generator of the places at which a match from a place may end."""
+    """Its text, and the node: its kind, and then its parts."""
     kind = pick.choice(
         ["token"] * 5 + ["any", "border", "repeat", "repeat", "chain", "either"][: 2 if depth > 1 else None]
     )
     if kind in ("token", "any"):
         text, passes = random_test(pick, tests) if kind == "token" else ("", lambda t: True)
-        return f"[{text}]", lambda tokens, at: [at + 1] if at < len(tokens) and passes(tokens[at]) else []
+        return f"[{text}]", ("token", passes)
     if kind == "border":
-        if pick.random() < 0.5:
-            return "<s>", lambda tokens, at: [at] if at < len(tokens) and tokens[at]["first"] else []
-        return "</s>", lambda tokens, at: [at] if at and (at == len(tokens) or tokens[at]["first"]) else []
+        tag = pick.choice(["<s>", "</s>"])
+        return tag, (tag,)
     (one, first), (other, second) = random_node(pick, tests, depth + 1), random_node(pick, tests, depth + 1)
-    if kind == "chain":
-        return f"({one} {other})", lambda tokens, at: [
-            z for y in first(tokens, at) for z in second(tokens, y)
-        ]
-    if kind == "either":
-        return f"({one} | {other})", lambda tokens, at: [*first(tokens, at), *second(tokens, at)]
+    if kind != "repeat":
+        return f"({one} {'| ' * (kind == 'either')}{other})", (kind, first, second)
     sign, least, most = pick.choice(
         [("?", 0, 1), ("*", 0, 99), ("+", 1, 99), ("{2}", 2, 2), ("{1,3}", 1, 3), ("{2,}", 2, 99)]
     )
+    return f"({one}){sign}", ("repeat", first, least, most)
 
-    def repeated(tokens, at):
-        places, ends = {at}, set()
-        for times in range(min(most, len(tokens) + 2) + 1):
-            ends |= places if times >= least else set()
-            places = {end for place in places for end in first(tokens, place)}
-        return ends
 
-    return f"({one}){sign}", repeated
+def all_ends(node, tokens, at, limit):
+    """The places, up to a limit, at which a match from a place may end."""
+    match node:
+        case "token", passes:
+            return {at + 1} if at < limit and passes(tokens[at]) else set()
+        case ("<s>",):
+            return {at} if at < len(tokens) and tokens[at]["first"] else set()
+        case ("</s>",):
+            return {at} if at and (at == len(tokens) or tokens[at]["first"]) else set()
+        case "either", first, second:
+            return all_ends(first, tokens, at, limit) | all_ends(second, tokens, at, limit)
+        case "chain", first, second:
+            return {z for y in all_ends(first, tokens, at, limit) for z in all_ends(second, tokens, y, limit)}
+    _, inner, least, most = node
+    places, ends = {at}, set()
+    for times in range(min(most, len(tokens) + 2) + 1):
+        ends |= places if times >= least else set()
+        places = {end for place in places for end in all_ends(inner, tokens, place, limit)}
+    return ends
+
+
+def optional(node):
+    if node[0] == "repeat":
+        return not node[2] or optional(node[1])
+    return node[0] in ("chain", "either") and (all if node[0] == "chain" else any)(map(optional, node[1:]))
+
+
+def chosen_end(nodes, tokens, at, limit):
+    """The soonest end, except that a repetition which nothing required follows takes the latest."""
+    if not nodes:
+        return at
+    node, rest = nodes[0], nodes[1:]
+    if node[0] == "chain":
+        return chosen_end([*node[1:], *rest], tokens, at, limit)
+    if node[0] == "either":
+        ends = [chosen_end([branch, *rest], tokens, at, limit) for branch in node[1:]]
+    else:
+        ends = [chosen_end(rest, tokens, end, limit) for end in all_ends(node, tokens, at, limit)]
+    greedy = node[0] == "repeat" and all(map(optional, rest))
+    return (max if greedy else min)((end for end in ends if end is not None), default=None)
 
 
 def random_pattern(seed, annotated):
@@ -125,23 +157,18 @@ def random_pattern(seed, annotated):
     if seed % 4 == 0:  # a plain row of tokens, which has a short cut
         items = [random_node(pick, tests, 2) for _ in range(pick.randint(2, 4))]
     labeled, within, equal = pick.random() < 0.15, pick.random() < 0.3, pick.random() < 0.7
-    text = " ".join(text for text, _ in items)
-    text = f"1:[] {text} 2:[] & 1.lc {'=' if equal else '!='} 2.lc" if labeled else text
+    texts, nodes = map(list, zip(*items, strict=True))
+    second = pick.randint(0, len(items))  # where the second label goes
+    if labeled:
+        texts = ["1:[]", *texts[:second], "2:[]", *texts[second:], f"& 1.lc {'=' if equal else '!='} 2.lc"]
 
     def matches(document):
         tokens = [token(word) | {"first": n == 0} for sentence in document for n, word in enumerate(sentence)]
-        for start in range(len(tokens)):
-            ends = {start + labeled}
-            for _, item in items:
-                ends = {end for at in ends for end in item(tokens, at)}
-            if labeled:
-                ends = {
-                    e + 1
-                    for e in ends
-                    if e < len(tokens) and (tokens[e]["lc"] == tokens[start]["lc"]) == equal
-                }
-            ends = [end for end in ends if not (within and any(t["first"] for t in tokens[start + 1 : end]))]
-            if ends:
-                yield tokens, start, min(ends)
+        for start, first in enumerate(tokens):
+            later = (n for n in range(start + 1, len(tokens)) if within and tokens[n]["first"])
+            agreeing = "token", lambda t, first=first: (t["lc"] == first["lc"]) == equal
+            row = [("token", bool), *nodes[:second], agreeing, *nodes[second:]] if labeled else nodes
+            if (stop := chosen_end(row, tokens, start, next(later, len(tokens)))) is not None:
+                yield tokens, start, stop
 
-    return text + " within <s/>" * within, matches
+    return " ".join(texts) + " within <s/>" * within, matches

@@ -1,6 +1,9 @@
 """Patterns against a backtracking matcher and Manatee's counts, and their errors."""
 
+import gzip
 import os
+import random
+import re
 from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
@@ -60,7 +63,11 @@ def test_random_patterns_equal_a_backtracking_matcher(cases, case):
 
 
 def test_the_counts_that_manatee_gives(tmp_path):
-    corpus = wordkin.index(public_files("conllu/en_ewt.conllu.gz"), tmp_path / "ewt", segment_words=30_000)
+    """Manatee had the treebank with its lemmas in lower case."""
+    with gzip.open(public_files("conllu/en_ewt.conllu.gz")[0], "rt", encoding="utf-8") as file:
+        lowered = re.sub(r"(?m)^(\d+\t[^\t]*\t)([^\t]*)", lambda row: row[1] + row[2].lower(), file.read())
+    (tmp_path / "ewt.conllu").write_text(lowered, encoding="utf-8")
+    corpus = wordkin.index(tmp_path / "ewt.conllu", tmp_path / "ewt", segment_words=30_000)
     rows = [
         line.split("\t")
         for line in Path(os.environ["WORDKIN_DATA"], "gold/patterns.tsv").read_text().splitlines()
@@ -93,6 +100,53 @@ def test_case_punctuation_and_spellings_of_the_syntax(index):
     )
     assert found(index, '"Wait" [word=="..."] "\\"" </s>;') == ['Wait..."']
     assert found(index, '<s> [] "," within s') == ["Good,"]
+
+
+@pytest.fixture(scope="module")
+def penn(tmp_path_factory):
+    rows = "The/DT/the US/NP/US sent/VBD/send McCoy/NP/McCoy us/PP/us to/TO/to New/NP/New York/NP/<unknown>"
+    rows += " cafés/NNS/café ./SENT/."
+    path = tmp_path_factory.mktemp("penn") / "a.vert"
+    path.write_text("<s>\n" + rows.replace(" ", "\n").replace("/", "\t") + "\n</s>\n", encoding="utf-8")
+    return wordkin.index(path, path.with_name("index"), columns="word,pos,lemma")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "matches"),
+    [
+        ('[lemma="US"]', ["US"]),
+        ('[lemma="us"]', ["us"]),
+        ('[lemma="us"%c]', ["US", "us"]),
+        ('[lemma="[A-Z].*"]', ["US", "McCoy", "New", "York"]),
+        ('[lemma="McCoy"]', ["McCoy"]),
+        ('[lemma="the"]', ["The"]),
+        ('[pos="NP"] [pos="NP"]', ["New York"]),
+        ('[pos="N.*"] [pos="SENT"]', ["cafés ."]),
+        ('[upos="NOUN"] [upos="PUNCT"]', ["cafés ."]),
+        ('"caf.*"', ["cafés"]),
+        ('"us"%c', ["US", "us"]),
+        ('"to" [tag="NP"]+', ["to New York"]),
+        ('[tag="NP"]{1,2} [tag="NNS"]?', ["US", "McCoy", "New York cafés", "York cafés"]),
+        ('"sent" []* [tag="NP"]+', ["sent McCoy"]),
+        ('"." %l', ["."]),
+        (r'"caf\x{e9}s"', ["cafés"]),
+        ("a:[] []+ b:[] :: a.lc = b.lc", ["US sent McCoy us"]),
+        ('"new york"', ["New York"]),
+    ],
+)
+def test_patterns_mean_what_they_do_in_cwb(penn, pattern, matches):
+    assert [line.match for line in penn.concordance(pattern).lines] == matches
+
+
+def test_long_matches_share_their_tokens_and_are_listed_by_their_start(tmp_path):
+    words = random.Random(0).choices("ab", [30, 1], k=2000)
+    matches = Matches.of(Scope(make_index(tmp_path, [" ".join(words) + " pig"])), '[]+ "pig"')
+    texts = matched_texts(matches, matches.every, "form")
+    tails = ([*words[start:], "pig"] for start in range(len(words)))
+    expected = [" ".join(tail[:100]) + " …" * (len(tail) > 100) for tail in tails]
+    assert [texts.text(number) for number in texts.numbers] == expected
+    assert len(texts) == len(set(expected))
+    assert len(texts._tokens) < 2 * len(words)
 
 
 def test_a_pattern_goes_wherever_a_term_does(index):
@@ -132,6 +186,11 @@ def test_a_pattern_goes_wherever_a_term_does(index):
         ("([]{100}){100}", 9, "limit of 500"),
         ("(" * 500 + "[]" + ")" * 500, 21, "nested"),
         ('[word="((a{1000}){1000}){1000}"]', 6, "limit"),
+        ('[word="(?x)a{ 99 99999 }"]', 6, "limit"),
+        ('[word="' + "(" * 20 + "a" + ")+" * 20 + '"]', 6, "limit"),
+        ('"a{30000}" "a{30000}"', 11, "limit"),
+        ('[word="a|(?R)"]', 6, "cannot call"),
+        ('"a"%x', 3, "flags"),
         ('[] [word="(a|aa)+\\d"]', 4, "seconds"),
     ],
 )

@@ -80,7 +80,7 @@ def index(tmp_path_factory):
         ("well-kn*", 1, r"searched as 'well kn\*'"),
         ("freedom|libertyy", 1, "'libertyy' is not in the corpus. Close spellings: liberty"),
         ("freedom|zz*", 1, r"'zz\*' is not in the corpus"),
-        ("civil war|war civil", 2, "'war civil' cannot be found"),
+        ("civil war|war civil", 1, "'war civil' cannot be found"),
     ],
 )
 def test_whatever_is_dropped_or_absent_is_said(index, term, total, warning):

@@ -16,7 +16,7 @@ from wordkin.indexing.tag_sets import word_class
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
-from wordkin.lookup.words import MAX_WORD_BYTES
+from wordkin.lookup.words import LEMMA_CAPITALS, MAX_WORD_BYTES, capitals_of
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import PARAGRAPH_END, Passage
 from wordkin.reading.formats.annotated.tags import UNIVERSAL_TAGS
@@ -29,10 +29,11 @@ from wordkin.storage.table_kernels import intern_rows
 # So many parsed sentences without one relation have labels of another scheme.
 _UNRELATED_SENTENCES = 20
 _ALPHANUMERIC = (string.ascii_letters + string.digits).encode()
+_MAY_BE_CAPITAL = string.ascii_uppercase.encode() + bytes(range(0xC2, 0x100))  # as a first byte
 
 
 def _terms(texts: Strings, options: WordOptions) -> Column:
-    """The term of each text, which is empty for punctuation. The empty one is number 0."""
+    """Return the term of each text, which is empty for punctuation. The empty one is number 0."""
     worded = mended(texts, lambda text: text * any(map(str.isalnum, text)), ~holding(texts, _ALPHANUMERIC))
     terms = terms_of(Strings.concatenate([Strings.of([""]), worded]), options)
     return Column(terms.ids[1:], terms.values)
@@ -43,25 +44,40 @@ def _too_long(table: TokenTable) -> Array:
     return np.flatnonzero(long[table.forms] | long[table.lemmas] if long.any() else long)
 
 
-def _annotations(table: TokenTable, tokens: Array) -> Column:
-    """The word is given only where the spelling does not tell it, as for the "n't" of "don't"."""
+def _lemma_capitals(table: TokenTable, has_lemma: Array) -> Column:
+    """Return `capitals_of` each token's lemma, or of its form where it has none."""
+    sources = np.where(has_lemma, table.lemmas, table.forms)
+    used = np.zeros(len(table.texts), bool)
+    used[sources] = True
+    doubtful = np.flatnonzero(used & holding(table.texts, _MAY_BE_CAPITAL))
+    capitals = Column.of(["", *map(capitals_of, taken(table.texts, doubtful).tolist())])
+    ids = np.zeros(len(table.texts), np.int32)
+    ids[doubtful] = capitals.ids[1:]
+    return Column(ids[sources], capitals.values)
 
-    def encoded(form: int, tagging: int) -> str:
+
+def _annotations(table: TokenTable, tokens: Array, capitals: Column | None = None) -> Column:
+    """Encode the tags of some tokens. The word is given only where the spelling lacks it, as for "n't"."""
+
+    def encoded(form: int, tagging: int, cased: int) -> str:
         tag, attributes = table.taggings[tagging]
-        word = table.texts[form] if form >= 0 else ""
-        return encode_annotation([("word", word), *{"tag": tag, **dict(attributes)}.items()])
+        own = ("word", table.texts[form] if form >= 0 else ""), (LEMMA_CAPITALS, names[cased])
+        return encode_annotation([*own, *{"tag": tag, **dict(attributes)}.items()])
 
-    return per_row(encoded, np.where(table.surfaces[tokens] < 0, -1, table.forms[tokens]), table.tags[tokens])
+    names = capitals.values.tolist() if capitals else [""]
+    cases = capitals.ids[tokens] if capitals else np.zeros(len(tokens), np.int32)
+    forms = np.where(table.surfaces[tokens] < 0, -1, table.forms[tokens])
+    return per_row(encoded, forms, table.tags[tokens], cases)
 
 
 def _marks(table: TokenTable, tokens: Array, spellings: Array) -> Column:
-    """The punctuation marks as they stand in a gap."""
+    """Encode the punctuation marks as they stand in a gap."""
     annotations = _annotations(table, tokens)
 
     def encoded(spelling: int, lemma: int, tagging: int, annotation: int) -> str:
         tag = table.taggings[tagging][0]
         own = encode_annotation(
-            [("lemma", table.texts[lemma]), ("pos", tag if tag in UNIVERSAL_TAGS else "PUNCT")]
+            [("lemma", table.texts[lemma]), ("upos", tag if tag in UNIVERSAL_TAGS else "PUNCT")]
         )
         text = table.texts[spelling]
         return encode_mark(text, own + annotations.values[annotation])
@@ -70,14 +86,14 @@ def _marks(table: TokenTable, tokens: Array, spellings: Array) -> Column:
 
 
 def _inside_contraction(table: TokenTable) -> Array:
-    """Whether each token, and one more, is spelled together with the one before it."""
+    """Flag the tokens that are spelled together with the one before them. One more flag follows."""
     inside = np.append(np.append(np.diff(table.texts.offsets) == 0, False)[table.surfaces], False)
     inside[table.offsets] = False
     return inside
 
 
 def _gaps(table: TokenTable, is_word: Array, spellings: Array, document_starts: Array) -> Column:
-    """What precedes the first word, and what follows each. Documents are given by their first sentence."""
+    """Return the gap before the first word and after each. Documents are given by their first sentence."""
 
     def opening(documents: int, kind: int) -> str:
         return DOCUMENT_BORDER * documents + ("", SENTENCE_START, PARAGRAPH_END + SENTENCE_START)[kind]
@@ -98,7 +114,7 @@ def _gaps(table: TokenTable, is_word: Array, spellings: Array, document_starts: 
 
 
 def _contractions(table: TokenTable, terms: Column, is_word: Array) -> Column:
-    """For each token, the key by which "au" is found: its term, and how many words it covers."""
+    """Return the key of each token that opens a contraction such as "au": its term and its words."""
     ids = np.full(len(is_word), -1, np.int32)
     firsts = np.flatnonzero(np.append(np.diff(table.texts.offsets) > 0, False)[table.surfaces] & is_word)
     starts, counts = np.flatnonzero(~_inside_contraction(table)), offsets_of(is_word)
@@ -152,9 +168,10 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
     words, spelled = np.flatnonzero(is_word), np.where(table.surfaces < 0, table.forms, table.surfaces)
     opening = np.array([not passage.continues for passage in passages])
     gaps = _gaps(table, is_word, spelled, passage_starts[:-1][opening])
-    contractions = _contractions(table, terms, is_word)
+    contractions, capitals = _contractions(table, terms, is_word), _lemma_capitals(table, lemmas > 0)
+    annotated = 2 * capitals.ids + (table.surfaces >= 0)
     # Tokens that agree in all of these have one spelling, with the same terms and annotation.
-    alike = spelled, table.forms, relations.lemmas.ids, table.tags, contractions.ids, table.surfaces >= 0
+    alike = spelled, table.forms, relations.lemmas.ids, table.tags, contractions.ids, annotated
     spelling_of, firsts = intern_rows([column[words] for column in alike])
     samples = words[firsts]
     pieces, firsts = intern_rows([spelling_of, gaps.ids[1:]])
@@ -176,6 +193,6 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
         links,
         len(is_word) - len(words),
         int((~worded).sum()),
-        _annotations(table, samples),
+        _annotations(table, samples, capitals),
         _attribute_names(table),
     )

@@ -31,7 +31,7 @@ def _byte_offsets(text: bytes, characters: Array) -> Array:
 
 
 def _matched(text: bytes, options: WordOptions) -> Array:
-    """The start and stop of each word, in turn."""
+    """Return the start and stop of each word, in turn, by the regular expression."""
     return _byte_offsets(text, np.array(pattern_spans(text.decode(), options), np.int64).reshape(-1))
 
 
@@ -62,7 +62,7 @@ def _among(values: Array, characters: bytes) -> Array:
 
 
 def _doubtful(text: Array, starts: Array, stops: Array, options: WordOptions) -> Array:
-    """The starts of the words beside which the pattern may differ from the kernel."""
+    """Return the starts of the words beside which the pattern may differ from the kernel."""
     words = np.flatnonzero(look_up(text, stops) != ord(" "))
     firsts, ends = starts[words], stops[words]
     mark, beyond = text[ends], text[ends + 1]
@@ -126,10 +126,10 @@ def _segmented(
 def find_words(
     text: bytes, passages: Iterable[tuple[bytes, int]], options: WordOptions
 ) -> tuple[Array, Array]:
-    """The spans in a padded text, which holds each of the passages at its offset."""
+    """Return the starts and stops of the words in a padded text, which holds each passage at its offset."""
     if options.tokens != "whitespace" and not options.has_word_rules:
         return _by_pattern(passages, options)
     starts, stops = _by_kernel(np.frombuffer(text, np.uint8), options)
-    if options.has_word_rules and options.rules > 1:
+    if options.has_word_rules:
         starts, stops = _refined(text, starts, stops, options)
     return _segmented(passages, starts, stops, options) if options.segments else (starts, stops)

@@ -13,6 +13,7 @@ from wordkin.options.words import TOKENS_TAKES, WordOptions
 from wordkin.storage.manifest import check_known
 
 MAX_WORD_BYTES = 4096
+LEMMA_CAPITALS = "lemma capitals"  # the name of the annotation that holds `capitals_of` a lemma
 PATTERN_SECONDS = 30
 
 # In no term: the soft hyphen, joiners, direction marks, the byte-order mark, variation selectors.
@@ -53,10 +54,11 @@ def stored_word_options(settings: Mapping[str, Any]) -> WordOptions:
 
 
 def normalize(word: str, options: WordOptions) -> str:
+    """Return a word's term: without invisible characters, in NFKC, and by default in lower case."""
     if not word.isascii():
         word = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word))
         word = word.replace("\u2019", "'").replace("\u02bc", "'")
-        if options.rules > 1 and options.language in _OPTIONAL_SIGNS:
+        if options.language in _OPTIONAL_SIGNS:
             word = re.sub(_OPTIONAL_SIGNS[options.language], "", word).strip() or word
     if not word.isalnum():
         word = _SPACES.sub(" ", word).strip()
@@ -81,20 +83,23 @@ def with_capitals(text: str, capitals: str, options: WordOptions | None = None) 
     return "".join(dotted.get(c, c.upper()) if n in places else c for n, c in enumerate(text))
 
 
-def _first_edition(options: WordOptions) -> str:
-    """A word of a script with spaces. The scanning kernel is a faster way to the same spans."""
+def _plain_word(options: WordOptions) -> str:
+    """Return the expression for a run of letters and digits. The scanning kernel finds the same spans."""
     apostrophe = rf"(?<={LETTER}|{MARK}){APOSTROPHE}(?={LETTER})"
     inner = rf"{JOINER}*+[{LETTER}{DIGIT}{MARK}]|(?<={DIGIT}){NUMBER_SEPARATOR}(?={DIGIT})"
     rest = rf"(?:{inner})*+(?:{apostrophe})?" if options.elides else rf"(?:{inner}|{apostrophe})*+"
     return rf"[{LETTER}{DIGIT}]{rest}"
 
 
-def _second_edition(options: WordOptions) -> str:
-    """Each further rule needs its sign in `indexing.word_finding`, which picks the places to try it."""
-    alphanumeric, word = f"[{LETTER}{DIGIT}{MARK}]", _first_edition(options)
+def _spaced_word(options: WordOptions) -> str:
+    """Return the expression for a word of a script with spaces: a plain one, an address, and so on.
+
+    Each further rule needs its sign in `indexing.word_finding`, which picks the places to try it.
+    """
+    alphanumeric, word = f"[{LETTER}{DIGIT}{MARK}]", _plain_word(options)
     if options.language == "fr":  # l'homme and jusqu'à are two words, but aujourd'hui and quelqu'un are one
         elided = rf"(?:[cçdjlmnstCÇDJLMNST]|(?i:(?:jus|lors|puis|quoi)?qu)){APOSTROPHE}(?={LETTER})"
-        word = f"(?:{elided}|{_first_edition(options.with_values(language=None))})"
+        word = f"(?:{elided}|{_plain_word(options.with_values(language=None))})"
     if options.language == "de":  # Lehrer:innen, Lehrer*in, jede_r
         ending = rf"(?:[iI]nnen|INNEN){LETTER}*+|(?:in|IN|e[mnrs]?|[nr])(?!{alphanumeric})"
         word += rf"(?:(?<={LETTER})(?:[:*_·]|/-)(?:{ending}))?"
@@ -111,14 +116,13 @@ def _second_edition(options: WordOptions) -> str:
 
 @cache
 def word_pattern(options: WordOptions) -> Any:
-    """The definition of a word, before any segmenter."""
+    """Compile the definition of a word, before any segmenter."""
     import regex
 
     if options.tokens == "whitespace":
         pattern = rf"(?<![^{SPACE}])[^{SPACE}\p{{L}}\p{{N}}]*+[\p{{L}}\p{{N}}][^{SPACE}]*+"
     elif options.has_word_rules:
-        spaced = _second_edition(options) if options.rules > 1 else _first_edition(options)
-        pattern = rf"{UNSPACED}{MARK}*+|{spaced}"
+        pattern = rf"{UNSPACED}{MARK}*+|{_spaced_word(options)}"
     else:
         try:
             return compile_expression(options.tokens)
@@ -140,7 +144,7 @@ def pattern_spans(text: str, options: WordOptions) -> list[tuple[int, int]]:
 
 
 def segmenter_borders(text: str, options: WordOptions) -> list[int]:
-    """Where ICU, with its dictionaries, starts a word or what lies between two."""
+    """Return the word borders that ICU finds with its dictionaries."""
     breaker = import_extra("icu4py.breakers", "segment").WordBreaker
     return list(accumulate(map(len, breaker(text, options.language)), initial=0))
 
@@ -156,7 +160,7 @@ def word_spans(text: str, options: WordOptions) -> list[tuple[int, int]]:
 
 
 def split_terms(text: str, options: WordOptions) -> list[str]:
-    """The terms of a query or a sentence, as the indexer would find them."""
+    """Return the terms of a query or a sentence, as the indexer would find them."""
     if options.has_word_rules and _PLAIN_WORDS.fullmatch(text):  # spares most queries compiling the pattern
         return [normalize(word, options) for word in text.split()]
     return [normalize(text[start:stop], options) for start, stop in word_spans(text, options)]

@@ -15,8 +15,10 @@ MAX_PHRASE_WORDS = 100
 MAX_ALTERNATIVES = 1000
 MAX_WILDCARDS = 50
 _ABSENT_NAMED = 3
-# The second kind would otherwise be searched as the words "pos noun".
-_PATTERN = re.compile(r"""^[\s(]*+(?:\[|<[/a-z]+>|\w+:[\["])|\[[\s!(]*+\w++\s*+!?=+\s*+["'“]|"\s*+\[\]""")
+_PATTERN = re.compile(
+    r"""^[\s(]*+(?:\[|<[/a-z]+>|\w+:[\["]|"(?:\\.|[^"\\\s])++")"""  # a token, a tag, a label, a quoted word
+    r"""|\[[\s!(]*+\w++\s*+!?=+\s*+["'“]|"\s*+\[\]"""  # or a later test would be searched as "pos noun"
+)
 
 
 def _is_stored(index: Index, text: str, unit: str) -> bool:
@@ -69,12 +71,12 @@ class _Splitter:
 
 
 def sentence_words(index: Index, text: str, unit: str) -> list[str]:
-    """The normalized words of running text, each fit to be a query."""
+    """Return the normalized words of running text, each fit to be a query."""
     return [quote_term(word) for word in _Splitter(index, unit).words(text)]
 
 
 def _read(index: Index, shape: Shape, unit: str, pos: str | None, in_phrase: bool) -> Word:
-    """Its name is fit to be a query."""
+    """Look up one word or wildcard. The name of the result is fit to be a query."""
     if len(shape) == 1:
         word = read_word(index, shape[0], unit, pos, in_phrase)
         return Word(quote_term(word.name), word.slots, word.note)
@@ -99,7 +101,7 @@ def _close(index: Index, unit: str, word: str) -> list[str]:
 
 
 def _absent_notes(index: Index, unit: str, absent: list[tuple[str, str]]) -> list[str]:
-    """Each alternative that adds nothing comes with its first unknown word."""
+    """Word the warnings for alternatives that add nothing, each given with its first unknown word."""
     notes = []
     for name, word in absent[:_ABSENT_NAMED]:
         close = ", ".join(_close(index, unit, word))
@@ -153,7 +155,7 @@ def _phrases(index: Index, text: str, unit: str, pos: str | None) -> Query:
 
 
 def parse_query(index: Index, text: str, unit: str | None = None, pos: str | None = None) -> Query:
-    """`pos` narrows a lemma, or the last word of a phrase. Unknown words are no error here."""
+    """Read a TERM. `pos` narrows a lemma, or a phrase's last word. Unknown words are no error here."""
     unit = index.unit(unit)
     if not isinstance(text, str) or len(text) > MAX_QUERY_LENGTH:
         raise UsageError(f"A term is text of at most {MAX_QUERY_LENGTH:,} characters.")
@@ -167,19 +169,23 @@ def parse_query(index: Index, text: str, unit: str | None = None, pos: str | Non
     if pos is not None:
         raise UsageError(f'--pos does not narrow a pattern. Write it inside, as in [pos="{pos.upper()}"].')
     pattern = parse_pattern(text)
-    return Query(text.strip(), unit, (), (), check_attributes(index, pattern), typed=text, pattern=pattern)
+    check_attributes(index, pattern)
+    return Query(text.strip(), unit, (), (), typed=text, pattern=pattern)
 
 
 def suggestions(index: Index, query: Query) -> list[str]:
-    """Close spellings of the first word that the corpus lacks."""
+    """Return close spellings of the first word that the corpus lacks."""
     return _close(index, query.unit, query.unknown_words[0]) if query.unknown_words else []
 
 
 def unknown_term_error(index: Index, query: Query, where: tuple[str, ...] = ()) -> UnknownTermError:
-    """The error for a query that has no occurrence."""
+    """Return the error for a query that has no occurrence."""
     if query.pattern:
+        from wordkin.matching.patterns.attributes import advice_for_no_match
+
         place = f"the documents with {', '.join(where)}" if where else "the corpus"
-        return UnknownTermError(" ".join([f"Nothing in {place} matches {query.text}.", *query.notes]))
+        advice = advice_for_no_match(index, query.pattern)
+        return UnknownTermError(" ".join([f"Nothing in {place} matches {query.text}.", *advice]))
     if not query.phrases and not query.unknown_words:
         return UnknownTermError(
             f'{query.text!r} holds no word. Only a pattern matches punctuation: [word=","].'
@@ -198,14 +204,14 @@ def unknown_term_error(index: Index, query: Query, where: tuple[str, ...] = ()) 
 
 
 def headword(text: str) -> str | None:
-    """The text under which a query's synonyms are reviewed. Only a word or a phrase has one."""
+    """Return the text under which a query's synonyms are reviewed. Only a word or a phrase has one."""
     return (
         None if len(alternatives(text)) > 1 or STAR.search(text) or _PATTERN.search(text) else unquoted(text)
     )
 
 
 def positions_read(index: Index, query: Query) -> int:
-    """What finding a query costs, at most. A phrase starts from its rarest word."""
+    """Return the most positions that finding a query reads. A phrase starts from its rarest word."""
     if query.pattern:
         return index.words
     return sum(min(slot_frequency(index, slot) for slot in slots) for slots in query.phrases)

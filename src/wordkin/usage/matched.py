@@ -1,14 +1,19 @@
 """The text of each match, by which a wildcard's or a pattern's matches are counted and told apart."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, joined, offsets_of, run_starts
+from wordkin.arrays import Array, expand_ranges, joined, run_starts
 from wordkin.lookup.annotations import decode_annotation
 from wordkin.lookup.index import Index
 from wordkin.matching.matches import Matches
 from wordkin.matching.spans import Spans
 from wordkin.structs import struct
 
+MAX_TOKENS = 100  # of a match's text. Any more show as an ellipsis.
+_LONGEST_READ = MAX_TOKENS + 2  # in words, of which the first and the last may lie outside the match
 _WORDS_AT_ONCE = 1 << 18
 
 
@@ -17,70 +22,101 @@ class MatchedTexts:
     """Matches with the same terms, and for a pattern the same punctuation, have the same number."""
 
     numbers: Array
-    _examples: Array  # a match for each number
-    _tokens: Array  # of all the matches, as places in `_names`
-    _offsets: Array
+    _tokens: Array  # all that the matches cover, as places in `_names`
+    _starts: Array  # among those, of one match for each number
+    _lengths: Array
     _names: list[str]
 
     def __len__(self) -> int:
-        return len(self._examples)
+        return len(self._starts)
 
     def text(self, number: int) -> str:
-        start, stop = self._offsets[self._examples[number] :][:2]
-        return " ".join(map(self._names.__getitem__, self._tokens[start:stop].tolist()))
+        start, length = self._starts.item(number), self._lengths.item(number)
+        tokens = self._tokens[start : start + min(length, MAX_TOKENS)].tolist()
+        return " ".join(map(self._names.__getitem__, tokens)) + " …" * (length > MAX_TOKENS)
 
     def number_of(self, text: str) -> int | None:
         firsts = [place for place, name in enumerate(self._names) if text.startswith(name)]
-        likely = np.flatnonzero(np.isin(self._tokens[self._offsets[self._examples]], firsts))
+        likely = np.flatnonzero(np.isin(self._tokens[self._starts], firsts))
         return next((number for number in likely.tolist() if self.text(number) == text), None)
 
 
-def _with_marks(index: Index, found: Spans, unit: str) -> tuple[Array, Array, list[str]]:
-    """The tokens of each match, their numbers, and the marks, which are numbered after the terms."""
+def _blocks(found: Spans) -> Iterator[tuple[slice | Array, Array, Array]]:
+    """Yield some matches at a time, with the starts and stops of the stretches of words that they cover."""
+    order = np.argsort(found.starts, kind="stable") if (found.starts[1:] < found.starts[:-1]).any() else None
+    for low in range(0, len(found), _WORDS_AT_ONCE):
+        chosen = slice(low, low + _WORDS_AT_ONCE) if order is None else order[low : low + _WORDS_AT_ONCE]
+        starts = found.starts[chosen]
+        stops = np.maximum.accumulate(np.minimum(found.ends[chosen], starts + _LONGEST_READ) + 1)
+        previous = np.append(0, stops[:-1])
+        cuts = run_starts(np.cumsum(stops - np.maximum(starts, previous)) // _WORDS_AT_ONCE).tolist()
+        for first, last in pairwise([*cuts, len(starts)]):
+            fresh = first + np.flatnonzero(
+                np.append(True, starts[first + 1 : last] >= previous[first + 1 : last])
+            )
+            part = slice(low + first, low + last)
+            yield part if order is None else order[part], starts[fresh], stops[np.append(fresh[1:], last) - 1]
+
+
+def _covered(
+    index: Index, found: Spans, unit: str, with_marks: bool
+) -> tuple[Array, Array, Array, list[str]]:
+    """Return the tokens that the matches cover, each match's start among them and its length, and the marks.
+
+    A word is its term, and the marks are numbered after the terms. Overlapping matches share their tokens.
+    """
     from wordkin.matching.patterns.tokens import GapTable, Tokens
 
-    gaps, size, tokens, lengths = GapTable(index), len(index.vocabulary(unit)), [], []
-    blocks = run_starts(np.cumsum(found.ends - found.starts + 2) // _WORDS_AT_ONCE).tolist()
-    for start, stop in zip(blocks, [*blocks[1:], len(found)], strict=True):
-        part = found[start:stop]
-        row = Tokens(index, gaps, part.starts, part.ends + 1)
-        numbers = row.spread(index.terms_at(row.positions, unit), np.arange(len(row.mark_texts)) + size, -1)
-        firsts, lasts = row.tokens_of(part)
-        tokens.append(numbers[expand_ranges(firsts, lasts + 1)])
-        lengths.append(lasts + 1 - firsts)
-    return (
-        joined(tokens, np.int32),
-        joined(lengths),
-        [decode_annotation(mark)[0] for mark in gaps.mark_numbers],
-    )
-
-
-def _numbered(tokens: Array, offsets: Array, names: int) -> Array:
-    """Equal runs of tokens get the same number. Each round tells them apart by one more token."""
-    numbers, lengths, used = tokens[offsets[:-1]].astype(np.int64), np.diff(offsets), names
-    rows, depth = np.flatnonzero(lengths > 1), 1
-    while len(rows):
-        keys, slots = np.unique(numbers[rows] * names + tokens[offsets[rows] + depth], return_inverse=True)
-        numbers[rows], used, depth = used + slots, used + len(keys), depth + 1
-        rows = rows[lengths[rows] > depth]
-    return numbers
+    gaps, size, rows, total = GapTable(index), len(index.vocabulary(unit)), [], 0
+    offsets, lengths = np.empty(len(found), np.int64), np.empty(len(found), np.uint8)
+    for chosen, starts, stops in _blocks(found):
+        part = found[chosen]
+        part = Spans(part.starts, np.minimum(part.ends, part.starts + _LONGEST_READ), steps=part.steps)
+        if with_marks:
+            tokens = Tokens(index, gaps, starts, stops)
+            marks = np.arange(len(tokens.mark_texts)) + size
+            row = tokens.spread(index.terms_at(tokens.positions, unit), marks, size)
+            firsts, lasts = tokens.tokens_of(part)
+            lasts = np.where(part.ends < found.ends[chosen], firsts + MAX_TOKENS, lasts)
+        else:
+            positions = expand_ranges(starts, stops)
+            row, firsts = index.terms_at(positions, unit), positions.searchsorted(part.starts)
+            lasts = firsts + (part.ends - part.starts)
+        offsets[chosen], lengths[chosen] = total + firsts, np.minimum(lasts + 1 - firsts, MAX_TOKENS + 1)
+        rows.append(row)
+        total += len(row)
+    return joined(rows, np.int32), offsets, lengths, [decode_annotation(m)[0] for m in gaps.mark_numbers]
 
 
 def _dense(values: Array) -> tuple[Array, Array]:
-    """The rank of each value among the distinct ones, and for each rank an item that has it."""
+    """Return the rank of each value among the distinct ones, and for each rank an item that has it."""
     examples = np.full(int(values.max(initial=0)) + 1, -1, np.int64)
     examples[values] = np.arange(len(values))
     return (np.cumsum(examples >= 0, dtype=np.int32) - 1)[values], examples[examples >= 0]
 
 
+def _numbered(tokens: Array, starts: Array, lengths: Array, names: int) -> Array:
+    """Number runs of tokens, equal ones alike. Each round tells those still alike apart by one more token."""
+    numbers, used = tokens[starts].astype(np.int64), names
+    rows, depth = np.flatnonzero(lengths > 1), 1
+    while len(rows):
+        following = tokens[starts[rows] + depth] if depth < MAX_TOKENS else 0
+        _, slots, counts = np.unique(
+            numbers[rows] * names + following, return_inverse=True, return_counts=True
+        )
+        numbers[rows], used, depth = used + slots, used + len(counts), depth + 1
+        rows = rows[(lengths[rows] > depth) & (counts > 1)[slots]]
+    return numbers
+
+
 def matched_texts(matches: Matches, found: Spans, unit: str) -> MatchedTexts:
-    """For some of the matches. A lemma's parts of speech are one text."""
-    index, vocabulary, marks = matches.index, matches.index.vocabulary(unit), list[str]()
-    if matches.query.pattern and not found.single and len(found):
-        tokens, lengths, marks = _with_marks(index, found, unit)
+    """Number the texts of some of the matches. A lemma's parts of speech are one text."""
+    index, vocabulary = matches.index, matches.index.vocabulary(unit)
+    if found.single:
+        tokens, marks = index.terms_at(found.starts, unit), list[str]()
+        starts, lengths = np.arange(len(found)), np.ones(len(found), np.uint8)
     else:
-        positions = found.starts if found.single else expand_ranges(found.starts, found.ends + 1)
-        tokens, lengths = index.terms_at(positions, unit), found.ends + 1 - found.starts
+        tokens, starts, lengths, marks = _covered(index, found, unit, matches.query.pattern is not None)
     ranks, examples = _dense(tokens)
     used, names = tokens[examples], dict[str, int]()
     words = int(used.searchsorted(len(vocabulary)))
@@ -89,5 +125,5 @@ def matched_texts(matches: Matches, found: Spans, unit: str) -> MatchedTexts:
         *(marks[mark - len(vocabulary)] for mark in used[words:].tolist()),
     ]
     tokens = np.array([names.setdefault(text, len(names)) for text in texts], np.int32)[ranks]
-    offsets = offsets_of(lengths)
-    return MatchedTexts(*_dense(_numbered(tokens, offsets, len(names))), tokens, offsets, list(names))
+    numbers, examples = _dense(_numbered(tokens, starts, lengths, len(names)))
+    return MatchedTexts(numbers, tokens, starts[examples], lengths[examples], list(names))

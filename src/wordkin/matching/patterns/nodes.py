@@ -73,7 +73,7 @@ class Reference(NamedTuple):
     place: int
 
 
-class Agreement(NamedTuple):
+class Constraint(NamedTuple):
     """A condition on two labeled tokens."""
 
     first: Reference
@@ -85,7 +85,7 @@ class Agreement(NamedTuple):
 class Pattern:
     text: str
     root: Chain
-    agreements: tuple[Agreement, ...]
+    constraints: tuple[Constraint, ...]
     in_sentence: bool
 
     def error(self, cause: str, place: int = 0) -> PatternError:
@@ -93,7 +93,7 @@ class Pattern:
 
 
 def lengths(node: Node) -> tuple[int, float]:
-    """The fewest tokens that a node matches, and the most."""
+    """Return the fewest tokens that a node matches, and the most."""
     match node:
         case Token():
             return 1, 1
@@ -106,8 +106,18 @@ def lengths(node: Node) -> tuple[int, float]:
     return (sum(fewest), sum(most_of_each)) if isinstance(node, Chain) else (min(fewest), max(most_of_each))
 
 
+def is_optional(node: Node) -> bool:
+    """Tell whether a node can always be skipped."""
+    match node:
+        case Token() | Border():
+            return False
+        case Repeat(inner, least):
+            return not least or is_optional(inner)
+    return (all if isinstance(node, Chain) else any)(map(is_optional, node.nodes))
+
+
 def steps_in(node: Node) -> int:
-    """How many passes over the tokens a node takes, with its repetitions written out."""
+    """Return how many passes over the tokens a node takes, with its repetitions written out."""
     match node:
         case Token() | Border():
             return 1
@@ -117,7 +127,7 @@ def steps_in(node: Node) -> int:
 
 
 def walk(part: Node | Test) -> Iterator[Node | Test]:
-    """A node or a test, and all that it holds."""
+    """Yield a node or a test, and all that it holds."""
     yield part
     match part:
         case Token(inner) | Not(inner) | Repeat(inner):

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from wordkin.errors import PatternError
+from wordkin.expressions import MAX_SIZE, written_out_size
 from wordkin.matching.patterns.nodes import (
-    Agreement,
     AllOf,
     AnyOf,
     Border,
     Chain,
+    Constraint,
     Either,
     Has,
     Node,
@@ -29,12 +30,11 @@ from wordkin.matching.patterns.values import Value
 MAX_DEPTH = 20
 MAX_STEPS = 500
 MAX_VALUES = 200
-# These are stored in lower case, so a query for "London" can only mean that.
-CASELESS = ("lc", "lemma")
-_ALIASES = {"upos": "pos", "xpos": "tag", "form": "word", "lemma_lc": "lemma"}
+_LOWER_CASE = ("lc", "lemma_lc")  # here, "London" can only mean "london"
+_ALIASES = {"xpos": "tag", "form": "word"}
 _LEXEME = re.compile(
     r"""\s*+(?:(?P<text>"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')|(?P<tag></?\s*+\w[^<>]*+>)|(?P<name>\w++)"""
-    r"|(?P<sign>!==|!=|==|%c|\S)|(?P<end>$))",
+    r"|(?P<sign>!==|!=|==|::|%[a-z]+|\S)|(?P<end>$))",
     re.DOTALL,
 )
 _UNSUPPORTED = ("containing", "meet", "union", "within")
@@ -51,6 +51,7 @@ class _Lexeme(NamedTuple):
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text, self.depth, self.values, self.labels = text, 0, 0, dict[str, int]()
+        self.size = 0  # of the values so far, written out
         found = ((match.lastgroup or "", match) for match in _LEXEME.finditer(text))
         self.ahead = [_Lexeme(kind, match[kind], match.start(kind)) for kind, match in found][::-1]
 
@@ -102,6 +103,12 @@ class _Parser:
             parts.append(parse())
         return parts
 
+    def flags(self) -> str:
+        flags = self.take("%c", "%l", "%cl", "%lc")
+        if self.next.text.startswith("%"):
+            raise self.error("the flags after a value are %c, to ignore case, and %l, to take it literally.")
+        return flags or ""
+
     def has(self, attribute: str, place: int, literal: bool = False) -> Has:
         if self.next.kind != "text":
             raise self.unexpected("a value in quotation marks")
@@ -109,10 +116,16 @@ class _Parser:
         if self.values > MAX_VALUES:
             raise self.error(f'it has more than the limit of {MAX_VALUES} values. Join them: "a|b|c".')
         _, quoted, at = self.ahead.pop()
-        expression = re.escape(re.sub(r"""\\([\\"'])""", r"\1", quoted[1:-1])) if literal else quoted[1:-1]
-        expression = expression.replace("’", "'") if attribute in CASELESS else expression
+        expression, flags = quoted[1:-1], self.flags()
+        if literal or "l" in flags:
+            expression = re.escape(re.sub(r"""\\([\\"'])""", r"\1", expression))
+        if attribute in ("lemma", *_LOWER_CASE):
+            expression = expression.replace("’", "'")
+        self.size += written_out_size(expression)
+        if self.size > MAX_SIZE:
+            raise self.error(f"written out, its values are longer than the limit of {MAX_SIZE:,}.", at)
         try:
-            return Has(attribute, Value(expression, bool(self.take("%c")) or attribute in CASELESS), place)
+            return Has(attribute, Value(expression, "c" in flags or attribute in _LOWER_CASE), place)
         except ValueError as error:
             raise self.error(
                 f"{quoted[:40]} is no regular expression: {error}. Write \\ before a literal sign.",
@@ -232,11 +245,11 @@ class _Parser:
         self.expect(".")
         return Reference(label, self.attribute(), place)
 
-    def agreement(self, root: Chain) -> Agreement:
+    def constraint(self, root: Chain) -> Constraint:
         first = self.reference(root)
         if not (sign := self.take("=", "==", "!=")):
             raise self.unexpected("= or !=")
-        return Agreement(first, self.reference(root), sign != "!=")
+        return Constraint(first, self.reference(root), sign != "!=")
 
     def structure(self) -> str:
         name = "".join(self.next.text.split()).strip("</>")
@@ -246,10 +259,10 @@ class _Parser:
         return name
 
     def pattern(self) -> Pattern:
-        root, agreements, in_sentence = self.either(), [], False
-        while sign := self.take("&", "within"):
-            if sign == "&":
-                agreements.append(self.agreement(root))
+        root, constraints, in_sentence = self.either(), [], False
+        while sign := self.take("&", "::", "within"):
+            if sign != "within":
+                constraints.append(self.constraint(root))
             else:
                 in_sentence |= self.structure() == "s"
         self.take(";")
@@ -259,7 +272,7 @@ class _Parser:
             raise self.error("it can match the empty string. At least one token must be required.", 0)
         if steps_in(root) > MAX_STEPS:
             raise self.error(f"it is longer than the limit of {MAX_STEPS} tokens.", 0)
-        return Pattern(self.text, root, tuple(agreements), in_sentence)
+        return Pattern(self.text, root, tuple(constraints), in_sentence)
 
 
 def parse_pattern(text: str) -> Pattern:

@@ -43,7 +43,7 @@ class GapTable:
         return number
 
     def in_segment(self, number: int, local: Array, pieces: Array) -> Array:
-        """The gap after each of some words of a segment."""
+        """Return the gap after each of some words of a segment."""
         index, segment = self._index, self._index.segment(number)
         own, numbers = segment.arrays["piece.gaps"].take(pieces), np.zeros(len(segment.gaps), np.int32)
         numbers[own] = 1
@@ -56,7 +56,7 @@ class GapTable:
         return gaps
 
     def after(self, positions: Array) -> Array:
-        """The gap after each word. Before the corpus, it is a border."""
+        """Return the gap after each word. Before the corpus, it is a border."""
         gaps = np.full(len(positions), self.number(DOCUMENT_BORDER), np.int32)
         for number, part, local in self._index.by_segment(positions):
             gaps[part] = self.in_segment(number, local, self._index.segment(number).pieces(local))
@@ -100,7 +100,7 @@ class Tokens:
         return list(self._table.mark_numbers)
 
     def spread(self, by_entry: Array, by_mark: Array, at_walls: object) -> Array:
-        """A value for each token, from those of the entries' words and of the distinct marks."""
+        """Return a value for each token, from those of the entries' words and of the distinct marks."""
         values = np.full(self.size, at_walls, by_entry.dtype)
         by_entry[self._walls], by_mark[WALL] = at_walls, at_walls
         values[self.word_tokens[:-1]], values[self.mark_tokens] = by_entry, by_mark.take(self.marks)
@@ -126,7 +126,7 @@ class Tokens:
         return flags
 
     def values(self, attribute: str, numbers: dict[str, int]) -> Array:
-        """The number of each token's attribute, among the values numbered so far."""
+        """Return the number of each token's attribute, among the values numbered so far."""
 
         def numbered(texts: list[str]) -> Array:
             return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int32)
@@ -135,9 +135,7 @@ class Tokens:
         for number, part, spellings in self.spellings:
             distinct, slots = np.unique(spellings, return_inverse=True)
             by_entry[part] = numbered(word_values(self.index, number, attribute, distinct))[slots]
-        return self.spread(
-            by_entry, numbered([mark_value(self.index, m, attribute) for m in self.mark_texts]), -1
-        )
+        return self.spread(by_entry, numbered([mark_value(m, attribute) for m in self.mark_texts]), -1)
 
     def _address(self, tokens: Array) -> tuple[Array, Array]:
         entries = self.word_tokens.searchsorted(tokens, "right") - 1
@@ -152,12 +150,12 @@ class Tokens:
         return positions, steps
 
     def spans(self, firsts: Array, lasts: Array) -> Spans:
-        """From the first and last token of each."""
+        """Return the spans that have these first and last tokens."""
         (starts, start_steps), (ends, end_steps) = self._address(firsts), self._address(lasts)
         return Spans(starts, ends, steps=np.column_stack([start_steps, end_steps]).astype(np.int32))
 
     def tokens_of(self, spans: Spans) -> tuple[Array, Array]:
-        """The first and last token of spans, where each stretch is one of them."""
-        firsts, lasts = self._walls + 1, self._walls + 1 + (spans.ends - spans.starts)
+        """Return the first and last token of spans inside the stretches, which must not overlap."""
+        firsts, lasts = self.positions.searchsorted(spans.starts), self.positions.searchsorted(spans.ends)
         steps = np.zeros((len(spans), 2), np.int32) if spans.steps is None else spans.steps
         return self.word_tokens[firsts] + steps[:, 0], self.word_tokens[lasts] + steps[:, 1]

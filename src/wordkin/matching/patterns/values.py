@@ -1,22 +1,21 @@
 """The quoted value in a pattern: a regular expression, and the literal text that narrows its search."""
 
-import math
 import re
 import time
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-MAX_REPEATS = 100_000  # the counts in braces, multiplied
-SECONDS_FOR_ONE, SECONDS_FOR_ALL = 1, 20
+from wordkin.expressions import compile_expression
+
+MAX_SECONDS_FOR_ONE_TEXT = 1
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]])*\]|.", re.DOTALL)
-_COUNT = re.compile(r"(?<!\\)\{(\d{1,9})")
 _SPECIAL = frozenset(".^$*+?{}[]|()")
 _IGNORING_CASE = "(?i)"
 
 
 class Branch(NamedTuple):
-    """Whatever one alternative of an expression matches starts and ends so."""
+    """The literal start and end of whatever one alternative of an expression matches."""
 
     prefix: str
     suffix: str
@@ -64,34 +63,26 @@ class Value:
     def __init__(self, expression: str, ignoring_case: bool) -> None:
         self.ignoring_case = ignoring_case or expression.startswith(_IGNORING_CASE)
         expression = unicodedata.normalize("NFC", expression.removeprefix(_IGNORING_CASE))
-        self.branches, self._seconds = _branches(expression), 0.0
+        self.branches = _branches(expression)
         self._words, self._compiled = {self._folded(branch.prefix) for branch in self.branches}, None
         # With one repetition and no group, there is little to backtrack over.
         self._tame = "(" not in expression and sum(map(expression.count, "*+?{")) <= 1
         if not all(branch.whole for branch in self.branches):
-            import regex
-
-            if math.prod(max(int(count), 1) for count in _COUNT.findall(expression)) > MAX_REPEATS:
-                raise ValueError(f"its counts in braces multiply to more than the limit of {MAX_REPEATS:,}")
-            try:
-                self._compiled = regex.compile(expression, regex.IGNORECASE if self.ignoring_case else 0)
-            except (regex.error, RecursionError, OverflowError, KeyError) as error:
-                raise ValueError(getattr(error, "msg", "it is nested too deeply")) from None
+            self._compiled = compile_expression(expression, re.IGNORECASE if self.ignoring_case else 0)
 
     def _folded(self, text: str) -> str:
         return text.lower() if self.ignoring_case else text
 
-    def matches(self, texts: Sequence[str]) -> list[bool]:
-        """Raises TimeoutError where the expression backtracks without end."""
+    def matches(self, texts: Sequence[str], deadline: float) -> list[bool]:
+        """Tell for each text whether it matches. Raises TimeoutError past the deadline."""
         normal = (text if text.isascii() else unicodedata.normalize("NFC", text) for text in texts)
         if self._compiled is None:
             return [self._folded(text) in self._words for text in normal]
         if self._tame:
             return list(map(bool, map(self._compiled.fullmatch, normal)))
-        found, match, started = [], self._compiled.fullmatch, time.monotonic()
+        found, match = [], self._compiled.fullmatch
         for text in normal:
-            found.append(match(text, timeout=SECONDS_FOR_ONE) is not None)
-            if self._seconds + time.monotonic() - started > SECONDS_FOR_ALL:
+            found.append(match(text, timeout=MAX_SECONDS_FOR_ONE_TEXT) is not None)
+            if time.monotonic() > deadline:
                 raise TimeoutError
-        self._seconds += time.monotonic() - started
         return found

@@ -1,5 +1,6 @@
 """Which words and marks pass the tests of a pattern. An expression runs once for each distinct value."""
 
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,12 +10,19 @@ from wordkin.arrays import Array, distinct, joined
 from wordkin.lookup.index import Index
 from wordkin.lookup.marks import all_marks
 from wordkin.lookup.words import normalize
-from wordkin.matching.patterns.attributes import corpus_terms, mark_value, value_keys, word_values
+from wordkin.matching.patterns.attributes import (
+    LAYERS,
+    corpus_terms,
+    is_word_class,
+    mark_value,
+    value_keys,
+    word_values,
+)
 from wordkin.matching.patterns.nodes import AllOf, Has, Not, Pattern, Test
-from wordkin.matching.patterns.values import SECONDS_FOR_ALL, Branch
+from wordkin.matching.patterns.values import Branch
 from wordkin.matching.postings import frequency_of
 
-_LAYERS = {"word": "form", "lc": "form", "lemma": "lemma"}
+MAX_SECONDS_IN_VALUES = 20
 
 
 class Candidates(NamedTuple):
@@ -40,21 +48,26 @@ def evaluate(test: Test, has: Callable[[Has], Array], size: int) -> Array:
     return passing
 
 
-class Tester:
+class TokenTester:
+    """Runs the tests of one pattern, and remembers their results for one search."""
+
     def __init__(self, index: Index, pattern: Pattern) -> None:
         self.index, self.pattern = index, pattern
         self._verdicts: dict[Has, dict[str, bool]] = {}
         self._candidates: dict[Test, Candidates | None] = {}
         self._masks: dict[Has, Array] = {}
+        self._seconds_left: float = MAX_SECONDS_IN_VALUES
 
     def _matching(self, test: Has, values: list[str]) -> Array:
         known = self._verdicts.setdefault(test, {})
         fresh = list(set(values).difference(known))
+        deadline = time.monotonic() + self._seconds_left
         try:
-            known.update(zip(fresh, test.value.matches(fresh), strict=True))
+            known.update(zip(fresh, test.value.matches(fresh, deadline), strict=True))
         except TimeoutError:
-            cause = f"this value would take over {SECONDS_FOR_ALL} seconds to test. Simplify it."
+            cause = f"this value would take over {MAX_SECONDS_IN_VALUES} seconds to test. Simplify it."
             raise self.pattern.error(cause, test.place) from None
+        self._seconds_left = deadline - time.monotonic()
         return np.fromiter(map(known.__getitem__, values), bool, len(values))
 
     def _branch_terms(self, layer: str, branch: Branch) -> Array | None:
@@ -73,17 +86,17 @@ class Tester:
         return vocabulary.with_parts(prefix, suffix)
 
     def _needs_no_check(self, branch: Branch) -> bool:
-        """Whether the terms that start or end as it does are just those that it matches."""
+        """Tell whether the terms that start or end as it does are just those that it matches."""
         text = branch.prefix or branch.suffix
         one_sided = branch.open and text == branch.prefix + branch.suffix
         return one_sided and text.isascii() and text == normalize(text, self.index.options)
 
     def _terms_of(self, test: Has) -> tuple[str, Array, bool] | None:
         index = self.index
-        if test.attribute == "pos":
+        if is_word_class(index, test.attribute):
             numbers, names = index.vocabulary("lemma").tags
             return "lemma", np.flatnonzero(self._matching(test, names)[numbers]), True
-        layer = _LAYERS.get(test.attribute)
+        layer = LAYERS.get(test.attribute)
         if layer is None or (index.options.keep_case and test.value.ignoring_case):
             return None
         parts = [self._branch_terms(layer, branch) for branch in test.value.branches]
@@ -108,7 +121,7 @@ class Tester:
         return found and Candidates(*found, frequency_of(self.index, *found[:2]))
 
     def candidates(self, test: Test) -> Candidates | None:
-        """None where the vocabulary cannot narrow the search."""
+        """Return the terms that may pass a test, or None where the vocabulary cannot narrow the search."""
         if test not in self._candidates:
             self._candidates[test] = self._find_candidates(test)
         return self._candidates[test]
@@ -132,7 +145,7 @@ class Tester:
         return passing
 
     def spellings(self, test: Test, number: int, spellings: Array) -> Array:
-        """Which of some spellings of a segment pass."""
+        """Flag those of some spellings of a segment that pass."""
         return evaluate(test, lambda has: self._has(has, number, spellings), len(spellings))
 
     def words_at(self, test: Test, positions: Array) -> Array:
@@ -146,19 +159,19 @@ class Tester:
 
     def marks(self, test: Test, marks: list[str]) -> Array:
         def has(test: Has) -> Array:
-            return self._matching(test, [mark_value(self.index, mark, test.attribute) for mark in marks])
+            return self._matching(test, [mark_value(mark, test.attribute) for mark in marks])
 
         return evaluate(test, has, len(marks))
 
     def only_words(self, test: Test) -> bool:
-        """Whether no punctuation mark of the corpus passes."""
-        if not self.index.annotated and isinstance(test, Has) and test.attribute in _LAYERS:
+        """Tell whether no punctuation mark of the corpus passes."""
+        if not self.index.annotated and isinstance(test, Has) and test.attribute in LAYERS:
             literals = (branch.prefix + branch.suffix for branch in test.value.branches)
             if all(any(map(str.isalnum, text)) for text in literals):
                 return True
         return not self.marks(test, list(all_marks(self.index))).any()
 
     def only_marks(self, test: Test) -> bool:
-        """Whether the vocabulary shows that no word passes."""
+        """Tell whether the vocabulary shows that no word passes."""
         found = self.candidates(test)
         return found is not None and not found.frequency
