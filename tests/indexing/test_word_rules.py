@@ -10,8 +10,12 @@ from reading.reading_support import row, write
 import wordkin
 from wordkin import Document
 from wordkin.errors import UsageError, WordkinError
+from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.lookup import words as word_rules
 from wordkin.lookup.words import MAX_WORD_BYTES, split_terms
+from wordkin.options.words import WordOptions
+from wordkin.reading.documents import Passage
+from wordkin.reading.notes import Notes
 
 
 @pytest.mark.parametrize(
@@ -116,6 +120,63 @@ def test_lemmas_for_raw_text(tmp_path, language, text, lemmas):
     assert Built(corpus.snapshot().index, None).words("lemma") == lemmas.split() * 2
     assert corpus.concordance(lemmas.split()[1]).total == corpus.concordance(text.split()[1]).total == 2
     assert not corpus.info().parsed
+
+
+AMBIGUOUS = (
+    "She left the house on his left. He saw a saw. Prices fell, and the leaves fell. They found it. "
+    "They are meeting us at the meeting. Mr. Rose laughed. The US told us. It's late, and I don't know. "
+    "A wicked man has bare feet. The dog's tail is its own.\nLeft behind, he thought the thought odd."
+)
+
+
+def test_an_english_form_with_two_lemmas_is_settled_by_its_neighbors(tmp_path):
+    assert " ".join(build(tmp_path, [AMBIGUOUS], lemmas=True).words("lemma")) == (
+        "she leave the house on his left he see a saw price fall and the leaf fall they find it "
+        "they be meet we at the meeting mr rose laugh the us tell we be late and i do know "
+        "a wicked man have bare foot the dog tail be its own leave behind he think the thought odd"
+    )
+
+
+@pytest.mark.parametrize(
+    ("term", "matches"),
+    [
+        ("leave", ["left", "Left"]),
+        ("left", ["left"]),
+        ("she left", ["She left"]),
+        ("his left", ["his left"]),
+        ("its", ["its"]),
+        ("it's", ["It's"]),
+        ("don't know", ["don't know"]),
+        ("dog", ["dog's"]),
+        ('[lemma="US"]', ["US"]),
+        ('[lemma="Rose"] [lemma="laugh"]', ["Rose laughed"]),
+        ('[lemma="price"]', ["Prices"]),
+    ],
+)
+def test_typed_words_agree_with_the_lemmas_of_raw_text(lemmatized, term, matches):
+    assert [line.match for line in lemmatized.concordance(term).lines] == matches
+
+
+@pytest.fixture(scope="module")
+def lemmatized(tmp_path_factory):
+    corpus = wordkin.index(
+        [Document("x", "x"), Document(AMBIGUOUS, "a")], tmp_path_factory.mktemp("l"), lemmas=True
+    )
+    corpus.remove("x")
+    return corpus
+
+
+def test_lemmas_depend_on_no_other_document_and_on_no_cut(tmp_path):
+    generator, words = random.Random(0), AMBIGUOUS.replace(".", " ").split()
+    texts = [" ".join(generator.choices(words, k=generator.randint(1, 4))) for _ in range(150)]
+    together = build(tmp_path / "together", texts, lemmas=True, segment_words=70).words("lemma")
+    alone = []
+    for text in texts:
+        batch = join_passages([Passage(None, (), text.encode())])
+        stream = text_stream(batch, WordOptions(lemmas=True), False, False, Notes())
+        lemmas = stream.layers["lemma"].at(stream.spelling_of[stream.pieces])
+        alone += [lemmas.values[number].strip() for number in lemmas.ids]
+    assert together == alone
 
 
 def tagged(path, text):

@@ -1,22 +1,45 @@
-"""--lemmas: a lemma for each distinct word of raw text, from simplemma's dictionaries."""
+"""--lemmas: lemmas for raw text, from dictionaries. English words with two are settled by their neighbors."""
 
+import re
 import threading
-from functools import cache
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
+from wordkin.arrays import Array
 from wordkin.errors import UsageError, import_extra
+from wordkin.indexing.english_lemmas import EnglishDictionary, Entry
+from wordkin.indexing.stream import Stream
+from wordkin.lookup.annotations import encode_annotation
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
-from wordkin.lookup.words import normalize
+from wordkin.lookup.words import LEMMA_CAPITALS, capitals_of, normalize
 from wordkin.options.words import WordOptions
-from wordkin.storage.columns import Column
+from wordkin.storage.columns import Column, taken
 from wordkin.storage.strings import Strings
-from wordkin.storage.table_kernels import intern_strings
+from wordkin.storage.table_kernels import intern_rows, look_up
 
 _DICTIONARIES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 _LONGEST_WORD = 100  # anything longer is its own lemma
 _REMEMBERED_WORDS = 1 << 19
+_LEMMA, _OTHER, _AS_NAME = range(3)  # the choices, as places in an Entry
+_JOINING_GAP = re.compile(r"[^\S\n\x1c-\x1e]*|-")
+_OPENING_GAP = re.compile(r"""["'“‘(\[:]""")  # after which any word may have a capital
+
+
+class _Word(NamedTuple):
+    """An Entry as the index stores it."""
+
+    keys: tuple[str, ...]  # for each choice, the lemma's key in the vocabulary
+    annotations: tuple[str, ...]
+    contraction: str  # its key, or empty
+    word_class: int
+    ending: int
+    score: float
+    may_be_name: bool
 
 
 class Lemmatizer:
@@ -24,39 +47,125 @@ class Lemmatizer:
 
     def __init__(self, options: WordOptions) -> None:
         simplemma = import_extra("simplemma", "lemmas")
+        language = _DICTIONARIES.get(options.language or "en", options.language or "en")
         self._options, self._cased = options, options.with_values(keep_case=True)
-        self._language = _DICTIONARIES.get(options.language or "en", options.language or "en")
-        self._lemmatize: Any = simplemma.Lemmatizer(cache_max_size=0).lemmatize
-        self._keys: dict[str, str] = {}
-        self._lock = threading.Lock()
+        self._simple = partial(simplemma.Lemmatizer(cache_max_size=0).lemmatize, lang=language)
         try:
-            self._lemmatize("a", self._language)
+            self._simple("a")
         except ValueError:
             raise UsageError(
                 f"--lemmas has no dictionary for --language {options.language}. Leave it out, or use --parse."
             ) from None
+        self.english = EnglishDictionary(self._simple) if language == "en" else None
+        self._words: dict[str, _Word] = {}
+        self._lock = threading.Lock()
 
-    def _key(self, spelling: str) -> str:
+    def entry(self, spelling: str) -> Entry:
         # The letter case goes in, as it tells the German noun "Essen" from the verb.
         word = normalize(spelling, self._cased)
         if word[0].isalpha() and len(word) <= _LONGEST_WORD and not any(mark in word for mark in "/@."):
-            word = self._lemmatize(word, self._language)
-        return (normalize(word, self._options) or normalize(spelling, self._options)) + KEY_SEPARATOR
+            if self.english:
+                return self.english.entry(word)
+            word = self._simple(word).strip() or word
+        return Entry(word, word, word)
 
-    def lemmas(self, spellings: Strings) -> Column:
-        words = spellings.tolist()
+    def _word(self, spelling: str) -> _Word:
+        entry, options = self.entry(spelling), self._options
+        lemmas = entry[:3] if len(set(entry[:3])) > 1 else entry[:1]
+        return _Word(
+            tuple([normalize(lemma, options) + KEY_SEPARATOR for lemma in lemmas]),
+            tuple([_capitals_annotation(capitals_of(lemma)) for lemma in lemmas]),
+            f"{normalize(spelling, options)}{KEY_SEPARATOR}1" if entry.is_contraction else "",
+            entry.word_class,
+            entry.ending,
+            self.english.score(entry.traits) if self.english and entry.traits else 0,
+            not spelling[0].islower() and len(lemmas) > 1,
+        )
+
+    def _look_up(self, spellings: Strings) -> list[_Word]:
+        texts = spellings.tolist()
         with self._lock:
-            if len(self._keys) > _REMEMBERED_WORDS:
-                self._keys.clear()
-            self._keys.update({word: self._key(word) for word in words if word not in self._keys})
-            keys = list(map(self._keys.__getitem__, words))
-        return Column(*intern_strings(Strings.of(keys)))
+            if len(self._words) > _REMEMBERED_WORDS:
+                self._words.clear()
+            self._words.update({text: self._word(text) for text in texts if text not in self._words})
+            return list(map(self._words.__getitem__, texts))
+
+    def _choices(self, stream: Stream, words: list[_Word], english: EnglishDictionary) -> Array:
+        """Choose a lemma for each word of the text, from nothing outside its sentence."""
+        classes, endings, scores, may_be_names = (
+            np.fromiter(map(itemgetter(_Word._fields.index(name)), words), dtype, len(words))
+            for name, dtype in (("word_class", int), ("ending", int), ("score", float), ("may_be_name", bool))
+        )
+        choices = np.zeros(len(stream), np.int32)
+        doubtful = np.flatnonzero(look_up((endings >= 0)[stream.spelling_of], stream.pieces))
+        spellings = stream.spelling_of[stream.pieces[doubtful]]
+        before, after = neighbor_classes(stream, classes, doubtful)
+        ending = endings[spellings]
+        total = scores[spellings] + english.before[ending, before] + english.after[ending, after]
+        choices[doubtful[total < 0]] = _OTHER
+        choices[names_among(stream, may_be_names)] = _AS_NAME
+        return choices
+
+    def lemmatized(self, stream: Stream) -> Stream:
+        """Add the layers and annotations that parsed input has, so that queries treat both alike."""
+        words = self._look_up(stream.spellings)
+        chosen = [_LEMMA] * len(words)
+        if self.english and len(stream):
+            stream, originals, choices = _split_spellings(stream, self._choices(stream, words, self.english))
+            words, chosen = [words[number] for number in originals.tolist()], choices.tolist()
+        lemmas = Column.of_strings(Strings.of([word.keys[n] for word, n in zip(words, chosen, strict=True)]))
+        contractions = Column.of(["", *(word.contraction for word in words)])
+        contractions = Column(np.where(contractions.ids[1:], contractions.ids[1:], -1), contractions.values)
+        return replace(
+            stream,
+            layers={**stream.layers, "lemma": lemmas, "contraction": contractions.in_order()},
+            annotations=Column.of([word.annotations[n] for word, n in zip(words, chosen, strict=True)]),
+        )
 
 
 lemmatizer = cache(Lemmatizer)
 
 
-def lemma_layers(spellings: Strings, options: WordOptions) -> dict[str, Column]:
-    """The layers that parsed input has, so that queries need not tell the two apart."""
-    nothing = Column(np.full(len(spellings), -1, np.int32), Strings.of([]))
-    return {"lemma": lemmatizer(options).lemmas(spellings), "contraction": nothing}
+@cache
+def _capitals_annotation(capitals: str) -> str:
+    return encode_annotation([(LEMMA_CAPITALS, capitals)])
+
+
+def _gaps_like(stream: Stream, test: Callable[[str], object]) -> Array:
+    """Flag the pieces whose gap passes a test."""
+    return np.array([bool(test(gap)) for gap in stream.gaps.values.tolist()], bool)[stream.gaps.ids]
+
+
+def neighbor_classes(stream: Stream, classes: Array, positions: Array) -> tuple[Array, Array]:
+    """Return the classes of the words before and after some others, or 0 across punctuation or a line end."""
+    joins, by_piece = _gaps_like(stream, _JOINING_GAP.fullmatch), classes[stream.spelling_of]
+    previous, own, following = (stream.pieces.take(positions + step, mode="clip") for step in (-1, 0, 1))
+    return (
+        by_piece[previous] * (joins[previous] & (positions > 0)),
+        by_piece[following] * (joins[own] & (positions + 1 < len(stream))),
+    )
+
+
+def names_among(stream: Stream, may_be_names: Array) -> Array:
+    """Return the positions of the flagged spellings where nothing else explains their capital."""
+    flags = look_up(may_be_names[stream.spelling_of], stream.pieces)
+    flags[stream.sentence_starts] = False
+    positions = np.flatnonzero(flags)
+    return positions[~_gaps_like(stream, _OPENING_GAP.search)[stream.pieces[positions - 1]]]
+
+
+def _split_spellings(stream: Stream, choices: Array) -> tuple[Stream, Array, Array]:
+    """List a spelling once for each choice made for it. Also return each one's old number, and its choice."""
+    pieces, firsts = intern_rows([stream.pieces, choices], len(stream.spelling_of))
+    old_pieces, choices = stream.pieces[firsts], choices[firsts]
+    spelling_of, firsts = intern_rows([stream.spelling_of[old_pieces], choices])
+    originals = stream.spelling_of[old_pieces[firsts]]
+    stream = replace(
+        stream,
+        pieces=pieces,
+        spelling_of=spelling_of,
+        gaps=stream.gaps.at(old_pieces),
+        spellings=taken(stream.spellings, originals),
+        layers={name: layer.at(originals) for name, layer in stream.layers.items()},
+    )
+    return stream, originals, choices[firsts]

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordkin.arrays import Array, distinct
 from wordkin.errors import WordkinError
-from wordkin.indexing.lemmatizing import lemma_layers
+from wordkin.indexing.lemmatizing import lemmatizer
 from wordkin.indexing.sentences import find_sentence_starts
 from wordkin.indexing.stream import Stream
 from wordkin.indexing.word_finding import find_words
@@ -65,7 +65,7 @@ def refuse_long_word(document: str | None, skip_bad: bool, notes: Notes) -> None
 
 
 def terms_of(spellings: Strings, options: WordOptions) -> Column:
-    """Most spellings are ASCII, and are normalized all at once through a table of bytes."""
+    """Normalize spellings. Most are ASCII, and go through a table of bytes all at once."""
     table = np.zeros(256, np.uint8)
     for code in range(0x80):
         if len(normal := normalize(chr(code), options).encode()) == 1:
@@ -93,16 +93,14 @@ def text_stream(
     pieces, firsts = intern_spans(text, borders[:-1], borders[1:], len(starts) // 8, stops)
     spellings = Column.of_spans(text, starts[firsts], stops[firsts], len(firsts))
     gaps = Column.of_spans(text, stops[firsts], borders[firsts + 1], len(firsts) // 16)
-    layers = {"form": terms_of(spellings.values, options)}
-    if options.lemmas:
-        layers |= lemma_layers(spellings.values, options)
-    return Stream(
+    stream = Stream(
         pieces,
         spellings.ids,
         gaps,
         spellings.values,
-        layers,
+        {"form": terms_of(spellings.values, options)},
         find_sentence_starts(pieces, spellings.ids, gaps, spellings.values, options, by_line),
         text[: borders[0]].tobytes(),
         np.diff(np.searchsorted(starts, offsets.astype(np.uint32)), append=len(starts)),
     )
+    return lemmatizer(options).lemmatized(stream) if options.lemmas else stream

@@ -48,7 +48,6 @@ _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b]+")
 
 def stored_word_options(settings: Mapping[str, Any]) -> WordOptions:
     """Return the word options that a manifest holds."""
-    settings = {name: value for name, value in settings.items() if name != "rules"}
     check_known(settings, WordOptions.declared)
     return WordOptions(**settings)
 

@@ -30,7 +30,6 @@ class _Language(Option[str | None]):
 
 class WordOptions(Options):
     heading = "words"
-    rules = 2
 
     language = _Language(
         None, "for the rules of words and sentences, such as fr, de, tr, ar or zh", metavar="CODE"
