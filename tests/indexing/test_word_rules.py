@@ -166,6 +166,13 @@ def lemmatized(tmp_path_factory):
     return corpus
 
 
+def test_a_text_without_words_has_no_lemmas():
+    stream = text_stream(
+        join_passages([Passage(None, (), b"...")]), WordOptions(lemmas=True), False, False, Notes()
+    )
+    assert len(stream) == len(stream.layers["lemma"].values) == 0
+
+
 def test_lemmas_depend_on_no_other_document_and_on_no_cut(tmp_path):
     generator, words = random.Random(0), AMBIGUOUS.replace(".", " ").split()
     texts = [" ".join(generator.choices(words, k=generator.randint(1, 4))) for _ in range(150)]

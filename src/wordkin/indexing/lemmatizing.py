@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,28 +17,30 @@ from wordkin.lookup.annotations import encode_annotation
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.lookup.words import LEMMA_CAPITALS, capitals_of, normalize
 from wordkin.options.words import WordOptions
-from wordkin.storage.columns import Column, taken
+from wordkin.storage.columns import Column, per_row, taken
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_rows, look_up
 
 _DICTIONARIES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 _LONGEST_WORD = 100  # anything longer is its own lemma
 _REMEMBERED_WORDS = 1 << 19
-_LEMMA, _OTHER, _AS_NAME = range(3)  # the choices, as places in an Entry
+_OTHER, _AS_NAME = 1, 2  # a choice is a place in an Entry
 _JOINING_GAP = re.compile(r"[^\S\n\x1c-\x1e]*|-")
 _OPENING_GAP = re.compile(r"""["'“‘(\[:]""")  # after which any word may have a capital
 
 
-class _Word(NamedTuple):
-    """An Entry as the index stores it."""
+class _Kind(NamedTuple):
+    """All of an Entry but its lemmas. Many words share one, which saves memory and time."""
 
-    keys: tuple[str, ...]  # for each choice, the lemma's key in the vocabulary
-    annotations: tuple[str, ...]
-    contraction: str  # its key, or empty
+    capitals: tuple[str, ...]  # of the lemma for each choice
+    is_contraction: bool
     word_class: int
     ending: int
-    score: float
+    traits: tuple[str, ...]
     may_be_name: bool
+
+
+_Word = tuple[int, *tuple[str, ...]]  # the number of its kind, and for each choice its lemma's key
 
 
 class Lemmatizer:
@@ -58,6 +59,7 @@ class Lemmatizer:
             ) from None
         self.english = EnglishDictionary(self._simple) if language == "en" else None
         self._words: dict[str, _Word] = {}
+        self._kinds: dict[_Kind, int] = {}
         self._lock = threading.Lock()
 
     def entry(self, spelling: str) -> Entry:
@@ -70,65 +72,50 @@ class Lemmatizer:
         return Entry(word, word, word)
 
     def _word(self, spelling: str) -> _Word:
-        entry, options = self.entry(spelling), self._options
-        lemmas = entry[:3] if len(set(entry[:3])) > 1 else entry[:1]
-        return _Word(
-            tuple([normalize(lemma, options) + KEY_SEPARATOR for lemma in lemmas]),
-            tuple([_capitals_annotation(capitals_of(lemma)) for lemma in lemmas]),
-            f"{normalize(spelling, options)}{KEY_SEPARATOR}1" if entry.is_contraction else "",
-            entry.word_class,
-            entry.ending,
-            self.english.score(entry.traits) if self.english and entry.traits else 0,
-            not spelling[0].islower() and len(lemmas) > 1,
-        )
+        entry = self.entry(spelling)
+        lemmas = entry[:1] if entry.lemma == entry.other == entry.as_name else entry[:3]
+        may_be_name = len(lemmas) > 1 and not spelling[0].islower()
+        kind = _Kind(tuple(map(capitals_of, lemmas)), *entry[3:], may_be_name)
+        keys = [normalize(lemma, self._options) + KEY_SEPARATOR for lemma in lemmas]
+        return self._kinds.setdefault(kind, len(self._kinds)), *keys
 
-    def _look_up(self, spellings: Strings) -> list[_Word]:
+    def _look_up(self, spellings: Strings) -> tuple[list[_Word], list[_Kind]]:
         texts = spellings.tolist()
         with self._lock:
             if len(self._words) > _REMEMBERED_WORDS:
                 self._words.clear()
             self._words.update({text: self._word(text) for text in texts if text not in self._words})
-            return list(map(self._words.__getitem__, texts))
-
-    def _choices(self, stream: Stream, words: list[_Word], english: EnglishDictionary) -> Array:
-        """Choose a lemma for each word of the text, from nothing outside its sentence."""
-        classes, endings, scores, may_be_names = (
-            np.fromiter(map(itemgetter(_Word._fields.index(name)), words), dtype, len(words))
-            for name, dtype in (("word_class", int), ("ending", int), ("score", float), ("may_be_name", bool))
-        )
-        choices = np.zeros(len(stream), np.int32)
-        doubtful = np.flatnonzero(look_up((endings >= 0)[stream.spelling_of], stream.pieces))
-        spellings = stream.spelling_of[stream.pieces[doubtful]]
-        before, after = neighbor_classes(stream, classes, doubtful)
-        ending = endings[spellings]
-        total = scores[spellings] + english.before[ending, before] + english.after[ending, after]
-        choices[doubtful[total < 0]] = _OTHER
-        choices[names_among(stream, may_be_names)] = _AS_NAME
-        return choices
+            return list(map(self._words.__getitem__, texts)), list(self._kinds)
 
     def lemmatized(self, stream: Stream) -> Stream:
         """Add the layers and annotations that parsed input has, so that queries treat both alike."""
-        words = self._look_up(stream.spellings)
-        chosen = [_LEMMA] * len(words)
+        words, kinds = self._look_up(stream.spellings)
+        kind_of, choices = np.array([word[0] for word in words], np.int32), np.zeros(len(words), np.int32)
         if self.english and len(stream):
-            stream, originals, choices = _split_spellings(stream, self._choices(stream, words, self.english))
-            words, chosen = [words[number] for number in originals.tolist()], choices.tolist()
-        lemmas = Column.of_strings(Strings.of([word.keys[n] for word, n in zip(words, chosen, strict=True)]))
-        contractions = Column.of(["", *(word.contraction for word in words)])
-        contractions = Column(np.where(contractions.ids[1:], contractions.ids[1:], -1), contractions.values)
-        return replace(
-            stream,
-            layers={**stream.layers, "lemma": lemmas, "contraction": contractions.in_order()},
-            annotations=Column.of([word.annotations[n] for word, n in zip(words, chosen, strict=True)]),
+            stream, originals, choices = _split_spellings(
+                stream, _choices(stream, kinds, kind_of, self.english)
+            )
+            words, kind_of = [words[number] for number in originals.tolist()], kind_of[originals]
+        keys = Strings.of([word[1 + choice] for word, choice in zip(words, choices.tolist(), strict=True)])
+        is_contraction = np.array([kind.is_contraction for kind in kinds], bool)[kind_of]
+        layers = {"lemma": Column.of_strings(keys), "contraction": _contractions(stream, is_contraction)}
+        annotations = per_row(
+            lambda kind, choice: encode_annotation([(LEMMA_CAPITALS, kinds[kind].capitals[choice])]),
+            kind_of,
+            choices,
         )
+        return replace(stream, layers=stream.layers | layers, annotations=annotations)
 
 
 lemmatizer = cache(Lemmatizer)
 
 
-@cache
-def _capitals_annotation(capitals: str) -> str:
-    return encode_annotation([(LEMMA_CAPITALS, capitals)])
+def _contractions(stream: Stream, flags: Array) -> Column:
+    """Return the key by which each flagged spelling is found as typed: its term, and that it is one word."""
+    forms, ids = stream.layers["form"], np.full(len(flags), -1, np.int32)
+    keys = Column.of(f"{form}{KEY_SEPARATOR}1" for form in forms.values.take(forms.ids[flags]).tolist())
+    ids[flags] = keys.ids
+    return Column(ids, keys.values)
 
 
 def _gaps_like(stream: Stream, test: Callable[[str], object]) -> Array:
@@ -152,6 +139,22 @@ def names_among(stream: Stream, may_be_names: Array) -> Array:
     flags[stream.sentence_starts] = False
     positions = np.flatnonzero(flags)
     return positions[~_gaps_like(stream, _OPENING_GAP.search)[stream.pieces[positions - 1]]]
+
+
+def _choices(stream: Stream, kinds: list[_Kind], kind_of: Array, english: EnglishDictionary) -> Array:
+    """Choose a lemma for each word of the text, from nothing outside its sentence."""
+    facts = ((kind.word_class, kind.ending, english.score(kind.traits), kind.may_be_name) for kind in kinds)
+    classes, endings, scores, may_be_names = (
+        np.array(column)[kind_of] for column in zip(*facts, strict=True)
+    )
+    doubtful = np.flatnonzero(look_up((endings >= 0)[stream.spelling_of], stream.pieces))
+    spellings = stream.spelling_of[stream.pieces[doubtful]]
+    (before, after), ending = neighbor_classes(stream, classes, doubtful), endings[spellings]
+    for_verb = scores[spellings] + english.before[ending, before] + english.after[ending, after]
+    choices = np.zeros(len(stream), np.int32)
+    choices[doubtful[for_verb < 0]] = _OTHER
+    choices[names_among(stream, may_be_names)] = _AS_NAME
+    return choices
 
 
 def _split_spellings(stream: Stream, choices: Array) -> tuple[Stream, Array, Array]:

@@ -70,7 +70,9 @@ def normalize(word: str, options: WordOptions) -> str:
 
 def capitals_of(text: str) -> str:
     """Return the places of the capital letters, as "0,2" for "McCoy". Terms are stored without them."""
-    return "" if text.islower() else ",".join(str(n) for n, letter in enumerate(text) if letter.isupper())
+    if text[1:].islower():
+        return "0" if text[0].isupper() else ""
+    return ",".join(str(n) for n, letter in enumerate(text) if letter.isupper())
 
 
 def with_capitals(text: str, capitals: str, options: WordOptions | None = None) -> str:
