@@ -1,7 +1,8 @@
 """Takes out of passages what is not their text: stray HTML, Project Gutenberg's frames and --drop-lines."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
@@ -9,11 +10,10 @@ from typing import Any
 from wordkin.errors import UsageError, WordkinError
 from wordkin.expressions import compile_expression
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading.boilerplate import gutenberg
-from wordkin.reading.boilerplate.stray_html import may_hold_html, without_html
+from wordkin.reading.boilerplate import gutenberg, stray_html
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.file_types import FORMATS
-from wordkin.reading.notes import Notes
+from wordkin.reading.notes import EXAMPLES_KEPT, Notes
 
 HTML_REMOVED = "left out by default: HTML tags and entities in the text (--no-strip-html keeps them)"
 GUTENBERG_REMOVED = (
@@ -40,31 +40,42 @@ def without_boilerplate(
 
 
 def _edited(
-    passage: Passage,
-    is_doubtful: Callable[[bytes], bool],
-    edit: Callable[[bytes], bytes],
-    note: str,
-    notes: Notes,
+    passage: Passage, signs: Sequence[bytes], edit: Callable[[bytes], bytes], note: str, notes: Notes
 ) -> Passage:
-    """Edit those texts of a passage or its bundle that are doubtful, and note each that changes."""
+    """Edit those texts of a passage or its bundle that hold one of the signs, and note each that changes."""
     bundle = passage.bundle
-    if not is_doubtful(b"\n".join(bundle.texts) if bundle else passage.text):
-        return passage
     texts = list(bundle.texts) if bundle else [passage.text]
-    for number, text in enumerate(texts):
-        if is_doubtful(text) and (edited := edit(text)) != text:
+    changed = []
+    for number in _holding(texts, signs):
+        if (edited := edit(texts[number])) != texts[number]:
             texts[number] = edited
-            notes.add(note, *filter(None, [bundle.ids[number] if bundle else passage.id]))
+            changed.append(number)
+    if not changed:
+        return passage
+    examples = map(bundle.ids.__getitem__, changed[:EXAMPLES_KEPT]) if bundle else [passage.id]
+    notes.add(note, *filter(None, examples), count=len(changed))
     return (
         passage._replace(bundle=bundle._replace(texts=texts)) if bundle else passage._replace(text=texts[0])
     )
 
 
+def _holding(texts: list[bytes], signs: Sequence[bytes]) -> list[int]:
+    """The numbers of the texts that hold a sign. Short texts are searched far sooner end to end."""
+    whole, ends, found = b"".join(texts), list[int](), set[int]()
+    for sign in signs:
+        at = 0
+        while (at := whole.find(sign, at)) >= 0:
+            ends = ends or list(accumulate(map(len, texts)))
+            found.add(number := bisect_right(ends, at))
+            at = ends[number]
+    return sorted(found)
+
+
 def _without_html(passages: Iterable[Passage], line_break: bytes, notes: Notes) -> Iterator[Passage]:
     def edit(text: bytes) -> bytes:
-        return without_html(text, line_break)
+        return stray_html.without_html(text, line_break)
 
-    return (_edited(passage, may_hold_html, edit, HTML_REMOVED, notes) for passage in passages)
+    return (_edited(passage, stray_html.SIGNS, edit, HTML_REMOVED, notes) for passage in passages)
 
 
 def _without_gutenberg(
@@ -77,7 +88,7 @@ def _without_gutenberg(
 
     def cleaned(margin: int) -> list[Passage]:
         texts = [passage.text for passage in held]
-        if not any(map(gutenberg.is_mentioned, texts)) or (cut := _cut(texts, finder, margin)) == texts:
+        if not _holding(texts, gutenberg.SIGNS) or (cut := _cut(texts, finder, margin)) == texts:
             return held
         notes.add(GUTENBERG_REMOVED, *filter(None, [held[0].id]))
         pairs = zip(held, cut, strict=True)
@@ -87,12 +98,12 @@ def _without_gutenberg(
     try:
         for passage in passages:
             if passage.bundle or not (one_text or passage.continues):
-                yield from cleaned(0)
+                yield from cleaned(0) if held else ()
                 held, size, finder = [], 0, gutenberg.Finder()
             if passage.bundle:
-                yield _edited(passage, gutenberg.is_mentioned, edit, GUTENBERG_REMOVED, notes)
+                yield _edited(passage, gutenberg.SIGNS, edit, GUTENBERG_REMOVED, notes)
                 continue
-            if not held and not gutenberg.is_mentioned(passage.text):
+            if not held and not _holding([passage.text], gutenberg.SIGNS):
                 yield passage
                 continue
             held.append(passage)

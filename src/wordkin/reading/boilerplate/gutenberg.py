@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 Span = tuple[int, int]
 
+SIGNS = (b"Project Gutenberg", b"PROJECT GUTENBERG")  # every header and license has one
 REACH = 40_000  # bytes; no header or license is longer
 _SHORT_REMAINDER = 1_000
 
@@ -75,11 +76,6 @@ _LICENSE_WORDS = _compile(
 _PARAGRAPH = _compile("%(PARAGRAPH)s | %(REST_OF_LINE)s")
 _INDENT = _compile(r"%(LINE)s \Z")
 _SPACE = _compile(r"\s*+")
-
-
-def is_mentioned(text: bytes) -> bool:
-    """A quick test, which every text with a header or a license passes."""
-    return b"Project Gutenberg" in text or b"PROJECT GUTENBERG" in text
 
 
 class Finder:

@@ -7,6 +7,7 @@ import re
 
 from wordkin.reading.html_names import BLOCK_TAGS, INLINE_TAGS, UNSEEN_TAGS, unescape
 
+SIGNS = (b"<", b"&")
 # A prefix marks the tags of Word and of publishers, as in <o:p> and <jats:p>.
 _NAME = rb"(?:%b|[a-z]{1,9}:[a-z-]{1,20})" % "|".join(sorted(BLOCK_TAGS | INLINE_TAGS | UNSEEN_TAGS)).encode()
 _ATTRIBUTES = rb"""\s[^<>=]*+=(?:"[^"<]*+"|[^<>])*+"""
@@ -21,10 +22,6 @@ _UNSEEN = re.compile(
 _ENTITY = re.compile(rb"&#?\w{1,32};")
 
 
-def may_hold_html(text: bytes) -> bool:
-    return _has_tags(text) or _has_entities(text)
-
-
 def without_html(text: bytes, line_break: bytes) -> bytes:
     """Return the text without tags, and with entities decoded. `line_break` stands for <br>."""
     tagged = _has_tags(text)
@@ -37,11 +34,11 @@ def without_html(text: bytes, line_break: bytes) -> bytes:
 
 
 def _has_tags(text: bytes) -> bool:
-    return b"<" in text and _EVIDENCE.search(text) is not None
+    return ord("<") in text and _EVIDENCE.search(text) is not None
 
 
 def _has_entities(text: bytes) -> bool:
-    return b"&" in text and _ENTITY.search(text) is not None
+    return ord("&") in text and _ENTITY.search(text) is not None
 
 
 def _without_tags(text: bytes, line_break: bytes) -> bytes:

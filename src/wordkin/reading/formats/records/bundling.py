@@ -3,7 +3,7 @@
 This is several times as fast as `record_passages`, to which it leaves any unusual block.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, compress
 from types import NoneType
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from wordkin.arrays import Array, expand_ranges, offsets_of
+from wordkin.arrays import Array, joined, offsets_of
 from wordkin.reading import limits
 from wordkin.reading.documents import Bundle
 from wordkin.reading.files.decoding import unify_line_ends
@@ -22,7 +22,7 @@ from wordkin.reading.formats.field_values import as_string, flatten, is_kept, ma
 from wordkin.reading.formats.records.conversion import NO_TEXT, Record, fold, text_fields
 from wordkin.storage.columns import Column, taken
 from wordkin.storage.strings import Strings, padded
-from wordkin.storage.table_kernels import copy_spans
+from wordkin.storage.table_kernels import copy_spans, group_items
 
 Fields = dict[str, Any]
 
@@ -84,7 +84,8 @@ class _Table:
 
     def pop(self, name: str) -> list[Any] | None:
         """Take out a field, whatever its case. A record that lacks it gets None."""
-        keys = [key for key in self.columns if fold(key) == fold(name)]
+        folded = fold(name)
+        keys = [key for key in self.columns if fold(key) == folded]
         require(len(keys) < 2)
         if not keys:
             return None
@@ -100,7 +101,7 @@ def _bundle(source: Input, table: _Table, numbers: Sequence[int], lines: Sequenc
     column, given_ids = table.pop(text_fields(options)[0]), table.pop(options.id_field or "id")
     require(column is not None and (given_ids is not None or not options.id_field))
     texts = _texts(column or [])
-    ids = _ids(source, given_ids or [None] * len(texts), numbers)
+    ids = _ids(source, given_ids, numbers)
     cells, sizes, rows = _metadata(source, table)
     blank = np.fromiter(map(bytes.isspace, texts), bool, len(texts))
     if not blank.any():
@@ -118,63 +119,68 @@ def _texts(values: list[Any]) -> list[bytes]:
     require(set(map(type, values)) <= {str, NoneType})
     texts = list(map(str.encode, values if all(values) else [value or " " for value in values]))
     require(max(map(len, texts)) <= limits.PASSAGE_BYTES)
-    return list(map(unify_line_ends, texts)) if b"\r" in b"".join(texts) else texts
+    return list(map(unify_line_ends, texts)) if ord("\r") in b"".join(texts) else texts
 
 
-def _ids(source: Input, values: list[Any], numbers: Sequence[int]) -> Strings:
-    if not all(values):
-        given = zip(map(as_string, values), numbers, strict=False)
-        require(set(map(type, values)) <= {str, int, NoneType})
-        values = [text or source.file.record_id(number) or "" for text, number in given]
-    spelled = _joined_scalars(values, "\0")
-    require(spelled is not None)
-    text, borders = _split(b"%b\0" % spelled, len(values))
+def _ids(source: Input, values: list[Any] | None, numbers: Sequence[int]) -> Strings:
+    """The records' own ids, or else those that `InputFile.record_id` makes up."""
+    if values is None and (name := source.file.name):
+        spelled = b"%b:%b" % (name.encode(), _joined_scalars(list(numbers), f"\0{name}:"))
+    else:
+        if not all(values := values or [None] * len(numbers)):
+            require(set(map(type, values)) <= {str, int, NoneType})
+            given = zip(map(as_string, values), numbers, strict=True)
+            values = [text or source.file.record_id(number) or "" for text, number in given]
+        require((own := _joined_scalars(values, "\0")) is not None)
+        spelled = own or b""
+    text, borders = _split(spelled + b"\0", len(numbers))
     require(source.file.is_stream or np.diff(borders) > 1)
     return copy_spans(text, borders[:-1], borders[1:] - 1)
 
 
 def _metadata(source: Input, table: _Table) -> tuple[Strings, Array, Array]:
     """The `cells`, `cell_counts` and `row_cells` of a bundle."""
-    inherited = source.bundling or ()
-    spelled, firsts, counts, total = [], *np.zeros((2, table.offsets[-1]), np.int64), 0
-    for name, (numbers, values) in table.columns.items():
-        text, sizes = _cells(source, name, values)
-        spelled.append(text)
-        firsts[numbers], counts[numbers] = total + np.cumsum(sizes) - sizes, sizes
-        total += int(sizes.sum())
-    spelled += [f"{field}\0{value}\0".encode() for field, value in inherited]
-    text, borders = _split(b"".join(spelled), 2 * (total + len(inherited)))
-    cells = Column.of_spans(text, borders[:-1:2], borders[2::2] - 1)
-    filled = np.diff(borders)[1::2] > 1
-
-    rows = firsts[counts > 0] if counts.max() < 2 else expand_ranges(firsts, firsts + counts)
-    ends = offsets_of(counts)[table.offsets]
-    if not filled.all():
-        rows, ends = rows[filled[rows]], offsets_of(filled[rows])[ends]
-    require(np.diff(ends) <= limits.MAX_METADATA_VALUES)
-    shared = np.tile(np.arange(total, total + len(inherited)), len(ends) - 1)
-    rows = np.insert(rows, np.repeat(ends[1:], len(inherited)), shared)
-    return cells.values, np.diff(ends) + len(inherited), cells.ids[rows]
-
-
-def _cells(source: Input, name: str, values: list[Any]) -> tuple[bytes, Array]:
-    """A column's cells, each as FIELD, zero, VALUE, zero; and the number of cells that each value gives."""
+    inherited, options = dict(source.bundling or ()), source.options
 
     def kept(field: str) -> bool:
-        require(field not in dict(source.bundling or ()))  # it would override the folder's or the name's
-        return is_kept(field, source.options.keep_field, source.options.drop_field)
+        require(field not in inherited)  # it would override the folder's or the name's
+        return is_kept(field, options.keep_field, options.drop_field)
 
+    # The cells are spelled a column after another. For each, `owners` has the number of its value.
+    columns = [_cells(name, *column, kept) for name, column in table.columns.items()]
+    owners = joined([numbers for _, numbers in columns], np.int32)
+    shared = [f"{field}\0{value}\0".encode() for field, value in source.bundling or ()]
+    text, borders = _split(
+        b"".join([*(text for text, _ in columns), *shared]), 2 * (len(owners) + len(shared))
+    )
+    cells = Column.of_spans(text, borders[:-1:2], borders[2::2] - 1, len(owners) // 4)
+
+    filled = np.flatnonzero((borders[2::2] - borders[1::2] > 1)[: len(owners)])
+    offsets, order = group_items(owners[filled], table.offsets.item(-1))
+    rows, ends = filled[order], offsets[table.offsets].astype(np.int64)
+    require(np.diff(ends) <= limits.MAX_METADATA_VALUES)
+    last = np.tile(np.arange(len(shared)) + len(owners), len(ends) - 1)
+    rows = np.insert(rows, np.repeat(ends[1:], len(shared)), last)
+    return cells.values, np.diff(ends) + len(shared), cells.ids[rows]
+
+
+def _cells(name: str, numbers: Array, values: list[Any], kept: Callable[[str], bool]) -> tuple[bytes, Array]:
+    """A column's cells, each as FIELD, zero, VALUE, zero; and for each cell, the number of its value."""
     field = name.strip()
     if (spelled := _joined_scalars(values, f"\0{field}\0")) is not None:
-        wanted = bool(field) and kept(field)
-        return b"%b\0%b\0" % (field.encode(), spelled) if wanted else b"", np.full(len(values), int(wanted))
+        return (
+            (b"%b\0%b\0" % (field.encode(), spelled), numbers)
+            if field and kept(field)
+            else (b"", numbers[:0])
+        )
     keys = list(map(orjson.dumps, values))
     texts, sizes = {}, {}
     for key, value in dict(zip(keys, values, strict=True)).items():
         require(not may_be_rounded(value))
         cells = [f"{field}\0{text}\0" for field, text in flatten([(name, value)]) if kept(field)]
         texts[key], sizes[key] = "".join(cells), len(cells)
-    return "".join(map(texts.__getitem__, keys)).encode(), np.array(list(map(sizes.__getitem__, keys)))
+    counts = np.fromiter(map(sizes.__getitem__, keys), np.int64, len(keys))
+    return "".join(map(texts.__getitem__, keys)).encode(), np.repeat(numbers, counts)
 
 
 def _joined_scalars(values: list[Any], separator: str) -> bytes | None:
