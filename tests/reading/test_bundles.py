@@ -54,7 +54,7 @@ def agree(path, **options):
 
 STRINGS = st.one_of(
     st.sampled_from(
-        ["", " ", "NA", "null", "n/a", "NAB", " a\u00a0", "\u3000", "a\r\nb", "\x00", "\x1f", "1.50"]
+        ["", " ", "NA", "null", "<b>a</b>", "&lt;", " a\u00a0", "\u3000", "a\r\nb", "\x00", "\x1f", "1.50"]
     ),
     st.text('ab é€😀"\\/\n\t,{}[]:', max_size=6),
 )

@@ -6,7 +6,7 @@ from typing import IO
 
 from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading.formats import FORMATS
+from wordkin.reading.file_types import FORMATS
 from wordkin.reading.notes import Notes
 from wordkin.structs import struct
 

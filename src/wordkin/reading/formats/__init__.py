@@ -6,9 +6,7 @@ A format's module has `read(source: Input) -> Iterator[Passage]`, and a line in 
 import importlib
 from types import ModuleType
 
-from wordkin.reading.file_types import FORMATS, TOKENIZED_FORMATS
-
-__all__ = ["FORMATS", "TOKENIZED_FORMATS", "reader_of"]
+from wordkin.reading.file_types import FORMATS
 
 
 def reader_of(name: str) -> ModuleType:

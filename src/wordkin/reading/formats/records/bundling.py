@@ -1,30 +1,33 @@
-"""Turns a block of records into documents all at once, a column at a time.
+"""Turns a block of JSON Lines or of a table's rows into documents all at once, column by column.
 
 This is several times as fast as `record_passages`, to which it leaves any unusual block.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, compress
-from types import NoneType
-from typing import Any
 
 import numpy as np
 import orjson
 
-from wordkin.arrays import Array, joined, offsets_of
+from wordkin.arrays import Array, expand_ranges, offsets_of
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits
 from wordkin.reading.documents import Bundle
 from wordkin.reading.files.decoding import unify_line_ends
-from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
+from wordkin.reading.files.inputs import BadRecordError, Input
 from wordkin.reading.formats.fast_paths import IrregularError, require
-from wordkin.reading.formats.field_values import as_string, flatten, is_kept, may_be_rounded
-from wordkin.reading.formats.records.conversion import NO_TEXT, Record, fold, text_fields
-from wordkin.storage.columns import Column, taken
-from wordkin.storage.strings import Strings, padded
-from wordkin.storage.table_kernels import copy_spans, group_items
+from wordkin.reading.formats.field_values import flatten, is_kept, may_be_rounded
+from wordkin.reading.formats.records.conversion import NO_TEXT, key_of, text_fields
+from wordkin.reading.formats.records.json_kernels import RAW, split_objects
+from wordkin.storage.columns import Column, may_be_space, may_end_in_space, may_need_stripping, mended, taken
+from wordkin.storage.strings import PADDING, Strings, eight_bytes, padded
+from wordkin.storage.table_kernels import copy_spans, intern_spans
+from wordkin.structs import struct
 
-Fields = dict[str, Any]
+_SHORT_BYTES = 200
+_NULL = int.from_bytes(b"null", "little")
 
 
 def is_worth_bundling(source: Input, size: int) -> bool:
@@ -32,174 +35,172 @@ def is_worth_bundling(source: Input, size: int) -> bool:
     return source.bundling is not None and limits.LEAST_BUNDLE_BYTES <= size <= limits.MOST_BUNDLE_BYTES
 
 
-def bundle_of(
-    source: Input, records: list[Fields], numbers: Sequence[int], lines: Sequence[int]
-) -> Bundle | None:
-    """Return the records' documents, or None if any is unusual. Each record has a number and a line."""
-    with suppress(IrregularError, BadRecordError, UnicodeEncodeError, orjson.JSONEncodeError, RecursionError):
-        return _bundle(source, _Table(records), numbers, lines)
+def bundle_of_json(source: Input, block: bytes, first_line: int) -> Bundle | None:
+    """Return the documents of whole lines of JSON, or None if any line is unusual."""
+    with suppress(IrregularError, UnicodeDecodeError):
+        require(block.endswith(b"\n") and (block.isascii() or block.decode()))
+        text, most = np.empty(len(block) + PADDING, np.uint8), len(block) // 4 + 1
+        borders, records = np.empty(2 * most + 1, np.uint32), np.empty((most, 2), np.int64)
+        borders[0], count = 0, split_objects(padded(block), len(block), text, borders, records)
+        require(count > 0)
+        lines, offsets = first_line + records[:count, 0], np.append(0, records[:count, 1])
+        borders = borders[: 2 * offsets[-1] + 1]
+        members = _Members(text, borders[:-1:2].copy(), borders[1::2].copy(), borders[2::2].copy(), offsets)
+        return _bundle(source, members, lines, lines)
     return None
 
 
-def in_bundles(source: Input, records: Iterator[Record]) -> Iterator[Record | Bundle]:
-    """Join runs of a table's rows into bundles."""
-    held, size = list[Record](), 0
+def bundle_of_rows(
+    source: Input, names: list[str], rows: Sequence[list[str]], numbers: Sequence[int], lines: Sequence[int]
+) -> Bundle | None:
+    """Return the documents of a table's rows, or None if any is unusual. Each has a cell for each name."""
+    pieces = [""] * (2 * len(names) * len(rows))
+    pieces[::2], pieces[1::2] = names * len(rows), chain.from_iterable(rows)
+    spelled = "\0".join([*pieces, ""]).encode()
+    ends = np.flatnonzero(np.frombuffer(spelled, np.uint8) == 0).astype(np.uint32)
+    with suppress(IrregularError):
+        require(len(ends) == len(pieces))
+        starts, offsets = (
+            np.append(np.uint32(0), ends[1:-1:2] + np.uint32(1)),
+            np.arange(len(rows) + 1) * len(names),
+        )
+        members = _Members(padded(spelled), starts, ends[::2].copy(), ends[1::2].copy(), offsets)
+        return _bundle(source, members, np.array(numbers), np.array(lines))
+    return None
 
-    def flushed() -> Sequence[Record | Bundle]:
-        if not is_worth_bundling(source, size):
-            return held
-        numbers, lines, fields = zip(*held, strict=True)
-        bundle = bundle_of(source, list(fields), numbers, lines)
-        return [bundle] if bundle else held
 
+@struct
+class _Members:
+    """The fields of a block's records. Each is a name, the byte PLAIN or RAW, and a value."""
+
+    text: Array  # padded
+    starts: Array
+    splits: Array  # where that byte is
+    stops: Array
+    offsets: Array  # of each record's first member, and the end of the last
+
+    def value_spans(self, members: Array) -> tuple[Array, Array]:
+        """Where some strings, numbers or nulls lie. A null, like the member -1, is empty."""
+        starts, stops = self.splits[members] + np.uint32(1), self.stops[members]
+        raw = (self.text[self.splits[members]] == RAW) & (members >= 0)
+        require((stops[raw] - starts[raw] == 4) & (eight_bytes(self.text)[starts[raw]] & 0xFFFFFFFF == _NULL))
+        return starts, np.where(raw | (members < 0), starts, stops)
+
+
+@lru_cache(64)
+def _text_and_id(names: tuple[str, ...], options: ReadingOptions) -> tuple[int, int]:
+    """The places of the text and the id among a record's names; -1 for an id that may be absent, and is."""
+    fields = dict.fromkeys(names)
+    text = key_of(fields, text_fields(options)[0])
+    require(len(fields) == len(names) and text is not None)
+    identifier = key_of({name: None for name in names if name != text}, options.id_field or "id")
+    require(identifier is not None or not options.id_field)
+    return names.index(text or ""), -1 if identifier is None else names.index(identifier)
+
+
+def _texts_and_ids(
+    members: _Members, named: Array, names: list[str], options: ReadingOptions
+) -> tuple[Array, Array]:
+    """The member that is each record's text, and the one that is its id."""
+    borders = (4 * members.offsets).astype(np.uint32)
+    shapes, firsts = intern_spans(padded(named.view(np.uint8)), borders[:-1], borders[1:], 16)
+    listed = (named[members.offsets[first] : members.offsets[first + 1]].tolist() for first in firsts)
+    slots = np.array([_text_and_id(tuple(names[n] for n in shape), options) for shape in listed])[shapes].T
+    texts, ids = np.where(slots < 0, -1, members.offsets[:-1] + slots)
+    return texts, ids
+
+
+def _ids(source: Input, members: _Members, chosen: Array, numbers: Array) -> Strings:
+    ids = copy_spans(members.text, *members.value_spans(chosen))
+    ids = mended(ids, str.strip, may_need_stripping(ids) & (np.diff(ids.offsets) > 0))
+    if source.file.is_stream or not len(lacking := np.flatnonzero(np.diff(ids.offsets) == 0)):
+        return ids
+    order = np.arange(len(ids))
+    order[lacking] = len(ids) + np.arange(len(lacking))
+    defaults = Strings.of(map(f"{source.file.name}:".__add__, map(str, numbers[lacking].tolist())))
+    return taken(Strings.concatenate([ids, defaults]), order)
+
+
+def _pairs_of(name: str, value: bytes, raw: bool) -> list[tuple[str, str]]:
     try:
-        for record in records:
-            held.append(record)
-            if (size := size + len(orjson.dumps(record.fields))) > limits.BLOCK_BYTES:
-                yield from flushed()
-                held, size = [], 0
-    except BadInputError:  # --skip-bad keeps a file up to its fault
-        yield from held
-        raise
-    yield from flushed()
+        parsed = orjson.loads(value) if raw else value.decode()
+        require(not may_be_rounded(parsed))
+        return flatten([(name, parsed)])
+    except (orjson.JSONDecodeError, BadRecordError, RecursionError):
+        raise IrregularError from None
 
 
-class _Table:
-    """The values of some records, numbered end to end, and grouped by the name of their field."""
-
-    def __init__(self, records: list[Fields]) -> None:
-        names, first = list(chain.from_iterable(records)), list(records[0])
-        values = list(chain.from_iterable(map(dict.values, records)))
-        self.offsets = offsets_of(np.fromiter(map(len, records), np.int64, len(records)))
-        self.columns: dict[str, tuple[Array, list[Any]]] = {}  # the numbers of its values, and those
-        if names == first * len(records):
-            numbers, width = np.arange(len(values)), len(first)
-            self.columns = {name: (numbers[n::width], values[n::width]) for n, name in enumerate(first)}
-            return
-        ranks = {name: rank for rank, name in enumerate(dict.fromkeys(names))}
-        owners = np.fromiter(map(ranks.__getitem__, names), np.int32, len(names))
-        groups = np.split(np.argsort(owners, kind="stable"), np.cumsum(np.bincount(owners))[:-1])
-        for name, numbers in zip(ranks, groups, strict=False):
-            self.columns[name] = numbers, list(map(values.__getitem__, numbers.tolist()))
-
-    def pop(self, name: str) -> list[Any] | None:
-        """Take out a field, whatever its case. A record that lacks it gets None."""
-        folded = fold(name)
-        keys = [key for key in self.columns if fold(key) == folded]
-        require(len(keys) < 2)
-        if not keys:
-            return None
-        numbers, values = self.columns.pop(keys[0])
-        if len(values) == len(self.offsets) - 1:
-            return values
-        by_record = dict(zip(self.offsets.searchsorted(numbers, "right").tolist(), values, strict=True))
-        return list(map(by_record.get, range(1, len(self.offsets))))
+_pairs_of_short = lru_cache(1 << 12)(_pairs_of)
 
 
-def _bundle(source: Input, table: _Table, numbers: Sequence[int], lines: Sequence[int]) -> Bundle:
-    options = source.options
-    column, given_ids = table.pop(text_fields(options)[0]), table.pop(options.id_field or "id")
-    require(column is not None and (given_ids is not None or not options.id_field))
-    texts = _texts(column or [])
-    ids = _ids(source, given_ids, numbers)
-    cells, sizes, rows = _metadata(source, table)
-    blank = np.fromiter(map(bytes.isspace, texts), bool, len(texts))
+def _cells(
+    source: Input, members: _Members, named: Array, names: list[str], chosen: Array
+) -> tuple[Strings, Array, Array]:
+    """Return the cells that the chosen members make, and for each member its first cell and their number.
+
+    `named` gives each member's place in `names`. The cells that every document inherits come last.
+    """
+    options, text, inherited = source.options, members.text, source.bundling or ()
+    numbers, firsts = intern_spans(text, members.starts[chosen], members.stops[chosen], len(chosen) // 4)
+    firsts = chosen[firsts]
+    splits, stops, named = members.splits[firsts], members.stops[firsts], named[firsts]
+    raw, starts = text[splits] == RAW, splits + np.uint32(1)
+    doubtful = raw | may_be_space(text, starts) | may_end_in_space(text, starts, stops) | (starts == stops)
+
+    def kept(field: str) -> bool:
+        require("\0" not in field and field not in dict(inherited))
+        return is_kept(field, options.keep_field, options.drop_field)
+
+    usual = np.array(
+        [
+            name == name.strip() != "" and is_kept(name, options.keep_field, options.drop_field)
+            for name in names
+        ]
+    )
+    require(all(map(kept, compress(names, usual))))
+    doubtful |= ~usual[named]
+    counts, others = np.ones(len(firsts), np.int64), list[str]()
+    for at in np.flatnonzero(doubtful).tolist():
+        value = text[starts[at] : stops[at]].tobytes()
+        pairs = (_pairs_of_short if len(value) < _SHORT_BYTES else _pairs_of)(
+            names[named[at]], value, raw.item(at)
+        )
+        cells = [f"{field}\0{value}" for field, value in pairs if kept(field)]
+        counts[at] = len(cells)
+        others += cells
+    plain = copy_spans(text, members.starts[firsts[~doubtful]], stops[~doubtful])
+    lows = np.cumsum(~doubtful) - 1
+    lows[doubtful] = len(plain) + offsets_of(counts[doubtful])[:-1]
+    others += [f"{field}\0{value}" for field, value in inherited]
+    return Strings.concatenate([plain, Strings.of(others)]), lows[numbers], counts[numbers]
+
+
+def _bundle(source: Input, members: _Members, numbers: Array, lines: Array) -> Bundle:
+    column = Column.of_spans(members.text, members.starts, members.splits, 1 << 8)
+    named, names = column.ids, column.values.tolist()
+    text_members, id_members = _texts_and_ids(members, named, names, source.options)
+    starts, stops = members.value_spans(text_members)
+    require(stops - starts <= limits.PASSAGE_BYTES)
+    whole = members.text[: members.stops[-1]].tobytes()
+    texts = list(map(whole.__getitem__, map(slice, starts.tolist(), stops.tolist())))
+    texts = list(map(unify_line_ends, texts)) if ord("\r") in whole else texts
+    blank = (starts == stops) | np.fromiter(map(bytes.isspace, texts), bool, len(texts))
+    ids = _ids(source, members, id_members, numbers)
+
+    is_metadata = np.ones(len(members.starts), bool)
+    is_metadata[text_members] = is_metadata[id_members[id_members >= 0]] = False
+    cells, lows, counts = _cells(source, members, named, names, np.flatnonzero(is_metadata))
+    ends = offsets_of(np.diff(members.offsets) - 1 - (id_members >= 0))
+    rows = lows if (counts == 1).all() else expand_ranges(lows, lows + counts)
+    ends, inherited = offsets_of(counts)[ends], len(source.bundling or ())
+    require(np.diff(ends) <= limits.MAX_METADATA_VALUES)
+    shared = np.tile(np.arange(len(cells) - inherited, len(cells)), len(texts))
+    rows, sizes = np.insert(rows, np.repeat(ends[1:], inherited), shared), np.diff(ends) + inherited
     if not blank.any():
         return Bundle(ids, texts, cells, sizes, rows)
-    for line in compress(lines, blank):
+    for line in lines[blank].tolist():
         source.notes.add(NO_TEXT, source.place(line))
     kept = np.flatnonzero(~blank)
     return Bundle(
         taken(ids, kept), list(compress(texts, ~blank)), cells, sizes[kept], rows[np.repeat(~blank, sizes)]
     )
-
-
-def _texts(values: list[Any]) -> list[bytes]:
-    """The texts in UTF-8. A missing one is a space."""
-    require(set(map(type, values)) <= {str, NoneType})
-    texts = list(map(str.encode, values if all(values) else [value or " " for value in values]))
-    require(max(map(len, texts)) <= limits.PASSAGE_BYTES)
-    return list(map(unify_line_ends, texts)) if ord("\r") in b"".join(texts) else texts
-
-
-def _ids(source: Input, values: list[Any] | None, numbers: Sequence[int]) -> Strings:
-    """The records' own ids, or else those that `InputFile.record_id` makes up."""
-    if values is None and (name := source.file.name):
-        spelled = b"%b:%b" % (name.encode(), _joined_scalars(list(numbers), f"\0{name}:"))
-    else:
-        if not all(values := values or [None] * len(numbers)):
-            require(set(map(type, values)) <= {str, int, NoneType})
-            given = zip(map(as_string, values), numbers, strict=True)
-            values = [text or source.file.record_id(number) or "" for text, number in given]
-        require((own := _joined_scalars(values, "\0")) is not None)
-        spelled = own or b""
-    text, borders = _split(spelled + b"\0", len(numbers))
-    require(source.file.is_stream or np.diff(borders) > 1)
-    return copy_spans(text, borders[:-1], borders[1:] - 1)
-
-
-def _metadata(source: Input, table: _Table) -> tuple[Strings, Array, Array]:
-    """The `cells`, `cell_counts` and `row_cells` of a bundle."""
-    inherited, options = dict(source.bundling or ()), source.options
-
-    def kept(field: str) -> bool:
-        require(field not in inherited)  # it would override the folder's or the name's
-        return is_kept(field, options.keep_field, options.drop_field)
-
-    # The cells are spelled a column after another. For each, `owners` has the number of its value.
-    columns = [_cells(name, *column, kept) for name, column in table.columns.items()]
-    owners = joined([numbers for _, numbers in columns], np.int32)
-    shared = [f"{field}\0{value}\0".encode() for field, value in source.bundling or ()]
-    text, borders = _split(
-        b"".join([*(text for text, _ in columns), *shared]), 2 * (len(owners) + len(shared))
-    )
-    cells = Column.of_spans(text, borders[:-1:2], borders[2::2] - 1, len(owners) // 4)
-
-    filled = np.flatnonzero((borders[2::2] - borders[1::2] > 1)[: len(owners)])
-    offsets, order = group_items(owners[filled], table.offsets.item(-1))
-    rows, ends = filled[order], offsets[table.offsets].astype(np.int64)
-    require(np.diff(ends) <= limits.MAX_METADATA_VALUES)
-    last = np.tile(np.arange(len(shared)) + len(owners), len(ends) - 1)
-    rows = np.insert(rows, np.repeat(ends[1:], len(shared)), last)
-    return cells.values, np.diff(ends) + len(shared), cells.ids[rows]
-
-
-def _cells(name: str, numbers: Array, values: list[Any], kept: Callable[[str], bool]) -> tuple[bytes, Array]:
-    """A column's cells, each as FIELD, zero, VALUE, zero; and for each cell, the number of its value."""
-    field = name.strip()
-    if (spelled := _joined_scalars(values, f"\0{field}\0")) is not None:
-        return (
-            (b"%b\0%b\0" % (field.encode(), spelled), numbers)
-            if field and kept(field)
-            else (b"", numbers[:0])
-        )
-    keys = list(map(orjson.dumps, values))
-    texts, sizes = {}, {}
-    for key, value in dict(zip(keys, values, strict=True)).items():
-        require(not may_be_rounded(value))
-        cells = [f"{field}\0{text}\0" for field, text in flatten([(name, value)]) if kept(field)]
-        texts[key], sizes[key] = "".join(cells), len(cells)
-    counts = np.fromiter(map(sizes.__getitem__, keys), np.int64, len(keys))
-    return "".join(map(texts.__getitem__, keys)).encode(), np.repeat(numbers, counts)
-
-
-def _joined_scalars(values: list[Any], separator: str) -> bytes | None:
-    """Join strings, or else numbers and truth values, as `as_string` spells them. None for other values."""
-    with suppress(TypeError):
-        return separator.join(map(str.strip, values)).encode()
-    types = set(map(type, values)) - {NoneType}
-    if types == {str}:
-        return separator.join([value.strip() if value else "" for value in values]).encode()
-    if not types <= {int, float, bool}:
-        return None
-    listed = orjson.dumps(values)[1:-1].replace(b"null", b"")
-    if float in types and (b"e" in listed or b"0.0000" in listed):  # Python spells exponents in another way
-        return None
-    return listed.replace(b",", separator.encode())
-
-
-def _split(text: bytes, count: int) -> tuple[Array, Array]:
-    """The text padded, and the borders of its `count` pieces, each of which ends in a zero byte."""
-    borders = np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == 0) + 1)
-    require(len(borders) == count + 1)
-    return padded(text), borders

@@ -53,7 +53,6 @@ def has_field(fields: dict[str, Any], name: str) -> bool:
 
 def row_fields(names: list[str], cells: list[str]) -> dict[str, Any]:
     """The cells of a table's row by their columns. A name that repeats gives a list."""
-    cells = cells + [""] * (len(names) - len(cells))
     fields: dict[str, Any] = dict(zip(names, cells, strict=False))
     if len(fields) < len(names):
         values: dict[str, list[str]] = {}

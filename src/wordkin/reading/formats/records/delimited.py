@@ -7,8 +7,8 @@ from itertools import chain, islice
 from wordkin.reading import limits
 from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.files.decoding import text_lines, too_large
-from wordkin.reading.files.inputs import Input
-from wordkin.reading.formats.records.bundling import in_bundles
+from wordkin.reading.files.inputs import BadInputError, Input
+from wordkin.reading.formats.records.bundling import bundle_of_rows, is_worth_bundling
 from wordkin.reading.formats.records.conversion import (
     Record,
     fold,
@@ -26,19 +26,47 @@ from wordkin.reading.formats.records.table_layout import (
 )
 
 Line = tuple[int, str]
+Row = tuple[int, int, list[str]]  # its number, its first line, and a cell for each column
 
 
 def read(source: Input) -> Iterator[Passage]:
     return record_passages(source, _bundles_and_records)
 
 
-def _bundles_and_records(source: Input) -> Iterator[Record | Bundle]:
-    rows = records(source, text_fields(source.options), required=True)
-    return rows if source.bundling is None else in_bundles(source, rows)
-
-
-def records(source: Input, wanted: Sequence[str], required: bool = False) -> Iterator[Record]:
+def records(source: Input, wanted: Sequence[str]) -> Iterator[Record]:
     """The rows under the header, which is known by a `wanted` column."""
+    return _as_records(*_table(source, wanted, required=False))
+
+
+def _as_records(names: list[str], rows: Iterable[Row]) -> Iterator[Record]:
+    return (Record(number, line, row_fields(names, cells)) for number, line, cells in rows)
+
+
+def _bundles_and_records(source: Input) -> Iterator[Record | Bundle]:
+    names, rows = _table(source, text_fields(source.options), required=True)
+    held, size, name_bytes = list[Row](), 0, len("".join(names)) + 2 * len(names)
+
+    def flushed() -> Iterable[Record | Bundle]:
+        if is_worth_bundling(source, size):
+            numbers, lines, cells = zip(*held, strict=True)
+            if bundle := bundle_of_rows(source, names, cells, numbers, lines):
+                return [bundle]
+        return _as_records(names, held)
+
+    try:
+        for row in rows:
+            held.append(row)
+            if (size := size + name_bytes + sum(map(len, row[2]))) > limits.BLOCK_BYTES:
+                yield from flushed()
+                held, size = [], 0
+    except BadInputError:  # --skip-bad keeps a file up to its fault
+        yield from _as_records(names, held)
+        raise
+    yield from flushed()
+
+
+def _table(source: Input, wanted: Sequence[str], required: bool) -> tuple[list[str], Iterable[Row]]:
+    """The names in the header, and the rows under it."""
     # The limit is shared by the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_BYTES))
     lines = text_lines(source)
@@ -47,7 +75,7 @@ def records(source: Input, wanted: Sequence[str], required: bool = False) -> Ite
     separators = "\t,;|" if source.file.format == "tsv" else ",;\t|"
     header = find_header(head_rows([text for _, text in head], separators), wanted)
     if header is None:
-        return
+        return [], ()
     if len(header.cells) > limits.MAX_METADATA_VALUES:
         cause = f"there are more columns than the limit of {limits.MAX_METADATA_VALUES:,}"
         raise source.error(head[header.start][0], cause)
@@ -58,10 +86,10 @@ def records(source: Input, wanted: Sequence[str], required: bool = False) -> Ite
     for number, text in head[: header.start]:
         if text.strip(f'{header.separator}" \n') and not declared_separator(text):
             source.notes.add("lines above a table's header skipped", source.place(number))
-    yield from _records(source, chain(head[header.end :], lines), header)
+    return header.cells, _rows(source, chain(head[header.end :], lines), header)
 
 
-def _records(source: Input, lines: Iterable[Line], header: HeadRow) -> Iterator[Record]:
+def _rows(source: Input, lines: Iterable[Line], header: HeadRow) -> Iterator[Row]:
     width = len(header.cells)
     number = 0
     for line, cells in _cells(source, lines, header):
@@ -75,7 +103,7 @@ def _records(source: Input, lines: Iterable[Line], header: HeadRow) -> Iterator[
             cause = f"the row has {len(cells)} cells and the header {width}"
             source.reject(line, f"{cause} (a cell that holds {header.separator!r} needs quotes)")
             continue
-        yield Record(number, line, row_fields(header.cells, cells))
+        yield number, line, cells if len(cells) == width else (cells + [""] * width)[:width]
 
 
 def _cells(source: Input, lines: Iterable[Line], header: HeadRow) -> Iterator[tuple[int, list[str]]]:

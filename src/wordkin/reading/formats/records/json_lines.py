@@ -10,7 +10,7 @@ from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.files.decoding import byte_lines, line_blocks
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import TOO_DEEP, may_be_rounded
-from wordkin.reading.formats.records.bundling import bundle_of, is_worth_bundling
+from wordkin.reading.formats.records.bundling import bundle_of_json, is_worth_bundling
 from wordkin.reading.formats.records.conversion import Record, record_passages, text_fields
 
 NOT_A_RECORD = "the value is not a JSON object"
@@ -26,23 +26,10 @@ def records(source: Input, wanted: Sequence[str] = ()) -> Iterator[Record]:
 
 def _bundles_and_records(source: Input) -> Iterator[Record | Bundle]:
     for first, block in line_blocks(source):
-        if is_worth_bundling(source, len(block)) and (bundle := _bundle(source, first, block)):
+        if is_worth_bundling(source, len(block)) and (bundle := bundle_of_json(source, block, first)):
             yield bundle
         else:
             yield from _records(source, enumerate(io.BytesIO(block), first))
-
-
-def _bundle(source: Input, first: int, block: bytes) -> Bundle | None:
-    lines = list(io.BytesIO(block))
-    numbers: Sequence[int] = range(first, first + len(lines))
-    if b"\n" in lines:
-        numbers = [number for number, line in enumerate(lines, first) if line != b"\n"]
-        lines = [line for line in lines if line != b"\n"]
-    try:
-        values = list(map(orjson.loads, lines))
-    except orjson.JSONDecodeError:
-        return None
-    return bundle_of(source, values, numbers, numbers) if set(map(type, values)) == {dict} else None
 
 
 def _records(source: Input, lines: Iterable[tuple[int, bytes]]) -> Iterator[Record]:
