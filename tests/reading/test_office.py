@@ -218,3 +218,32 @@ def test_office_files_are_not_held_whole(tmp_path, monkeypatch, suffix, member, 
     path, notes = with_member(MAKERS[suffix](tmp_path / f"a.{suffix}"), member, blocks), Notes()
     assert 15_000 < sum(map(len, texts(path, notes, skip_bad=True))) <= 20_000
     assert count(notes, "bad files") == 1
+
+
+@pytest.mark.parametrize(
+    ("cues", "said"),
+    [
+        (["we went", "we went\nhome", "home", "home\nat last"], "we went home at last"),
+        (["No.", "No.", "It was\n1984", "7"], "No. No. It was 1984 7"),
+    ],
+)
+def test_rolling_captions_count_once_and_other_repeats_stay(tmp_path, cues, said):
+    content = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{cue}\n\n" for n, cue in enumerate(cues, 1))
+    assert texts(write(tmp_path / "a.srt", content)) == [[said]]
+
+
+def test_an_epub_s_marks_are_no_words_and_its_metadata_is_the_original_s(tmp_path):
+    body = (
+        '<p>The harbor<a epub:type="noteref">7</a> <span role="doc-pagebreak"/>froze '
+        '<span class="pagenum">[2]</span><![CDATA[a<b]]></p>'
+    )
+    about = (
+        '<dc:date event="ops-publication">2009</dc:date><dc:date event="original-publication">1851</dc:date>'
+        '<dc:creator>Ann</dc:creator><dc:creator role="trl">Bo</dc:creator><dc:creator id="c">Cy</dc:creator>'
+        '<meta refines="#c" property="role">ill</meta></metadata>'
+    )
+    with zipfile.ZipFile(path := epub_file(tmp_path / "a.epub", one=body)) as book:
+        listing = book.read("in/book.opf").replace(b"</metadata>", about.encode())
+    (document,) = read(with_member(path, "in/book.opf", [listing]))
+    assert document.paragraphs == ["The harbor froze a<b"]
+    assert document.fields == {"title": "Tides", "author": "Ann", "date": "1851"}

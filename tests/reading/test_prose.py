@@ -117,3 +117,24 @@ def test_broken_markup_is_named_or_skipped(tmp_path, name, content, message):
     notes = Notes()
     read(path, notes, skip_bad=True)
     assert count(notes, "bad files") == 1
+
+
+def test_hidden_html_is_no_text(tmp_path):
+    content = (
+        '<body hidden><p>one<sup class="reference">[4]</sup><div hidden><p>no</div>'
+        '<p style="color: red; DISPLAY: none">no'
+        '<p hidden="until-found">two<img hidden> three'
+    )
+    assert texts(write(tmp_path / "a.html", content)) == [["one", "two three"]]
+
+
+def test_the_marks_of_markdown_s_notes_are_no_words(tmp_path):
+    path = write(tmp_path / "a.md", "The harbor[^1] froze `[^a]`.\n\n[^1]: Twice.\n")
+    assert texts(path) == [["The harbor froze [^a].", "Twice."]]
+
+
+def test_a_play_is_dated_by_its_writing(tmp_path):
+    events = '<event type="print" when="1623"/><event type="written" when="1606"/>'
+    content = tei("<p>a</p>", '<sourceDesc><bibl type="digital"><date when="2015"/></bibl></sourceDesc>')
+    content = content.replace("<text>", f"<standOff><listEvent>{events}</listEvent></standOff><text>")
+    assert read(write(tmp_path / "a.xml", content))[0].fields == {"date": "1606"}

@@ -187,5 +187,17 @@ def test_single_precision_in_parquet_gains_no_digits(tmp_path):
 
 @any_format
 def test_a_blank_record_with_an_id_is_passed_on(tmp_path, suffix):
-    path = save(tmp_path, suffix, [{"id": "a", "n": 1, "text": ""}, {"id": None, "n": 2, "text": ""}])
-    assert [(passage.id, passage.text) for passage in passages(path)] == [("a", b"")]
+    path = save(
+        tmp_path,
+        suffix,
+        [{"id": "a", "n": 1, "text": ""}, {"id": None, "n": 2, "text": ""}, {"id": "c", "n": 3, "text": "x"}],
+    )
+    assert [(passage.id, passage.text) for passage in passages(path)] == [("a", b""), ("c", b"x")]
+
+
+def test_runs_of_formatted_text_are_one_text(tmp_path):
+    runs = [["un", {"type": "bold", "text": "real"}, " now"], [{"text": "One."}, {"text": "Two."}]]
+    assert texts(save(tmp_path, "json", [{"text": each} for each in runs])) == [
+        ["unreal now"],
+        ["One.", "Two."],
+    ]

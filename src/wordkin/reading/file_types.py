@@ -13,7 +13,8 @@ class Format(NamedTuple):
     records: bool = False  # it also has `records(source, wanted)`, and so can be a metadata sheet
     one_document: bool = False  # a file is one document, unless --lines says otherwise
     binary: bool = False  # --encoding does not apply
-    office: str = ""  # its library. In a folder such a file may be paperwork, and is skipped if unusable
+    office: bool = False  # in a folder it may be mere paperwork, and is skipped if it cannot be used
+    library: str = ""  # what it needs from the office extra
 
 
 FORMATS = {
@@ -24,16 +25,16 @@ FORMATS = {
     "csv": Format("records.delimited", "csv", records=True),
     "tsv": Format("records.delimited", "tsv tab", records=True),
     "parquet": Format("records.parquet", "parquet pq", records=True, binary=True),
-    "excel": Format("records.excel", "xlsx xlsm", records=True, binary=True, office="openpyxl"),
+    "excel": Format("records.excel", "xlsx xlsm", records=True, binary=True, office=True, library="openpyxl"),
     "conllu": Format("annotated.conllu", "conllu conll", tokenized=True),
     "vertical": Format("annotated.vertical", "vrt vert vertical", tokenized=True),
     "tei": Format("prose.tei", "xml tei"),
     "tagged-tei": Format("annotated.tagged_tei", "", tokenized=True),
     "html": Format("prose.html", "html htm xhtml", one_document=True),
-    "word": Format("prose.word", "docx", one_document=True, binary=True, office="lxml"),
-    "pdf": Format("prose.pdf", "pdf", one_document=True, binary=True, office="pypdf"),
-    "epub": Format("prose.epub", "epub", one_document=True, binary=True, office="lxml"),
-    "subtitles": Format("prose.subtitles", "srt vtt", one_document=True, office="pysubs2"),
+    "word": Format("prose.word", "docx", one_document=True, binary=True, office=True),
+    "pdf": Format("prose.pdf", "pdf", one_document=True, binary=True, office=True, library="pypdf"),
+    "epub": Format("prose.epub", "epub", one_document=True, binary=True, office=True),
+    "subtitles": Format("prose.subtitles", "srt vtt", one_document=True, office=True),
 }
 TOKENIZED_FORMATS = tuple(name for name, entry in FORMATS.items() if entry.tokenized)
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst"}
@@ -53,7 +54,7 @@ _PAPERWORK = re.compile(r"(read_?me|licen[cs]e|copying)([._-].*)?|(changelog|con
 
 
 def _extension(name: str) -> str:
-    """As `PurePosixPath.suffix`, which would take longer than reading a small file."""
+    """Return `PurePosixPath.suffix`, which itself would take longer than reading a small file."""
     dot = name.rfind(".")
     return name[dot:] if name.rfind("/") + 1 < dot < len(name) - 1 else ""
 
@@ -90,5 +91,5 @@ def is_hidden(name: str) -> bool:
 
 
 def is_paperwork(name: str) -> bool:
-    """A README or the like. One in a data format, such as license_plates.csv, is data."""
+    """Whether a file is a README, a license or the like. license_plates.csv is data."""
     return _PAPERWORK.fullmatch(name.lower()) is not None and FORMATS[format_of(name) or "text"].one_document

@@ -8,7 +8,7 @@ MAX_METADATA_VALUES = 10_000  # per document; also the columns of a table
 MAX_SENTENCE_TOKENS = 10_000  # in CoNLL-U and vertical text
 MAX_MARKDOWN_DEPTH = 50
 MAX_UNPACKED_BYTES = 512 << 20  # a Word, Excel, EPUB or PDF file
-MAX_WHOLE_BYTES = 64 << 20  # what a library holds whole: subtitles, and the text and markup of a Word file
+MAX_WHOLE_BYTES = 64 << 20  # a subtitle file; the text and markup of a Word file
 MAX_PAGE_BYTES = 16 << 20  # the drawing instructions of one page of a PDF
 
 BLOCK_BYTES = 1 << 20

@@ -49,12 +49,12 @@ class Part:
 
     @property
     def portable(self) -> bool:
-        """False if it can be read only once, and only in this process."""
+        """Whether another process can read it. A stream or an iterable can be read only here, and once."""
         return self.documents is None and not any(file.is_stream for file in self.files)
 
 
 def read_part(part: Part, options: ReadingOptions, notes: Notes, bundles: bool = False) -> Iterator[Passage]:
-    """With `bundles`, a passage may stand for many documents, if no option works on them one by one."""
+    """Yield a part's passages. With `bundles`, one may hold many documents, where the options allow."""
     sheet = load_sheet(part.sheet, part.sheet_key) if part.sheet else None
     edited = options.strip_html or options.drop_lines or options.tag_map
     plain = options.lines in (None, "paragraphs", "sentences") and len(options.text_field) < 2
@@ -140,7 +140,7 @@ def _give_up(file: InputFile, error: BadInputError, options: ReadingOptions, not
 
 
 def _with_format(source: Input) -> Input:
-    """A stream has no extension. It is plain text, unless it plainly starts as something else."""
+    """Give a stream its format: JSON if it starts as JSON records, or else plain text."""
     head, stream = peeked(source, 512)
     found = _JSON_START.match(head.removeprefix(BOM))
     return replace(source, stream=stream, file=replace(source.file, format=found and found.lastgroup))

@@ -96,9 +96,9 @@ def _without_unusable(files: list[InputFile], notes: Notes) -> list[InputFile]:
     annotated = not formats.isdisjoint(TOKENIZED_FORMATS)
     reasons = {}
     for name in formats:
-        if (library := FORMATS[name].office) and annotated:
+        if FORMATS[name].office and annotated:
             reasons[name] = "documents skipped, since the other files are annotated"
-        elif library and not find_spec(library):
+        elif (library := FORMATS[name].library) and not find_spec(library):
             reasons[name] = 'documents skipped, which need the office extra (pip install ".[office]")'
     kept = []
     for file in files:
@@ -121,7 +121,7 @@ def _with_fallback_encoding(files: list[InputFile], options: ReadingOptions, not
 
 
 def _with_tagged_tei(files: list[InputFile], options: ReadingOptions) -> list[InputFile]:
-    """TEI is read with its tags where every source has tags."""
+    """Mark the TEI files as tagged TEI, if every source has tags."""
     tei = [file for file in files if file.format not in TOKENIZED_FORMATS]
     if options.untagged or not tei or any(file.format != "tei" or file.is_stream for file in tei):
         return files

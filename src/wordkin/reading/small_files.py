@@ -31,7 +31,7 @@ def _is_small(file: InputFile) -> bool:
 
 
 def _text(file: InputFile, wrapped: bool) -> bytes:
-    """Empty where the usual reader may have something to say about the file."""
+    """Return a file's text, or nothing if the usual reader must report on the file."""
     with suppress(OSError, UnicodeDecodeError):
         descriptor = os.open(file.path, _READ_ONLY)
         try:
@@ -55,7 +55,7 @@ def _bundle(files: Sequence[InputFile], texts: Sequence[bytes], options: Reading
 def with_bundles(
     files: Sequence[InputFile], options: ReadingOptions
 ) -> Iterator[Bundle | Sequence[InputFile]]:
-    """Bundles, and between them the files that remain to be read."""
+    """Yield bundles of small files, and between them the runs of files that remain to be read."""
     if not is_utf8(options):
         yield files
         return

@@ -116,7 +116,7 @@ def read_named_rows(path: FilePath, required: Sequence[str], what: str) -> list[
 
 
 def read_terms(source: Source) -> TermList:
-    """A term to a row, perhaps with its part of speech in the second column."""
+    """Read a term from each row, and any part of speech from the second column."""
     table = _table(source, _is_term_row)
     rows = _required(table, "a term, and perhaps its part of speech")
     used = _used_columns(rows)
@@ -140,7 +140,7 @@ def read_terms(source: Source) -> TermList:
 
 
 def read_words(source: WordList, option: str) -> tuple[str, ...]:
-    """A file has a word to a row. Comments start with "#" as in Solr's lists, or "|" as in Snowball's."""
+    """Read a word from each row. Comments start with "#" as in Solr's lists, or "|" as in Snowball's."""
     if not isinstance(source, str | PathLike):
         return strings(source, option)
     table = _table(source, _is_term_row)
@@ -174,7 +174,7 @@ def _bytes(path: FilePath) -> bytes:
 
 
 def _table(source: Source, fits: RowTest, spaces: bool = False) -> Table:
-    """`fits` tells a row that was cut at the right separator. With `spaces`, spaces may be one."""
+    """Read a table and find any header. `fits` tells a rightly cut row; `spaces` lets spaces cut it."""
     if not isinstance(source, str | PathLike):
         label, rows = "The list", _given_rows(source)
     elif _is_excel(label := _label(source)):
@@ -273,7 +273,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _is_term_row(cells: list[str]) -> bool:
-    """A term may hold a comma, so one parts cells only before a part of speech or an empty cell."""
+    """Whether cells are a term and its part of speech, and not a term with a comma in it."""
     return len(cells) > 1 and (not cells[1] or _TAG.fullmatch(cells[1]) is not None)
 
 

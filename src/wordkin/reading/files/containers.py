@@ -23,7 +23,7 @@ def past_limit(source: Input, what: str, limit: int) -> BadInputError:
 
 @contextmanager
 def reading_as(source: Input, kind: str) -> Iterator[None]:
-    """Libraries meet a damaged file with errors of every class."""
+    """Turn whatever a library raises for a damaged file into a message that names the file."""
     try:
         yield
     except WordkinError:
@@ -35,7 +35,7 @@ def reading_as(source: Input, kind: str) -> Iterator[None]:
 
 @contextmanager
 def seekable(source: Input, limit: int | None = None) -> Iterator[IO[bytes]]:
-    """These files are read from their end, which a pipe or a compressed file cannot seek to cheaply."""
+    """Give the file as a stream that can seek. A pipe or a compressed file is copied to disk first."""
     file = source.file
     if not (file.is_stream or file.member or compression_of(file.path)):
         yield source.stream

@@ -15,7 +15,7 @@ BOM = codecs.BOM_UTF8
 
 
 class _DamageError(Exception):
-    """Raised below the layer that counts lines."""
+    """A file cannot be read further. The layer that counts lines adds the place."""
 
 
 def is_utf8(options: ReadingOptions) -> bool:
@@ -48,7 +48,7 @@ def unify_line_ends(text: bytes) -> bytes:
 
 
 def line_count(text: bytes) -> int:
-    """On long text NumPy is several times as fast as `bytes.count`."""
+    """Count the line ends. On long text NumPy is several times as fast as `bytes.count`."""
     if len(text) < 1 << 14:
         return text.count(b"\n")
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
@@ -77,7 +77,7 @@ def raw_blocks(source: Input) -> Iterator[bytes]:
 
 
 def line_blocks(source: Input) -> Iterator[tuple[int, bytes]]:
-    """Whole lines, after the number of the first. Strict UTF-8 is left for the caller's parser to check."""
+    """Yield blocks of whole lines, each with its first line's number. The caller checks strict UTF-8."""
     as_is = is_utf8(source.options) and source.options.encoding_errors == "strict"
     number = source.file.first_line
     unfinished = bytearray()
@@ -166,7 +166,7 @@ def _transcoded(blocks: Iterable[bytes], options: ReadingOptions) -> Iterator[by
 
 
 def _refusing_nuls(source: Input, blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """UTF-16 of English is valid UTF-8, and would be indexed letter by letter."""
+    """Pass the blocks on, unless they look like UTF-16, which for English is valid UTF-8."""
     first = next(blocks, b"")
     head = first[:4096]
     if not source.file.start and head.count(b"\0") > max(1, len(head) // 20):

@@ -68,7 +68,7 @@ class BadRecordError(WordkinError):
 
 @struct
 class Input:
-    """What every reader is given."""
+    """An open file with its options and notes: what every reader is given."""
 
     file: InputFile
     stream: IO[bytes]  # decompressed, and placed at the start of the range
@@ -89,7 +89,7 @@ class Input:
         if self.file.encoding:
             advice = "another --fallback-encoding"
         elif not self.file.is_stream:
-            advice = "--fallback-encoding (such as cp1252), which unlike --encoding spares the other files"
+            advice = "--fallback-encoding (such as cp1252 or utf-16), which unlike --encoding spares the rest"
         return EncodingError(
             f"{self.place(line)}: the bytes are not {self.options.encoding.upper()} text. Name the encoding "
             f"with {advice}, or pass --encoding-errors replace."

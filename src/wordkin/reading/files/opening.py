@@ -34,7 +34,7 @@ _MAGIC = re.compile(
 def open_input(
     file: InputFile, options: ReadingOptions, notes: Notes, archive: zipfile.ZipFile | None = None
 ) -> Iterator[Input]:
-    """Pass an open `archive` to read many members: listing it anew for each would be quadratic."""
+    """Open and decompress a file. For many members of a zip file, pass the open `archive`."""
     with ExitStack() as stack:
         try:
             stream = _open_bytes(file, archive, stack)
@@ -113,7 +113,7 @@ def _decompress(stream: IO[bytes], compression: str) -> IO[bytes]:
 
 
 def _zstd_chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    """zstandard's own stream reader takes a truncated file for a whole one, so frames are followed here."""
+    """Decompress frame by frame. zstandard's own reader would take a truncated file for a whole one."""
     import zstandard
 
     decompressor = zstandard.ZstdDecompressor(max_window_size=1 << 31)

@@ -52,7 +52,7 @@ def last_break(window: bytes, wrapped: bool) -> int:
 
 
 def unwrapped(text: bytes) -> bytes:
-    """With a line end only where a blank line ends a paragraph, and soft breaks for the rest."""
+    """Join wrapped lines with soft breaks, so that only a paragraph's end is a line end."""
     return b"\n".join([part.replace(b"\n", b"\r") for part in _BLANK_LINES.split(text.strip())])
 
 

@@ -57,7 +57,7 @@ def _runs(source: Input) -> Iterator[Run]:
 
 @lru_cache(1 << 12)
 def _numbers(cell: str) -> tuple[int, int]:
-    """A word's number and 0; or the ends of a range."""
+    """Parse an ID cell into a word's number and 0, or into the two ends of a range."""
     if found := RANGE.fullmatch(cell):
         return int(found[1]), int(found[2]) or _BAD
     return NUMBERS.get(cell, _EMPTY if EMPTY_NODE.fullmatch(cell) else _BAD), 0
@@ -69,7 +69,7 @@ def _tagging(cells: str, tag_map: tuple[str, ...]) -> Tagging:
 
 
 def _spaced(grid: Grid) -> Array:
-    """For each line."""
+    """For each line, whether a space follows its token."""
     chunks, found = eight_bytes(grid.text), np.flatnonzero(grid.text == _NO_SPACE[0])
     for shift in (0, len(_NO_SPACE) - 8):
         found = found[chunks[found + shift] == int.from_bytes(_NO_SPACE[shift : shift + 8], "little")]
@@ -94,7 +94,7 @@ def _texts(grid: Grid, words: Array, ranges: Array) -> tuple[Strings, list[Array
 
 
 def _table(grid: Grid, is_row: Array, tag_map: tuple[str, ...]) -> tuple[TokenTable, Array]:
-    """Also gives the first line of each sentence."""
+    """Return the block's tokens, and the first line of each sentence."""
     rows, openings = np.flatnonzero(is_row), np.flatnonzero(is_row & ~before(is_row))
     ids = grid.column(rows, _ID)
     numbers, ends = np.array(list(map(_numbers, ids.values.tolist())), np.int32).take(ids.ids, 0).T
@@ -124,7 +124,7 @@ def _table(grid: Grid, is_row: Array, tag_map: tuple[str, ...]) -> tuple[TokenTa
 
 
 def scan(block: Block, reader: LineReader) -> list[Run]:
-    """Raises IrregularError before it has changed the reader, or not at all."""
+    """Read a block by column. If it raises IrregularError, the reader is unchanged."""
     grid = Grid(block)
     is_comment = grid.text.take(grid.starts) == ord("#")
     is_row = ~is_comment & (grid.stops > grid.starts)

@@ -23,7 +23,7 @@ HEADS = {text: number - 1 for text, number in NUMBERS.items()} | {"_": -1}
 
 
 class _RowError(Exception):
-    """Holds a line number and a cause."""
+    """A faulty row. Its arguments are the line number and the cause."""
 
 
 def new_document(file: InputFile, number: int, line: str) -> Heading | None:
@@ -33,7 +33,7 @@ def new_document(file: InputFile, number: int, line: str) -> Heading | None:
 
 
 class LineReader:
-    """Defines the format. It holds what one block leaves to the next."""
+    """Turns lines into sentences, and keeps the open document and sentence between blocks."""
 
     def __init__(self, source: Input) -> None:
         self.source, file = source, source.file
@@ -71,7 +71,7 @@ class LineReader:
 
 @lru_cache(1 << 14)
 def tagging(tag: str, own_tag: str, features: str, tag_map: tuple[str, ...]) -> tuple[str, Attributes]:
-    """A missing XPOS is kept as an empty tag, or the UPOS would be taken for it."""
+    """Return a row's part of speech and attributes. A missing XPOS stays as an empty `tag`."""
     tag, own_tag, features = ("" if cell == "_" else cell for cell in (tag, own_tag, features))
     return with_mapped_tag(tag_map, tag, (("tag", own_tag), ("feats", features)))
 

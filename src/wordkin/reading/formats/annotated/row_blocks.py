@@ -24,13 +24,13 @@ class Block(NamedTuple):
     last: bool = False
 
     def lines(self) -> Iterator[Line]:
-        """`cat` leaves byte-order marks at the start of any line."""
+        """Yield the numbered lines, without the byte-order marks that `cat` leaves in a file."""
         lines = (line.decode().lstrip("\ufeff") for line in io.BytesIO(self.text))
         return enumerate(lines, self.first_line)
 
 
 def blocks_of(source: Input, endings: Sequence[re.Pattern[bytes]]) -> Iterator[Block]:
-    """Each block stops after the last match of the first of the `endings` that it has."""
+    """Cut a file into blocks, each after the last match of the first of the `endings` that it has."""
     held, size, line = list[bytes](), 0, source.file.first_line
     enough = limits.TABLE_BYTES
     try:
@@ -76,16 +76,16 @@ class Grid:
         ].decode()
 
     def spans(self, lines: Array, first: int, last: int | None = None) -> tuple[Array, Array]:
-        """Of a column, or of several together. The lines must be wide enough."""
+        """Return where a column, or a run of columns, starts and stops in lines that are wide enough."""
         cells = self._firsts.take(lines)
         starts = self._borders.take(cells + (first - 1)) + np.uint32(1) if first else self.starts.take(lines)
         return starts, self._borders.take(cells + (first if last is None else last))
 
     def column(self, lines: Array, first: int, last: int | None = None) -> Column:
-        """For a column with few distinct values."""
+        """Return the values of a column that has few distinct ones."""
         return Column.of_spans(self.text, *self.spans(lines, first, last), 1 << 9)
 
 
 def before(flags: Array, first: bool = False) -> Array:
-    """The flag of the item before each."""
+    """Shift flags by one, so that each item has the flag of the item before it."""
     return np.append(first, flags[:-1])

@@ -84,7 +84,7 @@ class _TaggedBody(Body):
         return sentences
 
     def note_tags(self) -> None:
-        """They are read."""
+        """Report nothing, since this reader uses the tags."""
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
         super().start(name, attributes)
@@ -114,7 +114,7 @@ class _TaggedBody(Body):
         self._border(name, self.path[:-1])
 
     def _border(self, name: str, around: list[str]) -> None:
-        """A block ends a sentence, unless it lies inside an <s>."""
+        """End the sentence at a block's tag, unless that lies inside an <s>."""
         if name in BLOCKS and self._open is None and "s" not in around:
             self._add_loose_text()
             self._end_sentence()
@@ -126,7 +126,7 @@ class _TaggedBody(Body):
         return text
 
     def _add_loose_text(self) -> None:
-        """Words outside any <w> are tokens without tags."""
+        """Add the words that lie outside any <w>, as tokens without tags."""
         text = self._take_text()
         for space, form in _LOOSE_TOKEN.findall(text.rstrip()):
             self._part_from_last(bool(space))
@@ -161,7 +161,7 @@ class _TaggedBody(Body):
         self._paragraph = self._glued = False
 
     def _link(self, attributes: Mapping[str, str]) -> None:
-        """A dependency, as in <link ana="ud-syn:nsubj" target="#head #dependent"/>."""
+        """Record a dependency, given as <link ana="ud-syn:nsubj" target="#head #dependent"/>."""
         ends = [
             self._numbers.get(end.removeprefix("#") or "#", -1)
             for end in attributes.get("target", "").split()

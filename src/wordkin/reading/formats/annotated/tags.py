@@ -36,7 +36,7 @@ def ends_before(tokens: Sequence[Token], form: str) -> bool:
 
 
 def tag_rules(given: Iterable[str]) -> tuple[str, ...]:
-    """What --tag-map says, as TAG=POS. An item that is no such rule is a file of two columns."""
+    """Return the rules of --tag-map as TAG=POS. An item that is no rule is a file of two columns."""
     rules = []
     for item in given:
         tag, _, name = item.rpartition("=")
@@ -62,7 +62,7 @@ def _rule(place: str, tag: str, name: str) -> str:
 
 @lru_cache(1 << 14)
 def mapped_tag(rules: tuple[str, ...], tag: str) -> str | None:
-    """By the rule for this very tag, or else by the first whose wildcards fit it."""
+    """Return a tag's part of speech: by its own rule, or else by the first whose wildcards fit it."""
     pairs = [rule.rpartition("=")[::2] for rule in rules if tag]
     exact = (name for pattern, name in pairs if pattern == tag)
     return next(chain(exact, (name for pattern, name in pairs if fnmatchcase(tag, pattern))), None)

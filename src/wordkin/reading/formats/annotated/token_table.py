@@ -25,7 +25,7 @@ Tagging = tuple[str, Attributes]
 
 @dataclass(frozen=True, eq=False)
 class TokenTable:
-    """The arrays have an item for each token. They are the fields of `Token`, with strings as numbers."""
+    """Sentences by column: an array for each field of `Token`, with strings as numbers."""
 
     texts: Strings  # the forms, lemmas, surfaces and relations. The same one may stand here twice.
     taggings: Sequence[Tagging]
@@ -165,7 +165,7 @@ def sentences_of(passage: Passage) -> Sentences:
 
 
 def _batches(items: Iterable[Any], sentences: Any) -> Iterator[tuple[TokenTable, list[Any]]]:
-    """Token objects are too large to keep for long, and a table for each sentence would be slow."""
+    """Yield batches of items, each with a table of its sentences. `Token` objects are too large to keep."""
     held, size = [], 0
     try:
         for item in items:
@@ -181,7 +181,7 @@ def _batches(items: Iterable[Any], sentences: Any) -> Iterator[tuple[TokenTable,
 
 
 def in_tables(passages: Iterable[Passage]) -> Iterator[Passage]:
-    """For passages whose sentences are lists."""
+    """Turn passages whose sentences are lists into passages whose sentences lie in tables."""
     for table, batch in _batches(passages, lambda passage: passage.sentences):
         stop = 0
         for passage in batch:
@@ -198,7 +198,7 @@ def runs_of(sentences: Iterable[tuple[Heading, list[Token]]]) -> Iterator[Run]:
 
 
 def runs_between(table: TokenTable, headings: Sequence[Heading], starts: Sequence[int]) -> Iterator[Run]:
-    """Each heading has the sentences from its start to the next one's."""
+    """Pair each heading with the sentences from its start to the next one's."""
     for heading, start, stop in zip(headings, starts, [*starts[1:], len(table.offsets) - 1], strict=True):
         if stop > start:
             yield heading, Sentences(table, start, stop)

@@ -87,7 +87,7 @@ def _kinds(grid: Grid) -> Array:
 
 
 def _cells(grid: Grid, rows: Array, column: int | None, expected: int = 1 << 9) -> Column:
-    """A cell that a row lacks is empty."""
+    """Return one column of the rows, stripped and unescaped. A cell that a row lacks is empty."""
     if column is None:
         return Column(np.zeros(len(rows), np.int32), Strings.of([""]))
     starts, stops = np.zeros((2, len(rows)), np.uint32)
@@ -174,7 +174,7 @@ def _table(grid: Grid, rows: Array, forms: Column, offsets: Array, reader: LineR
 
 
 def scan(block: Block, reader: LineReader) -> list[Run]:
-    """Raises IrregularError before it has changed the reader, or not at all."""
+    """Read a block by column. If it raises IrregularError, the reader is unchanged."""
     grid = Grid(block)
     kinds = _kinds(grid)
     rows, tags = np.flatnonzero(kinds == ROW), np.flatnonzero(kinds != ROW)

@@ -69,7 +69,7 @@ def column_positions(columns: str) -> dict[str, int]:
 
 
 def check_columns(columns: str) -> None:
-    """A slip in a known name would otherwise make a new attribute."""
+    """Refuse a misspelled name, which would otherwise make a new attribute."""
     from difflib import get_close_matches
 
     names = column_positions(columns).keys()
@@ -79,7 +79,7 @@ def check_columns(columns: str) -> None:
 
 
 def _declared_columns(line: str) -> str | None:
-    """From the comment that opens a VRT file. A name that ends in a slash is that of a set of values."""
+    """Return the columns that a VRT file's opening comment names, if the line is one."""
     found = _DECLARATION.fullmatch(line.strip())
     names = [re.sub(r"\W", "_", name.rstrip("/"), flags=re.A) for name in found[1].split()] if found else []
     try:

@@ -88,7 +88,7 @@ class Nesting:
 
 
 class LineReader:
-    """Defines the format. It holds what one block leaves to the next."""
+    """Turns lines into sentences, and keeps the open document and sentence between blocks."""
 
     def __init__(self, source: Input, columns: str) -> None:
         self.source, self.columns = source, column_positions(columns)
@@ -179,7 +179,7 @@ def split_lempos(cell: str) -> tuple[str, str]:
 
 
 def lemma_text(cell: str) -> str:
-    """Empty where there is none. CWB writes a set of alternatives as |a|b|."""
+    """Return the lemma in a cell, or nothing. Of CWB's alternatives, |a|b|, it is the first."""
     lemma = cell[1:].partition("|")[0] if cell.startswith("|") and cell.endswith("|") else cell
     return "" if lemma in NO_LEMMA else lemma
 

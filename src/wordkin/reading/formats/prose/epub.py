@@ -1,7 +1,9 @@
 """EPUB books, through lxml: the chapters in reading order, as one document."""
 
 import codecs
+import html
 import posixpath
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -20,6 +22,9 @@ from wordkin.reading.formats.prose.html import xhtml_text
 
 _FIELDS = {"title": "title", "creator": "author", "date": "date", "language": "lang", "subject": "keywords"}
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
+_PACKAGE = "{http://www.idpf.org/2007/opf}"
+_EVENTS_OF_THE_FILE = ("conversion", "modification")
+_CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[).)*?)\]\]>", re.DOTALL)
 _LARGEST_LISTING = 4 << 20  # it is held as a tree
 
 
@@ -50,18 +55,29 @@ def _chapters(package: Any, folder: str) -> dict[str, None]:
     return dict.fromkeys(
         posixpath.normpath(posixpath.join(folder, unquote(item.get("href"))))
         for item in spine
-        if "html" in item.get("media-type", "html") and "nav" not in item.get("properties", "").split()
+        if re.search("html|dtbook", item.get("media-type", "html"))
+        and "nav" not in item.get("properties", "").split()
     )
 
 
 def _fields(package: Any) -> list[tuple[str, str]]:
-    return flatten(
-        (field, element.text)
-        for name, field in _FIELDS.items()
-        for element in package.iter(_DUBLIN_CORE + name)
-        # EPUB 2 also dates the file itself.
-        if not {"conversion", "modification"}.intersection(element.attrib.values())
-    )
+    """The book's metadata. Its authors are not its translators, and its date is that of the original."""
+    roles = {
+        meta.get("refines"): meta.text for meta in package.iter("{*}meta") if meta.get("property") == "role"
+    }
+
+    def qualifier(element: Any, name: str) -> str:
+        return (element.get(_PACKAGE + name) or element.get(name) or "").strip()
+
+    found = {field: list(package.iter(_DUBLIN_CORE + name)) for name, field in _FIELDS.items()}
+    found["author"] = [
+        creator
+        for creator in found["author"]
+        if (qualifier(creator, "role") or roles.get(f"#{creator.get('id')}") or "aut").strip() == "aut"
+    ]
+    dates = [date for date in found["date"] if qualifier(date, "event") not in _EVENTS_OF_THE_FILE]
+    found["date"] = [date for date in dates if "original" in qualifier(date, "event")][:1] or dates[:1]
+    return flatten((field, element.text) for field, elements in found.items() for element in elements)
 
 
 def _texts(book: ZipFile, chapters: dict[str, None]) -> Iterator[bytes]:
@@ -69,7 +85,9 @@ def _texts(book: ZipFile, chapters: dict[str, None]) -> Iterator[bytes]:
         with book.open(path) as page:
             wide = page.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # type: ignore[attr-defined]
             blocks = iter(partial(page.read, limits.BLOCK_BYTES), b"")
+            texts = codecs.iterdecode(blocks, "utf-16" if wide else "utf-8-sig")
+            # The HTML parser would take CDATA for a comment.
             yield from xhtml_text(
-                map(str.encode, codecs.iterdecode(blocks, "utf-16" if wide else "utf-8-sig"))
+                _CDATA.sub(lambda found: html.escape(found[1]), text).encode() for text in texts
             )
         yield PARAGRAPH_END.encode()

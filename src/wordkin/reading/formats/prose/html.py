@@ -20,6 +20,11 @@ from wordkin.reading.formats.passages import Heading, document_passages
 from wordkin.reading.formats.prose.markup import Collector, collect
 from wordkin.reading.html_names import BLOCK_TAGS, UNSEEN_TAGS
 
+_HIDING_STYLE = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)", re.I)
+# Page numbers and note marks, as EPUB, ARIA, DTBook, Project Gutenberg and pandoc call them.
+_MARK_NAMES = frozenset(
+    {"pagebreak", "noteref", "doc-pagebreak", "doc-noteref", "pagenum", "fnanchor", "footnote-ref"}
+)
 _META_FIELDS = ("author", "date", "description", "keywords")
 _LONGEST_TITLE = 1_000
 _DECLARATION = re.compile(rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*+=[\s"']*+([\w-]+)""", re.I)
@@ -43,7 +48,7 @@ def xhtml_text(blocks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _as_declared(source: Input) -> Input:
-    """The page's own encoding holds unless --encoding is given. Left alone, lxml would assume Latin-1."""
+    """Return the input in the encoding that the page declares, unless --encoding is given."""
     if not is_utf8(source.options):
         return source
     head, stream = peeked(source, limits.BLOCK_BYTES)
@@ -60,7 +65,7 @@ def _as_declared(source: Input) -> Input:
 
 
 def without_markup(pieces: Iterable[tuple[Heading, bytes]]) -> Iterator[tuple[Heading, bytes]]:
-    """For --strip-html. Line breaks stay as they are, for --lines to interpret."""
+    """Remove all tags, for --strip-html. Line breaks stay, for --lines to interpret."""
     for heading, group in groupby(pieces, itemgetter(0)):
         yield from _parse(_Fragment(heading), map(itemgetter(1), group))
 
@@ -74,6 +79,19 @@ def _parse(collector: Collector, blocks: Iterable[bytes]) -> Iterator[tuple[Head
         raise BadRecordError(f"the HTML cannot be parsed ({error.msg})") from error
 
 
+def _is_no_text(tag: str, attributes: Mapping[str, str]) -> bool:
+    """Whether an element is hidden, or is a page number or a note's mark."""
+    if tag in ("html", "body"):  # a script shows such a page once it has loaded
+        return False
+    if attributes.get("hidden", "until-found") != "until-found" or _HIDING_STYLE.search(
+        attributes.get("style", "")
+    ):
+        return True
+    names = " ".join(attributes.get(name, "") for name in ("epub:type", "role", "class")).split()
+    is_citation = tag == "sup" and "reference" in names  # Wikipedia's
+    return tag in ("a", "span", "sup") and (is_citation or not _MARK_NAMES.isdisjoint(names))
+
+
 class _Fragment(Collector):
     max_depth = limits.MAX_HTML_DEPTH
     paragraph_end = "\n\n"  # a paragraph end under any --lines
@@ -81,7 +99,7 @@ class _Fragment(Collector):
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.enter(tag)
-        if tag in UNSEEN_TAGS:
+        if tag in UNSEEN_TAGS or tag in _MARK_NAMES or (attributes and _is_no_text(tag, attributes)):
             self.mute()
         elif tag in BLOCK_TAGS:
             self.write(self.paragraph_end)

@@ -21,6 +21,8 @@ from wordkin.reading.html_names import BLOCK_TAGS
 
 _FRONT_MATTER_LINES = 200
 _FIRST_FIELD = re.compile(r"""#|["']?[\w-]+["']?:""")
+_NOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]")
+_NOTE_START = re.compile(rf"^ {{0,3}}{_NOTE_MARK.pattern}: *")  # CommonMark would take it for a link's target
 _MOST_ALIASES = 20  # each can double the size of the values
 _STRETCH_CHARACTERS = 1 << 18
 # Indented text is prose as often as it is code.
@@ -78,7 +80,7 @@ def _blocks(source: Input, lines: Iterable[str], first_line: int) -> Iterator[tu
     size, enough = 0, _STRETCH_CHARACTERS
     links: dict[str, Any] = {}
     for line in lines:
-        held.append(line)
+        held.append(_NOTE_START.sub("", line))
         size += len(line)
         if size > limits.MAX_RECORD_BYTES:
             raise too_large(source, first_line)
@@ -122,11 +124,12 @@ def _inline(parent: Token) -> Iterator[str]:
         elif token.type == "image":
             yield from _inline(token)
         elif not in_address:
-            yield token.content.replace("\n", " ")
+            text = _NOTE_MARK.sub("", token.content) if token.type == "text" else token.content
+            yield text.replace("\n", " ")
 
 
 def _laid_out(blocks: Iterable[tuple[int, str]], line: int, gap: str) -> Iterator[str]:
-    """Each block on its own line of the file, for --lines to interpret; or with a `gap` before it."""
+    """Put each block on the line that it has in the file, for --lines; or else after a `gap`."""
     for start, text in blocks:
         yield (gap or "\n" * (start - line) or " ") + text
         line = max(line, start) + text.count("\n")

@@ -53,7 +53,7 @@ class Collector:
 
 
 def collect(parser: Any, collector: Collector, blocks: Iterable[bytes]) -> Iterator[tuple[Heading, bytes]]:
-    """Raises BadRecordError past a limit, and lxml's XMLSyntaxError."""
+    """Parse the blocks and yield the collector's text. Raises BadRecordError and XMLSyntaxError."""
     begun = False
     for block in blocks:
         # XML allows nothing before its declaration, and lxml refuses an input with nothing in it.

@@ -42,7 +42,7 @@ def read(source: Input) -> Iterator[Passage]:
 
 
 def _check_size(source: Input, document: Any) -> None:
-    """Unpacking is quick and parsing is slow, so all pages are measured before any is parsed."""
+    """Refuse a PDF past the limits before any page is parsed, which is far slower than unpacking it."""
     total = 0
     for number, page in enumerate(document.pages, 1):
         contents = page.get_contents()

@@ -38,7 +38,7 @@ def prose_passages(
 def _lines_as_documents(
     whole: Heading, blocks: Iterable[bytes], number: int
 ) -> Iterator[tuple[Heading, bytes]]:
-    """Lines are never joined up, so that one may be of any length."""
+    """Give each line its own heading. A line may come in pieces, so it may be of any length."""
     heading = None
     for block in blocks:
         for position, piece in enumerate(block.split(b"\n")):

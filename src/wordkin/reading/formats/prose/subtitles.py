@@ -1,44 +1,36 @@
-"""SubRip and WebVTT subtitles, through pysubs2: what is said, without times, numbers or styles."""
+"""SubRip and WebVTT subtitles: what is said, without times, numbers or styles."""
 
 import html
 import re
 from collections.abc import Iterator
-from typing import Any
+from itertools import pairwise
 
-from wordkin.errors import import_extra
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage
-from wordkin.reading.files.containers import past_limit, reading_as
+from wordkin.reading.files.containers import past_limit
 from wordkin.reading.files.decoding import text_blocks
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.prose.plain import prose_passages
 
-_TIMES = re.compile(r"^[ \t]*\d[\d:.,]*[ \t]*-->", re.MULTILINE)
-_STYLE = re.compile(r"</?[A-Za-z][^<>]*>|\{\\[^{}]*\}")
-_EMPTY_CUE = re.compile(r"(-->.{0,200}\n)(?=\n)")
-_WORD_TIME = re.compile(r"<\d\d:\d\d[\d:.]*>")
+# The line with a cue's times, after any line with its number.
+_CUE_START = re.compile(r"^(?:[ \t\ufeff]*+\d++[ \t]*+\n)?[ \t]*+-?\d[\d:.,]*+[ \t]*+-->.*+", re.MULTILINE)
+_STYLE = re.compile(r"<rt>[^<>]*+|</?[A-Za-z][^<>]*+>|<\d\d:\d\d[\d:.]*+>|\{\\[^{}]*+\}")
+_WORD_TIME = re.compile(r"<\d\d:\d\d[\d:.]*+>")
 
 
 def read(source: Input) -> Iterator[Passage]:
-    pysubs2 = import_extra("pysubs2", "office")
     text = _whole_text(source)
-    if not text:
-        return iter(())
-    with reading_as(source, "subtitles"):
-        kind = "vtt" if text.startswith("WEBVTT") else "srt"
-        # The library takes any line with two times for a cue's start, and gives an empty cue what follows.
-        marked = _EMPTY_CUE.sub(r"\1<i></i>\n", _WORD_TIME.sub("", text))
-        cues = pysubs2.SSAFile.from_string(marked, kind, keep_html_tags=True).events
-        if not cues and kind == "srt":
-            raise ValueError("no line gives the times of a subtitle")
-    lost = max(0, len(_TIMES.findall(text)) - len(cues))
-    source.notes.add("subtitles skipped, as their times are malformed", source.file.label, count=lost)
+    is_vtt, bodies = text.startswith("WEBVTT"), _CUE_START.split(text)[1:]
+    if text and not bodies and not is_vtt:
+        raise source.error(1, "no line gives the times of a subtitle")
+    # In WebVTT, notes and the next cue's name come after a blank line.
+    shown = (body.partition("\n\n")[0] if is_vtt else body for body in bodies)
+    cues = list(filter(None, map(_lines, shown)))
     # A sentence often runs over several cues, so a cue is a line of one paragraph.
-    lines = (f"{line}\n".encode() for line in _said(cues, rolling=bool(_WORD_TIME.search(text))))
-    return prose_passages(
-        Heading(source.file.name, []), lines, source.options.lines or "wrapped", source.options
-    )
+    lines = (f"{line}\n".encode() for line in _said(cues, bool(_WORD_TIME.search(text)) or _is_rolling(cues)))
+    mode = source.options.lines or "wrapped"
+    return prose_passages(Heading(source.file.name, []), lines, mode, source.options)
 
 
 def _whole_text(source: Input) -> str:
@@ -50,14 +42,22 @@ def _whole_text(source: Input) -> str:
     return text.decode().strip()
 
 
-def _said(cues: list[Any], rolling: bool) -> Iterator[str]:
-    """Automatic captions roll: each cue shows the last line of the one before it again."""
-    last = None
+def _lines(cue: str) -> list[str]:
+    lines = html.unescape(_STYLE.sub("", cue)).replace(r"\N", "\n").split("\n")
+    return [" ".join(line.split()) for line in lines if line.strip()]
+
+
+def _is_rolling(cues: list[list[str]]) -> bool:
+    """Whether most cues of several lines open with the line before them, as automatic captions do."""
+    repeats = [cue[0] == before[-1] for before, cue in pairwise(cues) if len(cue) > 1]
+    return 2 * sum(repeats) > len(repeats)
+
+
+def _said(cues: list[list[str]], rolling: bool) -> Iterator[str]:
+    """Yield each cue as a line. Rolling captions lose the lines that they show again."""
+    before: list[str] = []
     for cue in cues:
-        shown = cue.text.partition(r"\N\N")[0]  # after a blank line come notes, and the next cue's name
-        lines = [" ".join(html.unescape(_STYLE.sub("", line)).split()) for line in shown.split(r"\N")]
-        lines = list(filter(None, lines))
-        fresh = lines[1:] if rolling and lines[:1] == [last] else lines
-        if fresh:
-            last = fresh[-1]
-            yield " ".join(fresh)
+        again = max((n for n in (1, 2, 3) if rolling and len(cue) >= n and cue[:n] == before[-n:]), default=0)
+        if cue[again:]:
+            yield " ".join(cue[again:])
+        before = cue

@@ -58,7 +58,7 @@ def read(source: Input) -> Iterator[Passage]:
 
 
 def parsed(source: Input, body: "Body") -> Iterator[tuple[Heading, Any]]:
-    """What the body collects, block by block."""
+    """Parse a TEI file, and yield what `body` collects from each block."""
     # XML declares its own encoding. The options override that only when they are given.
     declared = is_utf8(source.options) and source.options.encoding_errors == "strict"
     parser: Any = etree.XMLParser(
@@ -117,7 +117,7 @@ def _standard_dtd() -> str:
 
 
 def _unknown_entities(parser: Any) -> list[Any]:
-    """Under an outside DTD, the parser drops them and goes on."""
+    """Return the undeclared entities, which the parser drops silently under an outside DTD."""
     return list(parser.feed_error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]))
 
 
@@ -283,13 +283,13 @@ class Body(Collector):
         self._noted_tags = True
 
     def _is_read_after_all(self, name: str) -> bool:
-        """The chosen reading; a deletion that was undone; the mark in an unexpanded abbreviation."""
+        """Whether an element is the chosen reading, an undone deletion or an abbreviation's mark."""
         if name == "am":
             return "abbr" in self.path
         return self.path[-2] in {"rdg": ("app", "rdggrp"), "del": ("restore",)}.get(name, ())
 
     def _add_space(self, space: str) -> None:
-        """Of a run of white space only the strongest break is kept."""
+        """Hold back white space. Of a run of it, only the strongest break is kept."""
         if not space or self._space == PARAGRAPH_END:
             return
         if space == PARAGRAPH_END:

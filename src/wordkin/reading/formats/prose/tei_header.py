@@ -19,11 +19,14 @@ _DATE_PLACES = {
     "creation": "<creation>",
     "origdate": "<origDate>",
     "correspaction": "<correspAction>",
+    "written": "an <event> of writing",
+    "printed": "an <event> of printing or first performance",
     "first": "the first edition in <sourceDesc>",
     "sourcedesc": "<sourceDesc>",
     "setting": "<setting>",
     "digital": "a digital source in <sourceDesc>",
 }
+_EVENTS = {"written": "written", "print": "printed", "premiere": "printed"}  # as in DraCor's plays
 # A date inside one of these belongs to a person, to a later event, or to the words of a title.
 _NOT_OF_THE_WORK = frozenset(
     "author editor persname person respstmt title note acquisition provenance additional binding".split()  # noqa: SIM905
@@ -33,7 +36,7 @@ _DIGITAL = re.compile("digital|electronic|online|web|access|retriev", re.IGNOREC
 
 
 class Header:
-    """Is shown the elements outside a text's body, and adds to the text's metadata."""
+    """Collects a text's metadata from the elements outside its body."""
 
     def __init__(self, metadata: list[tuple[str, str]]) -> None:
         self._metadata = metadata
@@ -48,6 +51,8 @@ class Header:
             return
         if path[-1] in ("date", "origdate"):
             field = self._place_of_date(path)
+        elif path[-1] == "event" and "standoff" in path:
+            field = _EVENTS.get(attributes.get("type", "")) if _normalized_date(attributes) else None
         else:
             field = next(
                 (field for (name, around), field in _FIELDS.items() if name == path[-1] and around in path),
@@ -99,7 +104,7 @@ class Header:
 
 
 def _normalized_date(attributes: Mapping[str, str]) -> str:
-    """From `when`, or as a range from its two ends."""
+    """Return the date in an element's attributes: `when`, or a range from its two ends."""
     given = {name.removesuffix("-iso"): value.strip() for name, value in attributes.items()}
     ends = given.get("from") or given.get("notBefore"), given.get("to") or given.get("notAfter")
     return given.get("when") or " to ".join(dict.fromkeys(filter(None, ends)))

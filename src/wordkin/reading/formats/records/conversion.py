@@ -36,7 +36,7 @@ def text_fields(options: ReadingOptions) -> tuple[str, ...]:
 
 
 def fold(name: str) -> str:
-    """Field names match whatever their case and the space around them."""
+    """Return a field's name as it is compared: without case, and without the space around it."""
     return name.strip().casefold()
 
 
@@ -121,6 +121,15 @@ def _document(source: Input, record: Record) -> tuple[Heading, str]:
 
 
 def _paragraphs(name: str, value: object) -> list[str]:
+    """The texts in a field: a string, a list of paragraphs, or a message's runs of formatted text."""
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        runs = [item.get("text") if isinstance(item, dict) else item for item in value]
+        if all(isinstance(run, str) for run in runs):
+            # Runs bring their own spaces. A list of objects without any is one of paragraphs.
+            spaced = any(isinstance(item, str) for item in value) or any(
+                run != run.strip() for run in map(str, runs)
+            )
+            value = "".join(map(str, runs)) if spaced else runs
     texts = []
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, dict | list):

@@ -106,7 +106,7 @@ class _Cursor:
         self._at = position
 
     def _read_more(self) -> bool:
-        """Double what is held, so that parsing a long value again and again stays linear."""
+        """Read as much again as is held, so that parsing a long value anew stays linear."""
         held = len(self._text) - self._at
         if held > limits.MAX_RECORD_BYTES:
             raise too_large(self._source, self.line)

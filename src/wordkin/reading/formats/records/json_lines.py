@@ -49,7 +49,7 @@ def _records(source: Input, lines: Iterable[tuple[int, bytes]]) -> Iterator[Reco
 
 
 def _parse_leniently(source: Input, number: int, line: bytes) -> object:
-    """orjson refuses what Python's own writer allows: NaN, and half of a surrogate pair."""
+    """Parse a line that orjson refuses, as for NaN or half a surrogate pair; or reject it."""
     try:
         text = line.decode().lstrip("\ufeff").strip()
         return json.loads(text, strict=False) if text else None

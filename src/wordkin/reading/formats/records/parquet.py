@@ -70,7 +70,7 @@ def _columns(source: Input, schema: Any) -> list[str]:
 
 
 def _convertible(batch: Any) -> Any:
-    """Python's types hold no nanoseconds, and would give a float32 digits that it never had."""
+    """Cast a batch to types that Python has: no nanoseconds, and float32 without spurious digits."""
     arrow = import_extra("pyarrow", "parquet")
 
     def coarser(kind: Any) -> Any:

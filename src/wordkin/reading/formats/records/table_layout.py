@@ -26,7 +26,7 @@ class HeadRow(NamedTuple):
 
 
 def declared_separator(line: str) -> str | None:
-    """From the line that some programs write for Excel, such as sep=;"""
+    """Return the separator that a line such as sep=; declares for Excel."""
     found = _SEPARATOR_LINE.fullmatch(line)
     return found[1] if found else None
 
@@ -59,7 +59,7 @@ def find_header(rows: Sequence[HeadRow], wanted: Sequence[str]) -> HeadRow | Non
 
 
 def separator_of(rows: Sequence[HeadRow], fits: RowTest) -> str | None:
-    """For a table with no header: a tab if it parts any row, or else the one under which most rows fit."""
+    """Choose the separator of a table without a header: a tab, or else the one that fits most rows."""
     if any(row.separator == "\t" and row.filled > 1 for row in rows):
         return "\t"
     fitting = [row.separator for row in rows if fits(row.cells)]
