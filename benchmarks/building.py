@@ -41,7 +41,7 @@ def first_build(options: argparse.Namespace, work: Path) -> None:
 
 def builds(options: argparse.Namespace, work: Path) -> None:
     ways = {"default": ([], None), "no-phrases": (["--no-phrases"], None), "earlier": ([], options.earlier)}
-    ways = {name: way for name, way in ways.items() if name != "default" or options.min_count == 5}
+    ways = {name: way for name, way in ways.items() if name != "earlier" or options.earlier}
     sample = small_sample(options.files, work / "sample.jsonl", 500_000)
     for package in (None, options.earlier):
         _run(["build", sample], work / "sample", package, work / "kernels")
@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument(
         "files", nargs="*", type=Path, help="JSON Lines; none for the first build of the demo"
     )
-    parser.add_argument("--earlier", type=Path, required=True, help="the src folder of another version")
+    parser.add_argument("--earlier", type=Path, help="the src folder of another version")
     parser.add_argument("--synonyms", type=Path, help="a gold file, which goes with the files")
     parser.add_argument("--min-count", type=int, default=5)
     parser.add_argument("--rounds", type=int, default=3)

@@ -66,17 +66,22 @@ def compare(name: str, options: argparse.Namespace, inputs: Path, work: Path) ->
     size = int(shape.size * options.scale)
     source, sample = made(shape, size, options, inputs), made(shape, 2_000, options, inputs)
     ours, theirs = work / "ours", work / "theirs"
-    with_wordkin(sample, ours)  # the kernels are compiled beforehand, for both
-    if name == "vertical":
-        peer, peer_cost = "Manatee", with_manatee(options.manatee, source, theirs)
-    else:
-        with_wordkin(sample, theirs, options.earlier)
-        peer, peer_cost = "earlier", with_wordkin(source, theirs, options.earlier)
+    with_wordkin(sample, ours)  # compiles the kernels
     cost = median(with_wordkin(source, ours) for _ in range(options.rounds))
-    if peer == "earlier" and abs(words_in(ours) / words_in(theirs) - 1) > 0.01:  # the word rules have changed
-        sys.exit(f"The two read {words_in(ours):,} and {words_in(theirs):,} words.")
-    print(f"{name}: {size:,} {shape.unit}\n  wordkin  {cost}\n  {peer:<9}{peer_cost}")
-    print(f"  Speed: {peer_cost.wall / cost.wall:.1f}", flush=True)
+    print(f"{name}: {size:,} {shape.unit}\n  wordkin  {cost}", flush=True)
+    if name == "vertical" and options.manatee:
+        peer, peer_cost = "Manatee", with_manatee(options.manatee, source, theirs)
+    elif options.earlier:
+        with_wordkin(sample, theirs, options.earlier)
+        peer, peer_cost = (
+            "earlier",
+            median(with_wordkin(source, theirs, options.earlier) for _ in range(options.rounds)),
+        )
+        if abs(words_in(ours) / words_in(theirs) - 1) > 0.01:
+            sys.exit(f"The two read {words_in(ours):,} and {words_in(theirs):,} words.")
+    else:
+        return
+    print(f"  {peer:<9}{peer_cost}\n  Speed: {peer_cost.wall / cost.wall:.2f}", flush=True)
     shutil.rmtree(theirs)
 
 
@@ -88,17 +93,14 @@ def main() -> None:
     parser.add_argument(
         "--earlier", type=Path, help="the src folder of another version; the peer on the rest"
     )
-    parser.add_argument("--shape", choices=SHAPES, action="append", help="default: all that have their peer")
+    parser.add_argument("--shape", choices=SHAPES, action="append", help="default: all")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the size of each input")
-    parser.add_argument("--rounds", type=int, default=3, help="of wordkin; a peer runs once")
+    parser.add_argument("--rounds", type=int, default=3, help="of wordkin; Manatee runs once")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the inputs for the next run")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         for name in options.shape or SHAPES:
-            if options.manatee if name == "vertical" else options.earlier:
-                compare(name, options, options.keep or Path(work), Path(work))
-            else:
-                print(f"{name}: skipped, as its peer was not given")
+            compare(name, options, options.keep or Path(work), Path(work))
 
 
 if __name__ == "__main__":
