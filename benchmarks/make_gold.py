@@ -1,31 +1,19 @@
-"""Makes wordnet-synonyms.tsv, a gold file on which nothing was tuned, from Princeton WordNet 3.0.
+"""Makes wordnet-synonyms.tsv from Princeton WordNet 3.0.
 
-Its headwords are nouns, verbs and adjectives from three bands of a corpus's frequencies.
+Its headwords are nouns, verbs and adjectives from three bands of a corpus's frequencies. The ranker was
+fitted on none of them.
 """
 
 import argparse
 import random
-from collections import defaultdict
 from pathlib import Path
 
 import wordkin
 from benchmarks.gold import synonyms_of
+from benchmarks.synonym_lists import is_even, wordnet
 
 _BANDS = range(30, 300), range(300, 3000), range(3000, 10**12)
 _PER_BAND = 500
-
-
-def wordnet_synonyms(folder: Path) -> dict[str, set[str]]:
-    synonyms = defaultdict[str, set[str]](set)
-    for kind in ("noun", "verb", "adj"):
-        for line in (folder / f"data.{kind}").read_text("utf-8").splitlines():
-            if not line.startswith(" "):
-                cells = line.split()
-                words = {word.partition("(")[0] for word in cells[4 : 4 + 2 * int(cells[3], 16) : 2]}
-                words = {word for word in words if word.isalpha() and word.islower()}
-                for word in words:
-                    synonyms[word] |= words - {word}
-    return synonyms
 
 
 def main() -> None:
@@ -35,11 +23,11 @@ def main() -> None:
     parser.add_argument("gold", type=Path, help="a folder; the headwords of its synonyms.tsv are left out")
     options = parser.parse_args()
     rows = wordkin.open(options.index).frequencies(top=100_000, min_count=_BANDS[0].start).rows
-    synonyms, tuned = wordnet_synonyms(options.wordnet), synonyms_of(options.gold / "synonyms.tsv")
+    synonyms, tuned = wordnet(options.wordnet), synonyms_of(options.gold / "synonyms.tsv")
     with (options.gold / "wordnet-synonyms.tsv").open("w", encoding="utf-8") as file:
         for band in _BANDS:
-            words = sorted(row.key for row in rows if row.count in band and synonyms.get(row.key))
-            words = [word for word in words if word not in tuned]
+            words = sorted(row.key for row in rows if row.count in band and row.key in synonyms)
+            words = [word for word in words if word not in tuned and not is_even(word)]
             for word in random.Random(0).sample(words, min(_PER_BAND, len(words))):
                 print(word, *sorted(synonyms[word]), sep="\t", file=file)
 

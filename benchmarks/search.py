@@ -19,12 +19,12 @@ from wordkin.options.search import SearchOptions
 from wordkin.options.thesaurus import PRESETS, Settings
 from wordkin.similarity.building.stages import Build
 from wordkin.similarity.profiles import Profile
-from wordkin.similarity.reranking import candidate_count
 from wordkin.similarity.search.join import join, make_tile, tile_count
 from wordkin.similarity.search.pairwise import naive
 from wordkin.similarity.search.sash import build_sash, search_sash
 from wordkin.similarity.search.vectors import Found, Vectors, recall_of
 from wordkin.similarity.settings import settings_for
+from wordkin.similarity.shortlist import candidate_count
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.writer import writing
 from wordkin.workers.pool import map_threads, open_pool
@@ -81,7 +81,8 @@ class Experiment:
             self.queries, found.terms, found.scores, self.gold, strict=True
         ):
             profile = Profile.of_row(self.thesaurus, int(self.rows[query]))
-            rows, final = profile.rerank(np.where(terms >= 0, self.rows[terms], -1), weights, DEPTH)
+            best = profile.shortlist(np.where(terms >= 0, self.rows[terms], -1), weights, DEPTH)
+            rows, final = best["rows"][0], best["scores"][0]
             lists.append(list_scores([self.thesaurus.label(row)[0] for row in rows[rows >= 0]], gold))
             scores.append(final)
         self.exact = np.array(scores) if self.exact is None else self.exact

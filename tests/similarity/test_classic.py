@@ -9,7 +9,7 @@ from support import random_corpus, texts_of
 
 import wordkin
 from wordkin.similarity import weights
-from wordkin.similarity.building import counting, needs
+from wordkin.similarity.building import counting, needs, vector_files
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.weights import WEIGHTS
 
@@ -58,7 +58,8 @@ def test_each_weight_and_measure(tmp_path, weight, measure):
 
 
 def test_smilog_drops_the_chance_counts_of_common_contexts(tmp_path, monkeypatch):
-    monkeypatch.setitem(vars(weights.CURRENT), "few_terms", 5)
+    monkeypatch.setattr(weights, "FEW_TERMS", 5)
+    monkeypatch.setattr(vector_files, "FEW_TERMS", 5)
     text = random_corpus(12, documents=12)
     corpus, (counts, _) = indexed(tmp_path, text), window_counts(sentences_of(text), 2, 2)
     corpus.thesaurus(preset="classic", weight="smilog", min_count=2)

@@ -1,6 +1,6 @@
 """The default recipe: re-ranking, the topic space, and the agreement of builds with queries."""
 
-import dataclasses
+import random
 
 import numpy as np
 import pytest
@@ -9,7 +9,6 @@ from similarity.thesaurus_oracle import Weigher, similarity, window_counts
 import wordkin
 from wordkin.cooccurrence import ranked_text as laying_out
 from wordkin.similarity.building import needs, topics
-from wordkin.similarity.profiles import Profile
 from wordkin.similarity.search import join, methods
 from wordkin.similarity.search.vectors import Rows
 from wordkin.storage.files import SCRATCH, write_arrays
@@ -24,28 +23,36 @@ def test_neighbors_belong_to_the_same_class(classes):
     assert len(hits) > 100 and np.mean(hits) > 0.9
 
 
-def test_a_score_is_made_of_the_parts_that_compare_reports(classes, class_sentences):
+def test_a_rough_score_is_made_of_the_parts_that_compare_reports(classes, class_sentences):
     counts, frequencies = window_counts(class_sentences, 2, 5, 5)
     weigher, seen_apart = Weigher(counts), 0
-    for neighbor in classes.similar("c4w0", top=100).neighbors[::7]:
+    listed = classes.similar("c4w0", top=100).neighbors
+    for neighbor in [n for n in listed if " " not in n.term and len(counts[n.term]) <= 400][::7]:
         result, other = classes.compare("c4w0", neighbor.term), neighbor.term
         jaccard = similarity("jaccard", *(weigher.vector("smilog", counts[term]) for term in ("c4w0", other)))
         apart = counts["c4w0"]["-2", other] + counts["c4w0"]["+2", other]
         ratio = (apart + 0.5) / (2 * frequencies["c4w0"] * frequencies[other] / frequencies.total() + 0.5)
         expected = (jaccard + 0.01) * max(result.parts.topic, 0.01) ** 0.75 * ratio**0.1
-        assert result.score == neighbor.score == pytest.approx(expected, rel=1e-4)
+        assert result.parts.score == pytest.approx(expected, rel=1e-4)
+        assert result.score == neighbor.score
         assert result.parts.apart == apart
         seen_apart += apart
     assert seen_apart
 
 
-def test_a_vector_made_at_query_time_finds_the_stored_neighbors(classes):
-    thesaurus = classes.snapshot().thesaurus()
-    for row in (0, 50, len(thesaurus) - 1):
-        stored = Profile.of_row(thesaurus, row)
-        fresh = dataclasses.replace(stored, row=None).neighbors(10)
-        assert fresh[0].tolist() == stored.neighbors(10)[0].tolist()
-        assert fresh[1] == pytest.approx(stored.neighbors(10)[1], rel=1e-3)
+def test_of_terms_with_the_same_close_contexts_the_one_with_the_same_topic_comes_first(tmp_path):
+    """The two words on each side are always the same, so only those further off differ."""
+    generator, topics = random.Random(0), {"oar": "sea", "hoe": "land", "axe": "land", "net": "sea"}
+    lines = []
+    for word, topic in list(topics.items()) * 60:
+        far = [topic + letter for letter in generator.sample("abcdefghij", 6)]
+        lines.append(" ".join([*far[:3], "with the", word, "in hand", *far[3:]]))
+    corpus = wordkin.build([wordkin.Document("\n".join(lines))], tmp_path / "index", phrases=False)
+    alike, unlike = (corpus.compare("oar", other).parts for other in ("net", "hoe"))
+    assert alike.contexts == unlike.contexts == 1
+    assert alike.topic > 0.8 and unlike.topic < 0.5
+    assert alike.score > 1.5 * unlike.score
+    assert [corpus.similar(word).neighbors[0].term for word in topics] == ["net", "axe", "hoe", "oar"]
 
 
 @pytest.mark.parametrize("held", [False, True])
@@ -75,7 +82,8 @@ def test_the_topic_space_agrees_with_a_truncated_svd(tmp_path, monkeypatch):
     rows = Rows(np.arange(81) * 50, np.tile(np.arange(50, dtype=np.uint32), 80), matrix.ravel())
     (tmp_path / SCRATCH).mkdir()
     monkeypatch.setattr(topics, "DIMENSIONS", 6)
-    space = topics.fit_space(tmp_path, [write_arrays(tmp_path, "wide", rows.arrays("rows"))], 80, 50, 2)
+    wide = write_arrays(tmp_path, "wide", rows.arrays("rows"))
+    space = topics.fit_space(tmp_path, [wide], [f"w{row}" for row in range(80)], 50, 2)
     unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
     left, values, _ = np.linalg.svd(unit, full_matrices=False)
 

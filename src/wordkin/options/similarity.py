@@ -1,5 +1,6 @@
 """The options of the queries that read a thesaurus."""
 
+from wordkin.errors import UsageError
 from wordkin.options.declaration import Option, Options
 from wordkin.options.search import MAX_NEIGHBORS
 from wordkin.options.senses import InSense
@@ -14,8 +15,14 @@ KIND = repeated("only neighbors of this kind", "K", choices=KINDS)
 class SimilarOptions(InSense):
     top = Option(20, "neighbors to show", int, limits=(1, MAX_NEIGHBORS), web_most=200)
     kind = KIND
+    min_confidence = Option(0.0, "only neighbors with at least this confidence", float, metavar="X")
     pos = POS
     unit = UNIT
+
+    def check(self) -> None:
+        super().check()
+        if not 0 <= self.min_confidence <= 1:
+            raise UsageError(f"--min-confidence must be from 0 to 1, not {self.min_confidence!r}.")
 
 
 class CompareOptions(Options):

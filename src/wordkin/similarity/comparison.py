@@ -13,17 +13,19 @@ from wordkin.cooccurrence.proximity import CLOSEST, FAR, NEAR, Company
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import CompareOptions
 from wordkin.results import Cell, Result, Table, View, counted
-from wordkin.similarity.kinds.judging import Verdict, company_of, judge, stored_grades
+from wordkin.similarity import ranker
+from wordkin.similarity.kinds.judging import Grade, company_of, judge
 from wordkin.similarity.neighbors import require_present, scope_notes, tagged, term_warnings
 from wordkin.similarity.profiles import Profile, Similarity
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.structs import struct
 from wordkin.workers.sharing import map_quickly
 
 _WORDS_PER_USE = 100  # what counting around one costs, in words of a plain scan
 _SPELLED_KINDS = {
     "form": "they differ as the forms of many words in this corpus do",
     "variant": "they differ slightly, and not by an inflection",
-    "abbreviation": "one is made of the other's initials or consonants",
+    "abbreviation": "the text defines one as short for the other",
 }
 _SIGNS = (
     "they differ by a prefix that recurs in this corpus, which speaks for a contrast",
@@ -51,6 +53,9 @@ class Comparison(Result):
     score: float
     kind: str
     contrast: float
+    confidence: float  # the chance that a thesaurus would list the pair
+    speaks_for: tuple[str, ...]  # clauses, strongest first
+    speaks_against: tuple[str, ...]
     parts: Similarity
     company: Company
     spelling: tuple[str, ...]  # what it says about the kind
@@ -65,11 +70,14 @@ class Comparison(Result):
     def _explanation(self) -> list[str]:
         parts, measure = self.parts, self.provenance["settings"]["measure"]
         shared = f"They share {counted(self.shared_total, 'context')}: {measure} {parts.contexts:.3f}."
+        sides = ("For", self.speaks_for), ("Against", self.speaks_against)
+        reasons = [f"{side}: {clause}." for side, clauses in sides for clause in clauses]
         if parts.topic is None or parts.apart is None:
-            return [shared]
+            return [*reasons, shared]
         return [
+            *reasons,
             shared,
-            f"Re-ranked by their topics (cosine {parts.topic:.2f}) and by standing two words apart "
+            f"Their topics have a cosine of {parts.topic:.2f}. They stand two words apart "
             f"{counted(parts.apart, 'time')} (ratio to chance {parts.apart_ratio:,.1f}).",
         ]
 
@@ -94,7 +102,7 @@ class Comparison(Result):
         names = tagged(self.first, self.first_pos), tagged(self.second, self.second_pos)
         title = (
             f"{names[0]} ({counted(self.frequencies[0], 'occurrence')}) and "
-            f"{names[1]} ({self.frequencies[1]:,}): score {self.score:.3f}, {self.kind}"
+            f"{names[1]} ({self.frequencies[1]:,}): confidence {self.confidence:.2f}, {self.kind}"
         )
         table = Table(("typical of", "relation", "word", self.first, self.second), rows)
         return View(title, table, [*self._explanation(), *self._kind_evidence(), *self._notes])
@@ -141,15 +149,35 @@ def _spelling_evidence(thesaurus: Thesaurus, first: str, second: str, kind: str)
     return tuple(reason for reason, seen in zip(_SIGNS, signs, strict=True) if seen)
 
 
-def _kind(one: Profile, other: Profile) -> tuple[Verdict, Company]:
-    """A stored neighbor gets the verdict that `similar` gives."""
+@struct
+class _Ranking:
+    score: float
+    confidence: float
+    speaks_for: tuple[str, ...] = ()
+    speaks_against: tuple[str, ...] = ()
+
+
+def _stored_grade(one: Profile, other: Profile) -> Grade | None:
+    if (slot := one.slot_of(other)) is None:
+        return None
+    ranked = one.ranked(slot + 1)
+    return ranked.odds.item(slot), ranked.meetings.item(slot)
+
+
+def _ranking(one: Profile, other: Profile, parts: Similarity, grade: Grade) -> _Ranking:
+    """Rank the pair as `similar` does: by a definition, else by the stored list, else afresh."""
     thesaurus = one.thesaurus
-    counts, grade = company_of(thesaurus, one.matches, other.matches)
-    if (grades := stored_grades(thesaurus, one.row)) and other.row is not None:
-        grade = dict(zip(thesaurus.neighbor_rows[one.row].tolist(), grades, strict=True)).get(
-            other.row, grade
-        )
-    return judge(thesaurus, one.query.text, other.query.text, grade), Company(*counts.tolist())
+    if partner := thesaurus.abbreviations.between(one.query.text, other.query.text):
+        score = partner.confidence if thesaurus.settings.rerank else parts.score
+        return _Ranking(score, partner.confidence, (_SPELLED_KINDS["abbreviation"],))
+    if not len(thesaurus):
+        return _Ranking(parts.score, 0.0)
+    pair = one.pair_with(other, parts, grade)
+    scores, confidences = ranker.rank(pair)
+    if (slot := one.slot_of(other)) is not None:
+        ranked = one.ranked(slot + 1)
+        scores, confidences = ranked.scores[slot], ranked.confidences[slot]
+    return _Ranking(scores.item(), round(confidences.item(), 3), *ranker.explain(pair))
 
 
 def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: CompareOptions) -> Comparison:
@@ -167,12 +195,15 @@ def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: Comp
     apart = [profile.vector.where(locate(shared, profile.vector.contexts) < 0) for profile in profiles]
     similarity, notes = one.similarity(other), scope_notes(thesaurus)
     jobs: list[Callable[[], Any]] = [
-        partial(_kind, one, other),
+        partial(company_of, thesaurus, one.matches, other.matches),
         *(partial(p.counts_of, shared) for p in profiles),
     ]
-    (verdict, company), *_ = map_quickly(
+    (counts, grade), *_ = map_quickly(
         lambda job: job(), jobs, _WORDS_PER_USE * (one.frequency + other.frequency)
     )
+    grade = _stored_grade(one, other) or grade
+    verdict = judge(thesaurus, one.query.text, other.query.text, grade)
+    ranking = _ranking(one, other, similarity, grade)
     if thesaurus.settings.contexts == "window":
         notes.append("Relation -1 is the word just before the term, and +1 the word just after it.")
     return Comparison(
@@ -181,11 +212,14 @@ def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: Comp
         one.pos,
         other.pos,
         (one.frequency, other.frequency),
-        similarity.score,
+        ranking.score,
         verdict.kind,
         verdict.contrast,
+        ranking.confidence,
+        ranking.speaks_for,
+        ranking.speaks_against,
         similarity,
-        company,
+        Company(*counts.tolist()),
         _spelling_evidence(thesaurus, one.query.text, other.query.text, verdict.kind),
         len(shared),
         _uses(profiles, shared, thesaurus.measure.shares(*weights), top),

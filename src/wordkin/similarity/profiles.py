@@ -11,9 +11,16 @@ from wordkin.cooccurrence.windows import count_around
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import Query
 from wordkin.similarity import ranker, reranking
+from wordkin.similarity.kinds.judging import company_of, grades_with
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
-from wordkin.similarity.signals import coordination
-from wordkin.similarity.signals.pairs import Pairs
+from wordkin.similarity.shortlist import (
+    attractions,
+    best_columns,
+    candidate_count,
+    rough_evidence,
+    shortlist_size,
+)
+from wordkin.similarity.signals.base import Described, Pairs, Side, Values
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.weights import WEIGHTS, Evidence, weighted_rows
 from wordkin.structs import struct, unlocked_property
@@ -120,7 +127,12 @@ class Profile:
             total += int(np.count_nonzero(stops > ends + reranking.APART))
         return total
 
+    def _topic_cosines(self, others: Values) -> Array:
+        own = self._topic
+        return reranking.cosines_between(own["topics"], others["topics"], own["lengths"] * others["lengths"])
+
     def similarity(self, other: "Profile") -> "Similarity":
+        """Return the rough score of any pair, and its parts."""
         thesaurus, measure = self.thesaurus, self.thesaurus.measure
         shares = measure.shares(*self.shared_with(other)[1:])
         overlap = np.cumsum(shares, dtype=np.float32)[-1:] if len(shares) else np.zeros(1, np.float32)
@@ -128,11 +140,38 @@ class Profile:
         score = measure.scores(overlap, *norms)
         if not thesaurus.settings.rerank or not len(thesaurus):
             return Similarity(score.item(), score.item())
-        cosine, apart = reranking.topic_cosines(self._topic, other._topic), self._apart_from(other)
+        cosine, apart = self._topic_cosines(other._topic), self._apart_from(other)
         frequencies = self.frequency, np.array([other.frequency])
-        pairs = Pairs(score, cosine, np.array([apart]), *frequencies, thesaurus.terms.corpus_words)
-        ratio = coordination.measure(pairs).item()
-        return Similarity(ranker.score(pairs).item(), score.item(), cosine.item(), apart, ratio)
+        ratio = attractions(np.array([apart]), *frequencies, thesaurus.terms.corpus_words)
+        rough = rough_evidence(score, cosine, ratio)["scores"]
+        return Similarity(rough.item(), score.item(), cosine.item(), apart, ratio.item())
+
+    def slot_of(self, other: "Profile") -> int | None:
+        """Return the other term's place in this one's stored list, if it has one."""
+        if self.row is None or other.row is None:
+            return None
+        return next(iter(np.flatnonzero(self.thesaurus.neighbor_rows[self.row] == other.row).tolist()), None)
+
+    def pair_with(self, other: "Profile", parts: "Similarity", grade: tuple[int, int]) -> Pairs:
+        """Return one pair as the ranker reads it."""
+        evidence = {"scores": np.array([[parts.score]], np.float32)}
+        if parts.topic is not None:
+            evidence = rough_evidence(
+                *np.array([[[parts.contexts]], [[parts.topic]], [[parts.apart_ratio]]], np.float32)
+            )
+        evidence |= {"odds": np.array([[grade[0]]]), "meetings": np.array([[grade[1]]])}
+        words = self.thesaurus.terms.corpus_words
+        return ranker.paired(self._side, other._side, evidence, words, reranking.cosines)
+
+    def score(self, other: "Profile") -> float:
+        """Return the score that the other term has, or would have, among this one's neighbors."""
+        thesaurus = self.thesaurus
+        if (slot := self.slot_of(other)) is not None:
+            return float(thesaurus.neighbor_scores[self.row, slot])
+        if (parts := self.similarity(other)).topic is None:
+            return parts.score
+        grade = company_of(thesaurus, self.matches, other.matches, sampled=True)[1]
+        return float(ranker.rank(self.pair_with(other, parts, grade))[0].item())
 
     def scan(self, terms: range | Array) -> Array:
         """The score of each of some terms, by close contexts alone."""
@@ -152,19 +191,6 @@ class Profile:
         norms = vectors.norms[slice(terms.start, terms.stop) if isinstance(terms, range) else terms]
         return measure.scores(overlaps, measure.norm(self.vector.weights), norms)
 
-    def _phrases_apart(self, lexicon: Lexicon) -> Array:
-        """For each row that is a phrase, how often it stands two words from this term."""
-        thesaurus, spans = self.thesaurus, self.matches.spans
-        index, counts = thesaurus.index, np.zeros(len(thesaurus), np.int64)
-        for batch in index.batches(spans.starts, _SCAN_ENTRIES):
-            part = spans[batch]
-            before, after = part.starts - reranking.APART, part.ends + reranking.APART
-            before = before[before >= index.sentence_bounds(part.starts)[0]]
-            after = after[after < index.sentence_bounds(part.ends)[1]]
-            found = lexicon.touching(index, thesaurus.settings.unit, before, after)
-            np.add.at(counts, found + thesaurus.terms.word_rows, 1)
-        return counts
-
     def _nested_rows(self, lexicon: Lexicon) -> Array:
         """The terms that share its very positions: "civil" is no neighbor of "civil war"."""
         thesaurus, terms = self.thesaurus, self.thesaurus.terms
@@ -176,41 +202,94 @@ class Profile:
                 rows.append(lexicon.nested_with([slot.terms for slot in slots]) + terms.word_rows)
         return joined(rows)
 
-    def rerank(self, rows: Array, scores: Array, count: int) -> tuple[Array, Array]:
-        """The best of some candidates, by the whole recipe."""
-        thesaurus, lexicon = self.thesaurus, self.thesaurus.terms.lexicon
-        kept = (rows >= 0) & ~thesaurus.terms.displaced(rows[None, :])[0]
-        kept &= ~np.isin(rows, self._nested_rows(lexicon)) if lexicon else True
-        rows, scores = rows[kept], scores[kept]
-        if thesaurus.settings.rerank:
-            windows = Windows(reranking.APART, len(thesaurus))
-            contexts, counts = self._count(windows)
-            sides = [windows.number(rows, offset) for offset in (-reranking.APART, reranking.APART)]
-            apart = np.add(*(np.append(counts, 0)[locate(contexts, side)] for side in sides))
-            if lexicon and (rows >= thesaurus.terms.word_rows).any():
-                apart += self._phrases_apart(lexicon)[rows]
-            frequencies = self.frequency, thesaurus.frequencies[rows]
-            cosines = reranking.topic_cosines(self._topic, _topics(thesaurus, rows))
-            scores = ranker.score(Pairs(scores, cosines, apart, *frequencies, thesaurus.terms.corpus_words))
-        return best_of(ranking_keys(rows, scores), count)
+    def rough_columns(self, rows: Array, overlaps: Array) -> Values:
+        """Return the columns of a shortlist for some rows, whose scores from `scan` are given."""
+        thesaurus, terms = self.thesaurus, self.thesaurus.terms
+        if not thesaurus.settings.rerank:
+            return {"rows": rows, "scores": overlaps}
+        windows = Windows(reranking.APART, len(thesaurus))
+        contexts, counts = self._count(windows)
+        sides = [windows.number(rows, offset) for offset in (-reranking.APART, reranking.APART)]
+        apart = np.add(*(np.append(counts, 0)[locate(contexts, side)] for side in sides))
+        if terms.lexicon and (phrases := rows >= terms.word_rows).any():
+            beside = terms.lexicon.count_apart(
+                thesaurus.index, thesaurus.settings.unit, self.matches.spans, reranking.APART
+            )
+            apart[phrases] += beside[rows[phrases] - terms.word_rows]
+        ratios = attractions(apart, self.frequency, terms.frequencies[rows], terms.corpus_words)
+        return {"rows": rows} | rough_evidence(
+            overlaps, self._topic_cosines(_topics(thesaurus, rows)), ratios
+        )
 
-    def neighbors(self, count: int) -> tuple[Array, Array]:
-        """Rows and scores, best first. A short list ends in -1 and 0."""
-        thesaurus = self.thesaurus
-        if self.row is not None:
-            return thesaurus.neighbor_rows[self.row, :count], thesaurus.neighbor_scores[self.row, :count]
-        if not len(thesaurus):
-            return np.empty(0, np.int32), np.empty(0, np.float32)
+    def shortlist(self, rows: Array, overlaps: Array, size: int) -> Values:
+        """Return the best of the search's candidates by their rough scores, as columns of one row."""
+        terms = self.thesaurus.terms
+        kept = (rows >= 0) & ~terms.displaced(rows[None, :])[0]
+        kept &= ~np.isin(rows, self._nested_rows(terms.lexicon)) if terms.lexicon else True
+        columns = self.rough_columns(rows[kept], overlaps[kept])
+        return best_columns({key: values[None, :] for key, values in columns.items()}, size)
+
+    def _search(self, count: int) -> Values:
+        """Return the shortlist for so many neighbors, by a scan of the thesaurus."""
+        thesaurus, settings = self.thesaurus, self.thesaurus.settings
         rows = np.arange(len(thesaurus)) if self.candidates is None else self.candidates
         scores = self.scan(range(len(thesaurus)) if self.candidates is None else rows)
         scores[np.isin(rows, thesaurus.rows_among(self.matches.own_terms))] = 0
-        wanted = reranking.candidate_count(thesaurus.settings, max(count, thesaurus.settings.neighbors))
-        return self.rerank(*best_of(ranking_keys(rows, scores), wanted), count)
+        found = best_of(ranking_keys(rows, scores), candidate_count(settings, count))
+        return self.shortlist(*found, min(shortlist_size(settings, count), max(len(thesaurus) - 1, 1)))
+
+    @unlocked_property
+    def _shortlist(self) -> Values:
+        return self._search(self.thesaurus.settings.neighbors)
+
+    @unlocked_property
+    def _side(self) -> Side:
+        """The term's traits. A sense borrows those of its word, and a term without a row its closest's."""
+        thesaurus, traits = self.thesaurus, self.thesaurus.arrays("traits")
+        if self.row is not None:
+            return Side(traits, np.array([[self.row]]))
+        rows = thesaurus.rows_for(self.query)
+        text = thesaurus.label(rows[0])[0] if rows else self.query.text
+        described = ranker.describe(Described([text], np.array([self.frequency]), self._shortlist["scores"]))
+        like = rows[0] if rows else max(self._shortlist["rows"].item(0), 0)
+        own = {name: values[:, None] for name, values in described.items()}
+        return Side(traits, np.array([[like]]), own, borrowed=not rows or self.matches.kept is not None)
+
+    def ranked(self, count: int) -> "Ranked":
+        """Return the best neighbors: the stored ones, or else those that the ranker finds now."""
+        thesaurus = self.thesaurus
+        if not len(thesaurus):
+            return Ranked(*np.empty((5, 0), np.int32))
+        if self.row is not None:
+            return Ranked(
+                **{key: rows[self.row, :count] for key, rows in thesaurus.arrays("neighbors").items()}
+            )
+        shortlist = self._shortlist if count <= thesaurus.settings.neighbors else self._search(count)
+        grades = grades_with(thesaurus, self.matches, shortlist["rows"][0])
+        shortlist = shortlist | {key: values[None, :] for key, values in grades.items()}
+        pairs = ranker.shortlisted(self._side, shortlist, thesaurus.terms.corpus_words, reranking.cosines)
+        return Ranked(**{key: rows[0] for key, rows in ranker.best_neighbors(pairs, count).items()})
+
+    def neighbors(self, count: int) -> tuple[Array, Array]:
+        """Return the rows and the scores of `ranked`."""
+        ranked = self.ranked(count)
+        return ranked.rows, ranked.scores
+
+
+@struct
+class Ranked:
+    """A term's neighbors, best first. A short list ends in row -1."""
+
+    rows: Array
+    scores: Array
+    confidences: Array
+    odds: Array  # with `meetings`, the grade of each pair's company
+    meetings: Array
 
 
 @dataclass(frozen=True)
 class Similarity:
-    """A score, and what re-ranking made it from."""
+    """The rough score by which a pair reaches the shortlist, and its parts."""
 
     score: float
     contexts: float

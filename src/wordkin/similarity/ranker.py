@@ -1,16 +1,131 @@
-"""Scores pairs of terms from a list of signals."""
+"""The learned ranker: measures the signals of some pairs, and turns them into scores and confidences.
+
+To add a signal, write its module in `signals/`, list it in SIGNALS, and run `benchmarks/fit_ranker.py`.
+"""
+
+from collections.abc import Collection
 
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.similarity.signals import coordination, overlap, topic
-from wordkin.similarity.signals.pairs import Pairs
+from wordkin.similarity.network import fitted_network
+from wordkin.similarity.shortlist import best_columns
+from wordkin.similarity.signals import (
+    closeness,
+    contrast,
+    coordination,
+    encoder,
+    frequency,
+    hubness,
+    inflection,
+    spelling,
+    topic,
+    typography,
+    word_class,
+)
+from wordkin.similarity.signals.base import Cosines, Described, Pairs, Side, Signal, Survey, Values
 
-SIGNALS = ((overlap, 1), (topic, 0.75), (coordination, 0.1))  # each with its power
+SIGNALS = (
+    closeness.SIGNAL,
+    topic.SIGNAL,
+    coordination.SIGNAL,
+    contrast.SIGNAL,
+    frequency.SIGNAL,
+    hubness.SIGNAL,
+    typography.SIGNAL,
+    spelling.SIGNAL,
+    word_class.SIGNAL,
+    inflection.SIGNAL,
+    encoder.SIGNAL,
+)
+# A network is fitted for each set of sources that a pair can have.
+NETWORKS = {
+    "default": {"shortlist", "topics"},
+    "model": {"shortlist", "topics", "encoder"},
+    "unranked": {"shortlist"},  # --no-rerank, where it only gives the confidence
+    "absent": {"encoder"},  # a word that the corpus lacks
+}
+_EVIDENCE = {"shortlist": "scores", "topics": "topic", "encoder": "encoder"}  # what shows each source
+_HALF_TRUSTED_WORDS = 20_000  # far below the smallest corpus of the fit
+_LEAST_EFFECT = -0.1  # in log-odds: a reason is left out if the network reads it the other way
 
 
-def score(pairs: Pairs) -> Array:
-    product = np.ones(pairs.overlap.shape, np.float32)
-    for signal, power in SIGNALS:
-        product *= signal.measure(pairs) ** power
-    return np.minimum(product, 1)
+def _signals(sources: Collection[str]) -> list[Signal]:
+    return [signal for signal in SIGNALS if all(need in sources for need in signal.needs)]
+
+
+def network_name(pairs: Pairs) -> str:
+    sources = {source for source, key in _EVIDENCE.items() if key in pairs.evidence}
+    return next(name for name, needed in NETWORKS.items() if needed == sources)
+
+
+def describe(terms: Described) -> Values:
+    """Return the traits that follow from each term's text, frequency and shortlist."""
+    return {name: values for signal in SIGNALS for name, values in signal.describe(terms).items()}
+
+
+def survey(thesaurus: Survey) -> Values:
+    """Return the other traits of all terms, and the signals' tables."""
+    settings = thesaurus.settings
+    signals = _signals(NETWORKS["model" if settings.model else "default" if settings.rerank else "unranked"])
+    return {name: values for signal in signals for name, values in signal.survey(thesaurus).items()}
+
+
+def paired(head: Side, candidate: Side, evidence: Values, words: int, cosines: Cosines) -> Pairs:
+    """Return pairs with all their evidence. Only a term with a row of its own has an embedding."""
+    stored = candidate.stored
+    if "embeddings" in stored and not (head.borrowed or candidate.borrowed):
+        vectors = stored["embeddings"], stored["embedding lengths"]
+        evidence = evidence | {"encoder": cosines(*vectors, head.rows, candidate.rows)}
+    return Pairs(head, candidate, evidence, words, cosines)
+
+
+def shortlisted(head: Side, shortlists: Values, words: int, cosines: Cosines) -> Pairs:
+    """Return the pairs of some headwords with their shortlists."""
+    candidates = Side(head.stored, np.maximum(shortlists["rows"], 0, dtype=np.intp))
+    return paired(head, candidates, shortlists, words, cosines)
+
+
+def inputs_of(pairs: Pairs) -> Values:
+    signals = _signals(NETWORKS[network_name(pairs)])
+    return {name: values for signal in signals for name, values in signal.measure(pairs).items()}
+
+
+def rank(pairs: Pairs) -> tuple[Array, Array]:
+    """Return the score and the confidence of each pair.
+
+    A tiny corpus is unlike any that the network has seen. There the confidence falls towards zero, and the
+    score towards the shortlist's.
+    """
+    name = network_name(pairs)
+    odds = fitted_network(name).log_odds(inputs_of(pairs), pairs.candidate.rows.shape)
+    chances = 1 / (1 + np.exp(-odds.clip(-30, 30)))
+    if name == "absent":
+        return chances, chances.astype(np.float16)
+    trust, rough = pairs.corpus_words / (pairs.corpus_words + _HALF_TRUSTED_WORDS), pairs.evidence["scores"]
+    scores = rough if name == "unranked" else chances**trust * rough ** (1 - trust)
+    return scores, (chances * trust).astype(np.float16)
+
+
+def best_neighbors(pairs: Pairs, count: int) -> Values:
+    """Return the columns that a thesaurus stores of the best `count` candidates of each headword."""
+    scores, confidences = rank(pairs)
+    kept = {key: pairs.evidence[key] for key in ("rows", "odds", "meetings")}
+    return best_columns(kept | {"scores": scores, "confidences": confidences}, min(count, scores.shape[1]))
+
+
+def explain(pair: Pairs) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the clauses that speak for one pair, and those that speak against it, strongest first.
+
+    A signal's strength is how far the log-odds move when its inputs are replaced by typical ones.
+    """
+    name, inputs, found = network_name(pair), inputs_of(pair), []
+    network, seen = fitted_network(name), {key: float(values.item()) for key, values in inputs.items()}
+    typical = dict(zip(network.inputs, network.typical[:, None, None], strict=True))
+    odds = network.log_odds(inputs, (1, 1)).item()
+    for signal in _signals(NETWORKS[name]):
+        without = inputs | {key: typical[key] for key in signal.measure(pair) if key in typical}
+        effect = odds - network.log_odds(without, (1, 1)).item()
+        found += [(effect if good else -effect, good, clause) for good, clause in signal.reasons(seen)]
+    kept = sorted((reason for reason in found if reason[0] > _LEAST_EFFECT), reverse=True)
+    return tuple(text for _, good, text in kept if good), tuple(text for _, good, text in kept if not good)

@@ -1,16 +1,9 @@
-"""The default recipe's second look at each term's best candidates. Builds and queries share it.
-
-Close contexts say whether two words fit the same slots. Two more signs favor those that also mean alike:
-a shared topic, read from a wide window, and standing two words apart, as in "big and large".
-"""
-
-from collections.abc import Mapping
+"""Topic vectors: where a term lies in the space of wide windows, in bytes. Builds and queries share this."""
 
 import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.cooccurrence.contexts import Windows
-from wordkin.options.thesaurus import Settings
 from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weighted_rows
@@ -18,12 +11,6 @@ from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weight
 APART = 2
 TOPIC_STRONGEST = 1000
 _TOPIC_REACH, _TOPIC_WORDS = 5, 30_000
-_LEAST_CANDIDATES = 150
-
-
-def candidate_count(settings: Settings, neighbors: int) -> int:
-    sifted = settings.rerank or settings.phrases
-    return max(_LEAST_CANDIDATES, neighbors * 3 // 2) if sifted else neighbors
 
 
 def topic_windows(terms: Terms) -> Windows:
@@ -56,18 +43,22 @@ def in_bytes(matrix: Array) -> tuple[Array, Array]:
     return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 
 
+def lengths_of(vectors: Array) -> Array:
+    return np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32), 1)).astype(np.float32)
+
+
 def topic_vectors(projected: Array, center: Array) -> dict[str, Array]:
-    """In whole numbers, so that a product is the same however it is summed."""
+    """Return centered vectors in whole numbers, so that a product is the same however it is summed."""
     topics, _ = in_bytes(unit_rows(projected) - center)
-    squares = np.square(topics, dtype=np.int32).sum(axis=1)
-    return {"topics": topics, "lengths": np.sqrt(np.maximum(squares, 1)).astype(np.float32)}
+    return {"topics": topics, "lengths": lengths_of(topics)}
 
 
-def topic_cosines(first: Mapping[str, Array], second: Mapping[str, Array]) -> Array:
-    """Of one topic vector with each of several."""
-    products = second["topics"].astype(np.int32) @ first["topics"][0].astype(np.int32)
-    return cosines_of(products, first["lengths"][0], second["lengths"])
+def cosines_between(first: Array, second: Array, lengths: Array) -> Array:
+    """Return the cosines of vectors of bytes, which broadcast. `lengths` has the products of theirs."""
+    products: Array = np.einsum("...i,...i->...", first, second, dtype=np.int32)
+    return products.astype(np.float32) / lengths
 
 
-def cosines_of(products: Array, first_lengths: Array, second_lengths: Array) -> Array:
-    return products.astype(np.float32) / (first_lengths * second_lengths)
+def cosines(vectors: Array, lengths: Array, rows: Array, others: Array) -> Array:
+    """Return the cosines of pairs of rows. Builds use `neighbor_files.compiled_cosines`."""
+    return cosines_between(vectors[rows], vectors[others], lengths[rows] * lengths[others])

@@ -1,6 +1,7 @@
 """Completes the settings of a thesaurus from its preset and its corpus."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from wordkin.errors import UsageError, WordkinError
@@ -45,4 +46,6 @@ def settings_for(index: Index, asked: Settings) -> Settings:
     settings, given = with_preset(asked), asked.given
     check_parses(asked, index.has_parses)
     contexts = "dependency" if index.has_parses and "window" not in given else "window"
+    if settings.model and Path(settings.model).is_dir():  # so that a query finds it from any directory
+        settings = settings.with_values(model=str(Path(settings.model).absolute()))
     return settings.with_values(contexts=given.get("contexts", contexts), unit=index.unit(given.get("unit")))

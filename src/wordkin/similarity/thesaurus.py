@@ -56,8 +56,7 @@ class Thesaurus:
         self.settings = stored_settings(self.entry.settings)
         self.measure = MEASURES[self.settings.measure]
         self.stale = self.entry.is_stale(index.manifest)
-        # Positions and term numbers that meet this thesaurus must come from this index.
-        self.index = Index(index.folder, self.entry.corpus) if self.entry.corpus else index
+        self.index = index
         self._opened: dict[str, Arrays] = {}
         self.terms = Terms(self.arrays("terms"))
         self.frequencies = self.terms.frequencies
@@ -81,7 +80,7 @@ class Thesaurus:
         warnings = []
         if self.stale:
             warnings.append(
-                f"This thesaurus is stale: documents were {self.entry.change} after it was built. "
+                "This thesaurus is stale: documents were added after it was built. "
                 f"Refresh it with: wordkin thesaurus INDEX{self.naming_flag}"
             )
         if not len(self):
@@ -89,7 +88,8 @@ class Thesaurus:
         return tuple(warnings)
 
     def provenance(self, **options: object) -> dict[str, Any]:
-        return self.index.provenance(name=self.name, **self.entry.settings, **options) | {
+        model = {"model_revision": self.entry.facts["model_revision"]} if self.settings.model else {}
+        return self.index.provenance(name=self.name, **self.entry.settings, **model, **options) | {
             "corpus": self.entry.corpus_hash,
             "words": self.terms.corpus_words,
             # Another processor may round differently. Equal hashes mean equal lists and scores.
@@ -136,6 +136,10 @@ class Thesaurus:
     @property
     def neighbor_scores(self) -> Array:
         return self.arrays("neighbors")["scores"] if len(self) else np.empty((0, 1), np.float32)
+
+    @property
+    def neighbor_confidences(self) -> Array:
+        return self.arrays("neighbors")["confidences"] if len(self) else np.empty((0, 1), np.float16)
 
     def label(self, rank: int) -> tuple[str, str | None]:
         """The text of a term or a context word, and its part of speech if it has one."""

@@ -5,20 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, offsets_of, read_only, run_starts
-from wordkin.cooccurrence.ngrams import MOST_WORDS
-from wordkin.cooccurrence.proximity import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR
+from wordkin.arrays import Array, offsets_of, run_starts
+from wordkin.cooccurrence.matrix import PROXIMITY_ENTRIES, Counts, proximity_counts
+from wordkin.cooccurrence.proximity import COUNTS
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
-from wordkin.similarity.building.company_kernels import count_company
-from wordkin.similarity.building.counting import Block, Counts, collect
 from wordkin.similarity.kinds.grades import graded
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.storage.files import StoredFile, open_verified, write_arrays
-from wordkin.storage.receipts import Receipt
+from wordkin.storage.files import StoredFile, open_verified
 
 _STRETCH_WORDS = 1 << 22
-_PER_OCCURRENCE = 8 * (FAR + 2 * MOST_WORDS + 1)
 # A word as common as "the" is looked at in one place of 16, which is plenty.
 _THINNED_SHARE, _THINNED_COUNT, _THINNING = 0.002, 20_000, 16
 
@@ -37,32 +33,13 @@ def _thinned(occurrences: Occurrences, rows: int, origin: int) -> Occurrences:
     return Occurrences(offsets_of(lengths), np.append(positions[kept], positions[border:]), extents)
 
 
-def _openers(terms: Terms) -> tuple[Array, Array]:
-    """For each row that is a phrase, the rows of the words that may open it."""
-    keys = np.empty(0, np.int64)
-    if lexicon := terms.lexicon:
-        firsts = np.minimum(terms.ranks(lexicon.readings[:, 0]), len(terms))
-        keys = distinct(lexicon.owners.astype(np.int64) + terms.word_rows << 32 | firsts)
-    return offsets_of(np.bincount(keys >> 32, minlength=len(terms))).astype(np.int32), keys.astype(np.int32)
-
-
 def company_in(text: Text, occurrences: Occurrences, rows: range, terms: Terms, neighbors: Array) -> Counts:
     """A row for each of `rows`. A context is a neighbor's slot times four, plus the number of a count."""
     if thinned := min(max(_thinned_rows(terms) - rows.start, 0), len(rows)):
         occurrences = _thinned(occurrences, thinned, text.start)
-    most = np.minimum(np.diff(occurrences.offsets) * _PER_OCCURRENCE, COUNTS * neighbors.shape[1]).sum() + 1
-    found = np.zeros(len(rows) + 1, np.int64), np.empty(most, np.uint32), np.empty(most, np.uint32)
-    count_company(
-        text.words,
-        (text.phrase_index, text.phrases.starts, text.phrases.ends, text.phrases.phrases),
-        tuple(occurrences),
-        (read_only(neighbors[rows.start : rows.stop]), _openers(terms)),
-        (CLOSEST, NEAR, FAR, FUNCTION_WORDS, MOST_WORDS),
-        (np.zeros(len(terms) + 1, np.uint16), np.zeros((neighbors.shape[1] + 1, COUNTS), np.uint32)),
-        found,
-    )
-    found[2][: found[0][thinned]] *= _THINNING
-    return Counts(*found).span(0, len(rows))
+    counted = proximity_counts(text, occurrences, terms, neighbors[rows.start : rows.stop])
+    counted.counts[: counted.offsets[thinned]] *= _THINNING
+    return counted
 
 
 def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) -> dict[str, Array]:
@@ -89,7 +66,7 @@ class Neighborhood:
     terms: StoredFile
     neighbors: StoredFile
     width: int
-    per_occurrence: int = _PER_OCCURRENCE
+    per_occurrence: int = PROXIMITY_ENTRIES
 
     def open(self, folder: Path) -> tuple[Terms, Array]:
         return Terms(open_verified(folder, self.terms)), open_verified(folder, self.neighbors)["rows"]
@@ -98,13 +75,8 @@ class Neighborhood:
         return company_in(text, occurrences, rows, *self.open(folder))
 
 
-def grade_block(folder: Path, task: tuple[Block, Neighborhood]) -> Receipt:
-    grades = grade_rows(collect(folder, task[0]), task[0].start, *task[1].open(folder))
-    return Receipt({"company": write_arrays(folder, "company", grades, scratch=True)})
-
-
 def grade_pairs(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
-    """The odds and meetings of any pairs, in one pass and without files: for a thesaurus that lacks them."""
+    """Return the odds and meetings of any pairs, from one pass over the corpus."""
     index, settings, arrays = thesaurus.index, thesaurus.settings, thesaurus.terms.arrays
     # Words that were added since have no rank.
     ranks = thesaurus.terms.ranks(np.arange(len(index.vocabulary(settings.unit))))

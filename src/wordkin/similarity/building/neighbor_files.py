@@ -1,4 +1,4 @@
-"""The tasks that find and re-rank the neighbors of a block of terms, from files to files."""
+"""The tasks that search for the candidates of a block of terms, and write their shortlists."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -6,19 +6,25 @@ from pathlib import Path
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, read_only
 from wordkin.cooccurrence.contexts import Windows
+from wordkin.cooccurrence.matrix import Counts
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity import ranker
-from wordkin.similarity.building.counting import Collected, Counts
-from wordkin.similarity.building.topic_kernels import counts_apart, topic_products
+from wordkin.similarity.building.counting import Collected
+from wordkin.similarity.building.topic_kernels import counts_apart, dot_products
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.reranking import APART, candidate_count, cosines_of
+from wordkin.similarity.reranking import APART
 from wordkin.similarity.search.join import Band, make_tile
 from wordkin.similarity.search.methods import Search
 from wordkin.similarity.search.sash import Sash
-from wordkin.similarity.search.vectors import Found, Vectors, best_of, ranking_keys
-from wordkin.similarity.signals.pairs import Pairs
+from wordkin.similarity.search.vectors import Found, Vectors
+from wordkin.similarity.shortlist import (
+    attractions,
+    best_columns,
+    candidate_count,
+    rough_evidence,
+    shortlist_size,
+)
 from wordkin.similarity.terms import Terms
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
@@ -85,21 +91,21 @@ def _apart(folder: Path, files: RerankFiles, terms: Terms, rows: range, candidat
     return words + _counted(folder, files.phrase_counts, (len(terms), 1), (0, 0), rows, candidates)
 
 
-def _reranked_scores(folder: Path, files: RerankFiles, terms: Terms, rows: range, found: Found) -> Array:
-    topics = open_verified(folder, files.topics)
-    candidates, own = np.ascontiguousarray(found.terms), np.array(rows)[:, None]
-    products = np.empty(candidates.shape, np.int32)
-    topic_products(topics["topics"], rows.start, candidates, products)
-    cosines = cosines_of(products, topics["lengths"][own], topics["lengths"][candidates])
+def compiled_cosines(vectors: Array, lengths: Array, rows: Array, others: Array) -> Array:
+    """Return `reranking.cosines`, several times as fast."""
+    both = np.array(np.broadcast_arrays(rows, others), np.int64)
+    products = np.empty(both.shape[1:], np.int32)
+    dot_products(read_only(vectors), both[0].ravel(), both[1].ravel(), products.ravel())
+    return products.astype(np.float32) / (lengths[rows] * lengths[others])
+
+
+def _evidence(folder: Path, files: RerankFiles, terms: Terms, rows: range, found: Found) -> dict[str, Array]:
+    topics, own = open_verified(folder, files.topics), np.array(rows)[:, None]
+    candidates = np.maximum(found.terms, 0)
+    cosines = compiled_cosines(topics["topics"], topics["lengths"], own, candidates)
     frequencies = terms.frequencies[own], terms.frequencies[candidates]
-    pairs = Pairs(
-        found.scores,
-        cosines,
-        _apart(folder, files, terms, rows, candidates),
-        *frequencies,
-        terms.corpus_words,
-    )
-    return ranker.score(pairs) * (candidates >= 0)
+    ratios = attractions(_apart(folder, files, terms, rows, candidates), *frequencies, terms.corpus_words)
+    return rough_evidence(found.scores, cosines, ratios)
 
 
 @dataclass(frozen=True)
@@ -118,18 +124,12 @@ def search_rows(folder: Path, task: SearchTask) -> Receipt:
 
     def finish(part: tuple[range, Callable[[], Found]]) -> StoredFile:
         rows, found = part[0], part[1]()
-        if task.reranking or settings.phrases:
-            scores = (
-                _reranked_scores(folder, task.reranking, terms, rows, found)
-                if task.reranking
-                else found.scores
-            )
-            if terms.lexicon:
-                scores = scores * ~(
-                    terms.nested(np.array(rows)[:, None], found.terms) | terms.displaced(found.terms)
-                )
-            found = Found(*best_of(ranking_keys(found.terms, scores), min(settings.neighbors, most)))
-        return write_arrays(folder, "neighbors", {"rows": found.terms, "scores": found.scores}, scratch=True)
+        columns = {"rows": found.terms, "scores": found.scores}
+        if task.reranking:
+            columns |= _evidence(folder, task.reranking, terms, rows, found)
+        left_out = terms.nested(np.array(rows)[:, None], found.terms) | terms.displaced(found.terms)
+        size = min(shortlist_size(settings, settings.neighbors), most)
+        return write_arrays(folder, "shortlists", best_columns(columns, size, ~left_out), scratch=True)
 
     parts = search.run(task.rows, min(candidate_count(settings, settings.neighbors), most), task.threads)
     return Receipt(

@@ -1,35 +1,41 @@
-"""How many of the exact search's neighbors a stored thesaurus has."""
+"""How many of the exact search's neighbors a thesaurus has."""
 
 import dataclasses
 
 import numpy as np
 
-from wordkin.arrays import Array
 from wordkin.similarity.profiles import Profile
-from wordkin.similarity.reranking import candidate_count
 from wordkin.similarity.search.join import join, make_tile
-from wordkin.similarity.search.vectors import recall_of, sample_of
+from wordkin.similarity.search.vectors import sample_of
+from wordkin.similarity.shortlist import candidate_count, shortlist_size
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.files import verify_once
 from wordkin.workers.pool import map_threads
 
-_DEPTH = 100
+_ROUNDING = 1e-5  # the search and a query add up in different orders
 
 
 def measure_recall(thesaurus: Thesaurus, threads: int) -> tuple[float | None, int]:
-    """The recall of the top 100 on a fixed random sample of the terms, and the size of that sample."""
+    """Return the recall on a fixed random sample of the terms, and the size of that sample.
+
+    A stored neighbor counts if the exact search's shortlist has it, or it ties with the last of that list.
+    """
     if not len(thesaurus):
         return None, 0
     verify_once(thesaurus.index.folder, thesaurus.entry.files["vectors"])
     vectors, sample = dataclasses.replace(thesaurus.vectors, canonical=None), sample_of(len(thesaurus))
-    count = candidate_count(thesaurus.settings, thesaurus.settings.neighbors)
+    settings = thesaurus.settings
+    count, size = (function(settings, settings.neighbors) for function in (candidate_count, shortlist_size))
     exact = join(vectors, sample, lambda tile: make_tile(vectors, tile), thesaurus.measure, count)
-    stored = thesaurus.neighbor_scores[sample, :_DEPTH]
 
-    def exact_scores(at: int) -> Array:
-        profile = Profile.of_row(thesaurus, sample.item(at))
-        return profile.rerank(exact.terms[at], exact.scores[at], stored.shape[1])[1]
+    def found_and_wanted(at: int) -> tuple[int, int]:
+        profile, stored = Profile.of_row(thesaurus, sample.item(at)), thesaurus.neighbor_rows[sample[at]]
+        best = profile.shortlist(exact.terms[at], exact.scores[at], size)
+        listed, wanted = stored[stored >= 0], min(np.count_nonzero(best["scores"]), len(stored))
+        others = listed[~np.isin(listed, best["rows"])]
+        scores = profile.shortlist(others, profile.scan(others), size)["scores"]
+        tied = np.count_nonzero((scores > 0) & np.isclose(scores, best["scores"][0, -1], _ROUNDING, 0))
+        return int(min(len(listed) - len(others) + tied, wanted)), int(wanted)
 
-    return recall_of(stored, np.array(list(map_threads(exact_scores, range(len(sample)), threads)))), len(
-        sample
-    )
+    found, wanted = np.sum(list(map_threads(found_and_wanted, range(len(sample)), threads)), axis=0).tolist()
+    return found / wanted if wanted else None, len(sample)

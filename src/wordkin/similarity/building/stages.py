@@ -1,7 +1,11 @@
 """Builds a thesaurus, stage by stage. No result depends on how the work is cut into tasks."""
 
+import contextvars
 import dataclasses
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +18,7 @@ from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.building.company_files import Neighborhood, grade_block
+from wordkin.similarity.building.company_files import Neighborhood
 from wordkin.similarity.building.counting import (
     Block,
     Collected,
@@ -37,6 +41,7 @@ from wordkin.similarity.building.neighbor_files import (
     search_rows,
     write_tile,
 )
+from wordkin.similarity.building.ranking import RankTask, rank_block
 from wordkin.similarity.building.recall import measure_recall
 from wordkin.similarity.building.topics import (
     FITTED_TERMS,
@@ -45,18 +50,21 @@ from wordkin.similarity.building.topics import (
     project_block,
     weigh_topics,
 )
+from wordkin.similarity.building.traits import embeddings_of, habits_of, traits_of
 from wordkin.similarity.building.vector_files import Weighing, context_table, margins_of, weigh_block
+from wordkin.similarity.encoding import Encoder
 from wordkin.similarity.kinds.abbreviation_finding import find_abbreviations
-from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, learn_habits
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.phrasing.census import take_census
-from wordkin.similarity.reranking import APART, candidate_count, topic_windows
+from wordkin.similarity.reranking import APART, topic_windows
 from wordkin.similarity.search.join import tile_count
 from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks, query_runs
 from wordkin.similarity.search.sash import build_sash
 from wordkin.similarity.settings import settings_for, stored_settings
+from wordkin.similarity.shortlist import candidate_count, shortlist_size
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.thesaurus import Thesaurus, check_name
+from wordkin.stopping import stop_when
 from wordkin.storage.files import Arrays, StoredFile, concatenate_files, verify_once, write_arrays
 from wordkin.storage.manifest import ThesaurusEntry
 from wordkin.storage.receipts import Receipt
@@ -68,11 +76,25 @@ Task = TypeVar("Task")
 _CANONICAL_RELATIONS = ("subject", "object", "indirect_object")
 
 
+@contextmanager
+def _in_background(job: Callable[[], StoredFile], threaded: bool) -> Iterator[Callable[[], StoredFile]]:
+    """Start a job on a thread, and yield a function that waits for it. Leaving the block stops it."""
+    abandoned = threading.Event()
+    with stop_when(abandoned):
+        context = contextvars.copy_context()
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield thread.submit(context.run, job).result if threaded else job
+        finally:
+            abandoned.set()
+
+
 class Build:
     def __init__(self, index: Index, settings: Settings, pool: Pool) -> None:
         self.index, self.folder, self.settings, self.pool = index, index.folder, settings, pool
         for stored in (index.manifest.documents, *index.manifest.vocabularies.values()):
             verify_once(self.folder, stored)
+        self.encoder = Encoder(settings.model, download=True) if settings.model else None
         self.terms = Terms.of(index, settings)
         self.needs = Needs(self.terms, settings, pool.budget)
         self.needs.check(self.folder)
@@ -86,6 +108,7 @@ class Build:
             "entries": 0,
             "search": "exact",
             "recall": 1.0,
+            **({"model_revision": self.encoder.revision} if self.encoder else {}),
         }
         self.files = {"terms": write_arrays(self.folder, "terms", self.terms.arrays)}
         self.held: Held | None = None
@@ -289,34 +312,41 @@ class Build:
         if settings.search == "sash" or settings.canonical:
             self.facts["recall"] = self._recall()
 
-    def _prepare_kinds(self) -> None:
-        """What tells the kinds of neighbors apart, and is too slow to find at query time."""
-        kept = self.settings.neighbors
-        files = Neighborhood(self.files["terms"], self.files["neighbors"], COUNTS * kept)
-        blocks = self._count(files, "Counting company", kept // 16)
-        self._keep("company", self._stage("Grading company", grade_block, [(b, files) for b in blocks]))
-        self._learn_habits()
+    def _survey(self) -> None:
+        """Store what the shortlists tell of each term and of the corpus's spelling."""
+        thesaurus, embeddings = Thesaurus(self.index, entry=self._entry()), {}
+        texts, shown = thesaurus.texts(np.arange(len(thesaurus))), self.pool.show_progress
+        if self.encoder:
+            with progress_bar("Encoding terms", len(texts), "term", shown):
+                embeddings = embeddings_of(self.encoder, texts, self.needs.threads)
+        with progress_bar("Surveying terms", 1, "thesaurus", shown):
+            self.files["habits"] = write_arrays(self.folder, "habits", habits_of(thesaurus, texts).arrays())
+            self.files["traits"] = write_arrays(
+                self.folder, "traits", traits_of(thesaurus, texts, embeddings)
+            )
 
-    def _learn_habits(self) -> None:
-        thesaurus, vocabulary = (
-            Thesaurus(self.index, entry=self._entry()),
-            self.index.vocabulary(self.settings.unit),
-        )
-        rows = min(self.terms.word_rows, SAMPLED_ROWS)
+    def _rank(self) -> None:
+        size = min(shortlist_size(self.settings, self.settings.neighbors), len(self.terms))
+        self.shortlists = self.files["neighbors"]
+        shortlists = Neighborhood(self.files["terms"], self.shortlists, COUNTS * size)
+        blocks = self._count(shortlists, "Counting company", 2 * size)
+        tasks = [
+            RankTask(block, shortlists, self.files["traits"], self.settings.neighbors) for block in blocks
+        ]
+        self._keep("neighbors", self._stage("Ranking", rank_block, tasks))
 
-        def frequency(text: str) -> int:
-            return int(thesaurus.frequencies[thesaurus.rows_among(tuple(vocabulary.find(text)))].sum())
-
-        nearest = thesaurus.neighbor_rows[:rows, :SAMPLED_NEIGHBORS]
-        habits = learn_habits(thesaurus.texts(np.arange(rows)), nearest, frequency)
-        self.files["habits"] = write_arrays(self.folder, "habits", habits.arrays())
+    def _write_abbreviations(self) -> StoredFile:
+        found = find_abbreviations(self.index, select(self.index, self.settings.where), self.settings.unit)
+        return write_arrays(self.folder, "abbreviations", found.arrays())
 
     def run(self) -> ThesaurusEntry:
-        found = find_abbreviations(self.index, select(self.index, self.settings.where), self.settings.unit)
-        self.files["abbreviations"] = write_arrays(self.folder, "abbreviations", found.arrays())
-        if len(self.terms):
-            self._find_neighbors()
-            self._prepare_kinds()
+        # The abbreviations need nothing of the other stages, so a second thread finds them meanwhile.
+        with _in_background(self._write_abbreviations, self.needs.threads > 1) as abbreviations:
+            if len(self.terms):
+                self._find_neighbors()
+                self._survey()
+                self._rank()
+            self.files["abbreviations"] = abbreviations()
         return self._entry()
 
 

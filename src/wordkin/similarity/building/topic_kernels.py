@@ -36,17 +36,16 @@ def multiply(
 
 
 @kernel
-def topic_products(topics: Array, first_row: int, candidates: Array, products: Array) -> None:
-    for row in range(len(candidates)):
-        term = uint64(first_row + row)
-        for slot in range(candidates.shape[1]):
-            coming = candidates[row, min(slot + 3, candidates.shape[1] - 1)]
-            for column in range(0, topics.shape[1], _LINE):
-                prefetch(topics, coming * topics.shape[1] + column)
-            other, total = uint64(max(candidates[row, slot], 0)), int32(0)
-            for column in range(topics.shape[1]):
-                total = int32(total + int32(topics[term, column]) * int32(topics[other, column]))
-            products[row, slot] = total
+def dot_products(vectors: Array, rows: Array, others: Array, products: Array) -> None:
+    """Multiply pairs of vectors of bytes."""
+    for pair in range(len(rows)):
+        coming = others[min(pair + 3, len(rows) - 1)]
+        for column in range(0, vectors.shape[1], _LINE):
+            prefetch(vectors, coming * vectors.shape[1] + column)
+        row, other, total = uint64(rows[pair]), uint64(others[pair]), int32(0)
+        for column in range(vectors.shape[1]):
+            total = int32(total + int32(vectors[row, column]) * int32(vectors[other, column]))
+        products[pair] = total
 
 
 @kernel

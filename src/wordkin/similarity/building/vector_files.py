@@ -9,9 +9,10 @@ import numpy as np
 from wordkin.arrays import Array, read_only
 from wordkin.cooccurrence.contexts import Contexts
 from wordkin.cooccurrence.count_kernels import add_margins
+from wordkin.cooccurrence.matrix import Counts
 from wordkin.options.search import CANONICAL_MOST_TERMS
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.building.counting import Collected, Counts
+from wordkin.similarity.building.counting import Collected
 from wordkin.similarity.building.weight_kernels import LOGS, weigh_smoothly
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.pairwise import row_norms

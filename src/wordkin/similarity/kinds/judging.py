@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordkin.arrays import Array, distinct
-from wordkin.cooccurrence.proximity import count_company
+from wordkin.cooccurrence.proximity import COUNTS, count_companies, count_company
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import KINDS
 from wordkin.similarity.kinds.grades import ODDS_STEP, graded
@@ -34,6 +34,8 @@ class Verdict:
 
 def judge(thesaurus: Thesaurus, first: str, second: str, grade: Grade) -> Verdict:
     habits = thesaurus.habits
+    if thesaurus.abbreviations.between(first, second):
+        return Verdict("abbreviation", 0.0)
     kind, signs = None, Signs()
     if not plainly_unrelated(first, second):
         kind, signs = habits.kind_of(first, second, grade[1] >= _OFTEN_MEETING), habits.signs(first, second)
@@ -57,12 +59,16 @@ def company_of(
     return counts, (grades["odds"].item(), grades["meetings"].item())
 
 
-def stored_grades(thesaurus: Thesaurus, row: int | None) -> list[Grade] | None:
-    """Of a row's neighbors."""
-    if row is None:
-        return None
-    stored = thesaurus.arrays("company")
-    return list(zip(stored["odds"][row].tolist(), stored["meetings"][row].tolist(), strict=True))
+def grades_with(thesaurus: Thesaurus, term: Matches, rows: Array) -> dict[str, Array]:
+    """Return the grades of a term's company with each of some rows, from a sample of its uses."""
+    step, terms = 1 + len(term.spans) // _SAMPLED_SPANS, thesaurus.terms
+    counts, words = np.zeros((len(rows), COUNTS), np.int64), (rows >= 0) & (rows < terms.word_rows)
+    counts[words] = step * count_companies(
+        thesaurus.index, thesaurus.ranks_at, term.spans[::step], rows[words]
+    )
+    for at in np.flatnonzero(rows >= terms.word_rows).tolist():
+        counts[at] = company_of(thesaurus, term, thesaurus.matches_of_row(rows.item(at)), sampled=True)[0]
+    return graded(counts, np.array(len(term.spans)), terms.frequencies[rows], terms.corpus_words)
 
 
 def _slots(thesaurus: Thesaurus, rows: Array, others: Array) -> Iterator[tuple[Array, Array]]:
@@ -77,7 +83,7 @@ def _slots(thesaurus: Thesaurus, rows: Array, others: Array) -> Iterator[tuple[A
 def _grades(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
     """A row of odds and one of meetings."""
     grades, missing = np.zeros((2, len(rows)), np.int64), np.ones(len(rows), bool)
-    stored = thesaurus.arrays("company")
+    stored = thesaurus.arrays("neighbors")
     for pairs, slots in _slots(thesaurus, rows, others):
         grades[:, pairs] = stored["odds"][rows[pairs], slots], stored["meetings"][rows[pairs], slots]
         missing[pairs] = False
@@ -103,7 +109,9 @@ def kinds_of(thesaurus: Thesaurus, rows: Array, neighbor_rows: Array) -> Array:
         thesaurus.texts(used),
         np.array([used.searchsorted(rows), used.searchsorted(neighbor_rows)]),
     )
-    related = np.flatnonzero(may_be_related(texts, *places))
+    defined = set(thesaurus.abbreviations.terms.strings.tolist())
+    abbreviating = np.array([text in defined for text in texts])[places].all(axis=0)
+    related = np.flatnonzero(may_be_related(texts, *places) | abbreviating)
     for start in range(0, len(related), _PAIRS_AT_ONCE):
         checkpoint()
         part = related[start : start + _PAIRS_AT_ONCE]

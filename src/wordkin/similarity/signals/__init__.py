@@ -1,1 +1,1 @@
-"""One module for each signal that ranks neighbors. Builds and queries share them, through `ranker`."""
+"""The signals that rank neighbors, one to a module. `base` defines them, and `ranker.SIGNALS` lists them."""

@@ -1,11 +1,17 @@
 """Whether two terms stand two words apart, as in "big and large", more often than by chance."""
 
-import numpy as np
+from collections.abc import Iterator, Mapping
 
-from wordkin.arrays import Array
-from wordkin.similarity.signals.pairs import Pairs
+from wordkin.similarity.signals.base import Pairs, Reason, Signal, Values
 
 
-def measure(pairs: Pairs) -> Array:
-    expected = np.multiply(pairs.head_frequency, pairs.frequency, dtype=np.float64) * (2 / pairs.corpus_words)
-    return ((pairs.apart + 0.5) / (expected + 0.5)).astype(np.float32)
+def measure(pairs: Pairs) -> Values:
+    return {"attraction": pairs.evidence["attraction"]}
+
+
+def reasons(inputs: Mapping[str, float]) -> Iterator[Reason]:
+    if inputs["attraction"] > 1.5:
+        yield True, 'they are often joined by one word, as in "big and large"'
+
+
+SIGNAL = Signal(measure, reasons, needs=("topics",))

@@ -1,12 +1,25 @@
 """Whether two terms come up with the same subjects: the cosine of their topic vectors."""
 
+from collections.abc import Iterator, Mapping
+
 import numpy as np
 
-from wordkin.arrays import Array
-from wordkin.similarity.signals.pairs import Pairs
-
-_LEAST_COSINE = np.float32(0.01)
+from wordkin.similarity.signals.base import Pairs, Reason, Signal, Values, log
 
 
-def measure(pairs: Pairs) -> Array:
-    return np.maximum(pairs.topic, _LEAST_COSINE)
+def measure(pairs: Pairs) -> Values:
+    return {
+        "topic": pairs.evidence["topic"],
+        "log topic": log(np.maximum(pairs.evidence["topic"], 0), 0.01),
+        "score": log(pairs.evidence["scores"], 1e-4),
+    }
+
+
+def reasons(inputs: Mapping[str, float]) -> Iterator[Reason]:
+    if inputs["topic"] > 0.4:
+        yield True, "they come up with the same subjects"
+    elif inputs["topic"] < 0.15:
+        yield False, "they come up with different subjects"
+
+
+SIGNAL = Signal(measure, reasons, needs=("topics",))

@@ -1,0 +1,56 @@
+"""Builds what the ranker knows of each term: the signals' traits, the spelling habits and the embeddings."""
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.similarity import ranker
+from wordkin.similarity.building.neighbor_files import compiled_cosines
+from wordkin.similarity.building.vector_files import join_arrays
+from wordkin.similarity.encoding import Encoder
+from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, Habits, learn_habits
+from wordkin.similarity.reranking import topic_vectors, unit_rows
+from wordkin.similarity.signals.base import Described, Survey, Values
+from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.workers.progress import advance
+
+_TEXTS_AT_ONCE = 512  # fixed, since a quantized model rounds by what else is in its batch
+_CENTERED_ON = 4  # batches, of the commonest terms
+
+
+def habits_of(thesaurus: Thesaurus, texts: list[str]) -> Habits:
+    """Learn how this corpus inflects and respells its words, from its shortlists."""
+    rows = min(thesaurus.terms.word_rows, SAMPLED_ROWS)
+    vocabulary = thesaurus.index.vocabulary(thesaurus.settings.unit)
+
+    def frequency(text: str) -> int:
+        return int(thesaurus.frequencies[thesaurus.rows_among(tuple(vocabulary.find(text)))].sum())
+
+    return learn_habits(texts[:rows], thesaurus.neighbor_rows[:rows, :SAMPLED_NEIGHBORS], frequency)
+
+
+def embeddings_of(encoder: Encoder, texts: list[str], threads: int) -> Values:
+    """Return each text's vector in bytes. Centering makes the cosines of different models alike."""
+
+    def encoded(start: int) -> Array:
+        checkpoint()
+        return encoder.encode(texts[start : start + _TEXTS_AT_ONCE])
+
+    starts = range(0, len(texts), _TEXTS_AT_ONCE)
+    first = np.concatenate(list(map_threads(encoded, starts[:_CENTERED_ON], threads)))
+    center = unit_rows(first).mean(axis=0)
+    parts = [topic_vectors(first, center)]
+    advance(len(first))
+    for vectors in map_threads(encoded, starts[_CENTERED_ON:], threads, 2 * threads):
+        parts.append(topic_vectors(vectors, center))
+        advance(len(vectors))
+    whole = join_arrays(parts)
+    return {"embeddings": whole["topics"], "embedding lengths": whole["lengths"], "embedding center": center}
+
+
+def traits_of(thesaurus: Thesaurus, texts: list[str], embeddings: Values) -> Values:
+    """Return all that the signals store, for a thesaurus whose neighbors are still its shortlists."""
+    vectors = {**(thesaurus.arrays("topics") if thesaurus.settings.rerank else {}), **embeddings}
+    whole = thesaurus.index, thesaurus.settings, thesaurus.terms, texts, thesaurus.neighbor_rows
+    described = ranker.describe(Described(texts, thesaurus.frequencies, thesaurus.neighbor_scores))
+    return described | ranker.survey(Survey(*whole, vectors, compiled_cosines)) | embeddings

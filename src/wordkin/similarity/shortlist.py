@@ -1,0 +1,60 @@
+"""Narrows the search's candidates to the shortlist that the ranker orders. Builds and queries share it.
+
+Close contexts say whether two words fit the same slots. The rough score also favors those that share a
+topic, and that stand two words apart, as in "big and large".
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.options.thesaurus import Settings
+from wordkin.similarity.search.vectors import best_of, ranking_keys
+
+_LEAST_SHORTLIST, _LEAST_CANDIDATES = 100, 150
+_HEAD_START = np.float32(0.01)  # lets topic and attraction order the pairs that share next to no context
+_LEAST_COSINE = np.float32(0.01)
+_TOPIC_POWER, _ATTRACTION_POWER = 0.75, 0.1
+
+
+def shortlist_size(settings: Settings, neighbors: int) -> int:
+    return max(_LEAST_SHORTLIST, neighbors) if settings.rerank else neighbors
+
+
+def candidate_count(settings: Settings, neighbors: int) -> int:
+    """Return how many candidates the search must find, so that enough remain."""
+    return max(_LEAST_CANDIDATES, neighbors * 3 // 2) if settings.rerank or settings.phrases else neighbors
+
+
+def attractions(apart: Array, first_frequencies: Array | int, second_frequencies: Array, words: int) -> Array:
+    """Return how many times as often as by chance two terms stand two words apart, in either order."""
+    expected = np.multiply(first_frequencies, second_frequencies, dtype=np.float64) * (2 / words)
+    return ((apart + 0.5) / (expected + 0.5)).astype(np.float32)
+
+
+def rough_evidence(overlaps: Array, cosines: Array, ratios: Array) -> dict[str, Array]:
+    """Return the rough scores of some pairs, and the parts of them that signals read."""
+    topic = np.maximum(cosines, _LEAST_COSINE) ** _TOPIC_POWER
+    scores = np.minimum((overlaps + _HEAD_START) * topic * ratios**_ATTRACTION_POWER, 1)
+    return {
+        "scores": scores,
+        "topic": cosines.astype(np.float16),
+        "attraction": np.log(ratios).astype(np.float16),
+    }
+
+
+def best_columns(columns: Mapping[str, Array], count: int, eligible: Array | bool = True) -> dict[str, Array]:
+    """Return the `count` entries of each row with the best "scores", in order, for every column.
+
+    A tie goes to the earlier entry. Short rows end in -1 for "rows", and 0 for the rest.
+    """
+    rows = columns["rows"]
+    scores = columns["scores"] * (eligible & (rows >= 0))
+    slots, _ = best_of(ranking_keys(np.arange(rows.shape[1]), scores), count)
+    places, missing = slots + np.arange(len(rows))[:, None] * rows.shape[1], slots < 0
+    best = {}
+    for key, values in columns.items():
+        best[key] = values.take(places) if values.size else np.empty(slots.shape, values.dtype)
+        best[key][missing] = -(key == "rows")
+    return best

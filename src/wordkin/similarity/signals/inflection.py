@@ -1,0 +1,138 @@
+"""Word families, found from the endings that recur among close neighbors.
+
+A form of the headword is no synonym, and a synonym is inflected as the headword is. If "cars" is close to
+"vehicles", that also speaks for "car" and "vehicle".
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from wordkin.arrays import Array, distinct, locate, run_starts
+from wordkin.similarity.reranking import in_bytes, lengths_of
+from wordkin.similarity.signals.base import Pairs, Reason, Signal, Survey, Values, log
+from wordkin.similarity.signals.spelling import packed_letters, shared_letters
+
+_ROWS, _CLOSEST = 30_000, 20  # the commonest words, and their neighbors, from which endings are learned
+_LEAST_STEM, _LONGEST_ENDING, _MOST_RULES = 3, 5, 40
+_LEAST_SHARE = 1 / 300  # of all the pairs that differ in an ending, for a rule
+_RAREST_BASE = 30  # a form may be this many times as common as its base
+_FAMILIES_AT_ONCE = 1024
+
+
+def _close_pairs(thesaurus: Survey) -> tuple[Array, Array, Array]:
+    """Return the pairs of common words that are close neighbors, and the place of each in its list."""
+    closest = thesaurus.shortlists[: min(_ROWS, thesaurus.terms.word_rows), :_CLOSEST]
+    rows, slots = np.nonzero((closest >= 0) & (closest < thesaurus.terms.word_rows))
+    return rows, closest[rows, slots].astype(np.int64), slots
+
+
+def _rules(texts: Sequence[str], rows: Array, others: Array) -> list[tuple[str, str, float]]:
+    """Return the recurring swaps of a base's ending for a longer one, each with its strength up to 1."""
+    starts, counts = packed_letters(texts), Counter[tuple[str, str]]()
+    alike = shared_letters(starts[rows], starts[others]) >= _LEAST_STEM
+    for row, other in zip(rows[alike].tolist(), others[alike].tolist(), strict=True):
+        shorter, longer = sorted((texts[row], texts[other]), key=len)
+        stem = next((at for at, letter in enumerate(shorter) if letter != longer[at]), len(shorter))
+        if len(shorter) < len(longer) <= stem + _LONGEST_ENDING:
+            counts[shorter[stem:], longer[stem:]] += 1
+    common, least = counts.most_common(_MOST_RULES), max(1, _LEAST_SHARE * counts.total())
+    return [(*swap, (count / common[0][1]) ** 0.5) for swap, count in common if count > least]
+
+
+def _bases(thesaurus: Survey, rules: list[tuple[str, str, float]]) -> tuple[Array, Array, Array]:
+    """Return each term's base (or itself), the strength of the rule that leads there, and its own forms."""
+    texts, frequencies = thesaurus.texts, thesaurus.terms.frequencies.tolist()
+    row_of = {text: row for row, text in reversed(list(enumerate(texts)))}
+    by_last = defaultdict[str, list[tuple[str, str, float]]](list)
+    for rule in reversed(rules):  # so that the strongest is the last to apply
+        by_last[rule[1][-1]].append(rule)
+    bases = np.array([row_of[text] for text in texts])
+    strengths, forms = np.zeros((2, len(texts)), np.float32)
+    for row, text in enumerate(texts):
+        for bare, ending, strength in by_last.get(text[-1:], ()):
+            if text.endswith(ending) and len(text) - len(ending) >= _LEAST_STEM:
+                base = row_of.get(text[: -len(ending)] + bare)
+                if base is not None and frequencies[base] * _RAREST_BASE > frequencies[row]:
+                    bases[row], strengths[row] = base, strength
+                    forms[base] += 1
+    return bases, strengths, forms
+
+
+def _key(first: Array, second: Array) -> Array:
+    return np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
+
+
+def _votes(families: Array, rows: Array, others: Array, slots: Array) -> Values:
+    """Return the pairs of families that several pairs of their forms link, and the weight of those links."""
+    keys, places = np.unique(_key(families[rows], families[others]), return_inverse=True)
+    links = distinct(_key(rows, others))
+    linked = np.bincount(keys.searchsorted(_key(families[links >> 32], families[links & 0xFFFFFFFF])))
+    kept = (linked > 1) & (keys >> 32 != keys & 0xFFFFFFFF)
+    votes = np.sqrt(np.bincount(places, (slots + 1.0) ** -0.5)).astype(np.float32)
+    return {"linked families": keys[kept], "votes": np.append(votes[kept], np.float32(0))}
+
+
+def _pooled_topics(thesaurus: Survey, families: Array) -> Values:
+    """Return a topic vector for each common row, pooled over the family that the row leads."""
+    topics, lengths = thesaurus.vectors["topics"], thesaurus.vectors["lengths"]
+    pooled, weights = topics[:_ROWS].copy(), log(thesaurus.terms.frequencies, 1) / lengths
+    members = np.flatnonzero((np.bincount(families)[families] > 1) & (families < _ROWS))
+    members = members[np.argsort(families[members], kind="stable")]
+    for part in np.split(members, run_starts(families[members])[_FAMILIES_AT_ONCE::_FAMILIES_AT_ONCE]):
+        starts = run_starts(families[part])
+        sums = np.add.reduceat(topics[part] * weights[part, None], starts)
+        pooled[families[part[starts]]] = in_bytes(sums)[0]
+    return {"family topics": pooled, "family lengths": lengths_of(pooled)}
+
+
+def survey(thesaurus: Survey) -> Values:
+    close, frequencies = _close_pairs(thesaurus), thesaurus.terms.frequencies
+    bases, strengths, forms = _bases(thesaurus, _rules(thesaurus.texts, *close[:2]))
+    _, leaders, groups = np.unique(bases[bases[bases]], return_index=True, return_inverse=True)
+    families = leaders[groups].astype(np.int32)  # a family goes by its first row
+    last_letters = packed_letters([text[-1:] for text in thesaurus.texts]).astype(np.uint8)
+    return {
+        "family": families,
+        "inflected": strengths,
+        "inflection": last_letters * (strengths > 0),
+        "forms": np.minimum(forms, 4),
+        "family size": log(np.bincount(groups)[groups]),
+        "family share": log(frequencies / np.bincount(groups, frequencies)[groups]),
+        **_votes(families, *close),
+        **(_pooled_topics(thesaurus, families) if "topics" in thesaurus.vectors else {}),
+    }
+
+
+def measure(pairs: Pairs) -> Values:
+    head, candidate, stored = pairs.head, pairs.candidate, pairs.stored
+    ours, theirs = np.broadcast_arrays(head["family"], candidate["family"])
+    known = not (head.borrowed or candidate.borrowed)
+    same_stem = known or shared_letters(head["start"], candidate["start"]) >= _LEAST_STEM
+    pooled = (np.maximum(ours, theirs) < _ROWS) & (head["family size"] + candidate["family size"] > 0) & known
+    families, votes = (ours[pooled], theirs[pooled]), np.zeros(ours.shape, np.float32)
+    votes[pooled] = stored["votes"][locate(stored["linked families"], _key(*families))]
+    inputs = {
+        "same family": (ours == theirs) & same_stem,
+        "same inflection": head["inflection"] == candidate["inflection"],
+        "family votes": votes,
+    }
+    if "topic" in pairs.evidence:
+        topic = inputs["family topic"] = pairs.evidence["topic"].astype(np.float32)
+        topic[pooled] = pairs.cosines(stored["family topics"], stored["family lengths"], *families)
+    for trait in ("inflected", "forms", "family size", "family share"):
+        inputs |= pairs.both(trait)
+    return inputs
+
+
+def reasons(inputs: Mapping[str, float]) -> Iterator[Reason]:
+    if inputs["same family"]:
+        yield False, "they look like forms of one word"
+    elif not inputs["same inflection"]:
+        yield False, "they seem to be inflected differently"
+    if inputs["family votes"]:
+        yield True, "other forms of the two are close neighbors too"
+
+
+SIGNAL = Signal(measure, reasons, survey=survey)
