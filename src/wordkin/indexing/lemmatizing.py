@@ -151,7 +151,7 @@ def _choices(stream: Stream, kinds: list[_Kind], kind_of: Array, english: Englis
     spellings = stream.spelling_of[stream.pieces[doubtful]]
     (before, after), ending = neighbor_classes(stream, classes, doubtful), endings[spellings]
     for_verb = scores[spellings] + english.before[ending, before] + english.after[ending, after]
-    choices = np.zeros(len(stream), np.int32)
+    choices = np.zeros(len(stream), np.int8)
     choices[doubtful[for_verb < 0]] = _OTHER
     choices[names_among(stream, may_be_names)] = _AS_NAME
     return choices
@@ -159,8 +159,8 @@ def _choices(stream: Stream, kinds: list[_Kind], kind_of: Array, english: Englis
 
 def _split_spellings(stream: Stream, choices: Array) -> tuple[Stream, Array, Array]:
     """List a spelling once for each choice made for it. Also return each one's old number, and its choice."""
-    pieces, firsts = intern_rows([stream.pieces, choices], len(stream.spelling_of))
-    old_pieces, choices = stream.pieces[firsts], choices[firsts]
+    pieces, firsts = intern_rows([stream.pieces * 3 + choices], len(stream.spelling_of))
+    old_pieces, choices = stream.pieces[firsts], choices[firsts].astype(np.int32)
     spelling_of, firsts = intern_rows([stream.spelling_of[old_pieces], choices])
     originals = stream.spelling_of[old_pieces[firsts]]
     stream = replace(

@@ -1,4 +1,4 @@
-"""What a typed term may become: its completions, its corrections, and a lemma's parts of speech."""
+"""Suggestions for a typed term: completions, spelling corrections, and a lemma's parts of speech."""
 
 import re
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ def _commonest(scope: Scope, unit: str, terms: Array, counts: Array, count: int)
 
 
 def _endings(scope: Scope, unit: str, head: str, prefix: str, count: int) -> list[str]:
-    """The commonest words that start with the prefix, or the commonest such after the words of `head`."""
+    """Return the commonest words that start with the prefix and follow the words of `head`, if any."""
     index = scope.index
     terms = index.vocabulary(unit).keys.starting_with(prefix).astype(np.int64)
     if not head.strip():
@@ -49,13 +49,13 @@ def _endings(scope: Scope, unit: str, head: str, prefix: str, count: int) -> lis
 
 
 def _occurring(scope: Scope, unit: str, terms: Iterable[str]) -> dict[str, int]:
-    """Counted as a search would count them, commonest first."""
+    """Return the terms that occur, with the counts that a search would give, commonest first."""
     counts = {term: Matches.of(scope, term, unit).count for term in dict.fromkeys(terms)}
     return {term: counts[term] for term in sorted(counts, key=lambda t: (-counts[t], t)) if counts[term]}
 
 
 def completions(scope: Scope, typed: str, unit: str, count: int) -> list[Completion]:
-    """The commonest words or phrases that finish the last alternative. What is typed in full comes first."""
+    """Return the commonest words or phrases that finish the last alternative. An exact match is first."""
     last = alternatives(typed)[-1]
     if not last.strip() or not all(map(headword, alternatives(typed))):
         return []
@@ -69,7 +69,7 @@ def completions(scope: Scope, typed: str, unit: str, count: int) -> list[Complet
 
 
 def corrections(matches: Matches) -> list[str]:
-    """What an absent term may be a slip for. For a phrase, these are phrases that occur."""
+    """Return the terms, or the phrases of the corpus, that an absent one may be a misspelling of."""
     index, query = matches.index, matches.query
     words = [normalize(word, index.options) for word in query.typed.split()]
     if not headword(query.typed):
@@ -90,7 +90,7 @@ def corrections(matches: Matches) -> list[str]:
 
 
 def readings(matches: Matches) -> list[Reading]:
-    """The lemmas that one word may stand for: those of its usual lemma, then those spelled as it is."""
+    """Return the lemmas that a word may stand for: those of its usual lemma, then those spelled alike."""
     query, scope = matches.query, matches.scope
     if query.unit != "lemma" or query.terms is None:
         return []

@@ -1,4 +1,4 @@
-"""A TERM once it has been read: the ways in which the index stores what it asks for."""
+"""A parsed TERM: the sequences of stored terms that match it, or its pattern."""
 
 import re
 from dataclasses import field
@@ -72,7 +72,7 @@ class Query:
 
 
 def quote_term(text: str) -> str:
-    """A stored term's text, as a query for just that term."""
+    """Escape a stored term's text, so that as a query it finds just that term."""
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 

@@ -25,6 +25,7 @@ def _fits(text: str, shape: Shape) -> bool:
 
 
 def terms_shaped(index: Index, unit: str, shape: Shape, pos: str | None = None) -> Array:
+    """Return the terms that a wildcard matches, ascending."""
     vocabulary = index.vocabulary(unit)
     terms = vocabulary.with_parts(shape[0], shape[-1], max(shape[1:-1], key=len, default=""))
     if len(shape) > 2:
@@ -35,7 +36,7 @@ def terms_shaped(index: Index, unit: str, shape: Shape, pos: str | None = None) 
 
 
 def shapes_in(index: Index, chunk: str, unit: str, dropped: Callable[[str], None]) -> list[Shape]:
-    """The words of text without spaces, cut as the corpus was: `well-kn*` is "well" and `kn*`."""
+    """Split text without spaces into words, as the corpus was: `well-kn*` is "well" and `kn*`."""
     parts = [part.replace("\\*", "*") for part in STAR.split(chunk)]
     whole = tuple(normalize(part, index.options) for part in parts)
     if whole == ANY_WORD or len(terms_shaped(index, unit, whole)):
