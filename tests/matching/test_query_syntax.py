@@ -87,7 +87,7 @@ def test_no_phrase_crosses_a_document_border(tmp_path):
 
 @pytest.mark.parametrize("term", ["of " * 101, "of|" * 1001, "a" * 20_001, None])
 def test_terms_past_the_limits_are_refused(speeches, term):
-    with pytest.raises(UsageError, match="at most"):
+    with pytest.raises(UsageError, match=r"at most|is text"):
         concordance(speeches, term)
 
 

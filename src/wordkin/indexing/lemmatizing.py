@@ -40,7 +40,7 @@ class _Kind(NamedTuple):
     may_be_name: bool
 
 
-_Word = tuple[int, *tuple[str, ...]]  # the number of its kind, and for each choice its lemma's key
+_Word = tuple[int, tuple[str, ...]]  # the number of its kind, and for each choice its lemma's key
 
 
 class Lemmatizer:
@@ -77,7 +77,7 @@ class Lemmatizer:
         may_be_name = len(lemmas) > 1 and not spelling[0].islower()
         kind = _Kind(tuple(map(capitals_of, lemmas)), *entry[3:], may_be_name)
         keys = [normalize(lemma, self._options) + KEY_SEPARATOR for lemma in lemmas]
-        return self._kinds.setdefault(kind, len(self._kinds)), *keys
+        return self._kinds.setdefault(kind, len(self._kinds)), tuple(keys)
 
     def _look_up(self, spellings: Strings) -> tuple[list[_Word], list[_Kind]]:
         texts = spellings.tolist()
@@ -90,13 +90,13 @@ class Lemmatizer:
     def lemmatized(self, stream: Stream) -> Stream:
         """Add the layers and annotations that parsed input has, so that queries treat both alike."""
         words, kinds = self._look_up(stream.spellings)
-        kind_of, choices = np.array([word[0] for word in words], np.int32), np.zeros(len(words), np.int32)
+        kind_of, choices = np.array([kind for kind, _ in words], np.int32), np.zeros(len(words), np.int32)
         if self.english and len(stream):
             stream, originals, choices = _split_spellings(
                 stream, _choices(stream, kinds, kind_of, self.english)
             )
             words, kind_of = [words[number] for number in originals.tolist()], kind_of[originals]
-        keys = Strings.of([word[1 + choice] for word, choice in zip(words, choices.tolist(), strict=True)])
+        keys = Strings.of([own[choice] for (_, own), choice in zip(words, choices.tolist(), strict=True)])
         is_contraction = np.array([kind.is_contraction for kind in kinds], bool)[kind_of]
         layers = {"lemma": Column.of_strings(keys), "contraction": _contractions(stream, is_contraction)}
         annotations = per_row(

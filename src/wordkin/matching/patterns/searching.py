@@ -108,7 +108,7 @@ def _gathered(scope: Scope, pattern: Pattern, parts: Iterator[Spans]) -> Spans:
         places = np.append((part.starts << _STEP_BITS) + part.steps[:, 0], following)
         least = np.minimum.accumulate(places[::-1])[::-1]
         kept, following = places[:-1] < least[1:], least[0]
-        target = slice(first - np.count_nonzero(kept), first)
+        target = slice(first - int(kept.sum()), first)
         starts[target], ends[target], steps[target] = part.starts[kept], part.ends[kept], part.steps[kept]
         first = target.start
     starts, ends, steps = starts[first:], ends[first:], steps[first:]
