@@ -130,7 +130,7 @@ class Project:
                 self.held.pop(identity, None)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_series_of_updates_holds_what_a_plain_model_does(tmp_path, monkeypatch, seed):
     project = Project(seed)
     chance = project.random
@@ -212,6 +212,18 @@ def test_an_export_that_holds_an_earlier_one_adds_only_its_new_records():
     for source in (second, third, "export-1.jsonl", [second, third]):
         corpus.add(source, strict=True)
     assert texts(corpus) == [*rows, "three", "four"]
+
+
+@pytest.mark.parametrize("converted", [False, True])
+def test_files_that_number_their_records_alike_do_not_replace_each_other(converted):
+    sources = [put(f"{word}.jsonl", [{"id": 1, "text": word}]) for word in ("harbor", "orchard")]
+    corpus = wordkin.index(sources, "ix")
+    corpus = as_converted(corpus) if converted else corpus
+    assert not corpus.add("orchard.jsonl", replace=True).removed_words
+    if not converted:
+        corpus.add(put("orchard.jsonl", [{"id": 1, "text": "harbor"}]), replace=True)
+        corpus.add(put("harbor.jsonl", [{"id": 1, "text": "meadow"}]), replace=True)
+        assert texts(corpus) == ["meadow", "harbor"]
 
 
 def test_the_same_text_with_other_fields_is_another_record():

@@ -5,11 +5,14 @@ from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
 
+import numpy as np
+
 from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
 from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.indexing.identity import Intake
 from wordkin.indexing.lemmatizing import lemmatizer
+from wordkin.indexing.origins import NO_SOURCE, OWN_ID
 from wordkin.indexing.parsing import check_labels
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, store_streams, survey_part
 from wordkin.indexing.remarks import RESUMED
@@ -55,6 +58,7 @@ def _part_bytes(folder: Path, segment_words: int, budget: Budget) -> int:
 def _run(
     function: Callable[[Path, PartTask], Receipt], folder: Path, tasks: list[PartTask], pool: Pool
 ) -> Iterator[Receipt]:
+    """Run the tasks on the pool, in order. A stream is read in this process."""
     threads = pool.budget.concurrency(tasks[0].batch_bytes * _MEMORY_PER_TEXT_BYTE)
     for portable, run in groupby(tasks, key=lambda task: task.part.portable):
         group = list(run)
@@ -73,6 +77,7 @@ def _run(
 def _surveyed(
     folder: Path, tasks: list[PartTask], previous: Index | None, pool: Pool, notes: Notes
 ) -> list[PartTask]:
+    """Make the pass over all the text that --dehyphenate and --drop-repeated need first."""
     tasks = [
         task if task.part.portable else replace(task, spool=spool_part(folder, task, notes)) for task in tasks
     ]
@@ -149,10 +154,8 @@ def index_sources(
     intake = Intake(files, reading, sheet_fields, replacing, bool(old and old.reading.get("metadata")))
     known = None
     if old:
-        known = (
-            old.documents,
-            write_arrays(folder, "sources", {"sources": files.origins.sources}, scratch=True),
-        )
+        made_up = np.where(files.origins.kinds == OWN_ID, NO_SOURCE, files.origins.sources)
+        known = old.documents, write_arrays(folder, "sources", {"sources": made_up}, scratch=True)
     batch_bytes = part_bytes + part_bytes // 8  # so that a full part leaves no sliver of a segment
     spare = pool.budget.spare
     tasks = [

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import regex
 
-from wordkin.arrays import Array, joined, locate, offsets_of, read_only, tally
+from wordkin.arrays import Array, joined, locate, offsets_of, read_only
 from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.remarks import REPEATS_DROPPED, WORDS_JOINED
 from wordkin.lookup.segment import DOCUMENT_BORDER
@@ -28,7 +28,7 @@ _BROKEN_WORD = regex.compile(
 
 
 def long_paragraphs(text: Array) -> tuple[Array, Array, Array]:
-    """The start, stop and hash of each paragraph of padded text that is long enough to count as a repeat."""
+    """Return the start, stop and hash of each paragraph that is long enough to count as a repeat."""
     controls = np.flatnonzero(text <= ord(SOFT_BREAK))
     stops = np.append(controls[text[controls] == ord(PARAGRAPH_END)], len(text) - PADDING)
     if len(soft_breaks := controls[text[controls] == ord(SOFT_BREAK)]):
@@ -56,6 +56,7 @@ def survey_batches(folder: Path, batches: Iterable[Sequence[Passage]], options: 
 
 
 def merge_surveys(folder: Path, surveys: Sequence[StoredFile], known: Vocabulary | None) -> StoredFile:
+    """Write all the words, and for each repeated paragraph the first part that has it."""
     words, hashes = known.keys.strings if known else Strings.of([]), []
     for stored in surveys:
         arrays = Arrays(folder, stored)
@@ -74,6 +75,7 @@ def merge_surveys(folder: Path, surveys: Sequence[StoredFile], known: Vocabulary
 def cleaned(
     passages: Iterable[Passage], survey: Arrays, part: int, options: WordOptions, notes: Notes
 ) -> Iterator[Passage]:
+    """Yield the passages without repeated paragraphs, and with broken words joined, as the options ask."""
     words = SearchableStrings.load(survey, "words")
     kept: set[int] = set()
 
@@ -100,10 +102,3 @@ def cleaned(
         if options.dehyphenate:
             text = _BROKEN_WORD.sub(rejoined, text.decode()).encode()
         yield passage._replace(text=text)
-
-
-def repeats(hashes: Array) -> tuple[int, int | None]:
-    """How many paragraphs repeat an earlier one, and the place in `hashes` of the most repeated."""
-    values, counts = tally(hashes.copy())
-    extra = len(hashes) - len(values)
-    return extra, int(np.argmax(hashes == values[counts.argmax()])) if extra else None

@@ -1,6 +1,8 @@
 """Logs the documents of each part, and merges those logs into the index's table of documents."""
 
+import shlex
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -11,16 +13,19 @@ import numpy as np
 import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
-from wordkin.indexing.bulky_fields import BULKY_BYTES, BulkyFields
 from wordkin.indexing.origins import NO_SOURCE, OWN_ID, RECORD, kind_of
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.formats.annotated.token_table import sentences_of
+from wordkin.reading.notes import Notes
 from wordkin.storage.columns import taken
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
 from wordkin.storage.table_kernels import intern_rows, intern_strings
+from wordkin.workers.budget import ShortageError, format_size
 
+MEMORY_PER_LOG_BYTE = 4
+_BULKY_BYTES = 2_000
 _CONTINUES, _SKIPPED = 1, 2
 # A compressed file is one part, however large. So its rows go to disk as they come.
 _SPILL_BYTES = 16 << 20
@@ -45,7 +50,7 @@ class KnownDocuments:
     """Spares `add` the tokenizing of documents that are sure to be skipped. `identity` has the last word."""
 
     documents: Documents
-    sources: Array  # of each of them
+    sources: Array  # of each of them; NO_SOURCE where it has its own id
     files: Sequence[tuple[str | None, int]]  # the name and the known source of each file of the part
     replace: bool
 
@@ -60,10 +65,12 @@ class KnownDocuments:
         kind = kind_of(passage.id, name)
         if not passage.id or (kind != OWN_ID and source == NO_SOURCE):
             return False
-        for number in self.documents.ids.equal_to(passage.id)[:1].tolist():
-            if self.sources.item(number) == (NO_SOURCE if kind == OWN_ID else source):
-                return (kind != RECORD and not self.replace) or (is_whole and self._is_equal(number, passage))
-        return False
+        numbers = self.documents.ids.equal_to(passage.id).tolist()
+        if not numbers or self.sources.item(numbers[0]) != (NO_SOURCE if kind == OWN_ID else source):
+            return False
+        if kind != RECORD and not self.replace:
+            return True
+        return is_whole and len(numbers) == 1 and self._is_equal(numbers[0], passage)
 
     def _is_equal(self, number: int, passage: Passage) -> bool:
         arrays = self.documents.arrays
@@ -72,6 +79,37 @@ class KnownDocuments:
         cells = arrays["document_cells"][slice(*arrays["cell_offsets"][number : number + 2])].tolist()
         stored = sorted(self.documents.cells.strings[cell] for cell in cells)
         return stored == sorted(_cell(*pair) for pair in passage.metadata)
+
+
+class _BulkyFields:
+    """Watches for metadata that is as long as a text, such as a page's HTML beside its words."""
+
+    def __init__(self, spare_memory: int) -> None:
+        self._room = spare_memory // MEMORY_PER_LOG_BYTE
+        self._sizes, self._counts = Counter[str](), Counter[str]()
+
+    def add(self, field: str, size: int) -> None:
+        """Refuse as soon as the long values alone could not be merged."""
+        self._sizes[field] += size
+        self._counts[field] += 1
+        if self._sizes.total() > self._room:
+            field, size = self._sizes.most_common(1)[0]
+            raise ShortageError(
+                f"The metadata field {field!r} holds {format_size(size)} in its first "
+                f"{self._counts[field]:,} long values, which is more than --memory has room for. "
+                f"Leave it out with {_drop_flag(field)}, or raise --memory to {MEMORY_PER_LOG_BYTE + 1} times the "
+                "size of all the metadata."
+            )
+
+    def report(self, notes: Notes) -> None:
+        for field, count in self._counts.items():
+            notes.add(
+                f"bulky values kept in the field {field!r} ({_drop_flag(field)} leaves it out)", count=count
+            )
+
+
+def _drop_flag(field: str) -> str:
+    return f"--drop-field {shlex.quote(field)}"
 
 
 class _Rows(NamedTuple):
@@ -87,7 +125,7 @@ class DocumentLog:
 
     def __init__(self, folder: Path, room: int) -> None:
         self._folder = folder
-        self.bulk = BulkyFields(room)
+        self.bulk = _BulkyFields(room)
         self._spills: list[StoredFile] = []
         self._flags, self._files, self._sheet_values = array("B"), array("i"), array("i")
         self._words: list[Array] = []
@@ -137,9 +175,9 @@ class DocumentLog:
         self._held += (
             len(bundle.ids.text) + len(cells.text) + 8 * (len(cells) + len(bundle.row_cells) + 3 * count)
         )
-        for cell in taken(cells, np.flatnonzero(np.diff(cells.offsets) > BULKY_BYTES)).tolist():
+        for cell in taken(cells, np.flatnonzero(np.diff(cells.offsets) > _BULKY_BYTES)).tolist():
             field, _, value = cell.partition(CELL_SEPARATOR)
-            if len(value) > BULKY_BYTES:
+            if len(value) > _BULKY_BYTES:
                 self.bulk.add(field, len(value))
 
     def _add(self, passage: Passage, skipped: bool) -> None:
@@ -156,7 +194,7 @@ class DocumentLog:
             if (number := self._cells.get(cell)) is None:
                 number = self._cells[cell] = len(self._cells)
                 self._held += _STRING_BYTES + len(cell)
-                if len(value) > BULKY_BYTES:
+                if len(value) > _BULKY_BYTES:
                     self.bulk.add(field, len(value))
             self._row_cells.append(number)
 

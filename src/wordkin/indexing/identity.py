@@ -9,11 +9,10 @@ from itertools import count
 
 import numpy as np
 
-from wordkin.arrays import Array, locate, read_only, run_starts, scrambled
-from wordkin.indexing.cleaning import repeats
+from wordkin.arrays import Array, locate, read_only, run_starts, scrambled, tally
 from wordkin.indexing.document_table import Candidates
 from wordkin.indexing.metadata_values import MetadataValues
-from wordkin.indexing.origins import NO_SOURCE, OWN_ID, RECORD, WHOLE_FILE, Origins
+from wordkin.indexing.origins import OWN_ID, RECORD, WHOLE_FILE, Origins
 from wordkin.indexing.remarks import ALREADY_INDEXED, RECORDS_KEPT, REPEATS_KEPT
 from wordkin.indexing.sources import Assignment, SourceFiles
 from wordkin.options.reading import ReadingOptions
@@ -76,10 +75,13 @@ def _copy_numbers(values: Array) -> Array:
     return numbers
 
 
-def _first_equal(keys: Array, among: Array, wanted: Array) -> Array:
-    """Return, for each wanted document, the first one `among` others that has its key, or -1."""
-    distinct, firsts = np.unique(keys[among], return_index=True)
-    return np.append(among[firsts], -1)[locate(distinct, keys[wanted])]
+def _first_equal(old: Array, new: Array, *keys: Array) -> Array:
+    """Return, for each new document, the first old one with an equal key, or -1. Earlier keys go first."""
+    found = np.full(len(new), -1)
+    for key in keys:
+        distinct, firsts = np.unique(key[old], return_index=True)
+        found[found < 0] = np.append(old[firsts], -1)[locate(distinct, key[new[found < 0]])]
+    return found
 
 
 def _pairs(keys: Array, old: Array, new: Array) -> tuple[Array, Array]:
@@ -109,7 +111,7 @@ class _Matching:
             self.texts[self.old], self.texts[self.new[made_up]], files[made_up], intake.replace
         )
         sources = np.array([file.source for file in self.assignment.files])[files]
-        self.sources = np.append(origins.sources, np.where(made_up, sources, NO_SOURCE))
+        self.sources = np.append(origins.sources, sources)
 
     def note(self, reason: str, documents: Array) -> None:
         _note(self.notes, reason, self.candidates.ids, documents)
@@ -124,40 +126,49 @@ class _Matching:
 
     def _keys(self) -> Array:
         """Return a number for each document, which its other versions share."""
-        candidates, ids = self.candidates, intern_strings(self.candidates.ids)[0]
-        keys = _combined(self.kinds, np.where(self.kinds == OWN_ID, ids, self.sources))
-        old, new = (some[self.kinds[some] == RECORD] for some in (self.old, self.new))
+        keys = _combined(self.kinds, self.sources)
+        self._key_own_ids(keys, *(some[self.kinds[some] == OWN_ID] for some in (self.old, self.new)))
+        self._key_records(keys, *(some[self.kinds[some] == RECORD] for some in (self.old, self.new)))
+        return keys
+
+    def _key_own_ids(self, keys: Array, old: Array, new: Array) -> None:
+        """Where several files share an id, a document continues that of its own file, or else its equal."""
+        ids = intern_strings(self.candidates.ids)[0]
+        both = np.append(old, new)
+        keys[both] = _combined(keys[both], ids[both])
+        earlier = _first_equal(old, new, keys, _combined(ids, self.texts), ids)
+        keys[new] = np.where(earlier < 0, keys[new], keys[earlier])
+
+    def _key_records(self, keys: Array, old: Array, new: Array) -> None:
         if not len(old) or not len(new):
             keys[new] = _combined(keys[new], new)
-            return keys
+            return
         texts = _combined(keys, self.texts)
         contents = texts + self.values.own_hashes()
         # Equal records of a file are numbered. Those that were not even tokenized must be the known ones.
         new = new[np.argsort(~candidates.skipped[new], kind="stable")]
-        in_file = _combined(contents[new], candidates.files[new - len(self.old)])
+        in_file = _combined(contents[new], self.candidates.files[new - len(self.old)])
         keys[old] = _combined(contents[old], _copy_numbers(contents[old]))
         keys[new] = _combined(contents[new], _copy_numbers(in_file))
         # The metadata of a converted record may have been read by other rules, or come from a sheet.
         left = old[self.converted[old] & ~np.isin(keys[old], keys[new])], new[~np.isin(keys[new], keys[old])]
         old, new = _pairs(texts, *left)
         keys[new] = keys[old]
-        return keys
 
     def _versions(self, keys: Array, known: Array) -> Array:
         """Carry outside metadata over to the known documents, and return a hash of every version."""
         candidates, intake, place = self.candidates, self.intake, known - len(self.old)
-        forerunners = _first_equal(_combined(keys, self.texts), self.old, known)
-        forerunners = np.where(forerunners < 0, _first_equal(keys, self.old, known), forerunners)
-        unknown = self.converted[forerunners] & (intake.had_sheet | (self.kinds[forerunners] == WHOLE_FILE))
+        earlier = _first_equal(self.old, known, _combined(keys, self.texts), keys)
+        unknown = self.converted[earlier] & (intake.had_sheet | (self.kinds[earlier] == WHOLE_FILE))
         has_row = candidates.sheet_values[place] >= 0
         self.values = self.values.carried_over(
-            forerunners, known, unknown, has_row, intake.sheet_fields, intake.reading
+            earlier, known, unknown, has_row, intake.sheet_fields, intake.reading
         )
         # Which folder a file was reached through is no change, unless the file itself has moved.
         moved = known[self.assignment.moved[candidates.files[place]] & intake.replace]
         versions = _combined(keys, candidates.fingerprints) + self.values.hashes(np.isin(keys, keys[moved]))
         same = candidates.skipped[known] & (self.kinds[known] == RECORD)
-        versions[known[same]] = versions[_first_equal(keys, self.old, known[same])]
+        versions[known[same]] = versions[_first_equal(self.old, known[same], keys)]
         return versions
 
     def against_the_index(self) -> tuple[Array, Array]:
@@ -177,7 +188,9 @@ class _Matching:
             return places, new[~is_known]
         outdated = old[np.isin(keys[old], keys[known]) & ~np.isin(versions[old], versions[known])]
         replaced, successors = _pairs(keys, outdated, known[~same & (words[known] > 0)])
-        places[outdated], places[replaced] = -1, successors
+        # Converted documents that share an id may be of files that were not read.
+        spared = self.converted[outdated] & ~np.isin(keys[outdated], keys[known[~same & (words[known] == 0)]])
+        places[outdated[~spared]], places[replaced] = -1, successors
         self.note(_EMPTIED, outdated[places[outdated] < 0])
         records = old[(self.kinds[old] == RECORD) & ~np.isin(keys[old], keys[known])]
         files = [file.source for file in self.assignment.files if file.name]
@@ -231,9 +244,10 @@ def _note_duplicates(candidates: Candidates, order: Array, notes: Notes) -> None
     shared = fresh & (np.diff(ids.offsets)[order] > 0) & (_copy_numbers(intern_strings(ids)[0][order]) > 0)
     _note(notes, "documents kept that share an id with an earlier one", ids, order[shared])
     paragraphs = np.flatnonzero(np.isin(candidates.paragraph_documents, order))
-    extra, commonest = repeats(candidates.paragraphs[paragraphs])
-    if commonest is not None:
-        example = ids[candidates.paragraph_documents[paragraphs[commonest]]]
+    hashes, counts = tally(candidates.paragraphs[paragraphs])
+    if extra := len(paragraphs) - len(hashes):
+        commonest = paragraphs[np.argmax(candidates.paragraphs[paragraphs] == hashes[counts.argmax()])]
+        example = ids[candidates.paragraph_documents[commonest]]
         notes.add(REPEATS_KEPT, *filter(None, [example]), count=extra)
 
 

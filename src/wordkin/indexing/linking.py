@@ -1,4 +1,4 @@
-"""The grammatical links of a table of tokens, and the lemmas of verbs with their particles."""
+"""Turns dependency parses into links between words, and joins phrasal verbs with their particles."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class Relations(NamedTuple):
 
 
 def _equal_to(column: Column, word: str) -> Array:
-    """For each value."""
+    """Flag the distinct values of a column that equal a word."""
     values, wanted = column.values, word.encode()
     found = np.diff(values.offsets) == len(wanted)
     for place, byte in enumerate(wanted):
@@ -41,7 +41,7 @@ def _traits(table: TokenTable, lemmas: Column) -> Array:
 
 
 def _phrases(words: Column, starts: Array, stops: Array) -> Column:
-    """Each run of the words, with spaces between."""
+    """Join each run of the words with spaces."""
     items = np.full(2 * len(words.ids), len(words.values), np.int32)
     items[::2] = words.ids
     return concatenated(
@@ -85,7 +85,7 @@ def find_relations(table: TokenTable, lemmas: Column) -> Relations:
 
 
 def links_between_words(relations: Relations, is_word: Array) -> Links:
-    """Each relation from both of its ends, without those of punctuation."""
+    """Return each relation as a link from both of its ends, without those of punctuation."""
     _, heads, dependents, names = relations
     kept = np.flatnonzero(is_word[heads] & is_word[dependents] & (heads != dependents))
     positions = np.cumsum(is_word, dtype=np.int32) - 1

@@ -30,10 +30,10 @@ _STREAMS = 1  # the place of standard input, pipes and Python iterables, which t
 
 
 class SourceFile(NamedTuple):
-    """A file that documents without an id of their own were read from."""
+    """A file that documents were read from."""
 
     source: int  # the files of one source hold the same documents, as the copies of a growing export do
-    name: str  # the id of its documents, without their numbers
+    name: str  # how the ids start that are made up for its documents
     route: str = ""  # from the index to its folder, with each name hashed; empty if unknown
     leaf: int = 0  # the hash of its name in that folder
     place: int = 0  # the hash of its whole path from the index; 0 if unknown
@@ -111,7 +111,7 @@ class Surroundings:
 class Origins:
     files: Sequence[SourceFile]
     # For each document:
-    sources: Array  # NO_SOURCE for one with its own id
+    sources: Array  # NO_SOURCE for a converted one whose file has not been seen since
     kinds: Array
     converted: Array  # from an index of an earlier format, which kept no origins
     # For each metadata value of each document:

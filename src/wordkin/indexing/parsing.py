@@ -99,7 +99,7 @@ def _parse(model_name: str, paragraphs: list[str]) -> list[list[list[Token]]]:
 
 
 def _follow_parent() -> None:
-    """A parser must not outlive a build that was killed: it would keep the index locked."""
+    """Make this process exit with its parent, or it would keep the index of a killed build locked."""
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
@@ -113,7 +113,7 @@ def _follow_parent() -> None:
 def _parse_all(
     model_name: str, paragraphs: Iterator[str], processes: int
 ) -> Generator[list[list[Token]], None, None]:
-    """The sentences of each paragraph. spaCy's own processes hang when their input raises an error."""
+    """Yield the sentences of each paragraph. spaCy's own processes hang if their input raises an error."""
     batches = iter(lambda: list(islice(paragraphs, _BATCH_PARAGRAPHS)), [])
     if sys.platform == "win32":
         processes = min(processes, _MOST_WINDOWS_PROCESSES)
@@ -140,7 +140,7 @@ def _parse_all(
 
 
 def parsed(passages: Iterable[Passage], model_name: str, processes: int) -> Iterator[Passage]:
-    """One passage out for each passage in. The text is kept, for the progress bar."""
+    """Yield each passage with its parsed sentences. Its text is kept, for the progress bar."""
     waiting: deque[tuple[Passage, int]] = deque()
 
     def all_paragraphs() -> Iterator[str]:

@@ -71,6 +71,7 @@ class _Tokens(list[Passage]):
 
 
 def spool_part(folder: Path, task: PartTask, notes: Notes) -> Path:
+    """Copy a stream's passages to a scratch file, so that they can be read twice."""
     path = partial_path(folder / SCRATCH)
     with path.open("wb") as file:
         for passage in _passages(task, notes):
@@ -169,6 +170,7 @@ def _with_skips(folder: Path, task: PartTask, notes: Notes) -> Iterator[tuple[Pa
 
 
 def survey_part(folder: Path, task: PartTask) -> Receipt:
+    """Write the words and paragraph hashes of one part, for `cleaning`."""
     passages = (passage for passage, skipped in _with_skips(folder, task, Notes()) if not skipped)
     return Receipt({"survey": survey_batches(folder, _text_batches(passages, task.batch_bytes), task.words)})
 
@@ -188,6 +190,7 @@ def _sources(passages: Iterator[Passage], task: PartTask) -> Iterator[list[Passa
 
 
 def index_part(folder: Path, task: PartTask) -> Receipt:
+    """Write the segments of one part, their terms, and the log of its documents."""
     notes, log = Notes(), DocumentLog(folder, task.spare_memory)
     passages = log.watch(_with_skips(folder, task, notes))
     if task.survey:

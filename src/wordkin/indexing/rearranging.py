@@ -1,4 +1,4 @@
-"""Drops and moves whole documents, and merges small segments. The other segments stay as they are."""
+"""Rewrites segments to drop or reorder documents, and merges small ones. The others stay as they are."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -29,45 +29,45 @@ _GAPS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True)
-class _Stretches:
+class _Ranges:
     """Ranges of an index's positions, in their new order."""
 
     starts: Array
     stops: Array
 
     @classmethod
-    def fused(cls, starts: Array, stops: Array) -> "_Stretches":
+    def fused(cls, starts: Array, stops: Array) -> "_Ranges":
         breaks = starts[1:] != stops[:-1]
         return cls(starts[np.append(True, breaks)], stops[np.append(breaks, True)])
 
     @property
     def places(self) -> Array:
-        """Where each will start, and the last will end."""
+        """The new position of each range's start, and of the last one's end."""
         return offsets_of(self.stops - self.starts)
 
-    def cut_at_places(self, cuts: Array) -> "_Stretches":
+    def cut_at_places(self, cuts: Array) -> "_Ranges":
         places = self.places
         borders = np.union1d(places, cuts)
         owners = places.searchsorted(borders[:-1], "right") - 1
         starts = self.starts[owners] + borders[:-1] - places[owners]
-        return _Stretches(starts, starts + np.diff(borders))
+        return _Ranges(starts, starts + np.diff(borders))
 
-    def cut_at_positions(self, positions: Array) -> "_Stretches":
+    def cut_at_positions(self, positions: Array) -> "_Ranges":
         firsts, lasts = positions.searchsorted(self.starts, "right"), positions.searchsorted(self.stops)
         shifts = np.repeat(self.places[:-1] - self.starts, lasts - firsts)
         return self.cut_at_places(positions[expand_ranges(firsts, lasts)] + shifts)
 
     def broken(self, words: int) -> Array:
-        """Before each and after the last: whether the two sides were no neighbors in the index."""
+        """Flag each border, with both ends, where the words that now meet were not adjacent before."""
         return np.append(self.starts, words) != np.append(0, self.stops)
 
-    def left_out(self, words: int) -> "_Stretches":
+    def left_out(self, words: int) -> "_Ranges":
         starts, stops = np.append(0, np.sort(self.stops)), np.append(np.sort(self.starts), words)
-        return _Stretches(starts[starts < stops], stops[starts < stops])
+        return _Ranges(starts[starts < stops], stops[starts < stops])
 
 
 def _gaps_before(index: Index, positions: Array) -> list[str]:
-    """The whole gap before each position, which may be the end of the corpus."""
+    """Return the whole gap before each position, which may be the end of the corpus."""
     ordered, slots = np.unique(positions, return_inverse=True)
     gaps = [""] * int(ordered[0] == 0)
     for number, _, local in index.by_segment(ordered - 1):
@@ -83,20 +83,20 @@ def _border(index: Index) -> str:
     return DOCUMENT_BORDER if index.manifest.punctuation is not None else PARAGRAPH_END + DOCUMENT_BORDER
 
 
-def _new_gaps(index: Index, stretches: _Stretches) -> list[str]:
-    """The gap before each stretch and after the last. At a break, each document keeps its own side."""
+def _new_gaps(index: Index, ranges: _Ranges) -> list[str]:
+    """Return the gap before each range and after the last. At a break, each document keeps its side."""
     border = _border(index)
-    after = _gaps_before(index, np.append(0, stretches.stops))
-    before = _gaps_before(index, np.append(stretches.starts, index.words))
-    for slot in np.flatnonzero(stretches.broken(index.words)).tolist():
+    after = _gaps_before(index, np.append(0, ranges.stops))
+    before = _gaps_before(index, np.append(ranges.starts, index.words))
+    for slot in np.flatnonzero(ranges.broken(index.words)).tolist():
         closing = after[slot].partition(border)[0] if slot else ""
-        opening = border + before[slot].rpartition(border)[2] if slot < len(stretches.starts) else ""
+        opening = border + before[slot].rpartition(border)[2] if slot < len(ranges.starts) else ""
         after[slot] = closing + opening
     return after
 
 
 def _merged_tail(sizes: list[int], limit: int) -> int:
-    """How many of the last segments become one. Beyond the small ones, each word is merged a few times."""
+    """Return how many of the last segments to merge. Sizes double, so a word is rewritten few times."""
     count = total = 0
     for size in reversed(sizes):
         cheap = total + size <= _ALWAYS_MERGED_WORDS or size <= 2 * total
@@ -106,12 +106,12 @@ def _merged_tail(sizes: list[int], limit: int) -> int:
     return count
 
 
-def _plan(index: Index, stretches: _Stretches, limit: int, merge: bool) -> list[int | Splice]:
-    """The new segments: the number of an old one, or what to make one of."""
-    stretches = stretches.cut_at_positions(index.bases)
-    broken, places = stretches.broken(index.words), stretches.places
+def _plan(index: Index, ranges: _Ranges, limit: int, merge: bool) -> list[int | Splice]:
+    """List the new segments: the number of an old one that stays, or the ranges to make one from."""
+    ranges = ranges.cut_at_positions(index.bases)
+    broken, places = ranges.broken(index.words), ranges.places
     # A segment beside a break holds the gap there, and so some punctuation of a document that goes.
-    stays = np.isin(stretches.starts, index.bases) & np.isin(stretches.stops, index.bases)
+    stays = np.isin(ranges.starts, index.bases) & np.isin(ranges.stops, index.bases)
     stays &= ~broken[:-1] & ~broken[1:]
     borders = places[np.concatenate([[True], stays[:-1] | stays[1:], [True]])]
     if merge and (tail := _merged_tail(np.diff(borders).tolist(), limit)) > 1:
@@ -126,18 +126,16 @@ def _plan(index: Index, stretches: _Stretches, limit: int, merge: bool) -> list[
     ]
     borders = np.append(joined(cuts), places[-1])
     if len(borders) - 1 == len(staying):
-        return (index.bases.searchsorted(stretches.starts)).tolist()
-    stretches = stretches.cut_at_places(borders)
-    return list(_segments(index, stretches, borders, staying))
+        return (index.bases.searchsorted(ranges.starts)).tolist()
+    ranges = ranges.cut_at_places(borders)
+    return list(_segments(index, ranges, borders, staying))
 
 
-def _segments(
-    index: Index, stretches: _Stretches, borders: Array, staying: set[int]
-) -> Iterator[int | Splice]:
-    gaps, slots = _new_gaps(index, stretches), stretches.places.searchsorted(borders).tolist()
+def _segments(index: Index, ranges: _Ranges, borders: Array, staying: set[int]) -> Iterator[int | Splice]:
+    gaps, slots = _new_gaps(index, ranges), ranges.places.searchsorted(borders).tolist()
     stays = [border in staying for border in borders.tolist()]
     for number, (first, stop) in enumerate(pairwise(slots)):
-        starts, stops = stretches.starts[first:stop], stretches.stops[first:stop]
+        starts, stops = ranges.starts[first:stop], ranges.stops[first:stop]
         source = int(index.bases.searchsorted(starts[0]))
         if stays[number]:
             yield source
@@ -153,12 +151,12 @@ def _segments(
         yield Splice(starts, stops, following, lead, repeats_lead)
 
 
-def _own_gaps(index: Index, gone: _Stretches) -> Counter[str]:
-    """The gaps of some documents, without their neighbors' sides or any wordless documents between them."""
+def _own_gaps(index: Index, gone: _Ranges) -> Counter[str]:
+    """Count the gaps of some documents, without their neighbors' sides or any wordless documents."""
     gaps = Counter(gap.rpartition(DOCUMENT_BORDER)[2] for gap in _gaps_before(index, gone.starts))
     gaps.update(gap.partition(DOCUMENT_BORDER)[0] for gap in _gaps_before(index, gone.stops))
-    inner = _Stretches(gone.starts + 1, gone.stops)
-    inner = _Stretches(inner.starts[inner.starts < inner.stops], inner.stops[inner.starts < inner.stops])
+    inner = _Ranges(gone.starts + 1, gone.stops)
+    inner = _Ranges(inner.starts[inner.starts < inner.stops], inner.stops[inner.starts < inner.stops])
     cuts = np.arange(0, inner.places[-1], _GAPS_AT_ONCE)
     inner = inner.cut_at_places(cuts)
     slots = inner.places.searchsorted(cuts)[1:]
@@ -169,7 +167,7 @@ def _own_gaps(index: Index, gone: _Stretches) -> Counter[str]:
     return gaps
 
 
-def _sentences_in(index: Index, gone: _Stretches) -> int:
+def _sentences_in(index: Index, gone: _Ranges) -> int:
     gone, count = gone.cut_at_positions(index.bases), 0
     for number, part, local in index.by_segment(gone.starts):
         starts = index.segment(number).sentence_starts
@@ -179,7 +177,8 @@ def _sentences_in(index: Index, gone: _Stretches) -> int:
     return int(count)
 
 
-def _recounted(index: Index, gone: _Stretches) -> Manifest:
+def _recounted(index: Index, gone: _Ranges) -> Manifest:
+    """Return the manifest with the sentences and punctuation marks of `gone` subtracted."""
     manifest = index.manifest
     if not len(gone.starts):
         return manifest
@@ -206,11 +205,11 @@ def _attributes_in_use(index: Index) -> tuple[str, ...]:
 def rearranged(
     index: Index, starts: Array, stops: Array, segment_words: int, merge: bool, budget: Budget
 ) -> Manifest:
-    """Keep just the documents with these borders, in this order. Their table is the caller's to write."""
-    stretches, manifest = _Stretches.fused(starts, stops), index.manifest
+    """Keep only the documents with these borders, in this order. The caller writes their table."""
+    ranges, manifest = _Ranges.fused(starts, stops), index.manifest
     per_word = _MEMORY_PER_WORD if manifest.punctuation is None else _MEMORY_PER_LINKED_WORD
     limit = min(segment_words, max(budget.spare // per_word, _LEAST_SPLICE_WORDS))
-    plan = _plan(index, stretches, limit, merge)
+    plan = _plan(index, ranges, limit, merge)
     if plan == list(range(len(manifest.segments))):
         return manifest
 
@@ -222,12 +221,12 @@ def rearranged(
         return SegmentEntry(write_segment(index.folder, stream), len(stream)), numbers
 
     segments, origins = zip(*map_threads(write, plan, budget.concurrency(limit * per_word)), strict=True)
-    moved = bool(stretches.broken(index.words).any())
+    moved = bool(ranges.broken(index.words).any())
     new = Index(index.folder, replace(manifest, segments=segments))
     new = Index(
         index.folder,
         replace(
-            _recounted(index, stretches.left_out(index.words)),
+            _recounted(index, ranges.left_out(index.words)),
             segments=segments,
             vocabularies={
                 layer: rearrange_vocabulary(index, new, layer, origins, moved)

@@ -167,7 +167,7 @@ def _has_subject(tree: Array, word: int) -> bool:
 
 @helper
 def _is_infinitive(tree: Array, verb: int) -> bool:
-    """Taggers without features still show the "to"."""
+    """Whether a verb is an infinitive, by its features or by its "to"."""
     marked = tree[verb, _TRAITS] & IS_INFINITIVE
     for label in (MARK, AUX):
         word = tree[verb, _FIRST + label]
@@ -178,7 +178,7 @@ def _is_infinitive(tree: Array, verb: int) -> bool:
 
 @helper
 def _link(links: Array, head: int, relation: int, word: int, noun: int) -> None:
-    """The first row holds the count, which goes on where there is no more room, and the sentence's start."""
+    """Append a link, if there is room. Row 0 holds the count of all links, and the sentence's start."""
     row, start = links[0, 0] + 1, links[0, 1]
     links[0, 0] = row
     if row < len(links):
@@ -251,7 +251,7 @@ def _classic_relations(tree: Array, word: int, conjuncts: Array, room: Array, li
 
 @helper
 def _marked_noun(tree: Array, word: int) -> int:
-    """The noun of whose preposition this word is a part."""
+    """Return the noun of whose preposition this word is a part, or -1."""
     marker = tree[word, _HEAD] if tree[word, _LABEL] == FIXED else word
     return tree[marker, _HEAD] if marker >= 0 and tree[marker, _LABEL] == CASE else _NONE
 

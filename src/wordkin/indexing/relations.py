@@ -28,19 +28,19 @@ SYMMETRIC = "and_or"
 
 
 def label_of(relation: str) -> str:
-    """The name that labels of both schemes share."""
+    """Return the common name for a dependency label of either scheme."""
     relation = relation.lower()
     base = relation.partition(":")[0]
     return _LABELS.get(relation) or _LABELS.get(base, base)
 
 
 def inverse(relation: str) -> str:
-    """The relation as the dependent sees it: object becomes object_of, and prep:in becomes prep_of:in."""
+    """Return the relation as its dependent sees it: object_of for object, and prep_of:in for prep:in."""
     name, colon, preposition = relation.partition(":")
     return relation if relation == SYMMETRIC else f"{name}_of{colon}{preposition}"
 
 
 def classic_relation(relation: str) -> str | None:
-    """What Gorman and Curran would call a relation or its inverse. None where they have no such relation."""
+    """Return Gorman and Curran's name for a relation or its inverse, or None if they have none."""
     relation = relation if ":" in relation else relation.replace("possessor", "noun_modifier")
     return relation if ":" in relation or relation.removesuffix("_of") in _PLAIN else None

@@ -1,4 +1,4 @@
-"""Makes the next state of an index: from new parts, or by removing documents."""
+"""Makes the next revision of an index: by merging in newly indexed parts, or by removing documents."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,8 +12,7 @@ import xxhash
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.indexing.bulky_fields import MEMORY_PER_LOG_BYTE
-from wordkin.indexing.document_table import Candidates, log_files
+from wordkin.indexing.document_table import MEMORY_PER_LOG_BYTE, Candidates, log_files
 from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.indexing.identity import Intake, Selection, select_documents
 from wordkin.indexing.origins import Origins
@@ -34,7 +33,7 @@ _LAYERS_WITH_LEMMAS = ("form", "lemma", "contraction", "relation")
 
 @dataclass(frozen=True)
 class Changes:
-    """A replaced document counts as neither added nor removed, but its words count as both."""
+    """What a revision changed. A replaced document is neither added nor removed, but its words are both."""
 
     added_documents: int = 0
     added_words: int = 0
@@ -50,6 +49,7 @@ class Revision:
 
 
 def no_words(notes: Notes) -> WordkinError:
+    """Return the error for sources that leave the index empty."""
     seen = "; ".join(f"{reason}: {count:,}" for reason, count in notes.counts.items())
     return WordkinError(
         f"The sources hold no words{f' ({seen})' if seen else ''}. "

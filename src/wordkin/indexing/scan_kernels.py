@@ -40,7 +40,7 @@ def character_classes(tokens: str) -> Array:
 
 @inlined
 def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
-    """The class of the character at a byte offset, and the offset of the next."""
+    """Return the class of the character at a byte offset, and the offset of the next."""
     code = uint32(text[uint64(at)])
     width = 1
     if code >= 0x80:
@@ -53,7 +53,7 @@ def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
 
 @inlined
 def _ascii_letters(chunk: np.uint64) -> Any:
-    """How many of eight bytes are ASCII letters, before the first that is not."""
+    """Count the ASCII letters at the start of eight bytes."""
     small = chunk & _EACH_BYTE * uint64(0x7F) | _EACH_BYTE * uint64(0x20)
     # Each sum sets the top bit of a byte: the first from "a" on, and the second past "z".
     letters = (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.indexing.origins import NO_SOURCE, RECORD, Origins, SourceFile, Surroundings
+from wordkin.indexing.origins import NO_SOURCE, OWN_ID, RECORD, Origins, SourceFile, Surroundings
 from wordkin.lookup.index import Index
 from wordkin.reading.files.discovery import longer_name
 from wordkin.reading.files.inputs import InputFile
@@ -121,9 +121,9 @@ class SourceFiles:
             for text in texts:
                 holders[text].append(number)
         sources = self.origins.sources
-        old = np.isin(sources, list(unclaimed)) & ~np.isin(
-            sources, sources[~np.isin(old_texts, new_texts[new])]
-        )
+        made_up = self.origins.kinds != OWN_ID
+        incomplete = sources[made_up & ~np.isin(old_texts, new_texts[new])]
+        old = made_up & np.isin(sources, list(unclaimed)) & ~np.isin(sources, incomplete)
         found: dict[int, SourceFile] = {}
         # The largest first, as an export may hold several earlier ones.
         for source, texts in sorted(
@@ -140,7 +140,7 @@ class SourceFiles:
         return found | self._converted_siblings(found, unclaimed)
 
     def _plausible(self, number: int, files: list[SourceFile], texts: Counter[int]) -> SourceFile | None:
-        """Return the file that a new one with all these texts follows on. One text alone may be chance."""
+        """Return the known file that a new one with all its texts continues. One text alone may be chance."""
         new = self.files[number]
         for old in files:
             namesake = old.name.rpartition("/")[2] == new.name.rpartition("/")[2]

@@ -1,4 +1,4 @@
-"""Reads stretches of stored words back into one stream, which holds nothing of the words left out."""
+"""Reads ranges of stored words back into one stream, which holds no trace of the words left out."""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +16,7 @@ from wordkin.storage.table_kernels import intern_rows, intern_strings
 
 @dataclass(frozen=True)
 class Splice:
-    """Stretches of an index in their new order. Each lies within one segment."""
+    """Ranges of an index's positions in their new order. Each lies within one segment."""
 
     starts: Array
     stops: Array
@@ -60,7 +60,7 @@ class _Gathered:
     spelling_count: int = 0
 
     def take(self, number: int, positions: Array) -> Array:
-        """The piece of each of some words of a segment."""
+        """Gather what some words of a segment use, and return the new piece number of each."""
         segment = self.index.segment(number)
         arrays = segment.arrays
         pieces, by_word = renumbered(segment.pieces(positions), len(arrays["piece.spellings"]))
@@ -87,14 +87,14 @@ def _opens_sentence(segment: Segment) -> Array:
 
 
 def _in_vocabulary(index: Index, layer: str, numbers: Array) -> tuple[Column, Array]:
-    """Corpus numbers as a segment's own, and the corpus number of each of those."""
+    """Renumber corpus terms for a new segment. Also return the corpus number of each of its terms."""
     strings = index.vocabulary(layer).keys.strings
     used, ids = renumbered(numbers, len(strings))
     return Column(ids, strings.take(used)), used
 
 
 def _links(index: Index, splice: Splice) -> tuple[Links, Array]:
-    """A link never leaves its sentence, so its step stays as it is."""
+    """Return the splice's dependency links and their relations. A link's length never changes."""
     positions = expand_ranges(splice.starts, splice.stops)
     order = np.argsort(positions, kind="stable")
     ascending = positions[order]
@@ -107,7 +107,7 @@ def _links(index: Index, splice: Splice) -> tuple[Links, Array]:
 
 
 def spliced(index: Index, splice: Splice) -> tuple[Stream, dict[str, Array]]:
-    """The stream, and for each layer the numbers of its terms in the index's vocabulary."""
+    """Return the stream, and for each layer the numbers of its terms in the index's vocabulary."""
     places = offsets_of(splice.stops - splice.starts)
     pieces, opens = np.empty(places[-1], np.int32), np.empty(places[-1], bool)
     gathered, owners = _Gathered(index), index.bases.searchsorted(splice.starts, "right") - 1
@@ -119,7 +119,7 @@ def spliced(index: Index, splice: Splice) -> tuple[Stream, dict[str, Array]]:
         pieces[targets] = gathered.take(number, positions)
         opens[targets] = _opens_sentence(index.segment(number))[positions]
 
-    # The last word of each stretch becomes a new piece, with its new gap.
+    # The last word of each range becomes a new piece, with its new gap.
     lasts, spelling_of = places[1:] - 1, joined(gathered.spelling_of, np.int32)
     spelling_of = np.append(spelling_of, spelling_of[pieces[lasts]])
     gathered.gaps.extend(Column(np.arange(len(lasts)), Strings.of(splice.gaps)))

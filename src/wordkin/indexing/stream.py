@@ -25,7 +25,7 @@ class Links:
 
 @dataclass(frozen=True)
 class Stream:
-    """Each word is a piece: its spelling and the gap that follows it. Together they restore the text."""
+    """A run of tokenized text. Each word is a piece: its spelling and the gap that follows it."""
 
     pieces: Array  # by word
     spelling_of: Array  # by piece
@@ -46,6 +46,7 @@ class Stream:
         return len(self.pieces)
 
     def cut(self, start: int, stop: int) -> "Stream":
+        """Return a range of the words, with only the strings that it uses."""
         if (start, stop) == (0, len(self)):
             return self
         used_pieces, pieces = renumbered(self.pieces[start:stop], len(self.spelling_of))

@@ -44,7 +44,7 @@ def _tags(keys: Strings) -> Column:
 def _lemma_counts(
     folder: Path, term_files: Iterable[StoredFile], initials: set[str]
 ) -> tuple[Counter[str], int]:
-    """Of the lemmas whose tags have these initials; and the total of all."""
+    """Return the counts of the lemmas whose tags have these initials, and the total of all lemmas."""
     counts, total = Counter[str](), 0
     for stored in term_files:
         arrays = Arrays(folder, stored)
@@ -59,7 +59,7 @@ def _lemma_counts(
 
 
 def _inflecting_tags(folder: Path, term_files: Iterable[StoredFile], unknown: set[str]) -> list[str]:
-    """Tags that share lemmas with one of the same initial, as VV0 does with VVZ, where either is unknown."""
+    """List the tags of an unknown set that split lemmas with another tag, as VV0 does with VVZ."""
     counts, total = _lemma_counts(folder, term_files, {tag[:1] for tag in unknown})
     families, split = defaultdict[tuple[str, str], Counter[str]](Counter), Counter[str]()
     for key, count in counts.items():
@@ -95,7 +95,7 @@ def _has_tags(keys: Strings) -> bool:
 def with_whole_lemmas(
     folder: Path, previous: Index | None, new: Sequence[tuple[SegmentEntry, StoredFile]], notes: Notes
 ) -> Sequence[tuple[SegmentEntry, StoredFile]]:
-    """New segments and their terms, without parts of speech if those mark inflection or the index has none.
+    """Return the new segments, without parts of speech if those mark inflection or the index has none.
 
     Tag sets share tags, such as NN and VVD, so this is decided for all the words at once.
     """

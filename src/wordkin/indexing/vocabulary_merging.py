@@ -21,7 +21,7 @@ _MEMORY_PER_TERM, _MEMORY_PER_TERM_BYTE, _MEMORY_PER_PLACE = 120, 4, 12
 def _write(
     folder: Path, keys: SearchableStrings, frequencies: Array, terms: Array, sizes: list[int]
 ) -> StoredFile:
-    """`terms` are those of each segment in turn, and `sizes` says how many each has."""
+    """Write a vocabulary. `terms` are those of each segment in turn, and `sizes` counts them."""
     place_offsets, places = group_items(terms, len(frequencies))
     arrays = {
         **keys.arrays("terms"),
@@ -35,7 +35,7 @@ def _write(
 
 
 def _distinct_lengths(tables: Iterator[Strings]) -> Array:
-    """The length of each distinct string, in a fraction of the memory that the strings would take."""
+    """Return the length of each distinct string, in far less memory than the strings would take."""
     hashes, lengths = [np.empty(0, np.uint64)], [np.empty(0, np.uint32)]
 
     def settle() -> None:
@@ -56,7 +56,7 @@ def _distinct_lengths(tables: Iterator[Strings]) -> Array:
 def vocabulary_need(
     folder: Path, layer: str, previous: Vocabulary | None, term_files: Sequence[StoredFile], spare: int
 ) -> tuple[int, int]:
-    """The bytes that the merge needs, and its terms. Both are upper bounds where those fit in `spare`."""
+    """Return the bytes that the merge needs, and its terms: upper bounds, if those fit in `spare`."""
 
     def tables() -> Iterator[Strings]:
         yield from [previous.keys.strings] if previous is not None else ()
@@ -123,7 +123,7 @@ def _by_first_appearance(index: Index, layer: str, by_segment: list[Array], coun
 def rearrange_vocabulary(
     old: Index, new: Index, layer: str, origins: Sequence[int | Mapping[str, Array]], moved: bool
 ) -> StoredFile:
-    """The vocabulary of `new`, which has segments only. Terms that no longer occur are gone from it.
+    """Write the vocabulary of `new`, which has only segments so far, without the terms that are gone.
 
     A segment's origin is its number in `old`, or else the numbers that its terms have there.
     """

@@ -28,7 +28,7 @@ class Documents:
         return self.ids.strings[document] or f"document:{document + 1}"
 
     def metadata(self, document: int) -> dict[str, str]:
-        """A field with several values shows them joined by commas."""
+        """Return a document's fields. Several values of one field are joined by commas."""
         offsets = self.arrays["cell_offsets"]
         values: dict[str, list[str]] = {}
         for cell in self.arrays["document_cells"][offsets[document] : offsets[document + 1]].tolist():
@@ -55,12 +55,12 @@ class Documents:
         ]
 
     def values(self, field: str) -> tuple[Array, list[str]]:
-        """The cells of a field, and the value of each."""
+        """Return the cells of a field, and the value of each."""
         cells = self.cells_of(field)
         return cells, self.cell_values(field, cells)
 
     def assignments(self, cells: Array) -> tuple[Array, Array]:
-        """Each document that has one of these cells, and the index of that cell among them."""
+        """Return each document that has one of these cells, and the index of that cell among them."""
         indexes = np.full(len(self.cells.order), -1, np.int32)
         indexes[cells] = np.arange(len(cells))
         found = indexes[self.arrays["document_cells"]]
@@ -70,7 +70,7 @@ class Documents:
         return np.divmod(distinct(documents * len(cells) + found[entries]), max(len(cells), 1))
 
     def having(self, cells: Array) -> Array:
-        """For each document, whether it has one of these cells."""
+        """Flag the documents that have one of these cells."""
         wanted = np.zeros(len(self.cells.order), bool)
         wanted[cells] = True
         entries = np.flatnonzero(wanted[self.arrays["document_cells"]])

@@ -67,7 +67,7 @@ def find_sheet(options: ReadingOptions) -> InputFile | None:
 
 
 def column_of_file_names(sheet: InputFile, files: Sequence[InputFile]) -> str | None:
-    """The column that names the most files, each once; None if no column names any."""
+    """Return the column that names the most files, each once, or None if no column names any."""
     columns: dict[str, list[str]] = {}
     with _opened(sheet) as source:
         for record in _records(source, None):

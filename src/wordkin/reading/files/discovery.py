@@ -198,7 +198,7 @@ def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Itera
 
 
 def _why_skipped(name: str, options: ReadingOptions) -> str | None:
-    """Why a file met in a folder is not read, if it is not."""
+    """Return why a file in a folder is not read, or None if it is."""
     if reason := _filtered(name, options) or file_names.why_unread(name):
         return reason
     if file_names.is_paperwork(name.rpartition("/")[2]) and not any(
