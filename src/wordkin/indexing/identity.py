@@ -146,7 +146,7 @@ class _Matching:
         texts = _combined(keys, self.texts)
         contents = texts + self.values.own_hashes()
         # Equal records of a file are numbered. Those that were not even tokenized must be the known ones.
-        new = new[np.argsort(~candidates.skipped[new], kind="stable")]
+        new = new[np.argsort(~self.candidates.skipped[new], kind="stable")]
         in_file = _combined(contents[new], self.candidates.files[new - len(self.old)])
         keys[old] = _combined(contents[old], _copy_numbers(contents[old]))
         keys[new] = _combined(contents[new], _copy_numbers(in_file))
