@@ -1,7 +1,6 @@
 """The commands that write to an index. Each makes one commit, or none."""
 
 import dataclasses
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,8 +56,7 @@ _USUAL_THESAURUS_MEMORY = 1 << 30
 def _job(command: str, folder: Path, options: ResourceOptions) -> Iterator[tuple[Pool, Writer]]:
     """Open the workers and lock the index. The budget and the cluster are checked first."""
     creating, overwrite = command in ("build", "index"), options.given.get("overwrite", False)
-    watched = bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
-    resources = {"progress": watched} | options.only(ResourceOptions).given
+    resources = options.only(ResourceOptions).given
     with open_pool(**resources) as pool, writing(folder, command, creating, overwrite) as writer:
         pool.require_shared(folder)
         try:
@@ -207,7 +205,8 @@ def add(folder: Path, sources: Sources, options: AddOptions) -> Report:
             _refuse_doubts(
                 [warning.replace("is deleted", "would be deleted", 1) for warning in refresh.deleted.values()]
             )
-        return _commit_update("add", writer, revision, refresh, notes, started, remembered=stored)
+        report = _update_report("add", revision, refresh, notes, started, remembered=stored)
+        return _commit_update(writer, refresh.result, report, options.entries)
 
 
 def _refuse_doubts(doubts: list[str]) -> None:
@@ -223,18 +222,21 @@ def _note_lost_repeats(previous: Index, revision: "Revision", notes: Notes) -> N
         notes.add(reason, count=revision.changes.removed_documents + revision.changes.replaced_documents)
 
 
-def _commit_update(
-    command: str,
-    writer: Writer,
-    revision: "Revision",
-    refresh: _Refresh,
-    notes: Notes,
-    started: float,
-    **facts: Any,
+def _update_report(
+    command: str, revision: "Revision", refresh: _Refresh, notes: Notes, started: float, **facts: Any
 ) -> Report:
     index, refreshed, deleted = refresh
     facts |= vars(revision.changes) | {"refreshed": refreshed, "deleted": tuple(deleted)}
-    return _commit(writer, index, report_of(command, index, notes, started, deleted.values(), **facts))
+    return report_of(command, index, notes, started, deleted.values(), **facts)
+
+
+def _commit_update(writer: Writer, index: Index, report: Report, entries: str | None) -> Report:
+    """Commit, once the lines of the documents that are gone have left the kept entries."""
+    if report.removed_words:
+        from wordkin.corpus.keeping import clear_removed_lines
+
+        clear_removed_lines(_committed(writer), index, entries)
+    return _commit(writer, index, report)
 
 
 def remove(folder: Path, ids: object, options: RemoveOptions) -> Report:
@@ -251,9 +253,9 @@ def remove(folder: Path, ids: object, options: RemoveOptions) -> Report:
         verify_tables(previous)
         revision = without_documents(previous, documents_to_remove(previous, names, conditions), pool.budget)
         _note_lost_repeats(previous, revision, notes)
-        return _commit_update(
-            "remove", writer, revision, _refresh_thesauri(folder, revision, pool), notes, started
-        )
+        refresh = _refresh_thesauri(folder, revision, pool)
+        report = _update_report("remove", revision, refresh, notes, started)
+        return _commit_update(writer, refresh.result, report, options.entries)
 
 
 def thesaurus(folder: Path, options: ThesaurusOptions) -> Report:

@@ -5,14 +5,12 @@ from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
 
-import numpy as np
-
 from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
+from wordkin.indexing.document_table import KnownDocuments
 from wordkin.indexing.field_typing import with_typed_fields
 from wordkin.indexing.identity import Intake
 from wordkin.indexing.lemmatizing import lemmatizer
-from wordkin.indexing.origins import NO_SOURCE, OWN_ID
 from wordkin.indexing.parsing import check_labels
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, store_streams, survey_part
 from wordkin.indexing.remarks import RESUMED
@@ -28,7 +26,6 @@ from wordkin.reading.documents import Passage
 from wordkin.reading.fields.metadata_sheet import load_sheet
 from wordkin.reading.notes import Notes
 from wordkin.reading.planning import Sources, plan_parts
-from wordkin.storage.files import write_arrays
 from wordkin.storage.manifest import Manifest
 from wordkin.storage.receipts import Receipt, recall, remember
 from wordkin.storage.writer import ResumableError
@@ -152,10 +149,11 @@ def index_sources(
     files, sheet = SourceFiles.of(folder, previous, parts), parts[0].sheet
     sheet_fields = load_sheet(sheet, parts[0].sheet_key).fields if sheet else set()
     intake = Intake(files, reading, sheet_fields, replacing, bool(old and old.reading.get("metadata")))
-    known = None
-    if old:
-        made_up = np.where(files.origins.kinds == OWN_ID, NO_SOURCE, files.origins.sources)
-        known = old.documents, write_arrays(folder, "sources", {"sources": made_up}, scratch=True)
+    known = (
+        (previous.manifest.documents, KnownDocuments.prepare(folder, previous.documents, files.origins))
+        if previous
+        else None
+    )
     batch_bytes = part_bytes + part_bytes // 8  # so that a full part leaves no sliver of a segment
     spare = pool.budget.spare
     tasks = [

@@ -5,7 +5,8 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from functools import lru_cache
+from itertools import chain, pairwise, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
-from wordkin.indexing.origins import NO_SOURCE, OWN_ID, RECORD, kind_of
+from wordkin.indexing.origins import NO_SOURCE, OWN_ID, RECORD, Origins, kind_of
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.formats.annotated.token_table import sentences_of
@@ -45,14 +46,26 @@ def _cell(field: str, value: str) -> str:
     return field.replace(CELL_SEPARATOR, "") + CELL_SEPARATOR + value
 
 
-@dataclass(frozen=True)
 class KnownDocuments:
     """Spares `add` the tokenizing of documents that are sure to be skipped. `identity` has the last word."""
 
-    documents: Documents
-    sources: Array  # of each of them; NO_SOURCE where it has its own id
-    files: Sequence[tuple[str | None, int]]  # the name and the known source of each file of the part
-    replace: bool
+    def __init__(
+        self, arrays: Arrays, extra: Arrays, files: Sequence[tuple[str | None, int]], replace: bool
+    ) -> None:
+        """`extra` is from `prepare`. `files` has the name and the known source of each file of the part."""
+        self._documents, self._files, self._replace = Documents(arrays), files, replace
+        self._sources, self._shared = extra["sources"], extra["shared"]
+        self._cell = lru_cache(1 << 12)(self._documents.cells.strings.__getitem__)
+        self._next = 0
+
+    @staticmethod
+    def prepare(folder: Path, documents: Documents, origins: Origins) -> StoredFile:
+        """Write what workers need besides: the source of each made-up id, and which ids are shared."""
+        ids = intern_strings(documents.ids.strings)[0]
+        sources = np.where(origins.kinds == OWN_ID, NO_SOURCE, origins.sources)
+        return write_arrays(
+            folder, "known", {"sources": sources, "shared": np.bincount(ids)[ids] > 1}, scratch=True
+        )
 
     def with_skips(self, passages: Iterable[Passage]) -> Iterator[tuple[Passage, bool]]:
         """Yield each passage, and whether its words need no indexing."""
@@ -60,25 +73,35 @@ class KnownDocuments:
         for passage, after in pairwise(chain(passages, [Passage(None, (), continues=True)])):
             yield passage, self._is_known(passage, not (passage.continues or after.continues))
 
+    def _find(self, identifier: str) -> int | None:
+        """Return a document with this id. Sources mostly come in their old order, which saves the search."""
+        ids, number = self._documents.ids, self._next
+        if number == len(self._sources) or self._shared.item(number) or ids.strings[number] != identifier:
+            if not len(found := ids.equal_to(identifier)):
+                return None
+            number = int(found[0])
+        self._next = number + 1
+        return number
+
     def _is_known(self, passage: Passage, is_whole: bool) -> bool:
-        name, source = self.files[int(passage.file)]
+        name, source = self._files[int(passage.file)]
         kind = kind_of(passage.id, name)
         if not passage.id or (kind != OWN_ID and source == NO_SOURCE):
             return False
-        numbers = self.documents.ids.equal_to(passage.id).tolist()
-        if not numbers or self.sources.item(numbers[0]) != (NO_SOURCE if kind == OWN_ID else source):
+        number = self._find(passage.id)
+        if number is None or self._sources.item(number) != (NO_SOURCE if kind == OWN_ID else source):
             return False
-        if kind != RECORD and not self.replace:
+        if kind != RECORD and not self._replace:
             return True
-        return is_whole and len(numbers) == 1 and self._is_equal(numbers[0], passage)
+        return is_whole and not self._shared.item(number) and self._is_equal(number, passage)
 
     def _is_equal(self, number: int, passage: Passage) -> bool:
-        arrays = self.documents.arrays
+        arrays = self._documents.arrays
         if arrays["fingerprints"].item(number) != _fingerprint(passage):
             return False
-        cells = arrays["document_cells"][slice(*arrays["cell_offsets"][number : number + 2])].tolist()
-        stored = sorted(self.documents.cells.strings[cell] for cell in cells)
-        return stored == sorted(_cell(*pair) for pair in passage.metadata)
+        offsets = arrays["cell_offsets"]
+        cells = arrays["document_cells"][offsets.item(number) : offsets.item(number + 1)].tolist()
+        return sorted(map(self._cell, cells)) == sorted(starmap(_cell, passage.metadata))
 
 
 class _BulkyFields:
@@ -97,8 +120,8 @@ class _BulkyFields:
             raise ShortageError(
                 f"The metadata field {field!r} holds {format_size(size)} in its first "
                 f"{self._counts[field]:,} long values, which is more than --memory has room for. "
-                f"Leave it out with {_drop_flag(field)}, or raise --memory to {MEMORY_PER_LOG_BYTE + 1} times the "
-                "size of all the metadata."
+                f"Leave it out with {_drop_flag(field)}, or raise --memory to {MEMORY_PER_LOG_BYTE + 1} "
+                "times the size of all the metadata."
             )
 
     def report(self, notes: Notes) -> None:

@@ -19,7 +19,6 @@ from wordkin.indexing.raw_text import join_passages, text_stream
 from wordkin.indexing.segment_writing import write_segment_and_terms
 from wordkin.indexing.stream import Stream
 from wordkin.indexing.tokenized import token_stream
-from wordkin.lookup.documents import Documents
 from wordkin.options.reading import ReadingOptions
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage
@@ -45,7 +44,7 @@ class PartTask:
     words: WordOptions
     segment_words: int
     batch_bytes: int
-    known: tuple[StoredFile, StoredFile] | None = None  # the index's documents, and their sources
+    known: tuple[StoredFile, StoredFile] | None = None  # the two files of `KnownDocuments`
     sources: tuple[int, ...] = ()  # the known source of each of the part's files
     replacing: bool = False
     survey: StoredFile | None = None
@@ -162,11 +161,9 @@ def _with_skips(folder: Path, task: PartTask, notes: Notes) -> Iterator[tuple[Pa
     passages = _passages(task, notes)
     if not task.known:
         return ((passage, False) for passage in passages)
-    documents, sources = (Arrays(folder, stored) for stored in task.known)
+    documents, extra = (Arrays(folder, stored) for stored in task.known)
     files = list(zip([file.name for file in task.part.files] or [None], task.sources, strict=True))
-    return KnownDocuments(Documents(documents), sources["sources"], files, task.replacing).with_skips(
-        passages
-    )
+    return KnownDocuments(documents, extra, files, task.replacing).with_skips(passages)
 
 
 def survey_part(folder: Path, task: PartTask) -> Receipt:

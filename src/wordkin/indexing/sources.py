@@ -70,7 +70,7 @@ class SourceFiles:
         for number, (file, match) in enumerate(zip(self.files, self.matches, strict=True)):
             match = match or by_content.get(number)
             if match is None:
-                file = file._replace(source=source + number, name=self._free_name(number, taken, given))
+                file = SourceFile(source + number, self._free_name(number, taken, given), *file[2:])
             elif match.place == file.place or self.surroundings.is_gone(match):
                 moved[number] = number in by_content and match.source not in with_records
                 name = match.name

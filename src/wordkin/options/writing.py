@@ -3,6 +3,7 @@
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option, Options, flag_of
 from wordkin.options.reading import ReadingOptions
+from wordkin.options.senses import ENTRIES
 from wordkin.options.shared import SCHEDULER, THREADS, memory_option, repeated
 from wordkin.options.thesaurus import Settings
 from wordkin.options.words import WordOptions
@@ -45,10 +46,12 @@ class AddOptions(IndexingOptions):
     replace = Option(False, "update documents that are indexed with other text or metadata", bool)
     strict = Option(False, "fail, and write nothing, where there would be a warning", bool)
     default_reading = Option(False, "do not use the reading options that the index was built with", bool)
+    entries = ENTRIES
 
 
 class RemoveOptions(ResourceOptions):
     where = repeated('the documents that meet a condition, such as "year<1900"', "COND")
+    entries = ENTRIES
 
 
 class ThesaurusOptions(NamedSettings, ResourceOptions):

@@ -86,7 +86,7 @@ def _source_files(source: str, options: ReadingOptions, notes: Notes) -> Iterato
         elif reason := _filtered(name, options) or file_names.why_unread(name):
             notes.add(reason, name)
         else:
-            yield replace(file, format=_format(name, options))
+            yield replace(file, format=_format(name, options) or "text")
 
 
 def _folder_files(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[InputFile]:
@@ -98,10 +98,10 @@ def _folder_files(root: Path, options: ReadingOptions, notes: Notes) -> Iterator
             notes.add("metadata sheet not read as text", name)
         elif _is_zip(name):
             yield from _members(_file(entry, source, status), options, notes)
-        elif reason := _why_skipped(name, options):
+        elif reason := _why_skipped(name, known := _format(name, options), options):
             notes.add(reason, name)
         else:
-            yield _file(entry, source, status, _format(name, options), in_folder=True)
+            yield _file(entry, source, status, known or "text", in_folder=True)
 
 
 def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[_Entry, os.stat_result]]:
@@ -156,8 +156,8 @@ def _file(
     )
 
 
-def _format(name: str, options: ReadingOptions) -> str:
-    return options.input_format or file_names.format_of(name) or "text"
+def _format(name: str, options: ReadingOptions) -> str | None:
+    return options.input_format or file_names.format_of(name)
 
 
 def _is_zip(name: str) -> bool:
@@ -181,14 +181,15 @@ def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Itera
             continue
         inner = PurePosixPath(member.replace("\\", "/").lstrip("/"))
         name = f"{outer}/{inner}"
-        if reason := _HIDDEN if any(map(file_names.is_hidden, inner.parts)) else _why_skipped(name, options):
+        known, hidden = _format(name, options), any(map(file_names.is_hidden, inner.parts))
+        if reason := _HIDDEN if hidden else _why_skipped(name, known, options):
             notes.add(reason, name)
             continue
         folder = "/".join([*outer.split("/")[:-1], *inner.parts[:-1]]) or file_names.without_suffixes(outer)
         yield replace(
             archive,
             name=name,
-            format=_format(name, options),
+            format=known or "text",
             folder=folder,
             member=member,
             size=sizes[member],
@@ -197,7 +198,7 @@ def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Itera
         )
 
 
-def _why_skipped(name: str, options: ReadingOptions) -> str | None:
+def _why_skipped(name: str, input_format: str | None, options: ReadingOptions) -> str | None:
     """Return why a file in a folder is not read, or None if it is."""
     if reason := _filtered(name, options) or file_names.why_unread(name):
         return reason
@@ -205,8 +206,7 @@ def _why_skipped(name: str, options: ReadingOptions) -> str | None:
         file_names.is_paperwork(each.rpartition("/")[2].strip("*")) for each in options.include
     ):
         return "README and license files skipped"
-    known = options.input_format or options.include or file_names.format_of(name)
-    if known or not file_names.suffix_of(name).strip(".0123456789"):
+    if input_format or options.include or not file_names.suffix_of(name).strip(".0123456789"):
         return None
     return "files of unknown type skipped (read them with --include or --input-format)"
 
