@@ -131,7 +131,7 @@ def shifted(generator: Generator, pairs: int, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("indexes", nargs="*", type=Path, help="indexes of real text")
-    parser.add_argument("--pairs", type=int, default=1000, help="pairs of words for each figure")
+    parser.add_argument("--pairs", type=int, default=500, help="pairs of words for each figure")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     generator = np.random.default_rng(arguments.seed)

@@ -11,7 +11,7 @@ from support import random_corpus
 
 from wordkin.cooccurrence import matrix
 from wordkin.cooccurrence.contexts import Windows
-from wordkin.cooccurrence.lengths import passage_lengths
+from wordkin.cooccurrence.lengths import count_places
 from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.cooccurrence.ngrams import KeyFilter, NgramCounts, count_ngrams, keys_of, ngrams_from
 from wordkin.cooccurrence.pairs import pairs_apart
@@ -104,9 +104,8 @@ def test_lengths_tell_how_many_pairs_of_positions_fit(case, border, group):
         for i, j in product(range(len(words)), repeat=2)
         if i < j and getattr(words[i], border) == getattr(words[j], border)
     )
-    lengths, distances = passage_lengths(Scope.of(case.index, where_of(group)), border), np.arange(1, 90)
-    assert lengths.pairs_at(distances).tolist() == [apart[distance] for distance in distances]
-    assert lengths.pairs_up_to(distances).tolist() == np.cumsum(lengths.pairs_at(distances)).tolist()
+    places = count_places(Scope.of(case.index, where_of(group)), border, np.arange(1, 90))
+    assert places.tolist() == [apart[distance] for distance in range(1, 90)]
 
 
 @pytest.mark.parametrize("border", ["sentence", "document"])

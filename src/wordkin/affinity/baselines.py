@@ -7,14 +7,16 @@ import numpy as np
 
 from wordkin.affinity.numerics import log_falling
 from wordkin.affinity.pair_counts import Histogram, arrangements
+from wordkin.affinity.significance import LIMITS
 from wordkin.arrays import Array, distinct
-from wordkin.cooccurrence.lengths import Lengths, passage_lengths
+from wordkin.cooccurrence.lengths import count_places
 from wordkin.matching.scope import Scope
 from wordkin.structs import struct, unlocked_property
 
 _PASSAGES_AT_ONCE = 4096
-# The ends of bins so narrow that a bin's middle can stand for all its distances in a fit.
-_FINE_LIMITS = distinct(np.floor(1.05 ** np.arange(640)))
+# Distances go in bins of one up to 1,000, and then in bins so narrow that the middle can stand for all.
+_EDGES = distinct(np.concatenate([np.arange(1000), LIMITS, np.floor(1000 * 1.02 ** np.arange(1200))]))
+_MIDDLES = (_EDGES[:-1] + 1 + _EDGES[1:]) / 2
 _LONGEST_FITTED = 30  # times the mean. Longer distances are too rare to move a fit
 
 
@@ -24,41 +26,59 @@ def geometric_up_to(p: float, limits: Array) -> Array:
 
 
 @struct
+class Borders:
+    """How a scope's borders thin out the pairs of positions, in each bin of distance."""
+
+    uncut: Array  # the share of the pairs that no border cuts
+    places: Array  # the uncut pairs up to the bin's end, for each word
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Borders | None":
+        """Return None where the text is one sequence."""
+
+        def measure() -> Borders | None:
+            places = count_places(scope, scope.pair_border, _MIDDLES)
+            uncut = places / scope.words
+            return cls(uncut, np.cumsum(uncut * np.diff(_EDGES))) if places[0] < scope.words - 1 else None
+
+        key = scope.pair_border, scope.selection and scope.selection.chosen.tobytes()
+        return None if scope.pair_border == "corpus" else scope.index.cache.get(cls, key, measure, keep=4)
+
+
+def _bins_of(limits: Array) -> Array:
+    return _EDGES.searchsorted(limits) - 1
+
+
+@struct
 class ChanceLine:
-    """The pairs of shuffled text. Their distances are geometric, and borders cut off some long ones."""
+    """The pairs of shuffled text. Their distances are geometric, and borders cut off some long ones.
+
+    Its methods take ascending limits from 1 to 1,000, or from LIMITS.
+    """
 
     p: float
     sides: Array  # the positive and the negative pairs, if there were no borders
-    passages: Lengths | None  # None where the text is one sequence
+    borders: Borders | None
 
     @classmethod
     def of(cls, scope: Scope, counts: tuple[int, int, int], ordered: bool) -> "ChanceLine":
         """`counts` are those of a Scan."""
         total = counts[0] + counts[1] - counts[2]
-        sides = arrangements(*np.array(counts, float)) / max(total, 1) * (1, not ordered)
-        passages = None if scope.pair_border == "corpus" else passage_lengths(scope, scope.pair_border)
-        bordered = total and passages and passages.number > 1
-        return cls(total / scope.words, sides, passages if bordered else None)
+        sides = arrangements(*map(float, counts)) / max(total, 1) * (1, not ordered)
+        return cls(total / scope.words, sides, Borders.of(scope) if total else None)
 
-    def shares_up_to(self, limits: Array) -> Array:
-        """Return the share of the pairs that lie in one passage and are at most each limit apart."""
-        passages, p = self.passages, self.p
-        if passages is None:
-            return geometric_up_to(p, limits)
-
-        # A passage of L words has L - d places for a pair at distance d. This is the sum over d up to k.
-        def uncut(words: Array, number: Array, k: Array) -> Array:
-            within = geometric_up_to(p, k)
-            return (words - number / p) * within + number * k * (1 - within)
-
-        short = passages.lengths.searchsorted(limits, "right")
-        lengths, counts = (values[: short[-1]] for values in (passages.lengths, passages.counts))
-        whole = np.append(0, np.cumsum(uncut(lengths * counts, counts, lengths)))[short]
-        return (whole + uncut(*passages.longer_than(limits), limits)) / passages.words
+    def _shares(self, bins: int) -> Array:
+        """Return the share of the distances in each of the first bins, if there were no borders."""
+        running = geometric_up_to(self.p, _EDGES[: bins + 1])
+        return running[1:] - running[:-1]
 
     def up_to(self, limits: Array) -> Array:
-        """Return the pairs up to each ascending limit. Row 0 has the positive ones, row 1 the negative."""
-        return self.sides[:, None] * self.shares_up_to(limits)
+        """Return the pairs up to each limit. Row 0 has the positive ones, and row 1 the negative."""
+        if self.borders is None:
+            return self.sides[:, None] * geometric_up_to(self.p, limits)
+        bins = _bins_of(limits)
+        shares = self._shares(bins[-1] + 1)
+        return self.sides[:, None] * (shares * self.borders.uncut[: len(shares)]).cumsum()[bins]
 
     def ceiling(self, limits: Array) -> Array:
         """Return the most pairs that independent terms can be expected to have up to each limit.
@@ -66,28 +86,26 @@ class ChanceLine:
         In shuffled text a third occurrence sometimes parts two others. Terms that are spread more evenly,
         as when a record names each only once, lose fewer pairs in that way. So this counts none as lost.
         """
-        places = limits if self.passages is None else self.passages.pairs_up_to(limits) / self.passages.words
+        places = limits if self.borders is None else self.borders.places[_bins_of(limits)]
         return self.sides.sum() * self.p * places
 
-    def uncut_shares(self, distances: Array) -> Array:
-        """Return the share of the pairs at each distance that no border cuts."""
-        if self.passages is None:
-            return np.ones(len(distances))
-        return self.passages.pairs_at(distances) / self.passages.words
+    def uncut_shares(self, limits: Array) -> Array:
+        """Return the share of the pairs at each limit that no border cuts."""
+        return np.ones(len(limits)) if self.borders is None else self.borders.uncut[_bins_of(limits)]
 
     @unlocked_property
     def cut(self) -> Histogram:
         """The pairs that would lie across a border, by unsigned distance."""
-        if self.passages is None:
+        if self.borders is None:
             return Histogram(np.empty(0, np.int64), np.empty(0, np.int64))
-        highs = _FINE_LIMITS[: _FINE_LIMITS.searchsorted(_LONGEST_FITTED / self.p) + 1]
-        shares = np.diff(geometric_up_to(self.p, highs) - self.shares_up_to(highs), prepend=0).clip(0)
-        return Histogram((np.append(0, highs[:-1]) + 1 + highs) / 2, self.sides.sum() * shares)
+        shares = self._shares(int(_EDGES.searchsorted(_LONGEST_FITTED / self.p)))
+        shares *= 1 - self.borders.uncut[: len(shares)]
+        return Histogram(_MIDDLES[: len(shares)], self.sides.sum() * shares)
 
     @property
     def pairs(self) -> float:
         """The pairs that no border cuts."""
-        return max(float(self.sides.sum() - self.cut.counts.sum()), 0.0)
+        return float(self.sides.sum() - self.cut.counts.sum())
 
     def refitted(self, p: float, pairs: int) -> "ChanceLine":
         """Return the line of another geometric distribution, scaled to have so many pairs."""

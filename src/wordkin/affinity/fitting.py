@@ -79,11 +79,11 @@ def _warnings(scope: Scope, pairs: int, p: float | None, skew: float | None, clo
 
 
 def _verdict(
-    scope: Scope, summary: Summary, chance: ChanceLine, baseline: str, expected: Array, by_passage: Array
+    scope: Scope, summary: Summary, chance: ChanceLine, baseline: str, counts: Array
 ) -> tuple[float, str | None]:
-    """Return the p-value and the cause. `expected` and `by_passage` are cumulative pairs at LIMITS."""
-    limits, as_in_paper = LIMITS[: len(expected)], scope.pair_border == "corpus"
-    tests = PairTests.of(summary, by_passage, near_limits(chance.p), independent=as_in_paper)
+    """Return the p-value and the cause. `counts` has the rows of PairTests, and then the pairs expected."""
+    limits, expected, as_in_paper = LIMITS[: counts.shape[1]], counts[3], scope.pair_border == "corpus"
+    tests = PairTests.of(summary, counts, near_limits(chance.p), independent=as_in_paper)
     by_chance = chance.up_to(limits).sum(axis=0) if as_in_paper else chance.ceiling(limits)
     p_value = over_chance = tests.against(by_chance)
     if baseline != "chance":
@@ -103,21 +103,23 @@ def fitted(first: Matches, second: Matches, summary: Summary, options: AffinityO
     geometric, gamma = models.fit_models(histogram, chance.cut)
 
     observed = compared = histogram.up_to(limits)
+    inside = observed if summary.inside is histogram else summary.inside.up_to(limits)
     by_passage = shuffled_passages(summary.passages, limits, options.ordered)
     if baseline == "document":
-        compared, expected = summary.inside.up_to(limits), by_passage
+        compared, expected = inside, by_passage
     elif baseline == "fitted":
         expected = chance.refitted(geometric.p or 1, pairs).up_to(limits)
     else:
         expected = chance.up_to(limits)
-    p_value, cause = _verdict(scope, summary, chance, baseline, expected.sum(axis=0), by_passage.sum(axis=0))
+    counts = np.array([observed, inside, by_passage, expected]).sum(axis=1)
+    p_value, cause = _verdict(scope, summary, chance, baseline, counts)
 
     limits = limits[: limits.searchsorted(longest) + 1]
     observed, compared, expected = (table[:, : len(limits)] for table in (observed, compared, expected))
     seen, due, short = compared.sum(axis=0), expected.sum(axis=0), near_limits(chance.p)
     # The document baseline says nothing about pairs across a border, so a bar expects those as it finds them.
     bins = _bins(limits, observed, expected + (observed - compared), 1 + bool(chance.sides[1]))
-    by_document = summary.clusters()[0][TESTED.searchsorted(CLOSE)]
+    by_document = summary.clusters[0][TESTED.searchsorted(CLOSE)]
     close = Close(CLOSE, int(by_document.sum()), int(np.count_nonzero(by_document)))
     uncut = tuple(chance.uncut_shares(limits).tolist())
     return Affinity(

@@ -9,7 +9,7 @@ from wordkin.arrays import Array, joined, offsets_of, run_starts, tally
 from wordkin.cooccurrence.pairs import BOTH, FIRST, SECOND, Labeled, Pairs, Scan, pair_up, scan
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope, in_one_passage
-from wordkin.structs import struct
+from wordkin.structs import struct, unlocked_property
 
 # The distances up to which pairs are tested. They are fixed, so that the correction for five holds.
 TESTED = np.array([1, 5, 50, 500, 5000])
@@ -39,8 +39,9 @@ class Summary:
     open_passages: Array  # columns of `_passage_counts`, for those that another run shares
     edges: Labeled  # the first span and the last
 
+    @unlocked_property
     def clusters(self) -> tuple[Array, Array]:
-        """Return the pairs up to each tested distance, with a column per document and then per stretch."""
+        """The pairs up to each tested distance: with a column per document, and with one per stretch."""
         documents, counts = self.stretches[0], self.stretches[2:]
         return np.add.reduceat(counts, run_starts(documents), axis=1), counts
 
@@ -54,7 +55,7 @@ def _summed(table: Array, keys: int) -> Array:
     return np.concatenate([table[:keys, fresh], np.add.reduceat(table[keys:], fresh, axis=1)])
 
 
-def arrangements(first: Array | int, second: Array | int, both: Array | int) -> Array:
+def arrangements(first: Array | float, second: Array | float, both: Array | float) -> Array:
     """Return in how many ways two of these occurrences can make a positive pair, and a negative one."""
     forward = first * second - both
     return np.array([forward, forward - both * (both - 1)])
@@ -107,10 +108,11 @@ def _stretch_counts(scope: Scope, positions: Array, distances: Array) -> Array:
     The rows are its document's start, its own start, and its pairs up to each tested distance.
     """
     documents = scope.index.document_bounds(positions)[0]
-    starts = positions - (positions - documents) % max(scope.words // _STRETCHES, 1)
+    size = max(scope.words // _STRETCHES, 1)
+    starts = documents + (positions - documents) // size * size
     firsts = run_starts(starts)
-    counts = np.add.reduceat(np.abs(distances) <= TESTED[:, None], firsts, axis=1, dtype=np.int64)
-    return np.vstack([documents[firsts], starts[firsts], counts])
+    counts = np.add.reduceat(np.abs(distances) <= TESTED[:, None], firsts, axis=1, dtype=np.uint32)
+    return np.concatenate([[documents[firsts], starts[firsts]], counts])
 
 
 def _histograms(scope: Scope, labeled: Labeled, pairs: Pairs) -> tuple[Histogram, Histogram, Array]:

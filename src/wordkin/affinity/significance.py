@@ -38,7 +38,9 @@ def _dispersions(clusters: Array) -> Array:
 def _p_value(observed: Array, expected: Array, dispersions: Array) -> float:
     """Return the least of several one-sided quasi-Poisson tails, with Bonferroni's correction."""
     tails = [1.0]
-    for seen, due, dispersion in zip(observed.tolist(), expected.tolist(), dispersions.tolist(), strict=True):
+    for seen, due, dispersion in set(
+        zip(observed.tolist(), expected.tolist(), dispersions.tolist(), strict=True)
+    ):
         if seen > due:  # otherwise the tail is near one half or more, which the correction makes 1
             meetings = max(round(seen / dispersion), 1)
             tails.append(poisson_tail(meetings, due * meetings / seen))
@@ -57,14 +59,17 @@ class PairTests:
     stretch_dispersions: Array
 
     @classmethod
-    def of(cls, summary: Summary, by_passage: Array, near: int, independent: bool) -> "PairTests":
-        """Only the first `near` limits are tested. With `independent`, each pair is a cluster of its own."""
-        limits = LIMITS[: len(by_passage)]
-        observed, inside = (part.up_to(limits).sum(axis=0) for part in (summary.histogram, summary.inside))
+    def of(cls, summary: Summary, counts: Array, near: int, independent: bool) -> "PairTests":
+        """`counts` has the rows `observed`, `inside` and `by_passage`, of which `near` limits are tested.
+
+        With `independent`, each pair is a cluster of its own.
+        """
         documents, stretches = (
-            np.ones((2, len(TESTED))) if independent else map(_dispersions, summary.clusters())
+            np.ones((2, len(TESTED))) if independent else map(_dispersions, summary.clusters)
         )
-        return cls(observed, inside, by_passage, np.minimum(_TESTED_PLACES, near - 1), documents, stretches)
+        return cls(
+            counts[0], counts[1], counts[2], np.minimum(_TESTED_PLACES, near - 1), documents, stretches
+        )
 
     def against(self, expected: Array) -> float:
         """Return the p-value for a baseline of the whole corpus.

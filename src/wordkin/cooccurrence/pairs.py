@@ -151,11 +151,15 @@ def pair_up(scope: Scope, labeled: Labeled, ordered: bool, farthest: int | None 
     if scope.pair_border == "corpus" and scope.selection:
         lasts, firsts = scope.selection.joined(lasts), scope.selection.joined(firsts)
     gaps = firsts - lasts
-    wanted = gaps > 0 if farthest is None else (gaps > 0) & (gaps <= farthest)
-    kept = np.flatnonzero(wanted & forward if ordered else wanted)
+    kept = (gaps > 0) & forward if ordered else gaps > 0
+    if farthest is not None:
+        near = np.flatnonzero(kept & (gaps <= farthest))
+        earlier, forward, lasts, gaps, kept = (
+            values[near] for values in (earlier, forward, lasts, gaps, kept)
+        )
     if scope.pair_border != "corpus":
-        kept = kept[in_one_passage(scope.index, scope.pair_border, lasts[kept], firsts[kept])]
-    return Pairs(earlier[kept], np.where(forward[kept], gaps[kept], -gaps[kept]))
+        kept &= in_one_passage(scope.index, scope.pair_border, lasts, lasts + gaps)
+    return Pairs(earlier[kept], np.where(forward, gaps, -gaps)[kept])
 
 
 def pairs_apart(

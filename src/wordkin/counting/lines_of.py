@@ -13,11 +13,12 @@ class LinesOf(NamedTuple):
 
 
 def lines_of(index: Index, unit: str, words: list[str]) -> LinesOf:
+    """Return the concordance query of a counted word or n-gram."""
     if not index.has_lemmas:
         return LinesOf(" ".join(map(quote_term, words)), None)
 
     def typed(word: str) -> str:
-        """A star keeps a lemma from being read as a form of another, or as two words."""
+        """Return a TERM for one word. A star keeps a lemma from being read as another's form, or as two."""
         plain = " " not in word and (unit == "form" or read_word(index, word, unit).name == word)
         return quote_term(word) if plain else quote_term(word.partition(" ")[0]) + "*"
 

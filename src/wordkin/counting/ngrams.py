@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, locate, run_starts
-from wordkin.cooccurrence.lengths import passage_lengths
+from wordkin.cooccurrence.lengths import count_places
 from wordkin.cooccurrence.ngrams import KeyFilter, NgramCounts, count_ngrams, ngrams_from
 from wordkin.cooccurrence.tokens import TokenReader, passage_starts
 from wordkin.counting.spread import Cells, cells_of, whole_documents
@@ -136,7 +136,7 @@ class Grams:
 
     @cached_property
     def total(self) -> int:
-        return int(passage_lengths(self.scope, self.scope.phrase_border).pairs_at(np.array(self.length - 1)))
+        return count_places(self.scope, self.scope.phrase_border, np.array([self.length - 1])).item()
 
     def _keys(self, least: int, blocks: list[tuple[int, int]]) -> Iterator[tuple[int, Array, Array]]:
         """Yield each block's stop, and the starts and keys of the n-grams whose words occur `least` times."""

@@ -55,7 +55,7 @@ def _is_abbreviation(spelling: str, language: str | None, known: frozenset[str])
 def find_sentence_starts(
     pieces: Array, spelling_of: Array, gaps: Column, spellings: Strings, options: WordOptions, by_line: bool
 ) -> Array:
-    """The positions of the words that open a sentence."""
+    """Return the positions of the words that open a sentence."""
     known = frozenset(_ABBREVIATIONS.get(options.language or "en", "").split())
     kinds = np.array([_gap_kind(gap, by_line) for gap in gaps.values.tolist()], np.uint8)[gaps.ids]
 

@@ -1,4 +1,4 @@
-"""Reads the stored positions of some terms: all, those beside other words, or just their number."""
+"""Reads the postings of some terms: all their positions, those beside other words, or just a count."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -17,13 +17,9 @@ _DENSE = 8  # where one word in this many is wanted, reading the segment is quic
 
 def frequency_of(index: Index, layer: str, terms: Sequence[int] | Array) -> int:
     frequencies = index.vocabulary(layer).frequencies
-    return (
-        frequencies.item(terms[0])
-        if len(terms) == 1
-        else int(frequencies.take(terms).sum())
-        if len(terms)
-        else 0
-    )
+    if len(terms) == 1:
+        return frequencies.item(terms[0])
+    return int(frequencies.take(terms).sum()) if len(terms) else 0
 
 
 def slot_frequency(index: Index, slot: Slot) -> int:
@@ -46,7 +42,7 @@ def _local_positions(index: Index, number: int, layer: str, terms: Array) -> Arr
 
 
 def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: int, stop: int) -> Array:
-    """The ascending positions of some terms, in the segments that touch a range."""
+    """Return the ascending positions of some terms, in the segments that touch a range."""
     vocabulary = index.vocabulary(layer)
     segments, numbers = vocabulary.places(terms[0]) if len(terms) == 1 else vocabulary.all_places(terms)
     first, last = index.bases.searchsorted((start, stop - 1), "right").tolist()
@@ -62,7 +58,7 @@ def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: 
 
 
 def positions_beside(index: Index, layer: str, terms: Sequence[int], needles: Array) -> Array:
-    """Some positions of the terms, among them the last before each ascending needle and the first after it.
+    """Return positions of the terms that include the nearest on each side of each ascending needle.
 
     The cost follows the number of needles, however common the terms are.
     """
@@ -88,7 +84,7 @@ def positions_beside(index: Index, layer: str, terms: Sequence[int], needles: Ar
 
 
 def count_within(index: Index, layer: str, terms: Sequence[int], starts: Array, stops: Array) -> Array:
-    """How often the terms occur in each of some ascending, disjoint ranges, without listing them."""
+    """Count the terms in each of some ascending, disjoint ranges, without listing their positions."""
     counts, borders = np.zeros(len(starts), np.int64), np.array([starts, stops])
     firsts, lasts = stops.searchsorted(index.bases[:-1], "right"), starts.searchsorted(index.bases[1:])
     for term in terms:

@@ -40,7 +40,9 @@ def passage_bounds(index: Index, border: str, positions: Array) -> tuple[Array, 
 
 def in_one_passage(index: Index, border: str, firsts: Array, lasts: Array) -> Array:
     """Flag each pair of an earlier and a later position that share a "sentence" or a "document"."""
-    return lasts < passage_bounds(index, border, firsts)[1]
+    if border == "sentence":
+        return lasts < index.sentence_bounds(firsts)[1]
+    return lasts < index.documents.starts[1:].take(index.documents.containing(firsts))
 
 
 @struct

@@ -10,7 +10,7 @@ MAX_MATCHES = 1 << 27  # of a pattern, or of stars alone
 
 @struct
 class Spans:
-    """Each lies inside one document."""
+    """Runs of words, by their first and last positions. Each lies inside one document."""
 
     starts: Array
     ends: Array  # the last word of each
@@ -37,20 +37,20 @@ class Spans:
         return self[slice(*self.starts.searchsorted([start, stop]))]
 
     def words(self) -> "Spans":
-        """Without the marks at their ends. A span of marks alone then ends before it starts."""
+        """Return the spans without the punctuation at their ends. One of punctuation alone becomes empty."""
         if self.steps is None:
             return self
         return Spans(self.starts + (self.steps[:, 0] > 0), self.ends - (self.steps[:, 1] < 0))
 
     def covered(self) -> Array:
-        """Each position that one of these outermost spans covers, once."""
+        """Return each position that the spans cover, once. None may lie inside another."""
         if self.single:
             return self.starts
         return expand_ranges(np.maximum(self.starts, np.append(0, self.ends[:-1] + 1)), self.ends + 1)
 
 
 def outermost(parts: list[Spans]) -> Spans:
-    """The spans that lie inside no other. They may overlap ("a a" in "a a a"), but starts and ends ascend."""
+    """Return the spans that lie inside no other. They may overlap, but their starts and ends ascend."""
     starts = joined([part.starts for part in parts])
     if all(part.single for part in parts):
         return Spans.of_words(distinct(starts))

@@ -53,7 +53,7 @@ class Concordance(Result):
 
     @property
     def _aligned(self) -> bool:
-        """Whole sentences are too long to be lined up on their matches."""
+        """Whether the lines are aligned on their matches. Whole sentences are too long for that."""
         return self.provenance["settings"]["context"] == "words"
 
     def _texts(self, line: Line) -> tuple[str, ...]:
@@ -94,7 +94,7 @@ def concordance(
     options: ConcordanceOptions,
     key: Callable[[Spans], Array] | None = None,
 ) -> Concordance:
-    """One page of lines. `near` alone gives all pairs, closest first. A `key` stands in for --sort."""
+    """Return a page of KWIC lines. `near` alone gives all pairs, closest first. A `key` replaces --sort."""
     index, page, total = matches.index, slice(options.offset, options.offset + options.top), None
     bounds = None if options.distance is None else parse_distance(options.distance)
     window = options.sides if options.window_flags else None

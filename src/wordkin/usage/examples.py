@@ -1,4 +1,4 @@
-"""Which sentences make good dictionary examples: whole, of middling length, plain, and in common words."""
+"""Picks good dictionary examples, as GDEX does: whole, plain sentences of common words."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _SENTENCES_TRIED = 5000  # for a few examples
 
 
 def _first_bytes(index: Index, positions: Array) -> tuple[Array, Array, Array]:
-    """Of each word, and of the gap after it; and whether that gap is more than a space."""
+    """Return the first byte of each word and of the gap after it, and whether the gap has punctuation."""
     words, gaps, marked = np.zeros((3, len(positions)), np.uint8)
     for number, part, local in index.by_segment(positions):
         segment = index.segment(number)
@@ -43,6 +43,7 @@ def _among(codes: Array, first: str, last: str) -> Array:
 
 
 def _flaws(index: Index, starts: Array, stops: Array) -> Array:
+    """Return each sentence's cost for rare words, names, numbers, punctuation and being a fragment."""
     positions, offsets = expand_ranges(starts, stops), offsets_of(stops - starts)
     firsts, lasts = offsets[:-1], offsets[1:] - 1
     initials, closers, marked = _first_bytes(index, positions)
@@ -59,7 +60,7 @@ def _flaws(index: Index, starts: Array, stops: Array) -> Array:
 
 
 def example_costs(index: Index, found: Spans) -> Array:
-    """For each match, how poor an example its sentence is."""
+    """Return for each match how poor an example its sentence is."""
     starts, stops = index.sentence_bounds(found.words().starts.clip(max=found.ends))
     firsts, examples, slots = np.unique(starts, return_index=True, return_inverse=True)
     lasts = stops[examples]
@@ -74,7 +75,7 @@ def example_costs(index: Index, found: Spans) -> Array:
 
 
 def good_examples(index: Index, hits: Hits, count: int, handicaps: Array | None = None) -> tuple[Line, ...]:
-    """The best whole sentences, each text once, and from different documents where there are enough."""
+    """Return the best whole sentences, each text once, and from different documents if there are enough."""
     if not count or not len(hits):
         return ()
     step = -(-len(hits) // _SENTENCES_TRIED)

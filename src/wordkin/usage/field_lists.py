@@ -39,7 +39,7 @@ def field_summaries(index: Index) -> list[FieldSummary]:
 
 
 def values_containing(index: Index, name: str, text: str, count: int) -> list[str]:
-    """A field's values in their own order, those that start with the text first."""
+    """Return the values of a field that contain a text, those that start with it first."""
     field, wanted = fields_of(index).named(name), folded(text)
     values = (field.values[number] for number in field.order.tolist())
     found = [value for value in values if len(value) <= _LONGEST_VALUE and wanted in folded(value)]
@@ -47,7 +47,7 @@ def values_containing(index: Index, name: str, text: str, count: int) -> list[st
 
 
 def metadata_at(index: Index, positions: list[int]) -> list[dict[str, str]]:
-    """The fields of the document around each position, cut short."""
+    """Return the fields of the document at each position. Long values are cut short."""
     documents = index.documents.containing(np.array(positions, np.int64)).tolist()
     return [
         {name: value[:_LONGEST_VALUE] for name, value in index.documents.metadata(document).items()}

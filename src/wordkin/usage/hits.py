@@ -1,4 +1,4 @@
-"""The places that a concordance shows: a term, and the other term that stands near it."""
+"""Finds the hits that a concordance shows: matches of a term, alone or each with a nearby term."""
 
 import re
 from dataclasses import replace
@@ -25,7 +25,7 @@ _RELATIONS_SHOWN = 12
 
 @struct
 class Hits:
-    """Unlike those of a query, these spans may repeat and come in any order."""
+    """The spans of some lines, and any near term's. Unlike a query's, they may repeat and be in any order."""
 
     matches: Spans
     near: Spans | None = None
@@ -46,6 +46,7 @@ class Hits:
 
 
 def parse_distance(distance: Distance) -> tuple[int, int]:
+    """Return the lowest and highest signed distance that --distance allows."""
     bounds: tuple[object, ...] = (
         tuple(distance) if isinstance(distance, tuple | list) else (distance, distance)
     )
@@ -61,7 +62,7 @@ def parse_distance(distance: Distance) -> tuple[int, int]:
 
 
 def leading(matches: Matches, count: int) -> Hits:
-    """At least the first `count` matches. A word's total is known without a list of them all."""
+    """Return at least the first `count` matches, reading as few segments as possible."""
     if matches.scope.selection or matches.corpus_frequency is None or count >= matches.count:
         return Hits(matches.every)
     segments, stop = len(matches.index.manifest.segments), 1
@@ -71,7 +72,7 @@ def leading(matches: Matches, count: int) -> Hits:
 
 
 def at_distance(matches: Matches, near: Matches, ordered: bool, bounds: tuple[int, int] | None) -> Hits:
-    """The pairs that affinity counts: those in a range in corpus order, or else all, closest first."""
+    """Return the pairs that affinity counts: those in a range in corpus order, or all, closest first."""
     found = scan(matches, near)
     if absent := absent_term(matches, near, found.counts):
         raise absent.absence()
@@ -85,8 +86,8 @@ def at_distance(matches: Matches, near: Matches, ordered: bool, bounds: tuple[in
     return Hits(spans[earlier + (distances < 0)], spans[earlier + (distances > 0)], distances)
 
 
-def _as_listed(near: Matches) -> Matches:
-    """A collocate is one stored word, even where a contraction is spelled the same (French "des")."""
+def _as_collocate(near: Matches) -> Matches:
+    """Read `near` as collocates lists it: as one token, and not as a contraction too (French "des")."""
     query = near.query
     if not query.findable:
         raise near.absence()
@@ -96,8 +97,8 @@ def _as_listed(near: Matches) -> Matches:
     return near
 
 
-def _covering(near: Matches, positions: Array) -> tuple[Array, Spans]:
-    """Which positions lie in a match of `near`, and that match."""
+def _inside_matches(near: Matches, positions: Array) -> tuple[Array, Spans]:
+    """Return which positions lie in a match of `near`, and that match."""
     if near.single_words is not None:
         chosen = np.flatnonzero(np.isin(near.index.terms_at(positions, near.unit), near.single_words))
         return chosen, Spans.of_words(positions[chosen])
@@ -108,6 +109,7 @@ def _covering(near: Matches, positions: Array) -> tuple[Array, Spans]:
 
 
 def _beside(matches: Spans, near: Spans) -> Hits:
+    """Pair each match with its near span, unless the two overlap."""
     after = near.starts > matches.ends
     apart = np.flatnonzero(after | (near.ends < matches.starts))
     distances = np.where(after, near.starts - matches.ends, near.ends - matches.starts)
@@ -115,12 +117,12 @@ def _beside(matches: Spans, near: Spans) -> Hits:
 
 
 def in_window(matches: Matches, near: Matches, window: Window) -> Hits:
-    """One hit for each occurrence of `near` in any window, beside the nearest occurrence of the term."""
-    index, found, near = matches.index, matches.required().spans, _as_listed(near)
+    """Return a hit for each occurrence of `near` in any window, with the nearest occurrence of the term."""
+    index, found, near = matches.index, matches.required().spans, _as_collocate(near)
     starts, stops = window_ranges(matches, window)
     frequency, offsets = near.corpus_frequency, offsets_of(stops - starts)
     if frequency is not None and frequency >= offsets[-1]:
-        chosen, others = _covering(near, expand_ranges(starts, stops))
+        chosen, others = _inside_matches(near, expand_ranges(starts, stops))
         return _beside(found[(offsets.searchsorted(chosen, "right") - 1) // 2], others)
     others, filled = near.spans, np.flatnonzero(stops > starts)
     slots = stops[filled].searchsorted(others.starts, "right")
@@ -142,7 +144,7 @@ def _linked(matches: Matches, relation: str) -> tuple[Array, Array]:
 
 
 def in_relation(matches: Matches, near: Matches | None, relation: str) -> Hits:
-    """One hit for each link by a grammatical relation, or by a signed offset inside the sentence."""
+    """Return a hit for each link by a grammatical relation, or by a signed offset inside the sentence."""
     found = matches.required().spans
     if _OFFSET.fullmatch(relation):
         if not 0 < abs(int(relation)) <= MAX_WINDOW:
@@ -152,5 +154,5 @@ def in_relation(matches: Matches, near: Matches | None, relation: str) -> Hits:
         owners, targets = _linked(matches, relation)
     if near is None:
         return _beside(found[owners], Spans.of_words(targets))
-    chosen, others = _covering(_as_listed(near), targets)
+    chosen, others = _inside_matches(_as_collocate(near), targets)
     return _beside(found[owners[chosen]], others)

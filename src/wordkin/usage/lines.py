@@ -40,7 +40,7 @@ class Line:
 
 
 def marked(line: Line) -> str:
-    """The line as one text, with its match set off."""
+    """Return the line as one text, with its match set off."""
     return f"{line.left}«{line.match}»{line.right}"
 
 
@@ -83,7 +83,7 @@ class _Text:
         self.slots = index.shown(self._stored)
 
     def gap(self, position: int) -> Gap:
-        """The gap before a word."""
+        """Return the gap before a word."""
         read = gap_before if position == self.opening else gap_after
         return read(self._stored[2 * (position - self.start)], self.index.annotated)
 
@@ -103,14 +103,14 @@ class _Text:
         return 2 * (following - self.start), self.gap(following).places[step - (step > 0)][side]
 
     def sentence_border(self, position: int, opens: bool) -> _Cut:
-        """Where a word's sentence begins, with its opening marks, or where the one before it ends."""
+        """Return the cut where a word's sentence begins, opening marks included, or the one before ends."""
         slot, gap = 2 * (position - self.start), self.gap(position)
         if position in (self.opening, self.closing) and not self.index.annotated:
             return slot, 0 if opens else len(gap.text)
         return slot, gap.offset_of(gap.breaks[-1 if opens else 0]) if gap.breaks else len(gap.text)
 
     def line_end(self, positions: range) -> int | None:
-        """The first of these words before which a paragraph ends."""
+        """Return the first of these words before which a paragraph ends."""
         return next((at for at in positions if "\n" in self.slots[2 * (at - self.start)]), None)
 
     @property
@@ -125,7 +125,7 @@ class _Text:
         return "".join(slots)
 
     def pieces(self, opening: _Cut, matches: list[Extent], closing: _Cut) -> list[str]:
-        """Context, match, context, ..., context."""
+        """Cut the text into context, match, context, ..., context."""
         cuts = [min(opening, self.before(matches[0].first, matches[0].first_step))]
         for match in matches:
             cuts.append(max(cuts[-1], self.before(match.first, match.first_step)))
@@ -135,7 +135,7 @@ class _Text:
 
 
 def _in_words(index: Index, matches: list[Extent], before: int, after: int) -> list[str]:
-    """The text around ascending matches of one document, with so many words on each side."""
+    """Return the text around ascending matches of one document, with so many words on each side."""
     first = matches[0].first + (matches[0].first_step > 0) - before
     stop = matches[-1].last - (matches[-1].last_step < 0) + 1 + after
     text = _Text(index, matches[0].first, first - 1 - _CONTRACTION, max(stop, matches[-1].last + 1))
@@ -144,7 +144,7 @@ def _in_words(index: Index, matches: list[Extent], before: int, after: int) -> l
 
 
 def _in_passage(index: Index, matches: list[Extent], context: str) -> list[str]:
-    """The same, with the whole sentence or paragraph. One that runs on and on is cut short."""
+    """Return the sentence or paragraph around ascending matches. A very long one is cut short."""
     first, last = matches[0].word, matches[-1].last
     low, high = first - MAX_CONTEXT_WORDS, last + 1 + MAX_CONTEXT_WORDS
     if context == "sentence":
@@ -201,7 +201,7 @@ class Speller:
         return Line(name, left, text, right, match.word, place=place, fields=fields)
 
     def paired(self, match: Extent, near: Extent, distance: int) -> Line:
-        """The line always reaches the near term. The middle of a long stretch between the two is left out."""
+        """Return a line that shows both terms. The middle of a long stretch between them is left out."""
         (earlier, later), margin, ids = sorted([match, near]), (self.width + 1) // 2, self.index.documents.id
         home, other, gap = self._document(match.first), self._document(near.first), later.first - earlier.last
         beyond = max(self.width - gap, margin)

@@ -21,6 +21,7 @@ class Passage:
 
 
 def passage_at(index: Index, position: int, width: int) -> Passage:
+    """Return up to `width` words on each side of a position, inside its document."""
     if position >= index.words:
         raise WordkinError(f"The corpus has only {index.words:,} words. Search for the line again.")
     document = index.documents.containing(np.array([position])).item()

@@ -1,4 +1,4 @@
-"""The order of a concordance's lines. Only as much is sorted as the page needs."""
+"""Sorts a concordance's lines. Only as much is sorted as the page needs."""
 
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ Key = Callable[[Spans], Array]
 
 
 def _alphabetical(texts: list[str]) -> Array:
-    """The rank of each text, with letter case and accents deciding only ties."""
+    """Return the rank of each text, with letter case and accents deciding only ties."""
 
     def letters(number: int) -> tuple[str, str]:
         text = texts[number]
@@ -35,7 +35,7 @@ def _alphabetical(texts: list[str]) -> Array:
 
 
 def _word_beside(index: Index, offset: int, found: Spans) -> Array:
-    """A document's border comes before every word."""
+    """Return the alphabetical rank of the word at an offset from each span, or -1 outside its document."""
     words, (starts, stops) = found.words(), index.document_bounds(found.starts)
     positions = words.starts + offset if offset < 0 else words.ends + offset
     terms = np.where((positions >= starts) & (positions < stops), index.terms_at(positions, "form"), -1)
@@ -52,7 +52,7 @@ def _own_text(matches: Matches, found: Spans) -> Array:
 
 
 def _by_field(index: Index, name: str) -> tuple[Key, tuple[str, ...]]:
-    """By a document's least value. One without the field comes last."""
+    """Return the key of a field, and its warnings. A document sorts by its least value, or else last."""
     from wordkin.lookup.fields import fields_of
 
     field = fields_of(index).named(name)
@@ -62,7 +62,7 @@ def _by_field(index: Index, name: str) -> tuple[Key, tuple[str, ...]]:
 
 
 def sort_keys(matches: Matches, order: str, seed: int) -> tuple[list[Key], tuple[str, ...]]:
-    """The keys of an order or a field, most telling first, and any warnings."""
+    """Return the sort keys of an order or a field, first key first, and any warnings."""
     index = matches.index
     if order not in ORDERS:
         key, warnings = _by_field(index, order)
@@ -82,7 +82,7 @@ def sort_keys(matches: Matches, order: str, seed: int) -> tuple[list[Key], tuple
 
 
 def sorted_page(found: Spans, keys: list[Key], page: slice) -> Array:
-    """The numbers of a page's lines. Each key is computed only for the lines that may still be on it."""
+    """Return the numbers of a page's lines. Each key is computed only for lines that may still be on it."""
     rows, ranks, skipped = np.arange(len(found)), np.zeros(len(found), np.int64), 0
     start, stop = page.start, min(page.stop, len(found))
     if start >= stop:

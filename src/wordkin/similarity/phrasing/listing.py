@@ -43,7 +43,7 @@ class Phrases(Result):
 
 
 def _stored_lexicon(scope: Scope, unit: str) -> Lexicon | None:
-    """That of a thesaurus which found all the phrases of just this text."""
+    """Return the lexicon of a thesaurus that found all the phrases of exactly this text, if there is one."""
     manifest = scope.index.manifest
     for name, entry in manifest.thesauri.items():
         settings = entry.settings
