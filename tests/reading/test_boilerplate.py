@@ -119,6 +119,7 @@ def test_text_around_books_stays_however_the_file_is_cut(tmp_path, monkeypatch, 
     [
         f'Project Gutenberg\'s Books are free.\n\nEach opens with "{START}" and ends "{END}".',
         "We met.\n\nEnd of Project Gutenberg was foretold.\n\nIt went on.",
+        "The Project Gutenberg eBook of Emma\n\nIt is free.",
         "Produced by David for Project Gutenberg.\n\nA play.",
     ],
 )
@@ -133,6 +134,9 @@ def test_text_that_only_mentions_the_project_stays_whole(tmp_path, text):
         ([*STORY, END, *LICENSE, "My notes."], [*STORY, "My notes."]),
         ([START, *STORY, END, "Ask for a refund."], STORY),
         ([START, *STORY, END, "Mine. " * 200], [*STORY, *["Mine."] * 200]),
+        ([FRAMES["1995"][0][0], "Please do not remove this.", "Author: Zz", *STORY], STORY),
+        (["The Project Gutenberg Etext of Zz", "Zz.", '["Small Print" V.12.08.93]', *STORY], STORY),
+        ([START.replace(" OF", "\u00a0OF"), *STORY], STORY),
         ([START, "Produced by the mill, it sold."], ["Produced by the mill, it sold."]),
         (["Title: A Tale", *STORY, *SMALL_PRINT], ["Title: A Tale", *STORY]),
         ([" ".join(" ".join(book("today")).split())], STORY),

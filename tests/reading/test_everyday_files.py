@@ -103,3 +103,15 @@ def test_an_error_of_the_caller_s_generator_is_passed_on(tmp_path, given):
     with pytest.raises(ConnectionError, match="mine"):
         wordkin.index(documents(), tmp_path / "index")
     wordkin.index([wordkin.Document("word")], tmp_path / "index")
+
+
+def test_only_paperwork_is_skipped_for_its_name(tmp_path):
+    for name in (
+        "LICENSE.txt",
+        "LICENSE-MIT",
+        "README_first.md",
+        "licence-to-kill.txt",
+        "copying_machines.txt",
+    ):
+        write(tmp_path / name, "word")
+    assert [each.id for each in read(tmp_path)] == ["copying_machines.txt", "licence-to-kill.txt"]

@@ -50,7 +50,10 @@ _UNREAD_SUFFIXES = {
 _FORMATS = {f".{suffix}": name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
 _UNREAD = {f".{suffix}": why for why, suffixes in _UNREAD_SUFFIXES.items() for suffix in suffixes.split()}
 _SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "_success"}
-_PAPERWORK = re.compile(r"(read_?me|licen[cs]e|copying)([._-].*)?|(changelog|contributing|citation)(\..*)?")
+_PAPERWORK = re.compile(
+    r"read_?me([._-].*)?"
+    r"|(licen[cs]e|copying|changelog|contributing|citation)(\..*|[_-](mit|apache|bsd|l?gpl|cc)\b.*)?"
+)
 
 
 def _extension(name: str) -> str:
@@ -91,5 +94,5 @@ def is_hidden(name: str) -> bool:
 
 
 def is_paperwork(name: str) -> bool:
-    """Whether a file is a README, a license or the like. license_plates.csv is data."""
+    """Whether a file is a README, a license or the like. license.csv is data."""
     return _PAPERWORK.fullmatch(name.lower()) is not None and FORMATS[format_of(name) or "text"].one_document

@@ -26,21 +26,23 @@ _PARTS |= {
     name: pattern % _PARTS
     for name, pattern in {
         "TITLE": r"(?: (?:[^*\r\n]{0,200}+[\r\n]){0,2}? [^*\r\n]{1,200}+ \*{3,}+ | %(REST_OF_LINE)s )",
-        "NO_STARS": r"%(LINE)s (?<!\*) (?<!\*~)",  # Markdown loses them
-        "A_BOOK": r"%(PROJECT)s ~ (?: %(EBOOK)s\b | [Ee]dition | (?<=s~)[^a-z] )",
+        "NO_STARS": r"%(LINE)s (?<!\*) (?<!\*\s)",  # Markdown loses them
+        "A_BOOK": r"%(PROJECT)s ~ (?: %(EBOOK)s\b | [Ee]dition | (?<=s\s)[^a-z] )",
         "TITLE_LINE": r"(?i: (?:This~is~|The~|A~|COPYRIGHTED~){0,3} %(PROJECT)s~%(EBOOK)s (?:,|~of\b) )",
         "TERMS": r"(?: This~%(EBOOK)s~is~for~the~use~of | Copyright~laws~are~changing )",
         "SMALL_PRINT": r"(?: START\**+~?THE~SMALL | The~Legal~Small~Print | Information~about~Project )",
-        "SMALL_PRINT_END": r"\*?END\*?~?THE~SMALL~PRINT! (?: [^\r\n]{0,80}?\*END\* | %(REST_OF_LINE)s )",
+        "SMALL_PRINT_END": r"""(?: \*?END\*?~?THE~SMALL~PRINT! (?: [^\r\n]{0,80}?\*END\* | %(REST_OF_LINE)s )
+            | \*SMALL~PRINT!~Ver [^\r\n]{0,80}?\*END\* | \["Small~Print"~V\.[\d.]++\] )""",
     }.items()
 }
 
 
 def _compile(pattern: str) -> re.Pattern[bytes]:
-    return re.compile((pattern % _PARTS).replace("~", r"\s").encode(), re.VERBOSE)
+    return re.compile((pattern % _PARTS).replace("~", r"(?:\s|\xc2\xa0)").encode(), re.VERBOSE)
 
 
-_ANCHORS = [re.compile(word) for word in (b"Gutenberg", b"GUTENBERG", b"SMALL PRINT!")]  # one is in each mark
+# Each mark holds one of these, which are found far sooner.
+_ANCHORS = [re.compile(word) for word in (b"Gutenberg", b"GUTENBERG", b"SMALL PRINT!", b'Print" V')]
 _MARK = _compile(
     r"""(?P<start> \*{3}~? (?i:START~%(OF_BOOK)s) %(TITLE)s
                  | %(NO_STARS)s START~%(OF_BOOK)s %(REST_OF_LINE)s )
@@ -57,14 +59,19 @@ _HEADER_LINE = _compile(
 _SMALL_PRINT_LINE = _compile("%(LINE)s %(SMALL_PRINT)s")
 _NEXT_BOOK = _compile(r"%(LINE)s (?: %(TITLE_LINE)s | START~%(OF_BOOK)s )")
 _CREDIT = _compile(
-    r"""\s*+ (?= [ *\[(]*+ (?:
+    r"""\s*+ (?= (?:[ *\[(]|\xef\xbb\xbf)*+ (?:
         %(TITLE_LINE)s | %(TERMS)s | %(A_BOOK)s .{0,150}?,~by~ | Note:\s+%(PROJECT)s | Credits:~
-      | (?:The~|This~|An?~)? (?:%(PROJECT)s~)? (?: %(EBOOK)s~ (?:was~|has~been~)? | (?<=This~)file~was~ )
+      | (?:Title|Author|Translator|Release~[Dd]ate|Edition|Language|Character~set~encoding):~
+      | Please~(?:take~a~look~at~the~important | do~not~remove~this | read~the~"legal) | This~header~should
+      | Welcome~To~The~World~of~Free | (?:These~)?%(EBOOK)ss~(?:Readable|(?:Are~|Were~)?Prepared)
+      | Information~on~contacting~%(PROJECT)s | This~file~should~be~named
+      | (?:The~|This~|An?~)? (?:%(PROJECT)s~)? (?: %(EBOOK)s~ (?:was~|has~been~)? | (?<=This\s)file~was~ )
         (?:[a-z]+ed|made) (?:~and~[a-z]+ed)? ~(?:by|from|for|with)~
       | (?:Produced|Prepared|Transcribed|Scanned|Digitized|Typed) (?:~and~[a-z]+)? ~
         (?: by~ (?: [^a-z] | an~anonymous | the~(?:Online|Project|PG) | www\. ) | from~the~\d{4} )
     ) ) %(PARAGRAPH)s"""
 )
+_HEADER_END = _compile("(?i:START~%(OF_BOOK)s) | %(SMALL_PRINT_END)s")
 _FOOTER_GOES_ON = _compile(r"[\s*]*+ (?: This~file~should~be~named | More~information~about~this~book )")
 _LICENSE_END = _compile(
     r"""to~hear~about~new~e[Bb]ooks\. (?: [\s\S]{0,3000}? END:~FULL~LICENSE[ *]*+ )?
@@ -87,12 +94,21 @@ class Finder:
 
     def spans(self, text: bytes, stop: int) -> Iterator[Span]:
         """Yield the stretches to cut, in order, for the marks that lie before `stop`."""
-        done = 0
+        if done := self._unmarked_header(text):
+            yield 0, done
         for anchor in sorted(found.start() for word in _ANCHORS for found in word.finditer(text, 0, stop)):
             mark = _MARK.search(text, max(done, anchor - 250), anchor + 700) if anchor >= done else None
             if mark and mark.start() <= anchor and (span := self._span(text, done, mark)):
                 yield span
                 done = span[1]
+
+    def _unmarked_header(self, text: bytes) -> int:
+        """The end of an opening header that no mark closes: the run of paragraphs in its usual words."""
+        if not _FIRST_LINE.match(text, _skip(_SPACE, text, 0)) or _HEADER_END.search(text, 0, REACH):
+            return 0
+        ends = list(_credit_ends(text, 0))
+        self._after_header |= len(ends) > 1
+        return ends[-1] if len(ends) > 1 else 0  # a title alone may be a catalog's entry
 
     def _span(self, text: bytes, done: int, mark: re.Match[bytes]) -> Span | None:
         start, end = mark.span()
@@ -124,9 +140,7 @@ class Finder:
             opening = _SMALL_PRINT_LINE.search(text, earliest, start)
         self._after_header |= bool(opening) or start <= first
         self._on_one_line = not _starts_line(text, start)
-        while credit := _CREDIT.match(text, end):
-            end = credit.end()
-        return opening.start() if opening else start, end
+        return opening.start() if opening else start, max(_credit_ends(text, end), default=end)
 
     def _license_end(self, text: bytes, start: int) -> int:
         """Where the license that follows a book ends. If it is cut short, at its last known words."""
@@ -138,6 +152,12 @@ class Finder:
             return start
         end = max((found.end() for found in _LICENSE_WORDS.finditer(text, start, limit)), default=start)
         return limit if limit - end < _SHORT_REMAINDER else end
+
+
+def _credit_ends(text: bytes, place: int) -> Iterator[int]:
+    """Yield the end of each paragraph in a run of credits and notices."""
+    while credit := _CREDIT.match(text, place):
+        yield (place := credit.end())
 
 
 def _skip(pattern: re.Pattern[bytes], text: bytes, start: int) -> int:

@@ -55,7 +55,7 @@ def _add(pairs: list[tuple[str, str]], field: str, value: object, depth: int) ->
     if depth > limits.MAX_JSON_DEPTH:
         raise BadRecordError(TOO_DEEP)
     if isinstance(value, np.ndarray | np.bool_):  # `tolist` would turn times into counts of nanoseconds
-        value = list(value) if value.ndim else value.item()
+        value = list(value.flat) if value.ndim else value.item()
     if isinstance(value, list | tuple | set | frozenset):
         for item in value if isinstance(value, list | tuple) else sorted(value, key=str):
             _add(pairs, field, item, depth + 1)
