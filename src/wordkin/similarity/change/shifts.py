@@ -47,7 +47,7 @@ class Parts:
 
     def __post_init__(self) -> None:
         thesaurus = self.thesaurus
-        if thesaurus.entry.corpus or not len(thesaurus):
+        if not len(thesaurus):
             raise WordkinError(" ".join(thesaurus.warnings))
         if not thesaurus.settings.rerank:
             raise WordkinError(

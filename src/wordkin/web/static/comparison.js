@@ -80,7 +80,7 @@ function affinitySection(pair) {
 }
 
 /** @param {Api.Comparison} result */
-function verdict({ confidence, kind, speaks_for = [], speaks_against = [] }) {
+function verdict({ confidence, kind, speaks_for, speaks_against }) {
   /** @param {string} label @param {string[]} clauses */
   const reasons = (label, clauses) => clauses.length > 0 && [h("dt", null, label), h("dd", null, h("ul", null, clauses.map((clause) => h("li", null, clause))))];
   return [
