@@ -1,6 +1,12 @@
-"""Small thesauri for the export tests."""
+"""Small thesauri for the export tests, and ways to read what they export."""
 
+import csv
 import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
 
 import wordkin
 from wordkin import Document
@@ -11,6 +17,26 @@ AWKWARD = [
 ]  # fmt: skip
 PLAIN = {"weight": "ttest", "min_count": 1, "rerank": False, "threads": 1}
 ERASED = ["the", "it's", "a-list", "→", "..."]
+
+
+def rows_of(sheet):
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def output_of(*command, given="", **options):
+    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False, **options)
+    assert done.returncode == 0, done.stderr
+    return [line.split("\t") for line in done.stdout.splitlines()]
+
+
+def lucene(program, *words):
+    """Run a Java program of this folder."""
+    folder = Path("/usr/share/java")
+    jars = [*folder.glob("lucene-core-8*"), *folder.glob("lucene-analyzers-common-8*")]
+    if len(jars) < 2 or not shutil.which("javac"):
+        pytest.skip("needs a JDK and Debian's liblucene8-java")
+    return output_of("java", "-cp", ":".join(map(str, jars)), Path(__file__).with_name(program), *words)
 
 
 def interchangeable(folder, words):

@@ -4,12 +4,13 @@ import random
 import zipfile
 
 import pytest
-from exporting.export_support import PLAIN, interchangeable, parsed, zipfian
+from exporting.export_support import PLAIN, interchangeable, parsed, rows_of, zipfian
 
 import wordkin
 from wordkin.errors import UsageError, WordkinError
-from wordkin.exporting.targets import TARGETS
+from wordkin.exporting.formats import format_named
 from wordkin.options.export import EXPORT_TARGETS
+from wordkin.options.similarity import KINDS
 
 WORDS = [f"w{number}" for number in range(40)]
 
@@ -19,8 +20,17 @@ def corpus(tmp_path_factory):
     return zipfian(tmp_path_factory.mktemp("zipfian") / "index", seed=1)
 
 
-def plain_choice(corpus, decisions, terms, top, min_score, mutual, stop_list, accepted_only):
-    scores = {word: {n.term: n.score for n in corpus.similar(word, top=12).neighbors} for word in WORDS}
+def fill_in_first(sheet, decision):
+    """Decide the first open row of a CSV export, as in a spreadsheet."""
+    rows = rows_of(sheet)
+    next(row for row in rows if not row["decision"])["decision"] = decision
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
+
+
+def plain_choice(corpus, decisions, terms, top, min_score, min_confidence, mutual, stop_list, accepted_only):
+    found = {word: {n.term: n for n in corpus.similar(word, top=12).neighbors} for word in WORDS}
+    scores = {word: {other: n.score for other, n in found[word].items()} for word in WORDS}
     pairs = []
     for term in sorted(set(terms) - set(stop_list)):
         accepted = [b for (a, b), decision in decisions.items() if a == term and decision == "accept"]
@@ -30,7 +40,9 @@ def plain_choice(corpus, decisions, terms, top, min_score, mutual, stop_list, ac
             for other in list(scores[term])[:top]
             if not accepted_only
             and (term, other) not in decisions
+            and decisions.get((other, term)) != "reject"
             and scores[term][other] >= min_score
+            and found[term][other].confidence >= min_confidence
             and (not mutual or term in list(scores[other])[:top])
         ]
         kept = [other for other in accepted + unreviewed if other not in stop_list][:top]
@@ -50,13 +62,13 @@ def test_options_choose_what_a_plain_reading_of_them_does(corpus, tmp_path, seed
         "terms": generator.sample(WORDS, 25),
         "top": generator.randint(1, 14),
         "min_score": generator.choice([0, corpus.similar("w5").neighbors[3].score]),
+        "min_confidence": generator.choice([0, corpus.similar("w7").neighbors[5].confidence]),
         "mutual": seed % 2 == 1,
         "stop_list": generator.sample(WORDS, 4),
         "accepted_only": seed % 5 == 4,
     }
     report = corpus.export("csv", tmp_path / "out.csv", review=review, **options)
-    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        pairs = [(row["term"], row["neighbor"], row["decision"]) for row in csv.DictReader(file)]
+    pairs = [(row["term"], row["neighbor"], row["decision"]) for row in rows_of(tmp_path / "out.csv")]
     rejected = sorted((*pair, "reject") for pair, decision in decisions.items() if decision == "reject")
     rows, pairs = pairs, plain_choice(corpus, decisions, **options)
     assert rows == pairs + ([] if options["accepted_only"] else rejected)
@@ -67,19 +79,20 @@ def test_options_choose_what_a_plain_reading_of_them_does(corpus, tmp_path, seed
 @pytest.mark.parametrize("target", EXPORT_TARGETS)
 def test_the_bytes_do_not_depend_on_the_order_of_terms_or_on_the_build(corpus, tmp_path, target):
     again = zipfian(tmp_path / "again", seed=1)
-    corpus.export(target, tmp_path / "one", terms=WORDS)
-    again.export(target, tmp_path / "two", terms=WORDS[::-1])
+    options = {} if target == "npz" else {"top": 10}
+    corpus.export(target, tmp_path / "one", terms=WORDS, **options)
+    again.export(target, tmp_path / "two", terms=WORDS[::-1], **options)
     first, second = ([path.read_bytes() for path in sorted(tmp_path.glob(name))] for name in ("one*", "two*"))
-    assert first == second and len(first) == len(TARGETS[target].suffixes)
+    assert first == second and len(first) == len(format_named(target).suffixes)
 
 
 def test_solr_joins_parts_of_speech_and_says_what_is_unreviewed(tmp_path):
     corpus, out = parsed(tmp_path / "index"), tmp_path / "synonyms.txt"
-    corpus.export("solr", out, terms=["Light"])
+    corpus.export("solr", out, terms=["Light"], top=10)
     header, rule = out.read_text().splitlines()
     assert "3 of them unreviewed" in header
     assert sorted(rule.removeprefix("light => light, ").split(", ")) == ["lamp", "slim", "torch"]
-    corpus.export("solr", out, terms=["light"], pos="adj")
+    corpus.export("solr", out, terms=["light"], pos="adj", top=10)
     assert out.read_text().splitlines()[1:] == ["light => light, slim"]
 
 
@@ -152,7 +165,7 @@ def test_an_export_replaces_none_of_its_inputs(corpus, tmp_path):
 def test_a_csv_export_with_its_decisions_filled_in_is_a_review_file(corpus, tmp_path):
     sheet = tmp_path / "sheet.csv"
     corpus.export("csv", sheet, terms="w5", top=3)
-    sheet.write_bytes(sheet.read_bytes().replace(b",\r\n", b",yes\r\n", 1))
+    fill_in_first(sheet, "yes")
     corpus.export("solr", tmp_path / "out", review=sheet, accepted_only=True)
     best = corpus.similar("w5").neighbors[0].term
     assert (tmp_path / "out").read_text().splitlines()[1:] == [f"w5 => w5, {best}"]
@@ -173,13 +186,11 @@ def test_every_accepted_neighbor_is_written_unless_top_is_given(corpus, tmp_path
     assert len(rules["w0"]) == 10 and "lacks 3 accepted pairs" in warnings
 
 
-def test_a_decision_can_hold_both_ways(tmp_path):
+def test_a_rejection_bars_its_unreviewed_reverse_and_a_decision_can_hold_both_ways(tmp_path):
     words = ["encrypt", "decrypt", "encode"]
     corpus, review = interchangeable(tmp_path / "index", words), "encrypt\tdecrypt\treject\n"
-    rules, warnings = rules_of(corpus, tmp_path, review, terms=words)
-    assert "encrypt" in rules["decrypt"] and "reverse of 1 rejected pair: decrypt → encrypt" in warnings
-    rules, warnings = rules_of(corpus, tmp_path, review, terms=words, both_ways=True)
-    assert rules["decrypt"] == rules["encrypt"] == ["encode"] and "reverse" not in warnings
+    rules, _ = rules_of(corpus, tmp_path, review, terms=words, kind=KINDS)
+    assert rules["decrypt"] == rules["encrypt"] == ["encode"]
     review += "decrypt\tencrypt\taccept\nencode\tcipher\taccept\n"
     rules, _ = rules_of(corpus, tmp_path, review, both_ways=True, accepted_only=True)
     assert rules == {"decrypt": ["encrypt"], "encode": ["cipher"], "cipher": ["encode"]}
@@ -191,10 +202,10 @@ def test_rejections_outlive_weeks_of_filling_in_the_csv_and_new_pairs_come_alone
 
     def fill_in(sheet, decision, **options):
         corpus.export("csv", sheet, terms="w5", top=3, **options)
-        sheet.write_bytes(sheet.read_bytes().replace(b",\r\n", f",{decision}\r\n".encode(), 1))
+        fill_in_first(sheet, decision)
 
     def exported(review):
-        corpus.export("solr", tmp_path / "out", review=review, terms="w5", top=3)
+        corpus.export("solr", tmp_path / "out", review=review, terms="w5", top=3, kind=KINDS)
         return (tmp_path / "out").read_text().splitlines()[1].split(", ")[1:]
 
     fill_in(weeks[0], "no")
@@ -208,7 +219,7 @@ def test_rejections_outlive_weeks_of_filling_in_the_csv_and_new_pairs_come_alone
 @pytest.mark.parametrize(
     ("review", "options", "warning"),
     [
-        ("", {}, "unreviewed"),
+        ("", {"top": 3}, "unreviewed"),
         ("w1\tw2\taccept\n", {"accepted_only": True, "terms": ["w1", "absent"]}, "lacks 1 headword: absent"),
         ("w1\tw2\taccept\nw1\tthe\taccept\n", {"accepted_only": True}, "lacks 1 accepted pair: w1 → the"),
         ("w1\tc++\taccept\n", {"accepted_only": True}, "whitespace tokenizer"),
@@ -237,8 +248,13 @@ def test_kinds_choose_the_neighbors_that_similar_gives(tmp_path):
     corpus = wordkin.build(list(map(wordkin.Document, texts)), tmp_path / "index", window=1, **PLAIN)
     for kinds in (["similar", "contrast"], ["form", "variant"]):
         corpus.export("csv", tmp_path / "out.csv", terms=words, kind=kinds, top=1)
-        with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
-            written = {row["term"]: row["neighbor"] for row in csv.DictReader(file)}
+        written = {row["term"]: row["neighbor"] for row in rows_of(tmp_path / "out.csv")}
         wanted = {word: corpus.similar(word, kind=kinds, top=1).neighbors for word in words}
         assert written == {word: found[0].term for word, found in wanted.items() if found}
     assert written == {"cafe": "café", "café": "cafe"}
+
+
+def test_accepted_pairs_of_other_headwords_are_reported(corpus, tmp_path):
+    (tmp_path / "review.tsv").write_text("w1\tw2\taccept\nw3\tw4\taccept\n")
+    report = corpus.export("solr", tmp_path / "out", review=tmp_path / "review.tsv", terms="w1")
+    assert [(left.examples, "accepted" in left.reason) for left in report.left_out] == [(("w4",), True)]

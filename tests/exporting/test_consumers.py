@@ -1,12 +1,10 @@
 """The programs that the exports are for read them."""
 
-import csv
 import html
 import json
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -15,9 +13,19 @@ import numpy as np
 import pyarrow.parquet
 import pytest
 import scipy.sparse
-from exporting.export_support import AWKWARD, ERASED, interchangeable, parsed, with_a_phrase
+from exporting.export_support import (
+    AWKWARD,
+    ERASED,
+    interchangeable,
+    lucene,
+    output_of,
+    parsed,
+    rows_of,
+    with_a_phrase,
+)
 
 import wordkin
+from wordkin.options.similarity import KINDS
 
 HERE = Path(__file__).parent
 TOP = 50
@@ -32,25 +40,9 @@ def pairs_among(words):
     return {(term, neighbor) for term in words for neighbor in words if term != neighbor}
 
 
-def output_of(*command, given="", **options):
-    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False, **options)
-    assert done.returncode == 0, done.stderr
-    return [line.split("\t") for line in done.stdout.splitlines()]
-
-
-@pytest.fixture(scope="module")
-def lucene():
-    """Runs a Java program of this folder."""
-    folder = Path("/usr/share/java")
-    jars = [*folder.glob("lucene-core-8*"), *folder.glob("lucene-analyzers-common-8*")]
-    if len(jars) < 2 or not shutil.which("javac"):
-        pytest.skip("needs a JDK and Debian's liblucene8-java")
-    return lambda program, *words: output_of("java", "-cp", ":".join(map(str, jars)), HERE / program, *words)
-
-
-def test_lucene_loads_solr_and_elasticsearch_rules(corpus, lucene, tmp_path):
+def test_lucene_loads_solr_and_elasticsearch_rules(corpus, tmp_path):
     (tmp_path / "review.tsv").write_text("c++\tsee plus plus\taccept\nc++\tking of kings\taccept\n")
-    options = {"terms": AWKWARD + ERASED, "top": TOP, "review": tmp_path / "review.tsv"}
+    options = {"terms": AWKWARD + ERASED, "top": TOP, "kind": KINDS, "review": tmp_path / "review.tsv"}
     report = corpus.export("solr", tmp_path / "solr", **options)
     corpus.export("solr", tmp_path / "unstopped", stop_list=[], **options)
     corpus.export("elasticsearch", tmp_path / "body.json", **options)
@@ -68,7 +60,7 @@ def test_lucene_loads_solr_and_elasticsearch_rules(corpus, lucene, tmp_path):
     assert {word for left in report.left_out for word in left.examples} == {*ERASED, "king of kings"}
 
 
-def test_lucene_expands_a_phrase_in_both_directions(lucene, tmp_path):
+def test_lucene_expands_a_phrase_in_both_directions(tmp_path):
     corpus = with_a_phrase(tmp_path / "index")
     corpus.export("solr", tmp_path / "rules.txt", terms=["Web Server", "httpd"], top=1)
     found = lucene("FindWithSynonyms.java", tmp_path / "rules.txt", "httpd", "web server", "server web")
@@ -76,9 +68,9 @@ def test_lucene_expands_a_phrase_in_both_directions(lucene, tmp_path):
     assert {(query, text) for query, text in found if query != text} == synonyms
 
 
-def test_words_that_the_standard_tokenizer_would_change_get_a_warning(lucene, tmp_path):
+def test_words_that_the_standard_tokenizer_would_change_get_a_warning(tmp_path):
     words = ["c++", "c#", ".net", "cpp", "usb-c", "node.js"]
-    report = interchangeable(tmp_path / "index", words).export("solr", tmp_path / "rules", terms=words)
+    report = interchangeable(tmp_path / "index", words).export("solr", tmp_path / "rules", terms=words, top=9)
     (warning,) = (text for text in report.warnings if "whitespace tokenizer" in text)
     assert ": .net, c#, c++. " in warning
     read = {row[2] for row in lucene("ReadSynonyms.java", tmp_path / "rules") if row[1] == "StandardAnalyzer"}
@@ -166,8 +158,7 @@ def test_libmythes_reads_an_entry_longer_than_its_line_buffer(corpus, look_up, t
 def test_csv_keeps_accents_and_disarms_formulas(corpus, tmp_path):
     corpus.export("csv", tmp_path / "pairs.csv", terms=AWKWARD, top=TOP)
     assert (tmp_path / "pairs.csv").read_bytes().startswith(b"\xef\xbb\xbfterm,")
-    with (tmp_path / "pairs.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = rows_of(tmp_path / "pairs.csv")
     assert {row["term"] for row in rows} == {f"'{word}" if word[0] in "=-@" else word for word in AWKWARD}
     assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row.values())
 
@@ -176,9 +167,10 @@ def test_parquet_has_the_exact_text_and_scores(corpus, tmp_path):
     corpus.export("parquet", tmp_path / "pairs.parquet", terms="=sum(1)", top=TOP)
     rows = pyarrow.parquet.read_table(tmp_path / "pairs.parquet").to_pylist()
     neighbors = corpus.similar("=sum(1)", top=TOP).neighbors
-    assert [(r["term"], r["neighbor"], r["score"], r["decision"]) for r in rows] == [
-        ("=sum(1)", neighbor.term, neighbor.score, None) for neighbor in neighbors
+    assert [(r["term"], r["neighbor"], r["score"], r["decision"], r["kind"]) for r in rows] == [
+        ("=sum(1)", neighbor.term, neighbor.score, None, neighbor.kind) for neighbor in neighbors
     ]
+    assert [row["confidence"] for row in rows] == pytest.approx([n.confidence for n in neighbors], abs=1e-3)
 
 
 def test_scipy_loads_the_matrix_with_the_weights_that_compare_shows(corpus, tmp_path):

@@ -82,7 +82,7 @@ class Recall(_Scores):
 
 
 def list_scores(neighbors: Sequence[str], gold: Collection[str]) -> list[float]:
-    """INVR, DIRECT, P(1), P(5) and P(10) of one list. A word that is listed twice matches once."""
+    """Return INVR, DIRECT, P(1), P(5) and P(10) of one list. A word that is listed twice matches once."""
     listed = list(neighbors[:DEPTH])
     ranks = [listed.index(word) + 1 for word in set(listed) if word in gold]
     precisions = (sum(rank <= depth for rank in ranks) / depth for depth in (1, 5, 10))
@@ -90,7 +90,7 @@ def list_scores(neighbors: Sequence[str], gold: Collection[str]) -> list[float]:
 
 
 def evaluate_synonyms(thesaurus: Thesaurus, source: Source, pos: str | None = None) -> SynonymScores:
-    """Rows of a headword and its synonyms. Rows with the same headword are joined."""
+    """Score the neighbors against rows of a headword and its synonyms. A headword's rows are joined."""
     index, gold = thesaurus.index, dict[str, set[str]]()
     for headword, *synonyms in read_rows(source, 2, "a headword and its synonyms"):
         gold.setdefault(normalize(headword, index.options), set()).update(
@@ -132,7 +132,7 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:
 
 
 def evaluate_ratings(thesaurus: Thesaurus, source: Source) -> RatingScores:
-    """Rows of two words and a number. A pair with a word that the corpus lacks is left out."""
+    """Correlate scores with rows of two words and a rating. Pairs that the corpus lacks are left out."""
     rows = read_rows(source, 3, "two words and a rating")
     pairs = [(_rating(row), row) for row in rows]
     scored = [(rating, similarities(thesaurus, row[0], [row[1]])[0]) for rating, row in pairs]

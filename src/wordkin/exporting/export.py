@@ -5,13 +5,18 @@ import io
 from os import PathLike
 from pathlib import Path
 
-from wordkin.errors import UsageError, WordkinError, check_choice
-from wordkin.exporting.oxt import write_archive
-from wordkin.exporting.report import Export
+from wordkin.errors import UsageError, WordkinError
+from wordkin.exporting.archives import write_archive
+from wordkin.exporting.formats import Format, format_named, solr
+from wordkin.exporting.pairs import SynonymTable, choose_pairs
+from wordkin.exporting.report import Export, summarize
+from wordkin.exporting.request import Content, Request
 from wordkin.exporting.review import Decisions, Review, review_path
 from wordkin.exporting.review_sheet import Pair
-from wordkin.exporting.targets import TARGETS, prepare
-from wordkin.options.export import EXPORT_TARGETS, ExportOptions
+from wordkin.exporting.words import ABSENT
+from wordkin.lookup.words import normalize
+from wordkin.options.export import ExportOptions
+from wordkin.reading.small_tables import read_words
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.user_files import replacing
 
@@ -38,10 +43,14 @@ def _paths(out: Path, suffixes: tuple[str, ...], index: Path, inputs: list[Path]
     return paths
 
 
-def _decisions(thesaurus: Thesaurus, reviews: list[Path], required: bool) -> Decisions:
+def _review_paths(thesaurus: Thesaurus, options: ExportOptions) -> list[Path]:
+    return list(map(Path, options.review)) or [review_path(thesaurus.index.folder)]
+
+
+def _decisions(thesaurus: Thesaurus, options: ExportOptions) -> Decisions:
     decisions: dict[Pair, str] = {}
-    for path in reviews:
-        if required and not path.exists():
+    for path in _review_paths(thesaurus, options):
+        if (options.review or options.accepted_only) and not path.exists():
             raise WordkinError(
                 f"There is no review file {path}. Check --review, or review with wordkin serve."
             )
@@ -49,27 +58,51 @@ def _decisions(thesaurus: Thesaurus, reviews: list[Path], required: bool) -> Dec
     return decisions
 
 
+def _request(thesaurus: Thesaurus, target: Format, options: ExportOptions, decisions: Decisions) -> Request:
+    words = thesaurus.index.options
+    given = None if options.stop_list is None else read_words(options.stop_list, "--stop-list")
+    usual = solr.ENGLISH_STOP_WORDS if target.for_search and words.language in (None, "en") else ()
+    stop_words = {normalize(word, words).lower() for word in (usual if given is None else given)}
+    return Request(thesaurus, options, decisions, given, stop_words, target.refusal, target.for_search)
+
+
+def _choose(
+    thesaurus: Thesaurus, to: str, options: ExportOptions, decisions: Decisions
+) -> tuple[Content, Export]:
+    """Return what is to be written, and the report, as yet without file names."""
+    if options.locale and to != "oxt":
+        raise UsageError("--locale names the languages of an extension. It needs --to oxt.")
+    target = format_named(to)
+    content = target.choose(request := _request(thesaurus, target, options, decisions))
+    left_out = summarize(content.words.left_out)
+    if not content.terms and (not request.safe or ABSENT in content.words.left_out):
+        advice = "Accept some pairs first" if options.accepted_only else "Loosen the options"
+        raise WordkinError(" ".join(["There is nothing to export.", *map(str, left_out), f"{advice}."]))
+    warnings = (*content.warnings(), *target.warnings(content))
+    if options.strict and warnings:
+        raise WordkinError("\n".join(["Nothing was written, since --strict allows no warning.", *warnings]))
+    counts = content.terms, content.pairs, content.unreviewed
+    return content, Export(to, (), *counts, None, left_out, warnings, request.provenance(), request.safe)
+
+
 def export(thesaurus: Thesaurus, to: str, out: str | PathLike[str], options: ExportOptions) -> Export:
-    """With no `review` among the options, the index's own file is used."""
-    check_choice("--to", to, EXPORT_TARGETS)
-    folder, stop_list = thesaurus.index.folder, options.stop_list
-    reviews = list(map(Path, options.review)) or [review_path(folder)]
+    """Write the files of a format. Without `options.review`, the review file beside the index applies."""
+    target, reviews, stop_list = format_named(to), _review_paths(thesaurus, options), options.stop_list
     inputs = [*reviews, Path(stop_list)] if isinstance(stop_list, str | PathLike) else reviews
-    required = bool(options.review) or options.accepted_only
-    decisions = {} if to == "npz" else _decisions(thesaurus, reviews, required)
-    with replacing(paths := _paths(Path(out), TARGETS[to].suffixes, folder, inputs)) as files:
-        report, write = prepare(thesaurus, to, options, decisions)
-        write(*files)
+    decisions = {} if to == "npz" else _decisions(thesaurus, options)
+    with replacing(paths := _paths(Path(out), target.suffixes, thesaurus.index.folder, inputs)) as files:
+        content, report = _choose(thesaurus, to, options, decisions)
+        target.write(content, *files)
     applied = " and ".join(map(str, reviews)) if decisions else None
     return dataclasses.replace(report, files=tuple(map(str, paths)), review=applied)
 
 
 def download(thesaurus: Thesaurus, to: str, options: ExportOptions, decisions: Decisions) -> Download:
-    """Two files come as one archive."""
-    report, write = prepare(thesaurus, to, options, decisions)
-    files = {suffix: io.BytesIO() for suffix in TARGETS[to].suffixes}
-    write(*files.values())
-    stem = _DOWNLOAD_NAME + ("-unreviewed" if report.unreviewed else "")
+    """Return an export as bytes. A format of two files comes as one archive."""
+    target, (content, report) = format_named(to), _choose(thesaurus, to, options, decisions)
+    files = {suffix: io.BytesIO() for suffix in target.suffixes}
+    target.write(content, *files.values())
+    stem = _DOWNLOAD_NAME + ("-unreviewed" if report.unreviewed and not content.request.safe else "")
     if len(files) > 1:
         packed = io.BytesIO()
         write_archive(packed, {stem + suffix: file.getvalue() for suffix, file in files.items()})
@@ -77,3 +110,8 @@ def download(thesaurus: Thesaurus, to: str, options: ExportOptions, decisions: D
     ((suffix, file),) = files.items()
     view = dataclasses.replace(report, files=(stem + suffix,))._view()
     return Download(stem + suffix, file.getvalue(), (view.title, *view.notes, *report.warnings))
+
+
+def search_rules(thesaurus: Thesaurus, options: ExportOptions) -> SynonymTable:
+    """Return the pairs that an export for a search engine would write."""
+    return choose_pairs(_request(thesaurus, solr.FORMAT, options, _decisions(thesaurus, options)))

@@ -1,4 +1,4 @@
-"""The pairs of some headwords, in the order in which they are best reviewed."""
+"""The pairs of some headwords, in the order in which they are reviewed."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -14,8 +14,6 @@ from wordkin.similarity.neighbors import Similar
 from wordkin.stopping import checkpoint
 
 _SEPARATOR = re.compile(r"[\r\n\t;]|,(?!\d)")
-# The kinds in the order of their chances to be accepted.
-_TURNS = {"variant": 0, "abbreviation": 0, "similar": 1, "form": 2, "contrast": 3}
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,7 @@ class Candidate:
     neighbor: str
     neighbor_pos: str | None
     kind: str
+    confidence: float
     contrast: float
     score: float
     frequency: int  # of the neighbor
@@ -33,7 +32,7 @@ class Candidate:
 
 @dataclass(frozen=True, repr=False)
 class Queue(Result):
-    """The order does not depend on any decision, so deciding one page never moves the next."""
+    """Pairs by descending confidence. No decision changes the order, so deciding never moves a page."""
 
     headwords: int
     total: int
@@ -74,7 +73,7 @@ def queue_of(entries: Iterable[Similar], provenance: Mapping[str, Any]) -> Queue
         term, count = headword(entry.term) or entry.term, count + 1
         warnings += entry.warnings
         for other in (other for other in entry.neighbors if other.term != term):
-            judged = other.kind, other.contrast, other.score, other.frequency
+            judged = other.kind, other.confidence, other.contrast, other.score, other.frequency
             pairs.setdefault((term, other.term), Candidate(term, entry.pos, other.term, other.pos, *judged))
-    ordered = sorted(pairs.values(), key=lambda pair: (_TURNS[pair.kind], -pair.score * (1 - pair.contrast)))
+    ordered = sorted(pairs.values(), key=lambda pair: -pair.confidence)
     return Queue(count, len(ordered), tuple(ordered), tuple(dict.fromkeys(warnings)), provenance)

@@ -7,10 +7,11 @@ from typing import Any
 from wordkin.results import Result, Table, View, counted
 
 _EXAMPLES, _LONGEST_EXAMPLE = 8, 40
+_SAFE = "variants, forms, defined abbreviations and the surest neighbors. Test them with wordkin evaluate."
 
 
 def listed(words: Sequence[str], total: int = 0) -> str:
-    """The first few, to end a sentence."""
+    """Return the first few words, as the end of a sentence."""
     more = max(total, len(words)) > _EXAMPLES
     return ", ".join(word[:_LONGEST_EXAMPLE] for word in words[:_EXAMPLES]) + (", ..." if more else ".")
 
@@ -44,12 +45,16 @@ class Export(Result):
     left_out: tuple[LeftOut, ...]
     warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
+    _safe: bool = False  # whether its unreviewed pairs are only the safe ones
 
     def _view(self) -> View:
         content = "the contexts" if self.pairs is None else counted(self.pairs, "pair")
         title = f"Wrote {content} of {counted(self.terms, 'term')} to {' and '.join(self.files)}."
         applied = [f"Applied the decisions in {self.review}."] if self.review else []
-        return View(title, notes=[*applied, *map(str, self.left_out)])
+        safe = f"{self.unreviewed or 0:,} of them are unreviewed: {_SAFE}"
+        return View(
+            title, notes=[*applied, *[safe] * bool(self._safe and self.unreviewed), *map(str, self.left_out)]
+        )
 
     def _records(self) -> Table:
         rows = [(self.target, file, self.terms, self.pairs, self.unreviewed) for file in self.files]

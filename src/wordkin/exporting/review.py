@@ -50,18 +50,18 @@ class History(Result):
 
 
 def review_path(index_folder: Path, given: str | PathLike[str] | None = None) -> Path:
-    """The default lies beside the index, so that deleting the index deletes no decision."""
+    """Return the review file. The default lies beside the index, so deleting that deletes no decision."""
     folder = index_folder.absolute()
     return folder.parent / f"{folder.name}.review.tsv" if given is None else Path(given)
 
 
 def both_ways(decisions: Decisions) -> Decisions:
-    """Each decision holds for its reverse too, unless that has one of its own."""
+    """Return the decisions, each also for its reverse unless that has one of its own."""
     return {(neighbor, term): decision for (term, neighbor), decision in decisions.items()} | dict(decisions)
 
 
 class Review:
-    """A file that does not exist yet holds no decision. Edits by hand show at the next look."""
+    """A review file, which is read again whenever it changes. One that does not exist holds no decision."""
 
     def __init__(self, path: Path, index: Index) -> None:
         self.path = path
@@ -87,14 +87,14 @@ class Review:
         return seen[1].decisions
 
     def decisions_on(self, terms: Iterable[str]) -> list[Decision]:
-        """Those that have one of these headwords on either side."""
+        """Return the decisions that have one of these headwords on either side."""
         wanted = set(map(self._normalize, terms))
         return [
             Decision(*pair, made) for pair, made in self.decisions().items() if not wanted.isdisjoint(pair)
         ]
 
     def history(self, top: int, offset: int = 0, before: int | None = None) -> History:
-        """`before` keeps only the earliest so many decisions, and `offset` skips the latest of those."""
+        """Return a page of the first `before` decisions, latest first, skipping `offset` of them."""
         decisions = self.decisions()
         stop = max(0, min(len(decisions), len(decisions) if before is None else before) - offset)
         page = list(decisions.items())[max(0, stop - top) : stop]

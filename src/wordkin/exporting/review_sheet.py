@@ -61,7 +61,7 @@ def _ends_in_decision(cells: list[str]) -> bool:
 
 
 def _layout(lines: list[str]) -> _Layout:
-    """By the header, or else by the first row that ends in a decision."""
+    """Find the separator and the columns: by the header, or else by a row that ends in a decision."""
     head = [(n, line) for n, line in enumerate(lines) if line.strip() and not _COMMENT.match(line)]
     rows = head_rows([line for _, line in head[:_HEAD_LINES]], _SEPARATORS)
     row = first_row(rows, lambda cells: bool(_named_columns(cells)) or _ends_in_decision(cells))
@@ -138,7 +138,7 @@ class ReviewText:
         return line.getvalue()
 
     def text_with(self, changes: Mapping[Pair, str | None]) -> str:
-        """The whole file with some decisions changed. Withdrawing one keeps a row that has a note."""
+        """Return the whole file with some decisions changed. Withdrawing one keeps a row that has a note."""
         lines, columns = self._lines.copy(), self._layout.columns
         for pair, decision in changes.items():
             for row in self._rows.get(pair, []):

@@ -1,4 +1,4 @@
-"""The words that an export may use: a thesaurus's terms, and those that only the user names."""
+"""The words that an export may use: a thesaurus's terms, and those that a user or a definition names."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +10,6 @@ from wordkin.errors import WordkinError
 from wordkin.lookup.words import normalize
 from wordkin.similarity.thesaurus import Thesaurus
 
-# Why a target cannot hold a word, or None if it can.
-Refusal = Callable[[str], str | None]
 ABSENT = "not in the thesaurus"
 
 
@@ -37,7 +35,7 @@ class Words:
         return cls(labels, texts, rows_by_text, np.array([numbers[text] for text, _ in labels], np.int64))
 
     def chosen(self, thesaurus: Thesaurus, terms: Sequence[str] | None, pos: str | None) -> Array:
-        """For each row, whether it is one of the terms and has the part of speech."""
+        """Return for each row whether it is one of the terms and has the part of speech."""
         chosen, index = np.full(len(self.labels), terms is None), thesaurus.index
         for term in dict.fromkeys(terms or ()):
             text = normalize(term, index.options)
@@ -55,8 +53,13 @@ class Words:
             chosen &= [(tag or "").upper() == pos.upper() for _, tag in self.labels]
         return chosen
 
-    def usable(self, rows: Array, refusal: Refusal) -> Array:
-        """For each row, whether it is among `rows` and not refused. Refusals are noted."""
+    def leave_out(self, reason: str, rows: Array) -> None:
+        """Note for the report why some words are not written."""
+        for row in rows.tolist():
+            self.left_out.setdefault(reason, []).append(self.labels[row][0])
+
+    def usable(self, rows: Array, refusal: Callable[[str], str | None]) -> Array:
+        """Return for each row whether it is among `rows` and not refused. Refusals are noted."""
         usable = np.zeros(len(self.labels), bool)
         usable[rows] = True
         for row in np.flatnonzero(usable).tolist():

@@ -2,12 +2,12 @@
 
 import io
 import re
-import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import BinaryIO
 
 from wordkin.errors import UsageError, WordkinError
-from wordkin.exporting import mythes
+from wordkin.exporting.archives import write_archive
+from wordkin.exporting.formats import Format, mythes
 from wordkin.exporting.pairs import SynonymTable
 
 _TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*")
@@ -50,8 +50,8 @@ def _in_each_country(language: str) -> list[str]:
     return sorted(name.replace("_", "-") for name in names)
 
 
-def locales_for(tags: Sequence[str]) -> list[str]:
-    """LibreOffice matches a text's language and country, so a bare language stands for all its countries."""
+def _locales(tags: Sequence[str]) -> list[str]:
+    """Return LibreOffice's locales for some tags. A bare language stands for all its countries."""
     locales = []
     for tag in (tag.replace("_", "-") for tag in tags):
         if not _TAG.fullmatch(tag):
@@ -66,15 +66,10 @@ def locales_for(tags: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(locales))
 
 
-def write_archive(file: BinaryIO, members: Mapping[str, bytes]) -> None:
-    """Its members carry a fixed date, so the bytes are stable."""
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-
-
-def write(pairs: SynonymTable, file: BinaryIO, *, locales: Sequence[str]) -> None:
-    """The extension is named for its language, so installing the next export replaces it."""
+def write(pairs: SynonymTable, file: BinaryIO) -> None:
+    """Write the extension. It is named for its language, so installing the next export replaces it."""
+    request = pairs.request
+    locales = _locales(request.options.locale or [request.thesaurus.index.options.language or "en"])
     data, index = io.BytesIO(), io.BytesIO()
     mythes.write(pairs, data, index)
     names = {"language": locales[0].partition("-")[0], "locales": " ".join(locales)}
@@ -84,3 +79,6 @@ def write(pairs: SynonymTable, file: BinaryIO, *, locales: Sequence[str]) -> Non
         "dictionaries.xcu": _DICTIONARIES.format_map(names).encode(),
     }
     write_archive(file, members | {"thesaurus.dat": data.getvalue(), "thesaurus.idx": index.getvalue()})
+
+
+FORMAT = Format((".oxt",), write, refusal=mythes.refusal)

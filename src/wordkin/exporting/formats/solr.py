@@ -6,7 +6,9 @@ from typing import BinaryIO
 
 import regex
 
+from wordkin.exporting.formats import Format
 from wordkin.exporting.pairs import SynonymTable
+from wordkin.exporting.report import listed
 from wordkin.results import counted
 
 # What Lucene's English analyzer erases. One erased term makes Lucene refuse the whole file.
@@ -31,9 +33,14 @@ def refusal(text: str, stop_words: Collection[str]) -> str | None:
     return None
 
 
-def loses_symbols(text: str) -> bool:
-    """Whether the standard tokenizer would read it as another word, as it reads "c++" as "c"."""
-    return bool(_OUTER_SYMBOL.search(text))
+def warnings(pairs: SynonymTable) -> Iterator[str]:
+    """Warn of words that the standard tokenizer reads as others, as it reads "c++" as "c"."""
+    if clipped := list(filter(_OUTER_SYMBOL.search, pairs.texts())):
+        yield (
+            f"Lucene's standard tokenizer drops the symbols of {counted(len(clipped), 'word')}, and would "
+            f"apply their rules to other text: {listed(clipped)} "
+            "Load the rules under the whitespace tokenizer, or put these words on --stop-list."
+        )
 
 
 def _escaped(text: str) -> str:
@@ -41,8 +48,9 @@ def _escaped(text: str) -> str:
 
 
 def rules(pairs: SynonymTable) -> Iterator[tuple[str, str]]:
-    """One-way rules, so that no chain of neighbors merges. `a => b` alone would drop `a`."""
+    """Yield each term and its rule. Rules go one way, so that no chain of neighbors merges."""
     for term, _, neighbors in pairs.entries():
+        # The term stands on both sides, since `a => b` would drop `a` from the query.
         yield term, f"{_escaped(term)} => {', '.join(map(_escaped, [term, *neighbors]))}"
 
 
@@ -50,3 +58,6 @@ def write(pairs: SynonymTable, file: BinaryIO) -> None:
     state = f"{pairs.unreviewed:,} of them unreviewed" if pairs.unreviewed else "all accepted in review"
     file.write(f"# Written by wordkin: {counted(len(pairs.table), 'pair')}, {state}.\n".encode())
     file.writelines(f"{rule}\n".encode() for _, rule in rules(pairs))
+
+
+FORMAT = Format((".txt",), write, refusal=refusal, warnings=warnings, for_search=True)

@@ -2,23 +2,53 @@
 
 import zipfile
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import BinaryIO
 
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, offsets_of
-from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.errors import UsageError
+from wordkin.exporting.formats import Format
+from wordkin.exporting.request import Content, Request
+from wordkin.exporting.words import Words
 
 # NumPy pads every string of an array to the longest, so one runaway term could cost gigabytes.
 LONGEST_LABEL = 100
+_PAIR_OPTIONS = (
+    "top",
+    "kind",
+    "min_score",
+    "min_confidence",
+    "mutual",
+    "accepted_only",
+    "new_only",
+    "both_ways",
+)
+
+
+@dataclass(frozen=True)
+class Matrix(Content):
+    rows: Array  # of the thesaurus
+
+
+def choose_rows(request: Request) -> Matrix:
+    thesaurus, options = request.thesaurus, request.options
+    if flags := options.given(*_PAIR_OPTIONS):
+        raise UsageError(f"npz holds contexts, not pairs: options such as {flags[0]} do not apply.")
+    words = Words.of(thesaurus)
+    chosen = np.flatnonzero(words.chosen(thesaurus, options.terms, options.pos))
+    rows = np.flatnonzero(words.usable(chosen, request.refusal))
+    return Matrix(request, words, len(rows), None, None, rows)
 
 
 def _labels(texts: Iterable[str | None]) -> Array:
     return np.array([(text or "")[:LONGEST_LABEL] for text in texts], str)
 
 
-def write(thesaurus: Thesaurus, rows: Array, file: BinaryIO) -> None:
-    """The columns are the contexts that these rows have, in the thesaurus's order."""
+def write(chosen: Matrix, file: BinaryIO) -> None:
+    """Write the rows. The columns are the contexts that they have, in the thesaurus's order."""
+    thesaurus, rows = chosen.request.thesaurus, chosen.rows
     matrix = thesaurus.rows
     starts, stops = matrix.offsets[rows], matrix.offsets[rows + 1]
     entries = slice(None) if len(rows) == len(thesaurus) else expand_ranges(starts, stops)
@@ -45,3 +75,6 @@ def write(thesaurus: Thesaurus, rows: Array, file: BinaryIO) -> None:
             member.compress_type = zipfile.ZIP_DEFLATED if array.dtype.kind == "U" else zipfile.ZIP_STORED
             with archive.open(member, "w", force_zip64=True) as stream:
                 np.save(stream, array, allow_pickle=False)
+
+
+FORMAT = Format((".npz",), write, choose=choose_rows)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from itertools import groupby
 from typing import BinaryIO
 
+from wordkin.exporting.formats import Format
 from wordkin.exporting.pairs import SynonymTable
 
 # libmythes reads 200 bytes of an index line, and 16,384 of a meaning.
@@ -34,3 +35,6 @@ def write(pairs: SynonymTable, data: BinaryIO, index: BinaryIO) -> None:
         places.append(f"{term}|{offset}\n".encode())
         offset += data.write(f"{term}|{len(meanings)}\n{''.join(meanings)}".encode())
     index.writelines([_ENCODING, b"%d\n" % len(places), *places])
+
+
+FORMAT = Format((".dat", ".idx"), write, refusal=refusal)
