@@ -19,7 +19,7 @@ def build(folder):
     """Each family of words shares frames of its own. The definitions are too rare for the thesaurus."""
     generator = random.Random(5)
     families = [[noun, f"{noun}s"] for noun in NOUNS] + [["cafe", "café"], ["hot", "cold"], ["18", "19"]]
-    families += [["keyword", "key word"], ["engine"] * 12 + ["engines"]]
+    families += [["email", "e mail"], ["engine"] * 12 + ["engines"]]
     lines = [
         f"before{number}x{frame} {word} after{number}x{frame}"
         for number, family in enumerate(families)
@@ -46,8 +46,8 @@ def pairs_of(corpus, tmp_path, **options):
 
 def test_the_default_holds_forms_variants_and_clear_abbreviations_and_no_warning(corpus, tmp_path):
     both = {(noun, f"{noun}s") for noun in NOUNS} | {("cafe", "café"), ("wal", "write ahead log")}
-    # Not "engines => engine", which is far commoner; nor "key word => keyword", which would bind two words.
-    one_way = {("engine", "engines"), ("keyword", "key word")}
+    # Not "engines => engine", which is far commoner; nor "e mail => email", which would bind two words.
+    one_way = {("engine", "engines"), ("email", "e mail")}
     assert pairs_of(corpus, tmp_path, strict=True) == both | {pair[::-1] for pair in both} | one_way
 
 

@@ -3,8 +3,10 @@
 from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import UsageError
 from wordkin.evaluation.question_scoring import evaluate_blanks, evaluate_choices
+from wordkin.evaluation.retrieval import evaluate_search
 from wordkin.evaluation.thesaurus_scoring import evaluate_ratings, evaluate_recall, evaluate_synonyms
 from wordkin.options.evaluate import EvaluateOptions
+from wordkin.options.export import ExportOptions
 from wordkin.results import Result
 
 
@@ -19,6 +21,8 @@ def evaluate(snapshot: Snapshot, options: EvaluateOptions) -> Result:
         raise UsageError(
             f"This thesaurus counts by {thesaurus.settings.unit}. Build another with --unit {unit} --name N."
         )
+    if options.queries is not None:
+        return evaluate_search(thesaurus, options.queries, options.qrels, options.only(ExportOptions))
     if options.recall:
         return evaluate_recall(thesaurus, options.threads)
     if options.ratings is not None:

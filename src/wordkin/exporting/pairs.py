@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wordkin.arrays import Array, run_starts
+from wordkin.arrays import Array, locate, run_starts
 from wordkin.exporting.candidates import (
     ABBREVIATION,
     NO_KIND,
@@ -73,10 +73,13 @@ def _keys(first: Array, second: Array) -> Array:
     return first.astype(np.int64) << 32 | second
 
 
+def _text_keys(words: Words, table: Array) -> Array:
+    return _keys(words.text_of[table["term"]], words.text_of[table["neighbor"]])
+
+
 def _among(words: Words, table: Array, others: Array) -> Array:
     """Return for each pair whether `others` has one with the same two texts."""
-    keys = (_keys(words.text_of[each["term"]], words.text_of[each["neighbor"]]) for each in (table, others))
-    return np.isin(next(keys), next(keys))
+    return np.isin(_text_keys(words, table), _text_keys(words, others))
 
 
 def _table_of(words: Words, pairs: Iterable[Pair]) -> Array:
@@ -132,10 +135,10 @@ def _accepted(thesaurus: Thesaurus, words: Words, accepted: list[Pair]) -> Array
 
 def _mark_abbreviations(words: Words, table: Array, defined: Array) -> None:
     """Give each pair that the text defines that kind and its confidence, wherever it came from."""
-    confidences = dict(zip(_texts_of(words, defined), defined["confidence"].tolist(), strict=True))
-    for place in np.flatnonzero(_among(words, table, defined)).tolist():
-        table["kind"][place] = ABBREVIATION
-        table["confidence"][place] = confidences[_texts_of(words, table[place : place + 1])[0]]
+    known, firsts = np.unique(_text_keys(words, defined), return_index=True)
+    places = locate(known, _text_keys(words, table))
+    table["kind"][places >= 0] = ABBREVIATION
+    table["confidence"][places >= 0] = defined["confidence"][firsts[places[places >= 0]]]
 
 
 def _in_order(words: Words, table: Array, by_text: bool) -> tuple[Array, Array]:

@@ -5,11 +5,15 @@ from wordkin.options.declaration import Option, Options
 from wordkin.options.shared import NAME, PATHS, POS, STOP_LIST, repeated
 from wordkin.options.similarity import KIND
 
+# Each is a module of `exporting.formats`.
 EXPORT_TARGETS = ("solr", "elasticsearch", "mythes", "oxt", "csv", "parquet", "npz")
 DEFAULT_TOP = 10
 
 
-class ExportOptions(Options):
+class PairOptions(Options):
+    """Which pairs an export holds. `evaluate --queries` takes these too."""
+
+    heading = "choosing pairs"
     review = repeated(
         "a file of accepted and rejected pairs, in place of the one beside the index; a later one overrules",
         "FILE",
@@ -23,17 +27,16 @@ class ExportOptions(Options):
     terms: Option[tuple[str, ...] | None] = Option(None, "only these headwords", tuple, metavar="TERM...")
     top: Option[int | None] = Option(
         None,
-        f"most neighbors for each term (default: {DEFAULT_TOP}, or all its accepted ones if they are more)",
+        f"the first neighbors of each term (default: for a search engine only safe pairs, else {DEFAULT_TOP})",
         int,
         limits=(1, 10_000),
         web_most=100,
     )
     kind = KIND
     min_score: Option[float | None] = Option(None, "only pairs that score this much", float, metavar="SCORE")
+    min_confidence = Option(0.0, "only pairs with at least this confidence, from 0 to 1", float, metavar="X")
     mutual = Option(False, "only pairs in which each term is a neighbor of the other", bool)
     stop_list = STOP_LIST
-    locale = repeated("a language that an oxt serves, such as en-GB (default: by --language)", "TAG")
-    strict = Option(False, "fail, and write nothing, where there would be a warning", bool, cited=False)
     pos = POS
     name = NAME
 
@@ -43,6 +46,9 @@ class ExportOptions(Options):
         return self.top or DEFAULT_TOP
 
     def check(self) -> None:
+        super().check()
+        if not 0 <= self.min_confidence <= 1:
+            raise UsageError(f"--min-confidence is from 0 to 1, not {self.min_confidence}.")
         if self.accepted_only and self.new_only:
             raise UsageError("An accepted pair is not new. Give --accepted-only or --new-only, not both.")
         if self.accepted_only and self.kind:
@@ -50,3 +56,8 @@ class ExportOptions(Options):
                 "--kind chooses among unreviewed pairs, and an accepted pair is written whatever its kind. "
                 "Give --accepted-only or --kind, not both."
             )
+
+
+class ExportOptions(PairOptions):
+    locale = repeated("a language that an oxt serves, such as en-GB (default: by --language)", "TAG")
+    strict = Option(False, "fail, and write nothing, where there would be a warning", bool, cited=False)

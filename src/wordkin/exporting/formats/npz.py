@@ -34,7 +34,7 @@ class Matrix(Content):
 
 def choose_rows(request: Request) -> Matrix:
     thesaurus, options = request.thesaurus, request.options
-    if flags := options.given(*_PAIR_OPTIONS):
+    if flags := options.changed_flags(*_PAIR_OPTIONS):
         raise UsageError(f"npz holds contexts, not pairs: options such as {flags[0]} do not apply.")
     words = Words.of(thesaurus)
     chosen = np.flatnonzero(words.chosen(thesaurus, options.terms, options.pos))

@@ -245,7 +245,7 @@ def find_abbreviations(index: Index, selection: Selection | None, unit: str) -> 
         usual = _usual_meaning(counts[short]) if distinctive else []
         for long, count in counts[short].items():
             facts = long in usual, count, firsts[short, long]
-            entries += [(short, long, *facts), (long, short, *facts)]
+            entries += [(short, long, *facts), (long, short, *facts)] * (short != long)  # one lemma
     entries.sort(key=lambda entry: (entry[0], -entry[2], -entry[3], entry[1]))
     terms, partners, *numbers = zip(*entries, strict=True) if entries else [()] * 5
     return Abbreviations(
