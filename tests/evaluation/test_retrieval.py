@@ -9,7 +9,7 @@ from support import make_index
 
 import wordkin
 from wordkin import Document
-from wordkin.evaluation.bm25 import Searcher, best_documents, clauses
+from wordkin.evaluation.bm25 import Searcher
 from wordkin.evaluation.judgments import read_judgments, read_queries
 from wordkin.exporting.formats.solr import ENGLISH_STOP_WORDS
 
@@ -32,13 +32,14 @@ def test_the_ranking_and_the_scores_are_lucenes(tmp_path):
         "RankWithSynonyms.java", tmp_path / "documents", tmp_path / "queries", "phrases", tmp_path / "rules"
     )
 
-    searcher = Searcher(make_index(tmp_path / "index", documents), "form", ENGLISH_STOP_WORDS)
+    named = [Document(text, id=str(number)) for number, text in enumerate(documents)]
+    searcher = Searcher(make_index(tmp_path / "index", named), "form", ENGLISH_STOP_WORDS)
     rules = {searcher.analyze(term): list(map(searcher.analyze, others)) for term, others in sides.items()}
     assert len(rows) > 1000
     for number, query in enumerate(queries):
-        scores = searcher.scores(list(clauses(searcher.analyze(query), rules)))
+        scores = searcher.scores(searcher.analyze(query), rules)
         hits = {int(row[3]): float(row[4]) for row in rows if row[2] == str(number)}
-        assert best_documents(scores, 10).tolist() == list(hits), query
+        assert searcher.search(searcher.analyze(query), rules, 10) == list(map(str, hits)), query
         assert scores[list(hits)].tolist() == pytest.approx(list(hits.values()), rel=1e-5)
 
 
@@ -82,6 +83,7 @@ def test_the_options_choose_the_pairs_of_the_export(corpus, tmp_path):
         (QUERIES, [("1", 0, "bus", 1)], "none of the documents.*own ids are car"),
         (QUERIES, [*QRELS, ("1", 0, "car", 2)], "Row 5 grades 'car'"),
         (QUERIES, [("1", "Q0", "car", 1, 2.5, "run")], "Row 1 is no judgment"),
+        (QUERIES, [("1", 0, 7), ("1", 0, 8)], "grade is missing"),
         ([*QUERIES, ("1", "bus")], QRELS, "Row 4 repeats the id"),
         ([("1", "car", "a note")], QRELS, "Row 1 is no query"),
         (QUERIES, None, "--qrels"),

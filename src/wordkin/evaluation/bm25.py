@@ -1,6 +1,6 @@
 """Ranks the documents of an index as Lucene does: BM25, with synonym rules applied to the query."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, reduce
 
 import numpy as np
@@ -78,10 +78,10 @@ class Searcher:
         frequencies = np.bincount(places, counts)
         scores[documents] += idf * frequencies / (frequencies + self._norms[documents])
 
-    def scores(self, parts: Sequence[Clause]) -> Array:
-        """Return each document's score for the clauses of a query."""
+    def scores(self, query: Words, rules: Rules) -> Array:
+        """Return each document's score."""
         scores = np.zeros(len(self._norms))
-        for clause in parts:
+        for clause in clauses(query, rules):
             if all(len(words) == 1 for words in clause):  # Lucene's SynonymQuery
                 self._add(scores, clause, min(map(self._idf, clause)))
                 continue
@@ -89,10 +89,11 @@ class Searcher:
                 self._add(scores, (words,), sum(self._idf((word,)) for word in words))
         return scores
 
-
-def best_documents(scores: Array, count: int) -> Array:
-    """Return the matching documents with the highest scores. Among equals the earlier comes first."""
-    rounded = scores.astype(np.float32)  # so that the order of a sum breaks no tie
-    least = np.partition(rounded, -count)[-count] if len(rounded) > count else 0
-    found = np.flatnonzero((rounded >= least) & (rounded > 0))
-    return found[np.argsort(-rounded[found], kind="stable")[:count]]
+    def search(self, query: Words, rules: Rules, count: int) -> list[str]:
+        """Return the ids of the matching documents that score best. Among equals the earlier comes first."""
+        scores = self.scores(query, rules).astype(np.float32)  # so that the order of a sum breaks no tie
+        found = np.flatnonzero(scores)
+        if len(found) > count:
+            found = found[scores[found] >= np.partition(scores[found], -count)[-count]]
+        best = found[np.argsort(-scores[found], kind="stable")[:count]]
+        return list(map(self._index.documents.id, best.tolist()))

@@ -53,8 +53,10 @@ def _judgment_cells(row: Row) -> list[str]:
 
 def _judgments(source: Source) -> Iterator[tuple[Row, str, str, float]]:
     rows = read_rows(source, 1, _JUDGMENT_ROW)
-    for row in rows:
-        cells = _judgment_cells(row)
+    table = list(map(_judgment_cells, rows))
+    if len(table) > 1 and all(cells[1:-1] in (["0"], ["Q0"]) for cells in table):
+        raise WordkinError(f"{rows[0].place}: the grade is missing. Each row needs: {_JUDGMENT_ROW}.")
+    for row, cells in zip(rows, table, strict=True):
         if len(cells) > 2 and _GRADE.fullmatch(cells[-1]):
             document = cells[1] if len(cells) == 3 else " ".join(cells[2:-1])
             yield row, cells[0], document, float(cells[-1].replace(",", "."))

@@ -1,16 +1,14 @@
 """`evaluate --queries`: what the rules of a search export do to the user's own queries."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, fields
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.evaluation.bm25 import Searcher, Words, best_documents, clauses
+from wordkin.evaluation.bm25 import Searcher, Words, clauses
 from wordkin.evaluation.judgments import read_judgments, read_queries
 from wordkin.exporting.export import search_rules
 from wordkin.exporting.report import listed
@@ -63,10 +61,10 @@ class SearchScores(Result):
         return Table([column.name for column in fields(RuleEffect)], list(map(astuple, self.rules)))
 
 
-def _ndcg(documents: Documents, grades: Mapping[str, float], scores: Array) -> float:
-    """Return nDCG as trec_eval has it: a document's gain is its grade."""
-    found = dict.fromkeys(map(documents.id, best_documents(scores, DEPTH).tolist()))
-    gains, ideal = [grades.get(name, 0) for name in found], sorted(grades.values(), reverse=True)[:DEPTH]
+def ndcg(ranking: Iterable[str], grades: Mapping[str, float]) -> float:
+    """Return the nDCG of the first documents' ids, as trec_eval has it: a document's gain is its grade."""
+    gains = [grades.get(name, 0) for name in dict.fromkeys(ranking)]
+    ideal = sorted(grades.values(), reverse=True)[:DEPTH]
     return float(_DISCOUNTS[: len(gains)] @ gains / (_DISCOUNTS[: len(ideal)] @ ideal))
 
 
@@ -98,16 +96,16 @@ def _try_query(
     searcher: Searcher,
     rules: Mapping[Words, Mapping[Words, Pair]],
     query: Words,
-    ndcg: Callable[[Array], float],
+    grades: Mapping[str, float],
 ) -> tuple[float, float, dict[Pair, float]]:
     """Return a query's nDCG with all rules and with none, and the change from each rule that it uses."""
-    expanded, plain = list(clauses(query, rules)), searcher.scores(list(clauses(query, {})))
-    baseline, changes = ndcg(plain), {}
-    for part, *synonyms in dict.fromkeys(expanded):
-        for synonym in synonyms:
-            alone = list(clauses(query, {part: [synonym]}))
-            changes[rules[part][synonym]] = ndcg(searcher.scores(alone)) - baseline
-    return ndcg(searcher.scores(expanded)), baseline, changes
+    baseline = ndcg(searcher.search(query, {}, DEPTH), grades)
+    changes = {
+        rules[part][synonym]: ndcg(searcher.search(query, {part: [synonym]}, DEPTH), grades) - baseline
+        for part, *synonyms in clauses(query, rules)
+        for synonym in synonyms
+    }
+    return ndcg(searcher.search(query, rules, DEPTH), grades), baseline, changes
 
 
 def evaluate_search(
@@ -127,8 +125,7 @@ def evaluate_search(
     scores, changes = [], defaultdict[Pair, list[float]](list)
     for query in filter(grades.__contains__, texts):
         checkpoint()
-        ndcg = partial(_ndcg, documents, grades[query])
-        *both, changed = _try_query(searcher, rules, searcher.analyze(texts[query]), ndcg)
+        *both, changed = _try_query(searcher, rules, searcher.analyze(texts[query]), grades[query])
         scores.append(both)
         for pair, change in changed.items():
             changes[pair].append(change)

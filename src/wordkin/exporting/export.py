@@ -44,7 +44,7 @@ def _paths(out: Path, suffixes: tuple[str, ...], index: Path, inputs: list[Path]
 
 
 def _review_paths(thesaurus: Thesaurus, options: ExportOptions) -> list[Path]:
-    return list(map(Path, options.review)) or [review_path(thesaurus.index.folder)]
+    return list(map(Path, options.review)) or [review_path(thesaurus.index.location)]
 
 
 def _decisions(thesaurus: Thesaurus, options: ExportOptions) -> Decisions:
@@ -90,7 +90,7 @@ def export(thesaurus: Thesaurus, to: str, out: str | PathLike[str], options: Exp
     target, reviews, stop_list = format_named(to), _review_paths(thesaurus, options), options.stop_list
     inputs = [*reviews, Path(stop_list)] if isinstance(stop_list, str | PathLike) else reviews
     decisions = {} if to == "npz" else _decisions(thesaurus, options)
-    with replacing(paths := _paths(Path(out), target.suffixes, thesaurus.index.folder, inputs)) as files:
+    with replacing(paths := _paths(Path(out), target.suffixes, thesaurus.index.location, inputs)) as files:
         content, report = _choose(thesaurus, to, options, decisions)
         target.write(content, *files)
     applied = " and ".join(map(str, reviews)) if decisions else None
