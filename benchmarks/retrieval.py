@@ -19,6 +19,7 @@ from wordkin.evaluation.judgments import read_judgments, read_queries
 from wordkin.evaluation.retrieval import ndcg
 
 PROGRAM = Path(__file__).parents[1] / "tests" / "exporting" / "RankWithSynonyms.java"
+JARS = ("lucene-core-8*", "lucene-analyzers-common-8*")
 ENGINES = ("words", "phrases", "stems", "stems+phrases", "stemmed-rules")
 EXPORTS = {
     "default": {},
@@ -30,7 +31,7 @@ EXPORTS = {
 
 def _lucene_rankings(scratch: Path, files: list[Path]) -> dict[tuple[str, str, int], list[int]]:
     """Return the first documents for each engine, file of rules and query."""
-    jars = ":".join(map(str, Path("/usr/share/java").glob("lucene-[ca][on]*-8*.jar")))
+    jars = ":".join(str(jar) for name in JARS for jar in Path("/usr/share/java").glob(name))
     command = ["java", "-cp", jars, PROGRAM, scratch / "documents", scratch / "queries", ",".join(ENGINES)]
     rankings = defaultdict(list)
     for line in subprocess.check_output([*command, *files], text=True).splitlines():
