@@ -76,6 +76,12 @@ def test_a_change_keeps_notes_comments_and_order(review):
     )
 
 
+def test_the_history_starts_with_a_changed_decision(review):
+    review.decide(("a", "b", "accept"), ("c", "d", "accept"))
+    review.decide(("a", "b", "reject"))
+    assert [row.term for row in review.history(5).decisions] == ["a", "c"]
+
+
 def test_an_edit_by_hand_between_two_decisions_is_kept(review):
     review.decide(("a", "b", "accept"))
     assert len(review.decisions()) == 1

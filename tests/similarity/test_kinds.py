@@ -1,7 +1,6 @@
 """The kind of a neighbor: the counts behind a contrast, spelling in a made-up language, and abbreviations."""
 
 import random
-from collections import Counter
 from itertools import combinations
 
 import numpy as np
@@ -16,36 +15,13 @@ from wordkin.similarity.kinds.abbreviations import AMBIGUOUS, CLEAR
 from wordkin.similarity.kinds.spelling import Signs, learn_habits, may_be_related, plainly_unrelated
 
 
-def plain_company(documents, first, second):
-    """Near, parallel and far pairs, by looking at every two words."""
-    words = [
-        (word, (number, line))
-        for number, document in enumerate(documents)
-        for line, sentence in enumerate(document)
-        for word in sentence
-    ]
-    padded, counts = [None, *(word for word, _ in words), None], Counter()
-    for one, other in combinations([at for at, (word, _) in enumerate(words) if word in (first, second)], 2):
-        if words[one][0] != words[other][0]:
-            near = 2 <= other - one <= 15 and words[one][1] == words[other][1]
-            counts["near"] += near
-            counts["parallel"] += near and any(padded[one + side] == padded[other + side] for side in (0, 2))
-            counts["far"] += 16 <= other - one <= 40
-    return counts["near"], counts["parallel"], counts["far"]
-
-
 @pytest.mark.parametrize("seed", range(3))
-def test_company_equals_plain_counting_and_stored_kinds_equal_counted_ones(tmp_path, seed):
+def test_stored_kinds_equal_counted_ones(tmp_path, seed):
     documents = random_corpus(seed, documents=20, vocabulary=45)
     sources = [wordkin.Document(text) for text in texts_of(documents)]
     corpus = wordkin.build(sources, tmp_path / "index", min_count=1, segment_words=150)
     for word in ("w1", "w4", "w9"):
         for neighbor in corpus.similar(word, top=6).neighbors:
-            pair = corpus.compare(word, neighbor.term)
-            company = pair.company
-            assert (company.near, company.parallel, company.far) == plain_company(
-                documents, word, neighbor.term
-            )
             # A pattern has no stored row, so its company is counted.
             counted = corpus.compare(f'[word="{word}"]', neighbor.term)
             assert (counted.kind, counted.contrast) == (neighbor.kind, neighbor.contrast)

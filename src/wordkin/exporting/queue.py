@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, fields, replace
 from typing import Any
 
-from wordkin.errors import UsageError
+from wordkin.exporting.report import listed
 from wordkin.exporting.review import Decisions
 from wordkin.matching.terms import headword
 from wordkin.options.explorer import QueueOptions
@@ -59,15 +59,20 @@ class Queue(Result):
         )
 
 
-def headwords_in(text: str) -> list[str]:
-    terms = list(dict.fromkeys(filter(None, map(str.strip, _SEPARATOR.split(text)))))
-    if several := [term for term in terms if headword(term) is None]:
-        raise UsageError(f"A headword is one word or phrase, not {several[0]!r}.")
-    return terms
+def _items(typed: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, _SEPARATOR.split(typed)))))
 
 
-def queue_of(entries: Iterable[Similar], provenance: Mapping[str, Any]) -> Queue:
+def headwords_in(typed: str) -> list[str]:
+    """Return the words and phrases of a pasted list."""
+    return list(filter(headword, _items(typed)))
+
+
+def queue_of(entries: Iterable[Similar], provenance: Mapping[str, Any], typed: str = "") -> Queue:
+    """Return the queue for the entries of `headwords_in(typed)`."""
     pairs, warnings, count = dict[tuple[str, str], Candidate](), list[str](), 0
+    if skipped := [item for item in _items(typed) if not headword(item)]:
+        warnings.append(f"A headword is one word or phrase, so these are left out: {listed(skipped)}")
     for entry in entries:
         checkpoint()
         term, count = headword(entry.term) or entry.term, count + 1

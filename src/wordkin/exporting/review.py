@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from os import PathLike
 from pathlib import Path
 
@@ -66,6 +67,9 @@ class Review:
     def __init__(self, path: Path, index: Index) -> None:
         self.path = path
         self._normalize = partial(normalize, options=index.options)
+        # A changed decision keeps its row, so the file's order does not tell which came last.
+        self._turns: dict[Pair, int] = {}
+        self._clock = count(1)
         self._seen: tuple[object, ReviewText] | None = None
 
     def _stamp(self) -> object:
@@ -97,7 +101,8 @@ class Review:
         """Return a page of the first `before` decisions, latest first, skipping `offset` of them."""
         decisions = self.decisions()
         stop = max(0, min(len(decisions), len(decisions) if before is None else before) - offset)
-        page = list(decisions.items())[max(0, stop - top) : stop]
+        ordered = sorted(decisions.items(), key=lambda item: self._turns.get(item[0], 0))
+        page = ordered[max(0, stop - top) : stop]
         rows = tuple(Decision(*pair, decision) for pair, decision in reversed(page))
         accepted = list(decisions.values()).count(ACCEPT)
         return History(str(self.path), len(decisions), accepted, rows, stop - len(rows))
@@ -129,4 +134,5 @@ class Review:
             with replacing([self.path]) as (file,):
                 file.write(text.encode())
             self._seen = None
+            self._turns.update(zip(latest, self._clock, strict=False))
         return changes
