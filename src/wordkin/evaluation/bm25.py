@@ -44,8 +44,8 @@ class Searcher:
         starts, forms = index.documents.starts.astype(np.int64), index.vocabulary("form")
         stopped = joined([forms.find(word) for word in stop_words]).tolist()
         lengths = np.diff(starts) - count_within(index, "form", stopped, starts[:-1], starts[1:])
-        self._documents = max(np.count_nonzero(lengths), 1)
-        self._norms = K1 * (1 - B + B * _as_stored(lengths) * self._documents / max(lengths.sum(), 1))
+        self._documents = max(int(np.count_nonzero(lengths)), 1)
+        self._norms = K1 * (1 - B + B * _as_stored(lengths) * self._documents / max(int(lengths.sum()), 1))
         self._word = cache(lambda word: read_word(index, word, unit))
         self._postings = cache(self._count)
 
@@ -73,7 +73,7 @@ class Searcher:
 
     def _add(self, scores: Array, alternatives: Clause, idf: float) -> None:
         """Add the score of some words or phrases that count as one term."""
-        found, counts = map(joined, zip(*map(self._postings, alternatives), strict=True))
+        found, counts = map(np.concatenate, zip(*map(self._postings, alternatives), strict=True))
         documents, places = np.unique(found, return_inverse=True)
         frequencies = np.bincount(places, counts)
         scores[documents] += idf * frequencies / (frequencies + self._norms[documents])

@@ -34,11 +34,12 @@ _USES_SAMPLED, _SAMPLED_REACH = 30, 1_000_000  # from so many words on each side
 _DISTINCTIVE = 1 / 4  # of the uses of a short form's word
 _SAME_MEANING = 85  # percent of the letters of two long forms
 _USUAL = 2 / 3  # of the definitions of a short form
+_SPACES = re.compile(r"[^\S\n\x1e]+")  # within a paragraph
 _CONSONANTS = re.compile(f"[b-df-hj-np-tv-xz0-9]{{2,{_LONGEST_PLAIN_FORM}}}")
 
 # One character stands for each gap between words, so that the layout of a passage is a short string.
 _GAP_SIGNS = {
-    " ": re.compile(r"['’]? |['’]|- | & |[\r–]|"),
+    " ": re.compile(r"['’-]? |['’–]| & |"),
     "-": re.compile(r"[-‐/&]"),
     ".": re.compile(r"\."),
     ",": re.compile(r", "),
@@ -52,7 +53,7 @@ _AFTER_SHORT_FORM = (")", ",", ";")  # as in "(WAL, see below)"
 
 @lru_cache(1 << 14)
 def _sign(gap: str) -> str:
-    gap = without_markup(gap)
+    gap = _SPACES.sub(" ", without_markup(gap))
     return next((sign for sign, pattern in _GAP_SIGNS.items() if pattern.fullmatch(gap)), "#")
 
 
