@@ -1,16 +1,11 @@
 """Decisions on word pairs, kept in a file. They go by the words' text, so they outlive any rebuild."""
 
-import tempfile
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from os import PathLike
 from pathlib import Path
-
-import filelock
-import xxhash
 
 from wordkin.errors import UsageError, WordkinError, check_choice
 from wordkin.exporting.review_sheet import ACCEPT, REJECT, Pair, ReviewText
@@ -18,7 +13,7 @@ from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize
 from wordkin.reading.small_tables import read_text
 from wordkin.results import Result, Table, View, counted
-from wordkin.storage.user_files import replacing
+from wordkin.storage.user_files import UserFile
 
 Decisions = Mapping[Pair, str]
 
@@ -61,34 +56,21 @@ def both_ways(decisions: Decisions) -> Decisions:
     return {(neighbor, term): decision for (term, neighbor), decision in decisions.items()} | dict(decisions)
 
 
-class Review:
-    """A review file, which is read again whenever it changes. One that does not exist holds no decision."""
+class Review(UserFile[ReviewText]):
+    """A review file. One that does not exist holds no decision."""
 
     def __init__(self, path: Path, index: Index) -> None:
-        self.path = path
+        super().__init__(path)
         self._normalize = partial(normalize, options=index.options)
         # A changed decision keeps its row, so the file's order does not tell which came last.
         self._turns: dict[Pair, int] = {}
         self._clock = count(1)
-        self._seen: tuple[object, ReviewText] | None = None
 
-    def _stamp(self) -> object:
-        try:
-            status = self.path.stat()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise WordkinError(f"Cannot read {self.path}: {error.strerror}. Check the path.") from None
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-    def _read(self) -> ReviewText:
+    def _parse(self) -> ReviewText:
         return ReviewText(read_text(self.path) if self.path.exists() else "", str(self.path), self._normalize)
 
     def decisions(self) -> Decisions:
-        stamp, seen = self._stamp(), self._seen
-        if seen is None or seen[0] != stamp:
-            seen = self._seen = stamp, self._read()
-        return seen[1].decisions
+        return self.content().decisions
 
     def decisions_on(self, terms: Iterable[str]) -> list[Decision]:
         """Return the decisions that have one of these headwords on either side."""
@@ -107,11 +89,6 @@ class Review:
         accepted = list(decisions.values()).count(ACCEPT)
         return History(str(self.path), len(decisions), accepted, rows, stop - len(rows))
 
-    def _lock(self) -> AbstractContextManager[object]:
-        # Not beside the file, where it would turn up in version control.
-        name = xxhash.xxh3_64_hexdigest(bytes(self.path.resolve()))
-        return filelock.FileLock(Path(tempfile.gettempdir()) / f"wordkin-review-{name}.lock", mode=0o666)
-
     def _pair(self, term: str, neighbor: str) -> Pair:
         first, second = (self._normalize(word.encode(errors="replace").decode()) for word in (term, neighbor))
         if not first or not second or first == second:
@@ -121,8 +98,8 @@ class Review:
     def decide(self, *decisions: tuple[str, str, str | None]) -> list[Change]:
         """Record terms, neighbors and decisions, in order. All are on disk when this returns, or none."""
         changes, latest = list[Change](), dict[Pair, str | None]()
-        with self._lock():
-            sheet = self._read()
+        with self.locked():
+            sheet = self._parse()
             for term, neighbor, decision in decisions:
                 if decision is not None:
                     check_choice("The decision", decision, (ACCEPT, REJECT))
@@ -131,8 +108,6 @@ class Review:
                 latest[pair] = decision
             text = sheet.text_with(latest)
             ReviewText(text, str(self.path), self._normalize)  # never write what cannot be read back
-            with replacing([self.path]) as (file,):
-                file.write(text.encode())
-            self._seen = None
+            self.write(text.encode())
             self._turns.update(zip(latest, self._clock, strict=False))
         return changes
