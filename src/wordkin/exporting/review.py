@@ -7,7 +7,7 @@ from itertools import count
 from os import PathLike
 from pathlib import Path
 
-from wordkin.errors import UsageError, WordkinError, check_choice
+from wordkin.errors import UsageError, check_choice
 from wordkin.exporting.review_sheet import ACCEPT, REJECT, Pair, ReviewText
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize
