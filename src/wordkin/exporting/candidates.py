@@ -44,7 +44,9 @@ def stored_pairs(thesaurus: Thesaurus, rows: Array, slots: Array) -> Array:
         NOT_YET_JUDGED,
     )
     table["score"] = thesaurus.neighbor_scores[rows, slots]
-    table["confidence"] = thesaurus.neighbor_confidences[rows, slots]
+    table["confidence"] = (
+        thesaurus.neighbor_confidences[rows, slots].astype(float).round(3)
+    )  # as in `similar`
     return table
 
 
@@ -74,13 +76,16 @@ def leading_pairs(thesaurus: Thesaurus, rows: Array, options: ExportOptions) -> 
 def abbreviation_pairs(thesaurus: Thesaurus, words: Words) -> Array:
     """Return the abbreviations that the text defines, in both directions."""
     rows = words.rows_by_text
-    return np.array(
+    table = np.array(
         [
             (rows[term][0], rows[partner.text][0], np.nan, partner.confidence, ABBREVIATION, False)
             for term, partner in thesaurus.abbreviations.pairs()
         ],
         PAIR,
     )
+    if thesaurus.settings.rerank:  # then scores are chances too, and `similar` merges the two
+        table["score"] = table["confidence"]
+    return table
 
 
 def named_phrases(thesaurus: Thesaurus, terms: Iterable[str]) -> dict[str, Profile]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from wordkin.arrays import Array, locate, run_starts
 from wordkin.exporting.candidates import (
-    ABBREVIATION,
     NO_KIND,
     PAIR,
     abbreviation_pairs,
@@ -93,6 +92,15 @@ def _texts_of(words: Words, table: Array) -> list[Pair]:
     return list(dict.fromkeys((words.labels[term][0], words.labels[other][0]) for term, other in rows))
 
 
+def _wanted_abbreviations(request: Request, defined: Array) -> Array:
+    """Return those that `similar` would list. A search engine gets an ambiguous one only on request."""
+    if kinds := request.options.kind:
+        return defined[of_kind(defined, *kinds)]
+    if request.for_search:
+        return defined[defined["confidence"] >= np.float32(CLEAR)]
+    return defined if request.thesaurus.settings.rerank else defined[:0]
+
+
 def _offered(request: Request, words: Words, headwords: Array, unstored: Array) -> Array:
     """Return the candidates of the flagged headwords: stored ones, and theirs among the `unstored`."""
     thesaurus, options = request.thesaurus, request.options
@@ -134,19 +142,19 @@ def _accepted(thesaurus: Thesaurus, words: Words, accepted: list[Pair]) -> Array
 
 
 def _mark_abbreviations(words: Words, table: Array, defined: Array) -> None:
-    """Give each pair that the text defines that kind and its confidence, wherever it came from."""
+    """Give each pair that the text defines its kind and figures as such, wherever it came from."""
     known, firsts = np.unique(_text_keys(words, defined), return_index=True)
     places = locate(known, _text_keys(words, table))
-    table["kind"][places >= 0] = ABBREVIATION
-    table["confidence"][places >= 0] = defined["confidence"][firsts[places[places >= 0]]]
+    marked, facts = places >= 0, defined[firsts[places[places >= 0]]]
+    table["kind"][marked], table["confidence"][marked] = facts["kind"], facts["confidence"]
+    table["score"][marked] = np.fmax(table["score"][marked], facts["score"])
 
 
 def _in_order(words: Words, table: Array, by_text: bool) -> tuple[Array, Array]:
     """Return the pairs sorted, with each neighbor's text once under a term, and the rank of each."""
     terms, neighbors = words.text_of[table["term"]], words.text_of[table["neighbor"]]
-    groups, defined = terms if by_text else table["term"], table["kind"] == ABBREVIATION
-    first = np.where(defined, -table["confidence"], 0)
-    order = np.lexsort((table["neighbor"], -table["score"], first, ~table["accepted"], groups, terms))
+    groups = terms if by_text else table["term"]
+    order = np.lexsort((table["neighbor"], -table["score"], ~table["accepted"], groups, terms))
     order = order[terms[order] != neighbors[order]]
     order = order[np.sort(np.unique(_keys(groups[order], neighbors[order]), return_index=True)[1])]
     starts = run_starts(groups[order])
@@ -171,9 +179,7 @@ def choose_pairs(request: Request) -> SynonymTable:
         "accepted for a headword that was not chosen", approved[~_among(words, approved, wanted)]["neighbor"]
     )
     if not options.accepted_only:
-        # An ambiguous abbreviation is offered only to those who ask for its kind.
-        least = 0 if "abbreviation" in options.kind else np.inf if options.kind else CLEAR
-        unstored = defined[defined["confidence"] >= np.float32(least)]
+        unstored = _wanted_abbreviations(request, defined)
         if not request.safe:
             unstored = np.concatenate([unstored, phrase_pairs(thesaurus, words, phrases, options)])
         new = _unreviewed(request, words, chosen, unstored)

@@ -30,7 +30,7 @@ def _rows(pairs: SynonymTable) -> Iterator[Sequence[Cell]]:
     for start in range(0, len(whole), _ROWS_AT_ONCE):
         checkpoint()
         table, ranks = (column[start : start + _ROWS_AT_ONCE] for column in (whole, pairs.ranks))
-        figures = table["score"], table["confidence"].round(3)
+        figures = table["score"], table["confidence"]
         columns = table, ranks, *(np.where(np.isnan(each), "", each.astype(str)) for each in figures)
         for pair, rank, score, confidence in zip(*(column.tolist() for column in columns), strict=True):
             term, neighbor, _, _, kind, accepted = pair
