@@ -27,7 +27,7 @@ class PairOptions(Options):
     terms: Option[tuple[str, ...] | None] = Option(None, "only these headwords", tuple, metavar="TERM...")
     top: Option[int | None] = Option(
         None,
-        f"the first neighbors of each term (default: for a search engine only safe pairs, else {DEFAULT_TOP})",
+        f"the first neighbors of each term (default: only safe pairs for search, else {DEFAULT_TOP})",
         int,
         limits=(1, 10_000),
         web_most=100,
