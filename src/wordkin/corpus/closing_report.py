@@ -98,6 +98,8 @@ class Report(Info):
             title, holds = f"{self._change()} {self._name} {took}.", f"It now holds {self._counts()}."
         else:
             title, holds = f"Built {self._name} ({format_size(self.size)}) {took}.", f"Read {self._counts()}."
+        if self.refreshed:
+            lines.insert(0, "Rebuilt without the old text:")
         recalled = [f"Read as the index was: {as_flags(self.remembered)}"] if self.remembered else []
         return View(
             title,
