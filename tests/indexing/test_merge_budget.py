@@ -3,12 +3,12 @@
 import pytest
 
 import wordkin
-from wordkin.indexing import revising, vocabulary_merging
+from wordkin.indexing import revisions, vocabulary_merging
 
 
 @pytest.mark.parametrize(
     ("module", "rate", "cause"),
-    [(vocabulary_merging, "_MEMORY_PER_TERM", "3 terms"), (revising, "MEMORY_PER_LOG_BYTE", "documents")],
+    [(vocabulary_merging, "_MEMORY_PER_TERM", "3 terms"), (revisions, "MEMORY_PER_LOG_BYTE", "documents")],
 )
 def test_too_little_memory_is_refused_and_the_parts_are_kept(tmp_path, monkeypatch, module, rate, cause):
     source, out = tmp_path / "a.txt", tmp_path / "index"
