@@ -48,7 +48,7 @@ _FUNCTION_LEMMAS = {
 }  # fmt: skip
 # Forms of verbs that are mostly nouns or adjectives. The lexicon does not say which reading is the commoner.
 _MOSTLY_NOUNS = """
-    thanks regards leaves lives shelves halves bit ground crew feed wound dove
+    thanks regards clothes falls leaves lives shelves halves bit ground crew feed wound dove
     accounting advertising blessing building ceiling clothing darling dressing dwelling earring engineering
     evening farthing feeling funding gathering herring housing lightning lodging manufacturing marketing
     meaning meeting morning offering opening outing painting parking proceeding pudding recording ruling
@@ -57,6 +57,7 @@ _MOSTLY_NOUNS = """
 _MOSTLY_ADJECTIVES = """
     amazing amusing annoying astonishing boring charming cunning daring disappointing disgusting exciting
     fascinating interesting outstanding promising shocking stunning surprising willing
+    broken drunk frozen rotten swollen
     advanced aged amazed armed bearded beloved blessed bored complicated concerned confused crooked crowded
     delighted disappointed distinguished excited frightened gifted interested naked pleased ragged related
     rugged satisfied scared skilled sophisticated surprised talented tired united wicked worried wretched
