@@ -13,7 +13,7 @@ from wordkin.arrays import Array
 from wordkin.similarity.network import EXACT_SUM, STEPS
 
 HIDDEN, EPOCHS, BATCH = 32, 14, 32  # a batch is so many headwords
-RATE, DECAY = 0.01, 0.25
+RATE, DECAY = 0.01, 0.08
 LIST_SHARE = 0.4  # of the loss, for the order within a list; the rest is for each pair's own chance
 BROAD_SHARE = 0.5  # of the log-odds
 SCARCE_WEIGHT, PLENTY_WEIGHT = 3, 0.7  # of a broad list beside a strict one, and of one that stands alone

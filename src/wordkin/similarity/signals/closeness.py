@@ -1,6 +1,6 @@
 """How close the search found a pair, beside the other candidates of each term.
 
-Raw scores vary with the corpus and the measure, so only their ratios count.
+Raw scores vary with the corpus and the measure, so it is mostly their ratios that count.
 """
 
 from collections.abc import Iterator, Mapping
@@ -24,6 +24,7 @@ def measure(pairs: Pairs) -> Values:
     return {
         "score for head": score - pairs.head["level"],
         "score for candidate": score - pairs.candidate["level"],
+        **({"score": score} if "topic" in pairs.evidence else {}),  # a bare measure has no common scale
         **pairs.both("lead"),
         **pairs.both("fall"),
     }

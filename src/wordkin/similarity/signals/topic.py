@@ -8,11 +8,8 @@ from wordkin.similarity.signals.base import Pairs, Reason, Signal, Values, log
 
 
 def measure(pairs: Pairs) -> Values:
-    return {
-        "topic": pairs.evidence["topic"],
-        "log topic": log(np.maximum(pairs.evidence["topic"], 0), 0.01),
-        "score": log(pairs.evidence["scores"], 1e-4),
-    }
+    cosine = pairs.evidence["topic"]
+    return {"topic": cosine, "log topic": log(np.maximum(cosine, 0), 0.01)}
 
 
 def reasons(inputs: Mapping[str, float]) -> Iterator[Reason]:
