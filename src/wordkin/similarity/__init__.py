@@ -1,1 +1,1 @@
-"""Which words are used alike: contexts, weights, measures and neighbor search."""
+"""The thesaurus: contexts, weights, the search for neighbors, and their ranking."""

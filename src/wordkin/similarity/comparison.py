@@ -130,7 +130,7 @@ class Comparison(Result):
 def _uses(
     profiles: tuple[Profile, Profile], contexts: Array, strengths: Array, top: int
 ) -> tuple[ContextUse, ...]:
-    """The strongest contexts, grouped by relation."""
+    """Return the strongest contexts, grouped by relation."""
     thesaurus = profiles[0].thesaurus
     chosen = contexts[np.argsort(-strengths, kind="stable")[:top]].astype(np.int64)
     chosen = chosen[np.argsort(thesaurus.contexts.relation_of(chosen), kind="stable")]
@@ -181,7 +181,7 @@ def _ranking(one: Profile, other: Profile, parts: Similarity, grade: Grade) -> _
 
 
 def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: CompareOptions) -> Comparison:
-    """Without a part of speech of its own, the second term is read in the first one's if it can be."""
+    """Compare two terms. The second takes the first one's part of speech, if it has none of its own."""
     one, other, top = (
         require_present(Profile.of(thesaurus, first)),
         Profile.of(thesaurus, second),

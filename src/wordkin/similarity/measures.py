@@ -21,13 +21,13 @@ class Measure:
         return np.ones(len(weights), np.float32) if self.on_sets else weights.astype(np.float32, copy=False)
 
     def norm(self, weights: Array) -> np.float32:
-        """Summed one by one in single precision, as overlaps are, so that equal vectors score 1."""
+        """Return a vector's norm, summed in order in single precision so that equal vectors score 1."""
         terms = weights * weights if self.divisor == LENGTHS else weights
         total = np.cumsum(terms, dtype=np.float32)[-1] if len(weights) else np.float32(0)
         return np.sqrt(total) if self.divisor == LENGTHS else total
 
     def shares(self, first: Array, second: Array) -> Array:
-        """What each context of the second term adds to the overlap."""
+        """Return what each context of the second term adds to the overlap."""
         if self.overlap == SUM:
             return (first + second) * (first > 0)
         return np.minimum(first, second) if self.overlap == MINIMUM else first * second

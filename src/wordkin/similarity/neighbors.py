@@ -192,7 +192,7 @@ def similar(
 
 
 def similarities(thesaurus: Thesaurus, target: str, options: Iterable[str]) -> list[float | None]:
-    """None where the corpus lacks either term. A lemma counts in the part of speech that scores best."""
+    """Return each option's score, in its best part of speech. None where the corpus lacks a term."""
 
     def readings(text: str) -> list[Profile]:
         profile = Profile.of(thesaurus, thesaurus.matches(text))

@@ -1,4 +1,4 @@
-"""Any TERM as a thesaurus sees it: its stored row, or else a vector made now from its positions."""
+"""The context vector and neighbors of any query: from its stored row, or else counted from its matches."""
 
 from dataclasses import dataclass, replace
 
@@ -39,7 +39,7 @@ class Profile:
 
     @classmethod
     def of(cls, thesaurus: Thesaurus, matches: Matches) -> "Profile":
-        """The matches must come from `thesaurus.matches`."""
+        """Return the profile of some matches, which must come from `thesaurus.matches`."""
         query = matches.query
         if matches.kept is None and (rows := thesaurus.rows_for(query)):
             stored = cls.of_row(thesaurus, rows[0])
@@ -65,7 +65,7 @@ class Profile:
 
     @unlocked_property
     def _in_windows(self) -> dict[Windows, tuple[Array, Array]]:
-        """All the windows that the recipe looks at. A stored row has its topic already."""
+        """The counts in every window that ranking needs, from one pass. A stored row has its topic."""
         thesaurus = self.thesaurus
         kinds = [thesaurus.contexts] if isinstance(thesaurus.contexts, Windows) else []
         if thesaurus.settings.rerank:
@@ -110,7 +110,7 @@ class Profile:
         return reranking.topic_vectors(projected, space["center"])
 
     def shared_with(self, other: "Profile") -> tuple[Array, Array, Array]:
-        """The shared contexts, and each side's weights."""
+        """Return the shared contexts, and each side's weights for them."""
         places = locate(other.vector.contexts, self.vector.contexts)
         shared = places >= 0
         return self.vector.contexts[shared], self.vector.weights[shared], other.vector.weights[places[shared]]
@@ -174,7 +174,7 @@ class Profile:
         return float(ranker.rank(self.pair_with(other, parts, grade))[0].item())
 
     def scan(self, terms: range | Array) -> Array:
-        """The score of each of some terms, by close contexts alone."""
+        """Return the measure between this term's contexts and those of some rows."""
         vectors, measure = self.thesaurus.vectors, self.thesaurus.measure
         spread, overlaps = np.zeros(vectors.width, np.float32), np.zeros(len(terms), np.float32)
         spread[self.vector.contexts] = self.vector.weights
@@ -192,7 +192,7 @@ class Profile:
         return measure.scores(overlaps, measure.norm(self.vector.weights), norms)
 
     def _nested_rows(self, lexicon: Lexicon) -> Array:
-        """The terms that share its very positions: "civil" is no neighbor of "civil war"."""
+        """Return the rows that overlap this term's tokens: "civil" is no neighbor of "civil war"."""
         thesaurus, terms = self.thesaurus, self.thesaurus.terms
         own = self.matches.own_terms
         rows = [np.array(thesaurus.rows_among(own), np.int64)]

@@ -18,7 +18,7 @@ def topic_windows(terms: Terms) -> Windows:
 
 
 def topic_margins(terms: Terms) -> Margins:
-    """Word frequencies stand in for the counts in windows, so one pass over those is enough."""
+    """Return margins from word frequencies, which saves a pass over the windows."""
     counts = terms.frequencies[: topic_windows(terms).words] * (2 * _TOPIC_REACH)
     unused = np.empty(0, np.int64)
     return Margins(counts, unused, unused, int(counts.sum()), terms.word_rows)
@@ -38,7 +38,7 @@ def unit_rows(matrix: Array) -> Array:
 
 
 def in_bytes(matrix: Array) -> tuple[Array, Array]:
-    """Whole numbers up to 127, and each row's scale. A quarter of the size is several times the speed."""
+    """Return the rows as whole numbers up to 127, and each row's scale. Bytes multiply fastest."""
     scales = np.abs(matrix).max(axis=1, initial=1e-30) / np.float32(127)
     return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 

@@ -23,7 +23,7 @@ _PIECE_SHARE = 0.6  # a word with this share of its uses inside phrases hardly s
 
 
 def _relations(index: Index, classic: bool) -> dict[str, Array]:
-    """The relations by rank, and the rank of each in the vocabulary. The classic ones may join several."""
+    """Return the dependency relations by rank, and each one's rank. A classic one may join several."""
     from wordkin.indexing.relations import classic_relation
 
     vocabulary = index.vocabulary("relation")
@@ -45,7 +45,7 @@ class Terms:
 
     @classmethod
     def of(cls, index: Index, settings: Settings) -> "Terms":
-        """Without phrases. The table of dependency contexts is still empty."""
+        """Return the single words, as yet without phrases or dependency contexts."""
         vocabulary = index.vocabulary(settings.unit)
         frequencies = term_frequencies(index, settings.unit, select(index, settings.where)).astype(np.int64)
         terms, context_words = (
@@ -66,7 +66,7 @@ class Terms:
         return cls(arrays)
 
     def with_phrases(self, lexicon: Lexicon, inside: Array) -> "Terms":
-        """`inside` tells how often each word of the vocabulary stands in a phrase."""
+        """Return these terms and some phrases. `inside` counts each word's uses within a phrase."""
         first, added, ranks = len(self), len(lexicon), self.arrays["ranks"].copy()
         ranks[self.arrays["words"][first:]] += added
         members = np.where(lexicon.readings < 0, UNRANKED, ranks[lexicon.readings]).astype(np.int64)
@@ -88,7 +88,7 @@ class Terms:
 
     @cached_property
     def word_rows(self) -> int:
-        """The rows from here on are phrases."""
+        """The number of single words. The rows from here on are phrases."""
         return len(self) - len(self.arrays.get(f"{_LEXICON}counts", ()))
 
     @cached_property
@@ -102,7 +102,7 @@ class Terms:
 
     @property
     def context_words(self) -> int:
-        """No context has a word of this rank or a later one."""
+        """The number of ranks that may be a context's word."""
         return self.arrays["sizes"].item(0)
 
     @property
@@ -110,7 +110,7 @@ class Terms:
         return self.arrays["sizes"].item(1)
 
     def word(self, rank: int) -> int:
-        """Its number in the index's vocabulary, which later additions do not change. A phrase has -1."""
+        """Return a rank's number in the index's vocabulary, or -1 for a phrase."""
         return self.arrays["words"].item(rank)
 
     def ranks(self, words: Array) -> Array:
@@ -118,7 +118,7 @@ class Terms:
         return np.where((words >= 0) & (words < len(ranks)), ranks.take(words, mode="clip"), UNRANKED)
 
     def nested(self, rows: Array, others: Array) -> Array:
-        """Whether one of each pair lies inside the other, as "war" does in "civil war"."""
+        """Flag the pairs of which one lies inside the other, as "war" does in "civil war"."""
         rows, others = np.broadcast_arrays(rows, others)
         nested, phrases = np.zeros(rows.shape, bool), np.maximum(rows, others) >= self.word_rows
         if self.lexicon:
@@ -130,7 +130,7 @@ class Terms:
         return nested
 
     def displaced(self, candidates: Array) -> Array:
-        """In each row of candidates, flags a piece such as "angeles" if one of its phrases is there too."""
+        """Flag each candidate such as "angeles" whose row also has one of its phrases."""
         displaced = np.zeros(candidates.shape, bool)
         if self.lexicon:
             nesting, pieces = self.arrays["nesting"], self.arrays["pieces"]

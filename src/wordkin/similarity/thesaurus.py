@@ -49,7 +49,7 @@ def _entry(index: Index, name: str | None) -> tuple[str, ThesaurusEntry]:
 
 
 class Thesaurus:
-    """Without a name, the default one or the only one. An `entry` need not be committed yet."""
+    """The thesaurus of a name, or else the default or only one. An `entry` may be uncommitted."""
 
     def __init__(self, index: Index, name: str | None = None, entry: ThesaurusEntry | None = None) -> None:
         self.name, self.entry = (name or DEFAULT_NAME, entry) if entry else _entry(index, name)
@@ -65,14 +65,14 @@ class Thesaurus:
         return len(self.terms)
 
     def arrays(self, kind: str) -> Arrays:
-        """A thesaurus without terms has only the files "terms" and "abbreviations"."""
+        """Return one of its files. Without terms, it has only "terms" and "abbreviations"."""
         if kind not in self._opened:
             self._opened[kind] = Arrays(self.index.folder, self.entry.files[kind])
         return self._opened[kind]
 
     @property
     def naming_flag(self) -> str:
-        """What a command needs in order to mean this thesaurus."""
+        """The --name that a command needs for this thesaurus, if any."""
         return "" if self.name == DEFAULT_NAME else f" --name {self.name}"
 
     @property
@@ -142,13 +142,13 @@ class Thesaurus:
         return self.arrays("neighbors")["confidences"] if len(self) else np.empty((0, 1), np.float16)
 
     def label(self, rank: int) -> tuple[str, str | None]:
-        """The text of a term or a context word, and its part of speech if it has one."""
+        """Return the text of a term or a context word, and its part of speech if it has one."""
         if (word := self.terms.word(rank)) < 0 and self.terms.lexicon:
             return self.terms.lexicon.texts[rank - self.terms.word_rows], None
         return self.index.vocabulary(self.settings.unit).label(word)
 
     def texts(self, rows: Array) -> list[str]:
-        """The texts of many ascending rows."""
+        """Return the texts of many ascending rows."""
         words, keys = self.terms.arrays["words"][rows], self.index.vocabulary(self.settings.unit).keys
         texts = [key.partition(KEY_SEPARATOR)[0] for key in keys.strings.take(words[words >= 0]).tolist()]
         return texts + [self.label(row)[0] for row in rows[words < 0].tolist()]
@@ -174,13 +174,13 @@ class Thesaurus:
         )
 
     def rows_among(self, words: tuple[int, ...]) -> list[int]:
-        """Commonest first."""
+        """Return the rows of some vocabulary terms, commonest first."""
         return sorted(
             rank for rank in self.terms.ranks(np.array(words, np.int64)).tolist() if rank < len(self)
         )
 
     def rows_for(self, query: Query) -> list[int]:
-        """The rows of a word or a phrase, commonest first: a lemma may have several parts of speech."""
+        """Return the rows of a word or phrase, commonest first: a lemma has one for each part of speech."""
         if (
             query.terms is None
             and self.terms.lexicon
@@ -200,7 +200,7 @@ class Thesaurus:
         return self.terms.ranks(self.index.terms_at(positions, self.settings.unit))
 
     def context_labels(self, contexts: Array) -> list[tuple[str, str, str | None]]:
-        """The relation, the word and its part of speech."""
+        """Return each context's relation, word and part of speech."""
         contexts = np.asarray(contexts, np.int64)
         relations, words = (
             self.contexts.relation_of(contexts).tolist(),

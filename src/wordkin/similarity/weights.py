@@ -1,4 +1,4 @@
-"""Weight functions: how much it says about a term that it was seen so often with a context."""
+"""Association weights: how typical each context is of a term."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -126,7 +126,7 @@ def smoothed_milog(e: Evidence) -> Array:
 
 
 def _smilog(e: Evidence) -> Array:
-    """A common context needs a count that chance does not explain: one "the" beside a word says nothing."""
+    """Return `smoothed_milog`, but zero for a common context whose count chance explains."""
     excess = e.f - e.expected
     evident = (excess > 0) & (2 * (e.f * _mi(e) - excess) > LEAST_EVIDENCE)
     return smoothed_milog(e) * (evident | (e.n_context <= FEW_TERMS))
@@ -153,14 +153,14 @@ WEIGHTS: dict[str, Weight] = {
 
 
 def weigh(weight: Weight, evidence: Evidence) -> Array:
-    """Negative and undefined weights become zero."""
+    """Return the weights, with zero for those that are negative or undefined."""
     with np.errstate(divide="ignore", invalid="ignore"):
         weights = weight(evidence).astype(np.float32)
     return np.where(np.isfinite(weights) & (weights > 0), weights, np.float32(0))
 
 
 def strongest(offsets: Array, weights: Array, most: int | None) -> Array:
-    """Flags each row's `most` largest positive weights. Among equals, the commoner context word stays."""
+    """Flag each row's `most` largest positive weights. Among equals, the commoner context word stays."""
     kept = weights > 0
     if most:
         for row in np.flatnonzero(np.diff(offsets) > most).tolist():

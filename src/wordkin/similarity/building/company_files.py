@@ -1,4 +1,4 @@
-"""The tasks that count and grade the company that each term keeps with its neighbors."""
+"""Counts and grades how often each term stands near its candidates. See `cooccurrence.proximity`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +25,7 @@ def _thinned_rows(terms: Terms) -> int:
 
 
 def _thinned(occurrences: Occurrences, rows: int, origin: int) -> Occurrences:
-    """With a share of the occurrences of the first `rows`, by their places in the corpus."""
+    """Return the occurrences, keeping for the first `rows` only those at every 16th corpus position."""
     offsets, positions, extents = occurrences
     border = offsets[rows]
     kept = np.flatnonzero(positions[:border] % np.uint32(_THINNING) == -origin % _THINNING)
@@ -34,7 +34,7 @@ def _thinned(occurrences: Occurrences, rows: int, origin: int) -> Occurrences:
 
 
 def company_in(text: Text, occurrences: Occurrences, rows: range, terms: Terms, neighbors: Array) -> Counts:
-    """A row for each of `rows`. A context is a neighbor's slot times four, plus the number of a count."""
+    """Return the `proximity_counts` of some rows. Those of the commonest words are estimated."""
     if thinned := min(max(_thinned_rows(terms) - rows.start, 0), len(rows)):
         occurrences = _thinned(occurrences, thinned, text.start)
     counted = proximity_counts(text, occurrences, terms, neighbors[rows.start : rows.stop])
@@ -43,7 +43,7 @@ def company_in(text: Text, occurrences: Occurrences, rows: range, terms: Terms, 
 
 
 def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) -> dict[str, Array]:
-    """The grades of the neighbors of consecutive rows. Their contexts must ascend."""
+    """Return the grades of the neighbors of consecutive rows, whose contexts must ascend."""
     rows, width = len(counted.offsets) - 1, neighbors.shape[1]
     pairs = np.repeat(np.arange(rows) * width, np.diff(counted.offsets)) + counted.contexts // COUNTS
     starts = run_starts(pairs)
@@ -61,7 +61,7 @@ def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) 
 
 @dataclass(frozen=True)
 class Neighborhood:
-    """Counts the company of the stored neighbors."""
+    """A `Counting` of the proximity of each term to its shortlist."""
 
     terms: StoredFile
     neighbors: StoredFile

@@ -1,4 +1,4 @@
-"""What a thesaurus needs of memory and disk, and how large its tasks may therefore be."""
+"""The memory and disk that a build needs, and the size of its tasks under --memory."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -70,17 +70,17 @@ class Needs:
         return (self.budget.memory - BASE_MEMORY - self._shared) // self.threads - self._tables
 
     def stretch_words(self, contexts: int | None) -> int:
-        """`contexts` are those that a word brings. None stands for its dependencies."""
+        """Return the words of a counting task. Each brings so many `contexts`, or else its dependencies."""
         per_word = _PER_LINKED_WORD if contexts is None else _PER_WORD + 10 * contexts
         return min(_MOST_STRETCH_WORDS, self._task // per_word)
 
     def search_memory(self, count: int) -> int:
-        """For the best keys of a run of terms, beside each thread's re-ranking of a tile."""
+        """Return the bytes left for the search's best keys, while each thread shortlists a tile."""
         each = self._tables + _PER_CANDIDATE * count * min(TILE_TERMS, len(self.terms))
         return max(self.budget.spare - self._shared - self.threads * each, 0)
 
     def holding(self, words: int) -> "Needs":
-        """With the corpus held in memory, if that leaves the greater part free and slows nothing."""
+        """Return the plan with the corpus in memory, if that leaves half free and costs no thread."""
         held = replace(self, held_words=words)
         fits = max(held._shared, *held._stages().values()) <= self.budget.spare // 2
         return held if fits and words < _MOST_HELD_WORDS and held.threads == self.threads else self
@@ -93,7 +93,7 @@ class Needs:
         return int((self.terms.frequencies[:rows] * per_occurrence).clip(max=most).sum())
 
     def _stages(self) -> dict[str, int]:
-        """The least memory of each, beside what they share."""
+        """Return the least memory of each stage, beside what they share."""
         settings, terms = self.settings, self.terms
         needs = {"counting contexts": max(self._tables + _LEAST_TASK, 36 * self._width)}
         if settings.phrases:

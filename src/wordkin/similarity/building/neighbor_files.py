@@ -72,7 +72,7 @@ def _counted(
     rows: range,
     candidates: Array,
 ) -> Array:
-    """`shape` gives the number of terms, and of relations for each."""
+    """Return each candidate's count in a pair of relations. `shape` is (terms, relations of each)."""
     apart = np.zeros(candidates.shape, np.int64)
     for first, last, stored in files:
         start, stop = max(first, rows.start), min(last, rows.stop)

@@ -163,7 +163,7 @@ class Build:
     def _count(
         self, counting: Counting, label: str = "Counting contexts", row_entries: int = 0
     ) -> list[Block]:
-        """Where the corpus is held, the blocks do the counting when they are collected."""
+        """Count stretch by stretch, and return the blocks. A corpus in memory is counted block by block."""
         if self.held:
             return plan_held_blocks(self.held, counting, self.needs.block_entries, row_entries)
         contexts = counting.per_occurrence if isinstance(counting, InWindows) else 2 * APART
@@ -272,7 +272,7 @@ class Build:
         return measure_recall(Thesaurus(self.index, entry=self._entry()), self.needs.threads)[0]
 
     def _prepare(self) -> RerankFiles | None:
-        """All but the search."""
+        """Run every stage before the search."""
         self._hold_corpus()
         if self.settings.contexts == "dependency":
             self._list_dependencies()
@@ -294,7 +294,7 @@ class Build:
         return RerankFiles(self.files["topics"], near, counts, phrase_counts)
 
     def unsearched(self) -> Thesaurus:
-        """The vectors without neighbors, on which searches can be compared."""
+        """Return the vectors without neighbors, on which searches can be compared."""
         self._prepare()
         return Thesaurus(self.index, entry=self._entry())
 
@@ -351,7 +351,7 @@ class Build:
 
 
 def build_thesaurus(index: Index, name: str, options: Settings, pool: Pool) -> ThesaurusEntry:
-    """Without options, a thesaurus that exists is refreshed with its stored settings."""
+    """Build a thesaurus. Without options, one that exists is refreshed with its stored settings."""
     check_name(name)
     existing = index.manifest.thesauri.get(name)
     if existing and not options.given:

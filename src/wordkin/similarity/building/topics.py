@@ -55,7 +55,7 @@ def times(rows: Rows, dense: tuple[Array, Array], threads: int = 1) -> Array:
 
 
 def _by_rows(function: Callable[[Array], Result], matrix: Array, threads: int) -> Iterator[Result]:
-    """In double precision, where what one BLAS rounds differently from another is far below a byte."""
+    """Map a function over runs of rows, in double precision so that BLAS's rounding changes no byte."""
 
     def apply(start: int) -> Result:
         return function(matrix[start : start + _DENSE_ROWS_AT_ONCE].astype(np.float64))
@@ -65,7 +65,7 @@ def _by_rows(function: Callable[[Array], Result], matrix: Array, threads: int) -
 
 
 def _axes(matrix: Array, threads: int) -> tuple[Array, Array]:
-    """The singular values that are not rounding noise, and the right singular vectors, with fixed signs."""
+    """Return the singular values above rounding noise, and the right singular vectors with fixed signs."""
     gram = sum(_by_rows(lambda part: part.T @ part, matrix, threads), np.zeros((matrix.shape[1],) * 2))
     squares, vectors = np.linalg.eigh(gram)
     kept = squares > 1e-6 * squares.max(initial=0)
@@ -73,7 +73,7 @@ def _axes(matrix: Array, threads: int) -> tuple[Array, Array]:
 
 
 def _rotated(matrix: Array, power: float, threads: int) -> tuple[Array, Array]:
-    """In bytes, the matrix along its own axes, each divided by a power of its singular value."""
+    """Return the matrix in bytes along its own axes, each divided by a power of its singular value."""
     values, vectors = _axes(matrix, threads)
     turn = vectors / values**power
     wholes, scales = zip(*_by_rows(lambda part: in_bytes(part @ turn), matrix, threads), strict=True)

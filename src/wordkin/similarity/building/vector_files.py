@@ -1,4 +1,4 @@
-"""From counted blocks to the weighted vectors that are searched."""
+"""Turns blocks of context counts into the weighted vectors that are searched."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ CHUNK_ENTRIES = 1 << 16  # NumPy's temporaries then stay in the cache
 
 
 def margins_of(folder: Path, blocks: Collected, contexts: Contexts, terms: int) -> Margins:
-    """Over the first `terms` rows. Phrases would count their words' contexts a second time."""
+    """Return the totals of the first `terms` rows. Phrases would count their words' contexts twice."""
     context_counts, context_terms = np.zeros(contexts.width, np.int64), np.zeros(contexts.width, np.int32)
     for start, stop, stored in blocks:
         counted = Counts.load(open_verified(folder, stored)).span(0, max(min(stop, terms) - start, 0))
@@ -46,14 +46,14 @@ def margins_of(folder: Path, blocks: Collected, contexts: Contexts, terms: int) 
 
 
 def context_table(margins: Margins, evidence: bool) -> Array:
-    """What `smooth_rows` needs of each context. Without `evidence`, the weight is `smoothed_milog`."""
+    """Return what `smooth_rows` needs of each context. Without `evidence`, chance counts are kept."""
     counts = np.maximum(margins.context_counts, 1).astype(np.float64)
     common = margins.context_terms > FEW_TERMS if evidence else False
     return np.stack([np.log(margins.smoothed_shares), counts * common, np.log(counts)], axis=1)
 
 
 def smooth_rows(counted: Counts, table: Array, margins: Margins, most: int) -> Rows:
-    """`weighted_rows` for the default weights, several times as fast."""
+    """Return `weighted_rows` for the default weight, several times as fast."""
     lengths = np.diff(counted.offsets)
     most = most or len(table)
     room = np.minimum(lengths, most).sum() + 1

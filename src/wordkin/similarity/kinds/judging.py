@@ -1,4 +1,4 @@
-"""The kind and the contrast of a pair of terms, from their company and their spelling."""
+"""Classifies a pair by its proximity and spelling: its kind, and its chance of being a contrast."""
 
 import math
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ def judge(thesaurus: Thesaurus, first: str, second: str, grade: Grade) -> Verdic
 def company_of(
     thesaurus: Thesaurus, first: Matches, second: Matches, sampled: bool = False
 ) -> tuple[Array, Grade]:
-    """The counts of a `Company`, and their grade. A sample gives estimates."""
+    """Return the counts of a `Company` and their grade. A `sampled` count is an estimate."""
     few, many = sorted((first.spans, second.spans), key=len)
     step = 1 + len(few) // _SAMPLED_SPANS if sampled else 1
     counts = step * count_company(thesaurus.index, thesaurus.ranks_at, few[::step], many)
@@ -72,7 +72,7 @@ def grades_with(thesaurus: Thesaurus, term: Matches, rows: Array) -> dict[str, A
 
 
 def _slots(thesaurus: Thesaurus, rows: Array, others: Array) -> Iterator[tuple[Array, Array]]:
-    """The pairs whose second is a stored neighbor of the first, and its slot there."""
+    """Yield the pairs whose second term is a stored neighbor of the first, and its slot there."""
     step = max(1, 100 * _PAIRS_AT_ONCE // thesaurus.neighbor_rows.shape[1])
     for start in range(0, len(rows), step):
         part = slice(start, start + step)
@@ -81,7 +81,7 @@ def _slots(thesaurus: Thesaurus, rows: Array, others: Array) -> Iterator[tuple[A
 
 
 def _grades(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
-    """A row of odds and one of meetings."""
+    """Return a row of odds and a row of meetings, with an entry for each pair."""
     grades, missing = np.zeros((2, len(rows)), np.int64), np.ones(len(rows), bool)
     stored = thesaurus.arrays("neighbors")
     for pairs, slots in _slots(thesaurus, rows, others):
@@ -99,7 +99,7 @@ def _grades(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
 
 
 def kinds_of(thesaurus: Thesaurus, rows: Array, neighbor_rows: Array) -> Array:
-    """For many pairs of rows, the number of each one's kind in `KINDS`. Stored neighbors are quickest."""
+    """Return the index in `KINDS` of each pair of rows. Stored neighbors are quickest."""
     if not len(rows):
         return np.empty(0, np.uint8)
     grades, used = _grades(thesaurus, rows, neighbor_rows), distinct(np.append(rows, neighbor_rows))

@@ -37,7 +37,7 @@ class Band(NamedTuple):
 
 
 def _by_context(rows: Rows) -> tuple[Array, Array, Array, Array]:
-    """The distinct contexts, the entries in their order, each context's count, and each entry's context."""
+    """Return the distinct contexts, the entries sorted by context, their counts, and each entry's slot."""
     keys = rows.contexts.astype(np.uint64) << np.uint64(32) | np.arange(len(rows.contexts), dtype=np.uint64)
     keys.sort()
     contexts, entries = (keys >> np.uint64(32)).astype(np.uint32), keys.astype(np.uint32)
@@ -48,7 +48,7 @@ def _by_context(rows: Rows) -> tuple[Array, Array, Array, Array]:
 
 
 def _aligned_zeros(rows: int, columns: int) -> Array:
-    """On a cache line, as the arrays of a mapped file are."""
+    """Return zeros that start on a cache line, as the arrays of a mapped file do."""
     room = np.zeros(rows * columns + 16, np.float32)
     return room[-room.ctypes.data % 64 // 4 :][: rows * columns].reshape(rows, columns)
 
@@ -77,13 +77,13 @@ def make_tile(vectors: Vectors, number: int) -> dict[str, Array]:
 
 
 def typical_norms(vectors: Vectors) -> Array:
-    """The median norm of each tile."""
+    """Return the median norm of each tile."""
     starts = range(0, len(vectors), TILE_TERMS)
     return np.array([np.median(vectors.norms[start : start + TILE_TERMS]) for start in starts], np.float64)
 
 
 def keys_per_term(count: int) -> int:
-    """Room to spare means fewer selections of the best."""
+    """Return the room for a term's best keys. Spare room means fewer selections."""
     return count + max(count // 2, 32)
 
 
@@ -105,7 +105,7 @@ class _Best(NamedTuple):
 
     @classmethod
     def closed(cls) -> "_Best":
-        """Takes no key, for a tile whose own neighbors are not wanted."""
+        """Return one that accepts no key, for a tile whose own neighbors are not wanted."""
         best = cls.open(TILE_TERMS, 0)
         best.floors[:], best.slopes[:] = np.iinfo(np.uint64).max, np.inf
         return best
@@ -149,7 +149,7 @@ class _Group:
 def join(
     vectors: Vectors, terms: Array, tile_at: Callable[[int], Tile], measure: Measure, count: int
 ) -> Found:
-    """The best `count` neighbors of a few terms."""
+    """Return the best `count` neighbors of a few terms."""
     group, closed = _Group(vectors, terms, measure, count), _Best.closed()
     for number in range(tile_count(vectors)):
         group.meet(tile_at(number), number, closed)
@@ -157,7 +157,7 @@ def join(
 
 
 def _meetings(norms: Array, homes: range, whole: set[int], band: Band | None) -> list[tuple[int, int]]:
-    """Each group and a tile that it must meet, in an order in which successive pairs seldom share one.
+    """Return the pairs of tiles to compare, ordered so that successive pairs seldom share a tile.
 
     Terms of like norm make the best neighbors, and an early high floor saves work later. Of two whole tiles
     the lighter asks, as its terms have fewer contexts to look up.
@@ -186,7 +186,7 @@ def join_run(
     band: Band | None = None,
     threads: int = 1,
 ) -> list[tuple[range, Callable[[], Found]]]:
-    """The best `count` neighbors of consecutive terms: each tile's rows, and a function that sorts theirs."""
+    """Search for consecutive terms. Return each tile's rows, and a function that sorts their neighbors."""
     homes = range(rows.start // TILE_TERMS, (rows.stop - 1) // TILE_TERMS + 1)
     tiles, groups = dict[int, Tile](), dict[int, _Group]()
     for home in homes:

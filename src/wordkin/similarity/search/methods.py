@@ -24,7 +24,7 @@ _ENTRIES_AT_ONCE = 1 << 22
 
 
 def _additions(vectors: Vectors) -> float:
-    """The work of the exact join. It looks at the sums of many pairs with one instruction."""
+    """Return the cost of the exact join, in additions."""
     lengths, contexts = np.zeros(vectors.width), vectors.rows.contexts
     for start in range(0, len(contexts), _ENTRIES_AT_ONCE):
         lengths += np.bincount(contexts[start : start + _ENTRIES_AT_ONCE], minlength=vectors.width)
@@ -36,13 +36,13 @@ def needs_tiles(options: SearchOptions) -> bool:
 
 
 def query_blocks(terms: int, count: int) -> list[range]:
-    """Large enough to pay for reading every tile, and many enough for the threads."""
+    """Return blocks of rows: large enough to pay for reading every tile, and many enough for threads."""
     size = min(BLOCK_TERMS, BLOCK_TERMS * 250 // count, 256 + terms // 32)
     return [range(start, min(start + size, terms)) for start in range(0, terms, size)]
 
 
 def query_runs(terms: int, count: int, memory: int) -> list[range]:
-    """The longest runs of whole tiles whose best keys fit in `memory`, or none. A run halves the work."""
+    """Return the longest runs of tiles whose best keys fit in `memory`, if any. Runs halve the work."""
     size = min(memory // (8 * keys_per_term(count) * tiles.TILE_TERMS), _MOST_OPEN_TILES) * tiles.TILE_TERMS
     return [range(start, min(start + size, terms)) for start in range(0, terms, size)] if size else []
 
@@ -68,13 +68,13 @@ class Search:
         return found
 
     def run(self, rows: range, count: int, threads: int = 1) -> list[tuple[range, Callable[[], Found]]]:
-        """Parts of `rows`, each with a function that finishes its search. Threads may call those."""
+        """Return parts of `rows`, each with a function that finishes its search on any thread."""
         if needs_tiles(self.options):
             return join_run(self.vectors, rows, self.tile_at, self.measure, count, self.band, threads)
         return [(rows, partial(self._compare, rows, count))]
 
     def automatic_band(self, count: int, ordered: int) -> Band | None:
-        """None where exact search is cheap. Otherwise a band with nearly all of a sample's neighbors.
+        """Return a band with nearly all of a sample's neighbors, or None where exact search is cheap.
 
         The first `ordered` terms descend by frequency, and so do the rest.
         """

@@ -20,7 +20,7 @@ def row_norms(rows: Rows, measure: Measure) -> Array:
 
 
 def comparing(vectors: Vectors, measure: Measure) -> tuple[Matrix, Spread, tuple[int, int]]:
-    """The first arguments of every pair kernel. Each thread needs its own."""
+    """Return the first arguments of every pair kernel. Each thread needs its own."""
     rows, canonical = vectors.rows, vectors.canonical
     sets = (canonical.offsets, canonical.contexts) if canonical else (rows.offsets[:0], rows.contexts[:0])
     offsets, contexts, weights, norms, set_offsets, set_contexts = map(
@@ -59,7 +59,7 @@ def naive(vectors: Vectors, terms: Array, measure: Measure, count: int) -> Found
 
 
 def meeting(vectors: Vectors, canonical: Rows, terms: Array, measure: Measure, count: int) -> Found:
-    """The result of naive search with canonical contexts, from the lists of the terms that have each."""
+    """Return what naive search with canonical contexts would, by way of inverted lists."""
     flags = np.ones(len(canonical.contexts), bool)
     sets = csr_array((flags, canonical.contexts, canonical.offsets), shape=(len(vectors), vectors.width))
     holders, step, found = sets.T.tocsr(), max(1, _PAIRS_AT_ONCE // len(vectors)), []

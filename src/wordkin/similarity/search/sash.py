@@ -39,7 +39,7 @@ class Sash:
 
 
 def level_borders(terms: int, children: int) -> Array:
-    """One root, at most `children` terms under it, and each later level twice the one above."""
+    """Return where each level starts: a root, up to `children` terms, then levels that double."""
     levels = 1
     while children * (2**levels - 1) < terms - 1:
         levels += 1
@@ -69,7 +69,7 @@ class _Builder:
         self.orphan_seconds = 0.0
 
     def _nearest_above(self, terms: Array, level: int, width: int) -> tuple[Array, Array]:
-        """For each term, the nearest `width` that it finds in the level above, and their scores' bits."""
+        """Return each term's nearest `width` in the level above, and the bits of their scores."""
         checkpoint()
         widths = np.minimum(np.diff(self.borders[: level + 1]), width)
         # Each term breaks ties its own way. Otherwise all that share no context ask for the same parents.

@@ -77,7 +77,7 @@ def nearest_neighbors(
     sash_query: str = SearchOptions.sash_query,
     sash_width: int | None = None,
 ) -> tuple[Array, Array]:
-    """The indices and scores of the `k` nearest rows to each row of a non-negative SciPy sparse matrix.
+    """Return the indices and scores of each row's `k` nearest rows in a non-negative SciPy sparse matrix.
 
     Best first; among equals, the lower index. A row is not its own neighbor, and short rows end in -1 and 0.
     """

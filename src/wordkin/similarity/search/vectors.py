@@ -28,7 +28,7 @@ class Rows:
         )
 
     def arrays(self, name: str) -> dict[str, Array]:
-        """Lengths, not offsets, so that the arrays of consecutive blocks can simply be joined."""
+        """Return the arrays to store. They hold lengths, so that consecutive blocks can be joined."""
         lengths = np.diff(self.offsets).astype(np.uint32)
         return {
             f"{name}.lengths": lengths,
@@ -90,13 +90,13 @@ def blocks(sizes: Array, most: int) -> list[tuple[int, int]]:
 
 
 def ranking_keys(terms: Array, scores: Array) -> Array:
-    """Integers that are larger for a higher score, then for a lower term. Zero stands for no neighbor."""
+    """Return integers that grow with the score, then with a lower term. Zero stands for no neighbor."""
     keys = scores.astype(np.float32).view(np.uint32).astype(np.uint64) << np.uint64(32)
     return np.where(scores > 0, keys | ~terms.astype(np.uint32), np.uint64(0))
 
 
 def best_of(keys: Array, count: int) -> tuple[Array, Array]:
-    """The terms and scores of each row's best keys, best first. Short rows end in -1 and 0."""
+    """Return the terms and scores of each row's best keys, best first. Short rows end in -1 and 0."""
     keys = np.sort(keys, axis=-1)[..., : -count - 1 : -1]
     keys = np.pad(keys, [(0, 0)] * (keys.ndim - 1) + [(0, count - keys.shape[-1])])
     scores = (keys >> np.uint64(32)).astype(np.uint32).view(np.float32)
@@ -104,12 +104,12 @@ def best_of(keys: Array, count: int) -> tuple[Array, Array]:
 
 
 def sample_of(terms: int, seed: int = 0) -> Array:
-    """Some terms to stand for all."""
+    """Return a seeded sample of the rows, ascending."""
     return np.sort(np.random.default_rng(seed).choice(terms, min(terms, _SAMPLE_TERMS), replace=False))
 
 
 def recall_of(found_scores: Array, exact_scores: Array) -> float | None:
-    """The share of the exact neighbors found. They are matched by score, so that any of a tie will do."""
+    """Return the share of the exact neighbors found, matched by score so that any of a tie will do."""
     hits = 0
     for found, exact in zip(found_scores, exact_scores, strict=True):
         if len(scores := exact[exact > 0]):
