@@ -42,7 +42,11 @@ class Borders:
             return cls(uncut, np.cumsum(uncut * np.diff(_EDGES))) if places[0] < scope.words - 1 else None
 
         key = scope.pair_border, scope.selection and scope.selection.chosen.tobytes()
-        return None if scope.pair_border == "corpus" else scope.index.cache.get(cls, key, measure, keep=4)
+        return (
+            None
+            if scope.pair_border == "corpus"
+            else scope.index.cache.get(count_places, key, measure, keep=4)
+        )
 
 
 def _bins_of(limits: Array) -> Array:

@@ -169,10 +169,10 @@ class Lexicon:
         counts = np.zeros(len(self), np.int64)
         for batch in index.batches(found.starts, _SPANS_AT_ONCE):
             ends, starts = (at_offset(index, found[batch], offset)[1] for offset in (-distance, distance))
-            np.add.at(counts, self.touching(index, unit, ends, starts), 1)
+            np.add.at(counts, self._touching(index, unit, ends, starts), 1)
         return counts
 
-    def touching(self, index: Index, unit: str, ends: Array, starts: Array) -> Array:
+    def _touching(self, index: Index, unit: str, ends: Array, starts: Array) -> Array:
         """Return the phrase of each occurrence that ends at one of `ends`, or starts at one of `starts`."""
         terms_at = partial(index.terms_at, unit=unit)
         earlier = distinct((ends - np.arange(1, MOST_WORDS)[:, None]).ravel())

@@ -155,7 +155,11 @@ def pair_up(scope: Scope, labeled: Labeled, ordered: bool, farthest: int | None 
     if farthest is not None:
         near = np.flatnonzero(kept & (gaps <= farthest))
         earlier, forward, lasts, gaps, kept = (
-            values[near] for values in (earlier, forward, lasts, gaps, kept)
+            earlier[near],
+            forward[near],
+            lasts[near],
+            gaps[near],
+            kept[near],
         )
     if scope.pair_border != "corpus":
         kept &= in_one_passage(scope.index, scope.pair_border, lasts, lasts + gaps)
