@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -105,10 +106,15 @@ def test_a_read_only_index_is_converted_into_the_cache_once(old, cache, monkeypa
 @pytest.mark.filterwarnings("ignore:.*converted copy")
 def test_a_read_only_index_keeps_the_review_file_beside_it(tmp_path, old):
     old.chmod(0o555)
-    corpus, out = wordkin.open(old), tmp_path / "synonyms.txt"
-    review_path(old).write_text("term\tneighbor\tdecision\nmiller\tpond\taccept\n")
-    corpus.export("solr", out)
-    assert "pond" in out.read_text()
+    corpus = wordkin.open(old)
+
+    def rules():
+        corpus.export("solr", tmp_path / "synonyms.txt", top=5)
+        return (tmp_path / "synonyms.txt").read_text()
+
+    assert re.search(r"\bhorse =>.*\box\b", rules())
+    review_path(old).write_text("term\tneighbor\tdecision\nhorse\tox\treject\n")
+    assert not re.search(r"\bhorse =>.*\box\b", rules())
     old.chmod(0o755)
 
 
