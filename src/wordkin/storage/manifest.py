@@ -47,16 +47,10 @@ class ThesaurusEntry:
     corpus_hash: str  # of the corpus that it was built from; any other means that it is stale
     facts: dict[str, Any]
     files: dict[str, StoredFile]
-    # Its files number the terms of this corpus, which it keeps once some of that is removed or replaced.
-    corpus: "Manifest | None" = None
 
     def is_stale(self, manifest: "Manifest") -> bool:
-        return self.corpus is not None or self.corpus_hash != manifest.corpus_hash
-
-    @property
-    def change(self) -> str:
-        """What happened to documents since a stale thesaurus was built."""
-        return "removed or replaced" if self.corpus else "added"
+        """Tell whether documents were added since it was built."""
+        return self.corpus_hash != manifest.corpus_hash
 
 
 @struct
@@ -73,21 +67,17 @@ class Manifest:
     thesauri: dict[str, ThesaurusEntry] = field(default_factory=dict)
     attributes: tuple[str, ...] = ()  # of tokens, beyond their words, lemmas and parts of speech
     fields: StoredFile | None = None  # the metadata values as numbers and dates
-    origins: StoredFile | None = None  # where each document came from; a converted index has none
+    origins: StoredFile | None = None  # where each document came from; none just after a conversion
     field_types: dict[str, Any] = field(default_factory=dict)  # each field's type, and how it is spelled
     reading: dict[str, Any] = field(default_factory=dict)  # the options that `add` remembers
 
-    def corpus_files(self) -> Iterator[StoredFile]:
+    def files(self) -> Iterator[StoredFile]:
         yield from (segment.file for segment in self.segments)
         yield self.documents
         yield from filter(None, [self.fields, self.origins])
         yield from self.vocabularies.values()
-
-    def files(self) -> Iterator[StoredFile]:
-        yield from self.corpus_files()
         for thesaurus in self.thesauri.values():
             yield from thesaurus.files.values()
-            yield from thesaurus.corpus.corpus_files() if thesaurus.corpus else ()
 
 
 def check_known(settings: Collection[str], known: Collection[str]) -> None:
@@ -122,11 +112,7 @@ def _files(records: Mapping[str, Any]) -> dict[str, StoredFile]:
 
 def _thesaurus(record: dict[str, Any]) -> ThesaurusEntry:
     check_known(record, [known.name for known in fields(ThesaurusEntry)])
-    decoded: dict[str, Any] = {
-        "files": _files(record["files"]),
-        "corpus": _decode(record["corpus"]) if record.get("corpus") else None,
-    }
-    return ThesaurusEntry(**record | decoded)
+    return ThesaurusEntry(**record | {"files": _files(record["files"])})
 
 
 def _decode(content: dict[str, Any]) -> Manifest:
@@ -134,9 +120,9 @@ def _decode(content: dict[str, Any]) -> Manifest:
     decoded: dict[str, Any] = {
         "segments": tuple(SegmentEntry(_file(s["file"]), s["words"]) for s in content["segments"]),
         "documents": _file(content["documents"]),
-        "fields": _file(content["fields"]) if content.get("fields") else None,
-        "origins": _file(content["origins"]) if content.get("origins") else None,
-        "attributes": tuple(content.get("attributes", ())),
+        "fields": _file(content["fields"]) if content["fields"] else None,
+        "origins": _file(content["origins"]) if content["origins"] else None,
+        "attributes": tuple(content["attributes"]),
         "vocabularies": _files(content["vocabularies"]),
         "thesauri": {name: _thesaurus(record) for name, record in content["thesauri"].items()},
     }
