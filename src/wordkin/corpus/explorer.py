@@ -141,6 +141,7 @@ class Explorer:
             "tagged": index.annotated or index.has_parses,
             "fields": field_summaries(index),
             "thesaurus": None if thesaurus is None else thesaurus.entry.settings,
+            "thesaurus_stale": thesaurus is not None and thesaurus.stale,
             "thesaurus_name": None if thesaurus is None else thesaurus.name,
             "thesauri": sorted(index.manifest.thesauri),
             "starters": starters(thesaurus, _STARTERS) if thesaurus else [],
@@ -153,6 +154,9 @@ class Explorer:
 
     def field_values(self, field: str, options: explorer.FieldValuesOptions) -> Json:
         return {"values": values_containing(self.index, field, options.containing, options.top)}
+
+    def readings(self, term: str, options: explorer.ReadingsOptions) -> Json:
+        return {"readings": readings(self._matches(term, where=options.where))}
 
     def passage(self, options: explorer.PassageOptions) -> Passage:
         return passage_at(self.index, options.position, options.width)
@@ -187,9 +191,17 @@ class Explorer:
             "review": {"term": head, "decisions": decided, "error": problem},
         }
 
-    def compare(self, first: str, second: str, options: CompareOptions) -> Json:
+    def compare(self, first: str, second: str, options: explorer.ComparisonOptions) -> Json:
         """Return the comparison, with the decision on the pair."""
-        result = self.run(queries.compare, first, second, options)
+        asked, shared = options.only(CompareOptions), set[str]()
+        if options.closest and not (options.pos or options.second_pos):  # a decision names no part of speech
+            one, other = ({found.pos for found in readings(self._matches(term))} for term in (first, second))
+            shared = one & other
+        tried = []
+        for pos in sorted(shared):
+            with suppress(WordkinError):  # a reading may be too rare for the thesaurus
+                tried.append(self.run(queries.compare, first, second, asked.with_values(pos=pos)))
+        result = max(tried or [self.run(queries.compare, first, second, asked)], key=lambda r: r.confidence)
         terms = [self._matches(first, result.first_pos).label, self._matches(second, result.second_pos).label]
         term, neighbor = map(self._reviewed_as, terms)
         decisions, problem = self._decisions()
@@ -268,16 +280,28 @@ class Explorer:
             rows += [(term, neighbor, decision), *[(neighbor, term, decision)] * both_ways]
         return self.review.decide(*rows)
 
-    def queue(self, options: explorer.QueueOptions) -> Queue:
+    def _whole_queue(self, options: explorer.QueueOptions) -> Queue:
         def whole_queue() -> Queue:
             rows = [(term, None) for term in headwords_in(options.terms)]
             entries = self.run(queries.similar_batch, rows, SimilarOptions(top=options.each))
-            return queue_of(entries, self.snapshot.thesaurus(self.name).provenance())
+            return queue_of(entries, self.snapshot.thesaurus(self.name).provenance(), options.terms)
 
-        queue = self.snapshot.cache.get(
+        return self.snapshot.cache.get(
             Queue, (options.terms, options.each, self.name), whole_queue, _FEW_KEPT
         )
-        return queue.page(self.review.decisions(), options)
 
-    def export(self, to: str, options: ExportOptions) -> Download:
+    def queue(self, options: explorer.QueueOptions) -> Queue:
+        return self._whole_queue(options).page(self.review.decisions(), options)
+
+    def queue_with_count(self, options: explorer.QueueOptions) -> Json:
+        """Return a page of the queue, and how many of all its pairs are undecided."""
+        decided = self.review.decisions()
+        undecided = sum(
+            (pair.term, pair.neighbor) not in decided for pair in self._whole_queue(options).pairs
+        )
+        return {**_fields(self.queue(options)), "undecided": undecided}
+
+    def export(self, to: str, stop_words: str | None, options: ExportOptions) -> Download:
+        """`stop_words` has commas between, since a request may name no file."""
+        options = options.with_values(stop_list=stop_words.split(",")) if stop_words else options
         return download(self.snapshot.thesaurus(self.name), to, options, self.review.decisions())

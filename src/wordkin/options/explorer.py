@@ -4,6 +4,7 @@ from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.declaration import Option, Options
 from wordkin.options.senses import ENTRIES, InSense
 from wordkin.options.shared import NAME, PATH, POS, WHERE
+from wordkin.options.similarity import CompareOptions
 
 LOOPBACK = "127.0.0.1"
 PAGE_ROWS = 200
@@ -46,6 +47,16 @@ class SenseLinesOptions(InSense):
     top = _rows(25, "lines to show")
     offset = Option(0, "lines to skip", int)
     labelled = Option(False, "the labelled lines, in place of the others", bool)
+
+
+class ReadingsOptions(Options):
+    where = WHERE
+
+
+class ComparisonOptions(CompareOptions):
+    closest = Option(
+        False, "without pos, the part of speech in which the two are most alike", bool, cited=False
+    )
 
 
 class SideBySideOptions(Options):

@@ -16,7 +16,7 @@ from wordkin.options.declaration import Options
 from wordkin.options.export import EXPORT_TARGETS, ExportOptions
 from wordkin.options.senses import SensesOptions
 from wordkin.options.shared import NAME
-from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
+from wordkin.options.similarity import PhrasesOptions, SimilarOptions
 from wordkin.web.parameters import Format, Text, Values, model_of
 
 Answer = Callable[..., object]  # takes an Explorer, the route's arguments and its options
@@ -73,11 +73,12 @@ ROUTES = {
     ),
     "values": Route(Explorer.field_values, explorer.FieldValuesOptions, {"field": _REQUIRED}),
     "word": Route(Explorer.entry, explorer.EntryOptions, _TERM),
+    "readings": Route(Explorer.readings, explorer.ReadingsOptions, _TERM),
     "similar": _query(queries.similar, SimilarOptions, _TERM),
     "senses": _query(queries.senses, SensesOptions, _TERM),
     "sense-lines": Route(Explorer.sense_lines, explorer.SenseLinesOptions, _TERM),
     "collocates": _query(queries.collocates, CollocatesOptions, _TERM),
-    "compare": _query(queries.compare, CompareOptions, _PAIR, json=Explorer.compare, top=12),
+    "compare": _query(queries.compare, explorer.ComparisonOptions, _PAIR, json=Explorer.compare, top=12),
     "side-by-side": Route(Explorer.side_by_side, explorer.SideBySideOptions, _PAIR),
     "affinity": _query(
         queries.affinity, AffinityOptions, _PAIR, json=Explorer.affinity, bars=Explorer.affinity_bars
@@ -89,7 +90,9 @@ ROUTES = {
     "changes": _query(queries.changes, ChangesOptions, {"term": (Text | None, None)}),
     "passage": Route(Explorer.passage, explorer.PassageOptions),
     "review": Route(Explorer.history, explorer.HistoryOptions, csv=Explorer.history),
-    "queue": Route(Explorer.queue, explorer.QueueOptions, csv=Explorer.queue),
+    "queue": Route(Explorer.queue_with_count, explorer.QueueOptions, csv=Explorer.queue),
     "decisions": Route(Explorer.decisions_on, explorer.DecisionsOptions),
-    "export": Route(Explorer.export, ExportOptions, {"to": (_DOWNLOADS, ...)}),
+    "export": Route(
+        Explorer.export, ExportOptions, {"to": (_DOWNLOADS, ...), "stop_words": (Text | None, None)}
+    ),
 }

@@ -39,6 +39,9 @@ const EVERY_DOCUMENT = "all";
 export const ownDocuments = (where) => ({ among: where.length ? where : conditions().length ? EVERY_DOCUMENT : null });
 export const documentsOfLines = () => (parameter("among") ? repeated("among").filter((each) => each !== EVERY_DOCUMENT) : conditions());
 
+// A view's anchor opens in sight, and keeps its place on the screen when the view grows above it.
+export const anchorTop = () => document.querySelector("[data-anchor]")?.getBoundingClientRect().top;
+
 /** @param {Element | null} element */
 export const focusKey = (element) => element?.getAttribute("data-place") ?? element?.getAttribute("href");
 
@@ -48,7 +51,7 @@ export const focusKey = (element) => element?.getAttribute("data-place") ?? elem
  * @param {{ stay?: boolean }} options
  */
 export function go(url, { stay = false } = {}) {
-  const place = { scroll: scrollY, focus: focusKey(document.activeElement) };
+  const place = { scroll: scrollY, focus: focusKey(document.activeElement), anchor: anchorTop() };
   history.replaceState(place, "");
   history.pushState(stay ? place : null, "", url);
   dispatchEvent(new PopStateEvent("popstate"));

@@ -11,6 +11,8 @@ declare namespace Api {
     values: { values: string[] };
     word: Entry;
     senses: Senses;
+    "sense-lines": SenseLines;
+    readings: { readings: Reading[] };
     compare: Comparison;
     "side-by-side": SideBySide;
     affinity: Affinity;
@@ -38,7 +40,7 @@ declare namespace Api {
   interface Field { name: string; type: string; total: number; range: [number, number] | null }
   interface Corpus extends Size {
     name: string; terms: number; unit: string; tagged: boolean; fields: Field[]; starters: string[];
-    thesaurus: object | null; thesaurus_name: string | null; thesauri: string[];
+    thesaurus: object | null; thesaurus_stale: boolean; thesaurus_name: string | null; thesauri: string[];
   }
   interface Completion { text: string; frequency: number }
 
@@ -60,11 +62,18 @@ declare namespace Api {
   interface Reading extends Term { frequency: number }
   interface EntryReview { term: string | null; decisions: Verdict[]; error: string | null }
   interface Entry extends Term {
-    sense: number | null; frequency: number; readings: Reading[]; warnings: string[];
+    sense: string | number | null; frequency: number; readings: Reading[]; warnings: string[];
     similar: Similar | null; collocates: Collocates; review: EntryReview;
   }
-  interface Sense { sense: number; count: number; share: number; neighbors: Neighbor[]; collocates: Collocate[]; examples: Line[] }
-  interface Senses extends Result { senses: Sense[] }
+  interface Sense {
+    sense: number; name: string | null; definition: string | null; labelled: number; pinned: number;
+    count: number; share: number; neighbors: Neighbor[]; collocates: Collocate[]; examples: Line[];
+  }
+  interface Senses extends Result { kept: boolean; senses: Sense[] }
+  interface SenseLine { line: Line; sense: number; labelled: boolean; pinned: boolean }
+  interface SenseLines { total: number; offset: number; lines: SenseLine[]; counts: number[] }
+  type Action = "keep" | "name" | "define" | "merge" | "split" | "move" | "pin" | "unpin" | "forget";
+  interface Edit { action: Action; sense?: string; text?: string; position?: number }
 
   interface ContextUse { relation: string; word: string; pos: Tag; counts: number[] }
   interface PairReview { term: string | null; neighbor: string | null; decision: Verdict; error: string | null }
@@ -94,7 +103,7 @@ declare namespace Api {
   interface Side { scope: Scope; count: number; documents: number; per_million: number; neighbors: Neighbor[] }
   interface Difference { score: number | null; p: number | null; significant: boolean }
   interface CollocateChange extends Term, Tested { counts: number[]; query: string }
-  interface SenseChange extends Tested { sense: number; label: string; counts: number[]; shares: number[] }
+  interface SenseChange extends Tested { sense: number; name: string | null; label: string; counts: number[]; shares: number[] }
   interface TermChange extends Result {
     term: string; parts: Side[]; rate: Difference; use: Difference; gained: CollocateChange[]; lost: CollocateChange[]; senses: SenseChange[];
   }
@@ -103,6 +112,6 @@ declare namespace Api {
   interface Decision extends Pair { decision: Verdict }
   interface Saved extends Decision { previous: Verdict }
   interface Candidate extends Decision { pos: Tag; neighbor_pos: Tag; kind: Kind; confidence: number; frequency: number }
-  interface Queue extends Result<ThesaurusSettings> { headwords: number; total: number; pairs: Candidate[]; previous: number | null; next: number | null }
+  interface Queue extends Result<ThesaurusSettings> { headwords: number; total: number; undecided: number; pairs: Candidate[]; previous: number | null; next: number | null }
   interface History { file: string; total: number; accepted: number; decisions: Decision[]; earlier: number }
 }

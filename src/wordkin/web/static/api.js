@@ -97,8 +97,14 @@ export function latestOnly() {
  */
 export const getDecisions = (terms) => request(address("/api/decisions", { term: terms }), {});
 
-/** @param {Api.Decision[]} decisions @returns {Promise<{ decisions: Api.Saved[] }>} */
-export function postDecisions(decisions) {
-  const headers = { "Content-Type": "application/json" };
-  return request("/api/decisions", { method: "POST", headers, body: JSON.stringify({ decisions }), keepalive: true });
+/** @template Answer @param {string} route @param {object} body @returns {Promise<Answer>} */
+function post(route, body) {
+  return request(`/api/${route}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), keepalive: true });
 }
+
+/** @param {Api.Decision[]} decisions @returns {Promise<{ decisions: Api.Saved[] }>} */
+export const postDecisions = (decisions) => post("decisions", { decisions });
+/** @param {Api.Term & Api.Edit} edit @returns {Promise<{ undo: string, names: string[] }>} */
+export const postEdit = (edit) => post("entry", { ...edit, name: parameter("name") });
+/** @param {string} undo @returns {Promise<object>} */
+export const postUndo = (undo) => post("entry/undo", { undo });

@@ -1,6 +1,6 @@
 // Shows the view that the address names. All else that it shows is asked of the server each time.
 
-import { focusKey, go, here, view } from "./address.js";
+import { anchorTop, focusKey, go, here, view } from "./address.js";
 import { abandonRequests, get } from "./api.js";
 import { changesView } from "./changes.js";
 import { comparisonView } from "./comparison.js";
@@ -8,6 +8,8 @@ import { corpusView } from "./corpus.js";
 import { startDeciding } from "./deciding.js";
 import { lookAgain, settled } from "./decisions.js";
 import { arrivals, byId, fill, loading, menu, searchBox, targetOf } from "./dom.js";
+import { editorView } from "./editor.js";
+import { editsSettled, startEdits } from "./edits.js";
 import { failureView, missingView } from "./failure.js";
 import { offerFilters, showConditions } from "./filters.js";
 import { homeView } from "./home.js";
@@ -26,6 +28,7 @@ import { wordView } from "./word.js";
 const VIEWS = {
   "/": homeView,
   "/word": wordView,
+  "/entry": editorView,
   "/frequency": frequencyView,
   "/compare": comparisonView,
   "/lines": linesView,
@@ -54,14 +57,16 @@ function offerThesauri({ thesauri, thesaurus_name: chosen }) {
 }
 
 function restorePlace() {
-  const { scroll = 0, focus } = history.state ?? {};
+  const { scroll = 0, focus, anchor } = history.state ?? {};
   const left = focus ? [...main.querySelectorAll("a, [data-place]")].find((each) => focusKey(each) === focus) : null;
   (left instanceof HTMLElement ? left : location.pathname === "/" ? searchBox() : main).focus({ preventScroll: true });
   scrollTo(0, scroll);
+  const top = anchorTop();
+  if (top != null) scrollBy(0, top - (anchor ?? Math.min(top, innerHeight / 3)));
 }
 
 async function compose() {
-  await settled();
+  await Promise.all([settled(), editsSettled()]);
   const corpus = await get("corpus");
   for (const offer of [offerFilters, offerExamples, offerThesauri]) offer(corpus);
   arrivals.length = 0;
@@ -93,6 +98,7 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   go(link.href, { stay: link.hasAttribute("data-stay") });
 });
+startEdits();
 addEventListener("popstate", show);
 history.scrollRestoration = "manual";
 startSearch();

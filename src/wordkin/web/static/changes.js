@@ -2,7 +2,7 @@
 
 import { change, go, here, parameter, parameters, quoted, view, whole } from "./address.js";
 import { csv, get } from "./api.js";
-import { checkbox, counted, csvLink, h, heading, meter, note, number, pending, percent, rate, row, showMore, table, tag, warnings, word } from "./dom.js";
+import { checkbox, counted, csvLink, forPage, h, heading, meter, note, number, pending, percent, rate, row, showMore, table, tag, warnings, word } from "./dom.js";
 import { inColumns, tagMenu } from "./lists.js";
 import { askedParts, partCount, partName, partsPage, SIDES } from "./parts.js";
 import { termForm } from "./search.js";
@@ -33,7 +33,7 @@ function changeList(top, result) {
       2 * result.significant > result.tested && " That is most of them, so the parts differ as wholes: go by the score.",
     ),
     inColumns(["Word", "Score", "Significant", ...partHeads()], result.changes.map(cells)),
-    note("Score: how far the topics around a word moved, beyond what shuffled documents show. ", result.warnings.join(" ")),
+    note("Score: how far the topics around a word moved, beyond what shuffled documents show. ", forPage(result.warnings.join(" "))),
     top < MANY && result.changes.length === top && showMore(here({ top: MANY })),
   ];
 }
@@ -41,10 +41,10 @@ function changeList(top, result) {
 /** @param {Api.TermChange} result @param {Api.Tag} pos */
 function figuresTable({ term, parts, rate: rates, use, senses }, pos) {
   /** @param {Api.SenseChange} change */
-  const senseRow = ({ sense, label, counts, shares, q, significant }) =>
+  const senseRow = ({ sense, name, label, counts, shares, q, significant }) =>
     row(
-      [`Sense ${sense}: `, word(label)],
-      ...bothCounts(counts, { term, pos, sense }).map((link, side) => [link, ` (${percent(shares[side])})`]),
+      [name ? h("bdi", null, `${name}: `) : `Sense ${sense}: `, word(label)],
+      ...bothCounts(counts, { term, pos, sense: name ?? sense }).map((link, side) => [link, ` (${percent(shares[side])})`]),
       verdict(q, significant),
     );
   return table(["Figure", ...partHeads(), "Significant"], [

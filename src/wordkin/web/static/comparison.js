@@ -46,9 +46,9 @@ function contextTable(result, name, uses, side) {
   return h("div", null, h("h3", null, name), uses.length ? table(["Context", ...names], uses.map(row)) : note("None."));
 }
 
-/** @param {Api.Comparison} result @param {Page.Values & { top: number }} asked */
-function contextsSection(result, asked) {
-  const [framed, scope] = [result.provenance.settings.contexts === "window", thesaurusScope(result.provenance.settings)];
+/** @param {Api.Comparison} result @param {Page.Values & { top: number }} asked @param {string | null} scope */
+function contextsSection(result, asked, scope) {
+  const framed = result.provenance.settings.contexts === "window";
   return h(
     "section.contexts", null,
     heading("Contexts", csvLink(csv("compare", asked))),
@@ -114,11 +114,10 @@ function pairForm(asked) {
   return h("form.pair", { onsubmit }, boxes, h("button", null, "Compare"));
 }
 
-/** @param {Api.Comparison} result */
-function summary(result) {
+/** @param {Api.Comparison} result @param {string | null} scope */
+function summary(result, scope) {
   /** @param {number} which */
   const count = (which) => h("a", { href: linesOf(result, which) }, number(result.frequencies[which]));
-  const scope = thesaurusScope(result.provenance.settings);
   return [`Similarity ${result.score.toFixed(3)} · ${counted(result.shared_total, "shared context")} · `, count(0), " and ", count(1), " occurrences", scope && `, from ${scope}`, " · "];
 }
 
@@ -126,7 +125,8 @@ function summary(result) {
 export async function comparisonView(corpus) {
   const asked = { ...parameters("first", "second", "pos", "second_pos"), top: whole("top") || FEW };
   if (!asked.first || !asked.second) return { title: "Compare", content: title("Compare two terms", pairForm(asked)) };
-  const result = corpus.thesaurus ? await get("compare", asked) : undefined;
+  const result = corpus.thesaurus ? await get("compare", { ...asked, closest: true }) : undefined;
+  const scope = result ? thesaurusScope(result.provenance.settings, corpus) : null;
   const [first, second] = result?.terms ?? [asked.first, asked.second];
   const pair = { first, second, pos: result?.first_pos ?? asked.pos, second_pos: result?.second_pos ?? asked.second_pos };
   /** @param {string} term @param {Api.Tag} pos @param {"first" | "second"} side */
@@ -135,12 +135,12 @@ export async function comparisonView(corpus) {
   const content = [
     h(
       "div.headword", null,
-      title([name(first, pair.pos, "first"), h("span.and", null, " and "), name(second, pair.second_pos, "second")], lead(result && summary(result), h("a", { href: swapped }, "swap"))),
+      title([name(first, pair.pos, "first"), h("span.and", null, " and "), name(second, pair.second_pos, "second")], lead(result && summary(result, scope), h("a", { href: swapped }, "swap"))),
       pairForm(asked),
     ),
     result && warnings([...result.warnings, result.review.error]),
     h("div.columns.aside", null, judgingSection(pair, result), affinitySection(pair)),
-    result && contextsSection(result, asked),
+    result && contextsSection(result, { ...pair, top: asked.top }, scope),
   ];
   return { title: `${first} and ${second}`, content };
 }

@@ -53,11 +53,33 @@ export const word = (text) => h("bdi.word", null, text);
 /** @param {string | null} pos */
 export const tag = (pos) => (pos ? h("span.tag", null, pos.toLowerCase()) : null);
 /** @param {string} name */
-export const relationName = (name) => h("span.relation", null, name.replace("and_or", "and/or").replaceAll("_", " "));
+export const relationName = (name) => h("span.relation", null, name.replace("and_or", "and/or").replace(/^prep:(.+)/, "— $1 …").replace(/^prep_of:(.+)/, "… $1 —").replaceAll("_", " "));
+
+/** @type {Record<string, string>} */
+const CONTROLS = { "--where": "the filter", "--against": "the second part", "--pos": "a part of speech", "--by": "the field", "--bin": "the size of a group", "--near": "the term nearby", "--sense": "the sense" };
+
+/**
+ * A message in the page's own terms. Advice about a flag that the page lacks is left out, unless it gives a whole command.
+ * @param {string} message
+ */
+export function forPage(message) {
+  const flag = /(?<![\w'"-])--[a-z][a-z-]*/g;
+  const sentences = message.split(/(?<=\.) (?=[A-Z`-])/).flatMap((sentence, place) => {
+    if (/\bwordkin [a-z]/.test(sentence)) return [sentence];
+    if (place && sentence.match(flag)?.some((name) => !CONTROLS[name])) return [];
+    return [sentence.replace(flag, (name, at) => (CONTROLS[name] ?? `the setting “${name.slice(2)}”`).replace(/^./, (letter) => (at ? letter : letter.toUpperCase())))];
+  });
+  return sentences.join(" ");
+}
+
 /** @param {...Page.Content} text */
 export const note = (...text) => h("p.note", null, text);
 /** @param {(string | null)[]} texts */
-export const warnings = (texts) => [...new Set(texts)].filter(Boolean).map((text) => h("p.warning", null, text));
+export const warnings = (texts) => [...new Set(texts)].filter(Boolean).map((text) => h("p.warning", null, forPage(text ?? "")));
+/** Warnings of less weight. @param {string[]} texts */
+export const notes = (texts) => texts.map((text) => note(forPage(text)));
+/** @param {Page.Scalar} sense */
+export const senseTag = (sense) => sense != null && h("bdi.tag", null, /^\d+$/.test(String(sense)) ? `sense ${sense}` : `“${sense}”`);
 /** @param {string} href @param {string} label */
 export const csvLink = (href, label = "CSV") => h("a.quiet", { href, download: true }, label);
 /** @param {number} share */
@@ -151,7 +173,7 @@ export const arrivals = [];
  * @param {Promise<Page.Content>} content
  */
 export function pending(element, what, content) {
-  arrivals.push(content.catch((error) => h("p.warning.failure", null, error.message)).then((children) => fill(element, children)));
+  arrivals.push(content.catch((error) => h("p.warning.failure", null, forPage(error.message))).then((children) => fill(element, children)));
   return fill(element, loading(what));
 }
 

@@ -3,7 +3,8 @@
 import { here, parameter } from "./address.js";
 import { getExport } from "./api.js";
 import { settled } from "./decisions.js";
-import { h, heading, note, pending, select, submitting } from "./dom.js";
+import { h, heading, notes, pending, select, submitting } from "./dom.js";
+import { editsSettled } from "./edits.js";
 import { KINDS } from "./neighbors.js";
 
 const TARGETS = { solr: "Solr or Lucene", elasticsearch: "Elasticsearch", oxt: "LibreOffice extension", mythes: "MyThes files", csv: "CSV", parquet: "Parquet" };
@@ -17,13 +18,20 @@ async function save(response) {
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
-  return decodeURIComponent(response.headers.get("wordkin-notes") ?? "").split("\n").map((text) => note(text));
+  return notes(decodeURIComponent(response.headers.get("wordkin-notes") ?? "").split("\n"));
 }
 
 /** @param {Page.Values} choices */
 async function download({ pairs, ...values }) {
   await settled();
   return getExport({ ...values, accepted_only: pairs === "accepted", new_only: pairs === "new" }, save);
+}
+
+/** A button for one export, with its outcome. @param {string} label @param {Page.Values} values */
+export function downloadButton(label, values) {
+  const outcome = h("div.outcome", { role: "status" });
+  const onclick = () => pending(outcome, "Writing the file", editsSettled().then(() => getExport(values, save)));
+  return [h("button", { type: "button", onclick }, `Download ${label}`), outcome];
 }
 
 export function exportSection() {
@@ -49,6 +57,7 @@ export function exportSection() {
     field("Format", to),
     field("Pairs", pairs),
     field("Most for a word", top),
+    field("Words to leave out", input("stop_words", { type: "text", dir: "auto", placeholder: "with commas between" })),
     field("Both ways", flag("both_ways")),
     unreviewed,
     h("button.primary", null, "Download"),

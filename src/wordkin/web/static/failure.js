@@ -2,7 +2,7 @@
 
 import { conditions, here, parameter, parameters, view } from "./address.js";
 import { RequestError } from "./api.js";
-import { h, word } from "./dom.js";
+import { forPage, h, word } from "./dom.js";
 
 const TERM_KEYS = ["term", "first", "second", "near"];
 
@@ -33,7 +33,7 @@ export function failureView(error) {
   const { suggestions, cause } = details;
   const title = suggestions ? "Nothing found" : cause ? "The pattern cannot be run" : "That did not work";
   const message = suggestions?.length ? `${error.message.replace(/ Close spellings.*/, "")} Did you mean:` : (cause?.replace(/^[a-z]/, (letter) => letter.toUpperCase()) ?? error.message);
-  return { title, content: h("section.intro", { role: "alert" }, h("h1", null, title), h("p.lead", null, message), advice(details)) };
+  return { title, content: h("section.intro", { role: "alert" }, h("h1", null, title), h("p.lead", null, forPage(message)), advice(details)) };
 }
 
 /** @returns {never} */

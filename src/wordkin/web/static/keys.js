@@ -66,14 +66,17 @@ function command(key, focused, held) {
   return true;
 }
 
+/**
+ * A key's name in lower case. On a keyboard for another script, it is that of the Latin key in the same place.
+ * @param {KeyboardEvent} event
+ */
+export const keyOf = (event) => (/^[\x20-\x7e]+$/.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (targetOf(event).closest("input:not([type=checkbox]), select, textarea")) return;
-  // On a keyboard for another script, the key in the same place is the command.
-  const latin = /^[\x20-\x7e]+$/.test(event.key);
-  const key = (latin ? event.key : event.code.replace("Key", "")).toLowerCase();
-  if (command(key, targetOf(event), event.repeat)) return event.preventDefault();
+  if (event.defaultPrevented || event.altKey || targetOf(event).closest("input:not([type=checkbox]), select, textarea")) return;
+  if (event.ctrlKey || event.metaKey) return keyOf(event) === "z" && !event.shiftKey && press(document, "undo") && event.preventDefault();
+  if (command(keyOf(event), targetOf(event), event.repeat)) return event.preventDefault();
   if ([...event.key].length > 1 || event.key === " ") return;
   searchBox().focus();
   searchBox().select();

@@ -3,18 +3,19 @@
 import { change, conditions, documentsOfLines, go, here, parameter, parameters, repeated, view, whole } from "./address.js";
 import { csv, get } from "./api.js";
 import { span } from "./chart.js";
-import { checkbox, counted, csvLink, direction, fill, h, heading, lead, menu, note, number, pending, relationName, sizeOf, targetOf, title, warnings, word } from "./dom.js";
+import { checkbox, counted, csvLink, direction, fill, h, heading, lead, menu, note, number, pending, relationName, senseTag, sizeOf, targetOf, title, warnings, word } from "./dom.js";
 import { inWords } from "./filters.js";
 import { pager } from "./paging.js";
-import { passage } from "./passage.js";
+import { passage, placeOf, widthFor } from "./passage.js";
 import { termForm, termTabs } from "./search.js";
 
 const KEYS = /** @type {const} */ (["term", "pos", "near", "near_pos", "distance", "window", "relation", "matched", "sense", "rest", "within", "sort", "seed", "context"]);
 const ORDERS = { "": "In corpus order", left: "By the words before", right: "By the words after", match: "By the match", good: "Best examples first", random: "A random sample" };
 const CONTEXTS = { "": "Ten words a side", sentence: "Whole sentences", paragraph: "Whole paragraphs" };
-const [PAGE, WIDTH, WINDOW] = [25, 10, 5];
+const [PAGE, WIDTH, WINDOW, PASSAGE_WIDTH] = [25, 10, 5, 100];
 const MOST_CSV_ROWS = 10000;
 const USUAL_COLUMNS = 3;
+const WITHOUT_NEAR = { near: null, near_pos: null, distance: null, window: null, relation: null, offset: null, open: null };
 const NO_COLUMNS = "-";
 
 /** @param {Page.Content} term @param {Page.Content} near @param {Api.LineSettings} settings */
@@ -28,7 +29,7 @@ function subject(term, near, { distance, left, relation }) {
 }
 
 /** @param {Api.Line} line */
-function lineText(line) {
+export function lineText(line) {
   const marked = line.near && [line.near[0], h("mark", null, line.near[1]), line.near[2]];
   return [
     h("span.left", null, (line.distance ?? 0) < 0 ? marked : line.left),
@@ -37,28 +38,45 @@ function lineText(line) {
   ];
 }
 
-/** Whole sentences, each with a link to its passage. @param {Api.Line[]} lines */
-export function quotations(lines) {
+/**
+ * Whole sentences, each with a link to its passage.
+ * @param {Api.Line[]} lines
+ * @param {(line: Api.Line, place: number) => Page.Content} [tools]
+ */
+export function quotations(lines, tools) {
   /** @param {Api.Line} line */
-  const source = (line) => h("a.quiet", { href: view("/passage", { position: line.position, match: line.match }) }, h("bdi", null, line.place));
-  /** @param {Api.Line} line */
-  const item = (line) => h("li", null, h("span.line", { dir: direction(line.left + line.match + line.right) }, lineText(line)), " ", source(line));
+  const source = (line) => h("a.quiet", { href: view("/passage", placeOf(line)) }, h("bdi", null, line.place));
+  /** @param {Api.Line} line @param {number} place */
+  const item = (line, place) => h("li", null, h("span.line", { dir: direction(line.left + line.match + line.right) }, lineText(line)), " ", source(line), tools?.(line, place));
   return h("ul.quotations", null, lines.map(item));
 }
 
-/** @param {Api.Line} line @param {number} place @param {string} dir */
-function lineItem(line, place, dir) {
-  const opened = h("div.opened");
-  const key = String(whole("offset") + place + 1);
-  const source = h("button.source", { type: "button", "aria-expanded": "false" }, h("bdi", null, line.place), line.near_document && h("bdi", null, ` ‖ ${line.near_place}`));
+/**
+ * The button that cites a line, and a function that opens or closes its passage in `opened`.
+ * @param {Api.Line} line
+ * @param {Element} opened
+ * @returns {[HTMLButtonElement, (open: boolean) => unknown]}
+ */
+export function passageOpener(line, opened) {
+  const source = h("button.source", { type: "button", "aria-expanded": "false", title: line.place }, h("bdi", null, line.place), line.near_document && h("bdi", null, ` ‖ ${line.near_place}`));
 
   /** @param {boolean} open */
   function setOpen(open) {
     source.setAttribute("aria-expanded", String(open));
     if (!open) return fill(opened);
-    const more = h("a", { href: view("/passage", { position: line.position, match: line.match }) }, "Read on");
-    pending(opened, "Reading the passage", get("passage", { position: line.position }).then((found) => [passage(found, line.match), h("p", null, more)]));
+    const place = placeOf(line);
+    const more = h("a", { href: view("/passage", place) }, "Read on");
+    const asked = get("passage", { position: line.position, width: widthFor(place.distance, PASSAGE_WIDTH) });
+    pending(opened, "Reading the passage", asked.then((found) => [passage(found, place), h("p", null, more)]));
   }
+
+  return [source, setOpen];
+}
+
+/** @param {Api.Line} line @param {number} place @param {string} dir */
+function lineItem(line, place, dir) {
+  const [opened, key] = [h("div.opened"), String(whole("offset") + place + 1)];
+  const [source, setOpen] = passageOpener(line, opened);
 
   /** @param {Event} event */
   function onclick(event) {
@@ -99,6 +117,7 @@ function toolbar(corpus, columns) {
     parameter("sort") === "random" && h("button", { type: "button", "data-place": "sample", onclick: () => reorder({ seed: whole("seed") + 1 }) }, "Another sample"),
     menu("Context", CONTEXTS, parameter("context") ?? "", (context) => change({ context })),
     !parameter("near") && !parameter("relation") && termForm("With a term nearby", "With … nearby", narrow),
+    parameter("near") && h("ul.chips", null, h("li", null, h("a", { href: here(WITHOUT_NEAR), "aria-label": "Remove the term nearby" }, "with ", word(parameter("near") ?? ""), " ×"))),
     names.length > 0 && h("div.choices", { role: "group", "aria-label": "Columns" }, h("span", null, "Columns"), names.map(column)),
   );
 }
@@ -122,7 +141,7 @@ export async function linesView(corpus) {
   const result = await get("concordance", { ...asked, offset, top: PAGE });
   const { term, near, total, lines } = result;
   /** @param {string} text @param {string | null} typed @param {Api.Tag} pos @param {string} side @param {string | null} [sense] */
-  const name = (text, typed, pos, side, sense) => h(`a.${side}`, { href: view("/word", { term: typed, pos, sense }) }, word(text));
+  const name = (text, typed, pos, side, sense) => h(`a.${side}`, { href: view("/word", { term: typed, pos, sense }) }, word(text), senseTag(sense));
   const dir = direction(lines.map((line) => line.left + line.match + line.right).join());
   const range = lines.length ? `${number(offset + 1)}–${number(offset + lines.length)} of ` : "";
   const capped = total > MOST_CSV_ROWS;
@@ -138,7 +157,7 @@ export async function linesView(corpus) {
       "section", null,
       heading(range + counted(total, "line"), total > 0 && csvLink(download, capped ? `CSV of ${number(MOST_CSV_ROWS)} from here` : "CSV")),
       total ? toolbar(corpus, columns) : note("There is no such line. Remove a filter, or go back and choose another count."),
-      h(asked.context ? "ol.lines" : near ? "ol.lines.aligned" : "ol.lines.aligned.clipped", { "--sources": columns.length + 1 }, lines.map((line, place) => lineItem(line, place, dir))),
+      h(asked.context ? "ol.lines" : near ? "ol.lines" : "ol.lines.aligned.clipped", { "--sources": columns.length + 1 }, lines.map((line, place) => lineItem(line, place, dir))),
       pager(offset, PAGE, total),
     ),
   ];

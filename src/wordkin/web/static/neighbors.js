@@ -15,14 +15,19 @@ export const KINDS = {
   contrast: { one: "opposite or sibling", many: "Opposites and siblings" },
 };
 
-/** What a thesaurus counts comes from its own documents, whatever the filters. @param {{ where: string[] }} settings */
-export function thesaurusScope({ where }) {
-  if (!where.length && !conditions().length) return null;
-  return `${where.length ? `the documents whose ${inWords(where)}` : "the whole corpus"}${conditions().length ? ", not from the filtered ones" : ""}`;
+/**
+ * What a thesaurus's figures were counted in, where that is not what the rest of the page counts.
+ * @param {{ where: string[] }} settings
+ * @param {Api.Corpus} corpus
+ */
+export function thesaurusScope({ where }, { thesaurus_stale: stale }) {
+  if (!where.length && !conditions().length && !stale) return null;
+  const documents = where.length ? `the documents whose ${inWords(where)}` : "the whole corpus";
+  return `${documents}${stale ? " as it was before the latest additions" : ""}${conditions().length ? ", not from the filtered ones" : ""}`;
 }
 
-/** @param {Api.Entry} entry @param {number} top */
-export function neighborsSection({ term, pos, sense, similar, collocates, review }, top) {
+/** @param {Api.Entry} entry @param {number} top @param {Api.Corpus} corpus */
+export function neighborsSection({ term, pos, sense, similar, collocates, review }, top, corpus) {
   if (!similar) {
     return h("section", null, heading("Used alike"), note("This index has no thesaurus. Build one with ", h("code", null, "wordkin thesaurus INDEX"), ", then reload."));
   }
@@ -47,7 +52,7 @@ export function neighborsSection({ term, pos, sense, similar, collocates, review
     const members = neighbors.filter((neighbor) => neighbor.kind === kind);
     return members.length ? [h("tr.kind", null, h("th", { colspan: review.term ? 4 : 3, scope: "colgroup" }, many)), members.map(row)] : [];
   });
-  const scope = thesaurusScope({ where });
+  const scope = thesaurusScope({ where }, corpus);
   return h(
     "section.neighbors", null,
     heading("Used alike", review.term && bothWays(), csvLink(csv("similar", { term, pos, sense, top }))),

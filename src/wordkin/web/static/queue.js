@@ -3,11 +3,11 @@
 import { change, go, here, ownDocuments, parameter, quoted, view, whole } from "./address.js";
 import { csv, get } from "./api.js";
 import { bothWays, decisionButtons } from "./deciding.js";
-import { chance, checkbox, counted, csvLink, h, heading, lead, meter, note, number, submitting, table, tag, title, warnings } from "./dom.js";
+import { chance, checkbox, counted, csvLink, fill, h, heading, lead, meter, note, number, submitting, table, tag, title, warnings } from "./dom.js";
 import { evidenceDock } from "./evidence.js";
 import { KINDS, thesaurusScope } from "./neighbors.js";
 import { steps } from "./paging.js";
-import { pairLink, reviewTabs } from "./review.js";
+import { afterEachSave, pairLink, reviewTabs } from "./review.js";
 
 const PAGE = 25;
 const [MOST_CHARACTERS, LONGEST_ADDRESS] = [6000, 60_000];
@@ -47,9 +47,14 @@ export async function queueView(corpus) {
     // The list stays in its box, to be mended.
     return { title: "Review queue", content: [title("Review", reviewTabs()), warnings([queue.message]), h("div.columns.aside", null, headwordsForm(asked.terms))] };
   }
-  const scope = thesaurusScope(queue.provenance.settings);
+  const scope = thesaurusScope(queue.provenance.settings, corpus);
+  const left = h("span");
+  /** @param {Api.Queue} page */
+  const showLeft = ({ undecided }) => fill(left, ` · ${number(undecided)} left to decide`);
+  showLeft(queue);
+  afterEachSave(left, () => get("queue", { ...asked, top: 1 }).then(showLeft));
   const content = [
-    title("Review", lead(`${counted(queue.total, "pair")} of ${counted(queue.headwords, "headword")}`), reviewTabs()),
+    title("Review", lead(`${counted(queue.total, "pair")} of ${counted(queue.headwords, "headword")}`, left), reviewTabs()),
     h(
       "div.columns.aside", null,
       headwordsForm(asked.terms),

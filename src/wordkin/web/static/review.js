@@ -20,15 +20,18 @@ export function reviewTabs() {
 export const pairLink = (term, neighbor, tags) =>
   h("a", { href: view("/compare", { first: quoted(term), second: quoted(neighbor), ...tags }) }, word(term), h("span.slot", null, " → "), word(neighbor));
 
-let recount = () => {};
-review.addEventListener("saved", () => recount());
+/** Keeps a count up to date for as long as it is shown. @param {Element} element @param {() => unknown} recount */
+export function afterEachSave(element, recount) {
+  const listener = () => (element.isConnected ? recount() : review.removeEventListener("saved", listener));
+  review.addEventListener("saved", listener);
+}
 
 /** @param {Api.History} first */
 function summary(first) {
   const element = h("span");
   /** @param {Api.History} page */
   const show = ({ total, accepted }) => fill(element, `${number(accepted)} accepted · ${number(total - accepted)} rejected`);
-  recount = () => element.isConnected && get("review", { name: null, top: 1 }).then(show);
+  afterEachSave(element, () => get("review", { name: null, top: 1 }).then(show));
   return show(first);
 }
 

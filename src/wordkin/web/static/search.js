@@ -1,8 +1,8 @@
 // Boxes that take a term, with their completions, and the search box itself.
 
-import { conditions, go, parameter, parameters, view } from "./address.js";
+import { conditions, go, here, parameter, parameters, view } from "./address.js";
 import { latestOnly } from "./api.js";
-import { byId, fill, h, number, searchBox, submitting, tabs, word } from "./dom.js";
+import { byId, fill, h, number, searchBox, submitting, tabs, tag, word } from "./dom.js";
 
 /** @typedef {{ text: string, meaning?: string, frequency?: number }} Offer */
 
@@ -103,8 +103,20 @@ export const typedIn = (box) => box.querySelector("input")?.value.trim() ?? "";
 
 /** The views of one term. @param {Record<"term" | "pos" | "sense", Page.Scalar>} entry */
 export function termTabs({ term, pos, sense }) {
-  const views = [["Entry", "/word"], ["Lines", "/lines"], ["Frequency", "/frequency"]];
-  return tabs("Views of the term", views.map(([text, path]) => [text, view(path, { term, pos, sense, ...parameters("by", "bin") }), location.pathname === path]));
+  const views = [["Entry", "/word"], ["Edit senses", "/entry"], ["Lines", "/lines"], ["Frequency", "/frequency"]];
+  const editable = !/[*|[\]"]/.test(String(term)); // a pattern has no entry
+  return tabs("Views of the term", views.filter(([, path]) => editable || path !== "/entry").map(([text, path]) => [text, view(path, { term, pos, sense, ...parameters("by", "bin") }), location.pathname === path]));
+}
+
+/** Links to a word's parts of speech. @param {Api.Term & { readings: Api.Reading[] }} entry */
+export function readingTabs({ term, pos, readings }) {
+  /** @param {Api.Reading} other @returns {[Page.Content, string, boolean]} */
+  const tab = (other) => [
+    [other.term !== term && word(other.term), tag(other.pos), number(other.frequency)],
+    here({ term: other.term, pos: other.pos, sense: null }),
+    other.term === term && other.pos === pos?.toUpperCase(),
+  ];
+  return readings.length > 1 && tabs("Parts of speech", readings.map(tab));
 }
 
 /** @type {Offer[]} */

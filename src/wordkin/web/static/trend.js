@@ -1,10 +1,10 @@
 // Terms' frequency over time, or by any other field: in an entry, and as a view of its own.
 
 import { conditions, go, here, parameters, repeated, view, whole } from "./address.js";
-import { csv, getGroups } from "./api.js";
-import { counted, csvLink, h, heading, lead, note, pending, showMore, sizeOf, tag, title, warnings, word } from "./dom.js";
+import { csv, get, getGroups } from "./api.js";
+import { counted, csvLink, h, heading, lead, note, notes, pending, senseTag, showMore, sizeOf, tag, title, warnings, word } from "./dom.js";
 import { grouping, rateChart, rateTable } from "./groups.js";
-import { termForm, termTabs } from "./search.js";
+import { readingTabs, termForm, termTabs } from "./search.js";
 
 const [IN_AN_ENTRY, FEW, MANY] = [6, 50, 1000];
 
@@ -12,12 +12,12 @@ const [IN_AN_ENTRY, FEW, MANY] = [6, 50, 1000];
 const leadingNote = ({ rows }, { top }) => rows.length === top && note(`The ${top} with the most lines.`);
 
 /** @param {Api.Entry} entry @param {Api.Corpus} corpus */
-export function trendSection({ term, pos, sense }, corpus) {
+export function trendSection({ term, pos, sense, collocates }, corpus) {
   const { asked, bin, fieldMenu, binMenu } = grouping(corpus, IN_AN_ENTRY);
   const query = { term, pos, sense, where: conditions(), ...asked };
   const content = getGroups(query).then((result) => [
     bin ? rateChart(result.rows, bin, { pos, sense }) : [rateTable(result, { pos, sense }), leadingNote(result, asked)],
-    result.warnings.map((text) => note(text)),
+    notes(result.warnings.filter((text) => !collocates.warnings.includes(text))),
   ]);
   return h(
     "section.trend", null,
@@ -38,6 +38,7 @@ export async function frequencyView(corpus) {
   const { asked, bin, fieldMenu, binMenu } = grouping(corpus, whole("top") || FEW);
   const query = { term: terms, ...more, where: conditions(), ...asked };
   const result = await getGroups(query);
+  const { readings } = terms.length === 1 && corpus.tagged ? await get("readings", { term: terms[0], where: conditions() }) : { readings: [] };
 
   /** @param {string} term */
   function section(term) {
@@ -52,9 +53,9 @@ export async function frequencyView(corpus) {
     );
   }
 
-  const name = [word(terms.join(", ")), tag(more.pos), more.sense && tag(`sense ${more.sense}`)];
+  const name = [word(terms.join(", ")), tag(more.pos), senseTag(more.sense)];
   const content = [
-    h("div.headword", null, title(name, lead(`${counted(result.total, "occurrence")} · searched: ${sizeOf(result.scope)}`), termTabs({ term: terms[0], ...more })), addForm(terms)),
+    h("div.headword", null, title(name, lead(`${counted(result.total, "occurrence")} · searched: ${sizeOf(result.scope)}`), h("div.tab-rows", null, termTabs({ term: terms[0], ...more }), readingTabs({ term: terms[0], pos: more.pos, readings }))), addForm(terms)),
     warnings(result.warnings),
     h("div.toolbar", null, fieldMenu, binMenu, csvLink(csv("frequencies", query))),
     h("div.multiples", null, terms.map(section)),

@@ -3,10 +3,10 @@
 import { conditions, go, here, parameters, view, whole } from "./address.js";
 import { get } from "./api.js";
 import { collocatesSection } from "./collocates.js";
-import { counted, h, lead, number, rate, showMore, tabs, tag, title, warnings, word } from "./dom.js";
+import { counted, h, lead, rate, senseTag, showMore, tag, title, warnings, word } from "./dom.js";
 import { matchedSection } from "./lists.js";
 import { neighborsSection } from "./neighbors.js";
-import { termForm, termTabs } from "./search.js";
+import { readingTabs, termForm, termTabs } from "./search.js";
 import { sensesSection } from "./senses.js";
 import { trendSection } from "./trend.js";
 
@@ -15,17 +15,6 @@ const [FEW, MANY] = [20, 100];
 /** @param {Api.Term} entry */
 function compareForm({ term, pos }) {
   return termForm("Compare with", "Compare with…", (second) => go(view("/compare", { first: term, pos, second })), "form.compare-with");
-}
-
-/** @param {Api.Entry} entry */
-function readingTabs({ term, pos, readings }) {
-  /** @param {Api.Reading} other @returns {[Page.Content, string, boolean]} */
-  const tab = (other) => [
-    [other.term !== term && word(other.term), tag(other.pos), number(other.frequency)],
-    here({ term: other.term, pos: other.pos, sense: null }),
-    other.term === term && other.pos === pos?.toUpperCase(),
-  ];
-  return readings.length > 1 && tabs("Parts of speech", readings.map(tab));
 }
 
 /** @param {Api.Corpus} corpus */
@@ -39,7 +28,7 @@ export async function wordView(corpus) {
     h(
       "div.headword", null,
       title(
-        [word(term), tag(pos), sense != null && tag(`sense ${sense}`)],
+        [word(term), tag(pos), senseTag(sense)],
         lead(
           h("a", { href: view("/lines", { term, pos, sense }) }, counted(frequency, "occurrence")),
           ` · ${rate((1e6 * frequency) / collocates.scope.words)} per million words`,
@@ -54,7 +43,7 @@ export async function wordView(corpus) {
     h(
       "div.entry", null,
       h("div.usage", null, several ? matchedSection(page) : sensesSection(page, sense), corpus.documents > 1 && trendSection(page, corpus), collocatesSection(page)),
-      neighborsSection(page, top),
+      neighborsSection(page, top, corpus),
     ),
     top < MANY && full && showMore(here({ top: MANY })),
   ];
