@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from web.web_support import build_corpus, serving, with_a_change
 
+import wordkin
+
 expect.set_options(timeout=20_000)
 
 
@@ -20,10 +22,16 @@ def shared_server(small_corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def changed(tmp_path_factory):
-    """The address of a corpus in which "mouse" has two senses, one in each period."""
-    folder = tmp_path_factory.mktemp("changed")
-    with serving(with_a_change(folder / "index"), folder / "review.tsv") as client:
+def changed_index(tmp_path_factory):
+    """The folder of a corpus in which "mouse" has two senses, one in each period."""
+    with_a_change(folder := tmp_path_factory.mktemp("changed") / "index")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def changed(changed_index):
+    """The address of a server over that corpus."""
+    with serving(wordkin.open(changed_index), changed_index.with_name("review.tsv")) as client:
         yield client.base_url
 
 

@@ -46,6 +46,7 @@ def faults(value, kind, path):
         ("corpus", {}, "Corpus"),
         ("word", {"term": "mouse", "examples": 1}, "Entry"),
         ("senses", {"term": "mouse"}, "Senses"),
+        ("sense-lines", {"term": "mouse"}, "SenseLines"),
         ("compare", PAIR, "Comparison"),
         ("side-by-side", PAIR, "SideBySide"),
         ("affinity", PAIR, "Affinity"),

@@ -217,3 +217,22 @@ def test_a_slow_request_shows_that_it_works_and_stops_when_its_reader_leaves(pag
         assert started.wait(20)
         leave()
         assert stopped.wait(20)
+
+
+def test_a_passage_marks_both_terms_and_keeps_its_match_in_sight(page, changed):
+    page.goto(f"{changed}lines?term=mouse&near=rat&distance=3..20&offset=20")
+    page.locator(".source").first.click()
+    expect(page.locator(".passage mark")).to_have_text([re.compile("(?i)mouse"), re.compile("(?i)rat")])
+    page.set_viewport_size({"width": 400, "height": 500})
+    page.get_by_role("link", name="Read on").click()
+    expect(page.locator("mark[data-anchor]")).to_be_in_viewport()
+    page.go_back()
+    page.get_by_role("link", name="Remove the term nearby").click()
+    expect(page.locator("h1")).to_have_text("mouse")
+
+
+def test_a_message_names_the_page_s_controls_and_no_flags(page):
+    page.goto("/")
+    message = "--where keeps nothing. Lower --min-count. Refresh it with: wordkin thesaurus INDEX --name a"
+    shown = page.evaluate("async (text) => (await import('/static/dom.js')).forPage(text)", message)
+    assert shown == "The filter keeps nothing. Refresh it with: wordkin thesaurus INDEX --name a"

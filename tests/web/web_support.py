@@ -20,6 +20,7 @@ EXAMPLE_VIEWS = [
     "/",
     "/word?term=hot",
     "/word?term=very *",
+    "/entry?term=strange",
     "/frequency?term=hot&term=cold",
     "/compare?first=hot&second=cold",
     "/lines?term=strange",
