@@ -99,7 +99,7 @@ def test_good_examples_come_first_and_numbers_sort_as_numbers(index):
 
 
 def test_a_pair_across_documents_shows_both_in_every_format(index):
-    result = concordance(index, "end", near="mill", distance=1, fields=["left"])
+    result = concordance(index, "end", near="mill", distance=1, fields=["left"], within="corpus")
     table = spreadsheet_rows(result)
     row = dict(zip(table.columns, table.rows[0], strict=True))
     assert (row["place"], row["near_place"], row["field:left"]) == ("d0 6:2", "d1 1:1", "'=x")
