@@ -59,6 +59,10 @@ def _edited(
     )
 
 
+def _has_sign(text: bytes, signs: tuple[bytes, bytes]) -> bool:
+    return text.find(signs[0]) >= 0 or text.find(signs[1]) >= 0
+
+
 def _holding(texts: list[bytes], signs: Sequence[bytes]) -> list[int]:
     """The numbers of the texts that hold a sign. Short texts are searched far sooner end to end."""
     whole, ends, found = b"".join(texts), list[int](), set[int]()
@@ -75,7 +79,9 @@ def _without_html(passages: Iterable[Passage], line_break: bytes, notes: Notes) 
     def edit(text: bytes) -> bytes:
         return stray_html.without_html(text, line_break)
 
-    return (_edited(passage, stray_html.SIGNS, edit, HTML_REMOVED, notes) for passage in passages)
+    for passage in passages:
+        is_doubtful = passage.bundle or _has_sign(passage.text, stray_html.SIGNS)
+        yield _edited(passage, stray_html.SIGNS, edit, HTML_REMOVED, notes) if is_doubtful else passage
 
 
 def _without_gutenberg(
@@ -97,13 +103,13 @@ def _without_gutenberg(
     held, size, finder = list[Passage](), 0, gutenberg.Finder()
     try:
         for passage in passages:
-            if passage.bundle or not (one_text or passage.continues):
-                yield from cleaned(0) if held else ()
+            if held and (passage.bundle or not (one_text or passage.continues)):
+                yield from cleaned(0)
                 held, size, finder = [], 0, gutenberg.Finder()
             if passage.bundle:
                 yield _edited(passage, gutenberg.SIGNS, edit, GUTENBERG_REMOVED, notes)
                 continue
-            if not held and not _holding([passage.text], gutenberg.SIGNS):
+            if not held and not _has_sign(passage.text, gutenberg.SIGNS):
                 yield passage
                 continue
             held.append(passage)

@@ -13,6 +13,9 @@ from wordkin.reading.files.inputs import BadRecordError
 
 # How Python, NumPy and pandas print their objects for a missing value. The same strings are values.
 _MISSING_OBJECTS = frozenset({"nan", "NaN", "NaT", "<NA>"})
+_NUMPY_VALUES = (np.ndarray, np.bool_)
+_COLLECTIONS = (list, tuple, set, frozenset)
+_TIMES = (datetime.date, datetime.time)
 TOO_DEEP = f"values are nested deeper than the limit of {limits.MAX_JSON_DEPTH}"
 
 
@@ -35,7 +38,7 @@ def as_string(value: object) -> str:
         return "true" if value else "false"
     if isinstance(value, bytes):
         return value.decode("utf-8", "replace").strip()
-    text = value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+    text = value.isoformat() if isinstance(value, _TIMES) else str(value)
     return "" if text in _MISSING_OBJECTS else without_surrogates(text)
 
 
@@ -54,9 +57,9 @@ def is_kept(field: str, keep: tuple[str, ...], drop: tuple[str, ...]) -> bool:
 def _add(pairs: list[tuple[str, str]], field: str, value: object, depth: int) -> None:
     if depth > limits.MAX_JSON_DEPTH:
         raise BadRecordError(TOO_DEEP)
-    if isinstance(value, np.ndarray | np.bool_):  # `tolist` would turn times into counts of nanoseconds
+    if isinstance(value, _NUMPY_VALUES):  # `tolist` would turn times into counts of nanoseconds
         value = list(value.flat) if value.ndim else value.item()
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, _COLLECTIONS):
         for item in value if isinstance(value, list | tuple) else sorted(value, key=str):
             _add(pairs, field, item, depth + 1)
     elif not isinstance(value, str) and isinstance(value, Mapping):
