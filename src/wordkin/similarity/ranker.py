@@ -3,11 +3,12 @@
 To add a signal, write its module in `signals/`, list it in SIGNALS, and run `benchmarks/fit_ranker.py`.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.options.thesaurus import Settings
 from wordkin.similarity.network import fitted_network
 from wordkin.similarity.shortlist import best_columns
 from wordkin.similarity.signals import (
@@ -46,6 +47,7 @@ NETWORKS = {
     "absent": {"encoder"},  # a word that the corpus lacks
 }
 _EVIDENCE = {"shortlist": "scores", "topics": "topic", "encoder": "encoder"}  # what shows each source
+_RARE_DEPTH = 30
 _HALF_TRUSTED_WORDS = 20_000  # far below the smallest corpus of the fit
 _LEAST_EFFECT = -0.1  # in log-odds: a reason is left out if the network reads it the other way
 
@@ -64,11 +66,10 @@ def describe(terms: Described) -> Values:
     return {name: values for signal in SIGNALS for name, values in signal.describe(terms).items()}
 
 
-def survey(thesaurus: Survey) -> Values:
-    """Return the other traits of all terms, and the signals' tables."""
-    settings = thesaurus.settings
-    signals = _signals(NETWORKS["model" if settings.model else "default" if settings.rerank else "unranked"])
-    return {name: values for signal in signals for name, values in signal.survey(thesaurus).items()}
+def surveys(settings: Settings) -> list[Callable[[Survey], Values]]:
+    """Return the functions that give the other traits of all terms, and the signals' tables."""
+    name = "model" if settings.model else "default" if settings.rerank else "unranked"
+    return [signal.survey for signal in _signals(NETWORKS[name])]
 
 
 def paired(head: Side, candidate: Side, evidence: Values, words: int, cosines: Cosines) -> Pairs:
@@ -91,15 +92,28 @@ def inputs_of(pairs: Pairs) -> Values:
     return {name: values for signal in signals for name, values in signal.measure(pairs).items()}
 
 
+def _chances(pairs: Pairs) -> Array:
+    """Return the network's chance for each pair. The headwords must be all rare, or none.
+
+    Most terms are rare, and their later candidates are noise. Those just fall off with the rough score.
+    """
+    rough, shape = pairs.evidence.get("scores"), pairs.candidate.rows.shape
+    if rough is not None and shape[1] > _RARE_DEPTH and frequency.is_rare(pairs.head["count"]).all():
+        front, last = _chances(pairs.first(_RARE_DEPTH)), slice(_RARE_DEPTH - 10, _RARE_DEPTH)
+        slope = front[:, last].sum(axis=1) / np.maximum(rough[:, last].sum(axis=1), 1e-9)
+        return np.hstack([front, rough[:, _RARE_DEPTH:] * slope[:, None]])
+    odds = fitted_network(network_name(pairs)).log_odds(inputs_of(pairs), shape)
+    chances: Array = 1 / (1 + np.exp(-odds.clip(-30, 30)))
+    return chances
+
+
 def rank(pairs: Pairs) -> tuple[Array, Array]:
     """Return the score and the confidence of each pair.
 
     A tiny corpus is unlike any that the network has seen. There the confidence falls towards zero, and the
     score towards the shortlist's.
     """
-    name = network_name(pairs)
-    odds = fitted_network(name).log_odds(inputs_of(pairs), pairs.candidate.rows.shape)
-    chances = 1 / (1 + np.exp(-odds.clip(-30, 30)))
+    name, chances = network_name(pairs), _chances(pairs)
     if name == "absent":
         return chances, chances.astype(np.float16)
     trust, rough = pairs.corpus_words / (pairs.corpus_words + _HALF_TRUSTED_WORDS), pairs.evidence["scores"]

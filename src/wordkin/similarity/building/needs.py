@@ -10,6 +10,7 @@ from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
 from wordkin.similarity.phrasing.discovery import memory_for
 from wordkin.similarity.reranking import topic_windows
 from wordkin.similarity.search.join import TILE_TERMS
+from wordkin.similarity.shortlist import shortlist_size
 from wordkin.similarity.terms import Terms
 from wordkin.workers.budget import BASE_MEMORY, Budget, require_disk
 
@@ -27,6 +28,8 @@ _PER_CANDIDATE = 100
 _PER_LINKED_WORD = 250
 _PER_BLOCK_ENTRY = 64
 _PER_FITTED_ENTRY = 20
+_PER_SURVEYED_TERM, _SURVEY = 500, 80 << 20
+_PER_ENCODED_TERM, _ENCODER = 1600, 150 << 20
 _PHRASE_ROWS = 4 << 20
 
 
@@ -98,6 +101,11 @@ class Needs:
         needs = {"counting contexts": max(self._tables + _LEAST_TASK, 36 * self._width)}
         if settings.phrases:
             needs["finding phrases (which --no-phrases leaves out)"] = memory_for(terms.corpus_words, 1)
+        needs["ranking"] = (
+            (_PER_SURVEYED_TERM + _PER_ENCODED_TERM * bool(settings.model)) * len(terms)
+            + _SURVEY
+            + _ENCODER * bool(settings.model)
+        )
         if settings.rerank:
             dense = 4 * DIMENSIONS * 2 * (topic_windows(terms).width + min(len(terms), FITTED_TERMS))
             sparse = _PER_FITTED_ENTRY * self._entries(5, 1000, FITTED_TERMS)
@@ -116,5 +124,5 @@ class Needs:
         # Half of the contexts in a stretch are repeats. Vectors lie on disk in parts, whole and inverted.
         counts = 4 * terms.corpus_words * (per_word * 3 // 2 + 10 * settings.rerank)
         vectors = 3 * 6 * self._entries(per_word, settings.strongest or self._width)
-        neighbors = 2 * 8 * len(terms) * min(settings.neighbors, len(terms))
+        neighbors = 4 * 12 * len(terms) * min(shortlist_size(settings, settings.neighbors), len(terms))
         require_disk(folder, counts + vectors + neighbors, "building this thesaurus")

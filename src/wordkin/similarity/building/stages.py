@@ -321,9 +321,8 @@ class Build:
                 embeddings = embeddings_of(self.encoder, texts, self.needs.threads)
         with progress_bar("Surveying terms", 1, "thesaurus", shown):
             self.files["habits"] = write_arrays(self.folder, "habits", habits_of(thesaurus, texts).arrays())
-            self.files["traits"] = write_arrays(
-                self.folder, "traits", traits_of(thesaurus, texts, embeddings)
-            )
+            traits = traits_of(thesaurus, texts, embeddings, self.needs.threads)
+            self.files["traits"] = write_arrays(self.folder, "traits", traits)
 
     def _rank(self) -> None:
         size = min(shortlist_size(self.settings, self.settings.neighbors), len(self.terms))

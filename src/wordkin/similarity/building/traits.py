@@ -1,5 +1,7 @@
 """Builds what the ranker knows of each term: the signals' traits, the spelling habits and the embeddings."""
 
+from functools import partial
+
 import numpy as np
 
 from wordkin.arrays import Array
@@ -48,9 +50,20 @@ def embeddings_of(encoder: Encoder, texts: list[str], threads: int) -> Values:
     return {"embeddings": whole["topics"], "embedding lengths": whole["lengths"], "embedding center": center}
 
 
-def traits_of(thesaurus: Thesaurus, texts: list[str], embeddings: Values) -> Values:
+def traits_of(thesaurus: Thesaurus, texts: list[str], embeddings: Values, threads: int) -> Values:
     """Return all that the signals store, for a thesaurus whose neighbors are still its shortlists."""
     vectors = {**(thesaurus.arrays("topics") if thesaurus.settings.rerank else {}), **embeddings}
     whole = thesaurus.index, thesaurus.settings, thesaurus.terms, texts, thesaurus.neighbor_rows
-    described = ranker.describe(Described(texts, thesaurus.frequencies, thesaurus.neighbor_scores))
-    return described | ranker.survey(Survey(*whole, vectors, compiled_cosines)) | embeddings
+    survey, described = (
+        Survey(*whole, vectors, compiled_cosines),
+        Described(texts, thesaurus.frequencies, thesaurus.neighbor_scores),
+    )
+    jobs = [
+        partial(ranker.describe, described),
+        *(partial(job, survey) for job in ranker.surveys(thesaurus.settings)),
+    ]
+    return {
+        name: values
+        for found in map_threads(lambda job: job(), jobs, threads)
+        for name, values in found.items()
+    } | embeddings

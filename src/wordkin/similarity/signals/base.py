@@ -1,7 +1,7 @@
 """What a signal is, and what it may read. Builds and queries fill these alike."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -57,7 +57,7 @@ class Side:
 
     def __getitem__(self, trait: str) -> Array:
         if trait not in self.own:
-            self.own[trait] = self.stored[trait].take(self.rows)
+            self.own[trait] = self.stored[trait].take(self.rows, mode="clip")
         return self.own[trait]
 
 
@@ -75,6 +75,12 @@ class Pairs:
     def stored(self) -> Mapping[str, Array]:
         """Return all that the signals' `describe` and `survey` gave."""
         return self.candidate.stored
+
+    def first(self, count: int) -> "Pairs":
+        """Return the pairs with each headword's first candidates."""
+        evidence = {key: values[:, :count] for key, values in self.evidence.items()}
+        candidate = Side(self.stored, np.ascontiguousarray(self.candidate.rows[:, :count]))
+        return replace(self, candidate=candidate, evidence=evidence)
 
     def both(self, trait: str) -> Values:
         """Return a trait of each side, as two inputs of the network."""

@@ -27,7 +27,7 @@ def describe(terms: Described) -> Values:
         "end": packed_letters([text[::-1] for text in texts]),
         "length": np.array([min(len(text), 30) for text in texts], np.int8),
         "phrase": np.array([" " in text for text in texts]),
-        "letters": np.array([not any(map(str.isdigit, text)) for text in texts]),
+        "letters": np.array([text.isalpha() or not any(map(str.isdigit, text)) for text in texts]),
     }
 
 
