@@ -3,6 +3,7 @@
 To add a signal, write its module in `signals/`, list it in SIGNALS, and run `benchmarks/fit_ranker.py`.
 """
 
+import math
 from collections.abc import Callable, Collection
 
 import numpy as np
@@ -47,7 +48,8 @@ NETWORKS = {
     "absent": {"encoder"},  # a word that the corpus lacks
 }
 _EVIDENCE = {"shortlist": "scores", "topics": "topic", "encoder": "encoder"}  # what shows each source
-_RARE_DEPTH = 30
+_RARE_DEPTH = 30  # candidates that the network ranks for a rare headword
+_DISCOUNT = 0.35  # the power of the headword's frequency by which a score is divided
 _HALF_TRUSTED_WORDS = 20_000  # far below the smallest corpus of the fit
 _LEAST_EFFECT = -0.1  # in log-odds: a reason is left out if the network reads it the other way
 
@@ -110,14 +112,16 @@ def _chances(pairs: Pairs) -> Array:
 def rank(pairs: Pairs) -> tuple[Array, Array]:
     """Return the score and the confidence of each pair.
 
-    A tiny corpus is unlike any that the network has seen. There the confidence falls towards zero, and the
-    score towards the shortlist's.
+    Thesauri list more for a common headword. That raises the confidence, but is no sign of likeness, so the
+    score discounts it. A tiny corpus is unlike any that the network has seen: there the confidence falls
+    towards zero, and the score towards the shortlist's.
     """
     name, chances = network_name(pairs), _chances(pairs)
     if name == "absent":
         return chances, chances.astype(np.float16)
     trust, rough = pairs.corpus_words / (pairs.corpus_words + _HALF_TRUSTED_WORDS), pairs.evidence["scores"]
-    scores = rough if name == "unranked" else chances**trust * rough ** (1 - trust)
+    discount = np.exp(_DISCOUNT * np.minimum(math.log(frequency.FEW_USES) - pairs.head["count"], 0))
+    scores = rough if name == "unranked" else (chances * discount) ** trust * rough ** (1 - trust)
     return scores, (chances * trust).astype(np.float16)
 
 
