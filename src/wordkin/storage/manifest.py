@@ -112,7 +112,7 @@ def _files(records: Mapping[str, Any]) -> dict[str, StoredFile]:
 
 def _thesaurus(record: dict[str, Any]) -> ThesaurusEntry:
     check_known(record, [known.name for known in fields(ThesaurusEntry)])
-    return ThesaurusEntry(**record | {"files": _files(record["files"])})
+    return ThesaurusEntry(record["settings"], record["corpus_hash"], record["facts"], _files(record["files"]))
 
 
 def _decode(content: dict[str, Any]) -> Manifest:
