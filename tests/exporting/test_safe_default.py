@@ -81,7 +81,7 @@ def test_the_review_sheet_gives_the_evidence(corpus, tmp_path):
     )
     assert form["example"].split()[1] == "engines"
     assert [abbreviation[column] for column in columns] == ["write ahead log", "abbreviation", "1", "1"]
-    assert abbreviation["example"] == DEFINITIONS["log"].removesuffix(".")
+    assert abbreviation["example"] == DEFINITIONS["log"]
 
 
 def test_removed_text_reaches_no_export_through_a_review_sheet(tmp_path):

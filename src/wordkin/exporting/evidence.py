@@ -1,5 +1,6 @@
 """What a reviewer needs beside a pair: how common its words are, and a line of the corpus."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,7 @@ from wordkin.similarity.thesaurus import Thesaurus
 
 _MARGIN = 6  # words on each side of an example's match
 _USES_TRIED = 16
+_SPACE = re.compile(r"\s")
 _LONGEST_LINE = 300  # characters
 
 
@@ -37,7 +39,8 @@ class Evidence:
         opens, closes = self._index.sentence_bounds(starts)
         lows, highs = np.maximum(opens, starts - _MARGIN), np.minimum(closes, starts + width + _MARGIN)
         best = (highs - lows).argmax()
-        text = "".join(self._index.spelled(lows.item(best), highs.item(best))[1:-1])
+        _, *inner, closing = self._index.spelled(lows.item(best), highs.item(best))
+        text = "".join(inner) + _SPACE.split(closing)[0]
         return printable(" ".join(text.split())[:_LONGEST_LINE])
 
     def _example(self, row: int) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from wordkin.results import Result, Table, View, counted
 
 _EXAMPLES, _LONGEST_EXAMPLE = 8, 40
-_SAFE = "variants, forms, defined abbreviations and the surest neighbors. Test them with wordkin evaluate."
+_SAFE = "variants, forms and defined abbreviations. Test them with wordkin evaluate --queries."
 
 
 def listed(words: Sequence[str], total: int = 0) -> str:
