@@ -23,9 +23,8 @@ JARS = ("lucene-core-8*", "lucene-analyzers-common-8*")
 ENGINES = ("words", "phrases", "stems", "stems+phrases", "stemmed-rules")
 EXPORTS = {
     "default": {},
-    "top 5, confidence 0.5": {"top": 5, "min_confidence": 0.5},
+    "top 5 at confidence 0.5": {"top": 5, "min_confidence": 0.5},
     "top 1": {"top": 1},
-    "top 10": {"top": 10},
 }
 
 
@@ -62,13 +61,13 @@ def measure(folder: Path, scratch: Path, half: int | None, model: str | None) ->
         return np.mean([ndcg(ids, grades[query]) for ids, (query, _) in zip(found, queries, strict=True)])
 
     print(
-        f"\n{folder.name}, {len(queries)} queries\n{'':22}",
+        f"\n{folder.name}, {len(queries)} queries\n{'':24}",
         *(f"{n:>13}" for n in ("pairs", "evaluate", *ENGINES)),
     )
     for name, options in EXPORTS.items():
         own = corpus.evaluate(queries=queries, qrels=folder / "qrels.txt", **options)
         ratios = [in_lucene(engine, name) / in_lucene(engine, "none") for engine in ENGINES]
-        print(f"{name:22} {own.pairs:13,}", *(f"{r:13.3f}" for r in (own.ndcg / own.baseline_ndcg, *ratios)))
+        print(f"{name:24} {own.pairs:13,}", *(f"{r:13.3f}" for r in (own.ndcg / own.baseline_ndcg, *ratios)))
     print(f"With no synonyms: {own.baseline_ndcg:.3f}; in Lucene {in_lucene('words', 'none'):.3f}")
 
 
