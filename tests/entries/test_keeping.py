@@ -75,7 +75,7 @@ def test_a_sense_goes_by_its_name_in_every_query(own):
     ] == count
     change = own.changes("crane", where="topic=1")
     assert [(sense.name, sense.counts[0]) for sense in change.senses] == [("bird", 0), ("machine", count)]
-    assert own.changes("crane", where="topic=1", sense="machine").parts[1].frequency == 0
+    assert own.changes("crane", where="topic=1", sense="machine").parts[1].count == 0
     with pytest.raises(wordkin.WordkinError, match=r"no sense 'fish'\. They are: bird, machine"):
         own.concordance("crane", sense="fish")
 

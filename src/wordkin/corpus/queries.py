@@ -60,7 +60,7 @@ def _similar(snapshot: Snapshot, matches: Matches, options: SimilarOptions) -> S
 def similar(snapshot: Snapshot, term: str, options: SimilarOptions) -> Similar:
     matches = snapshot.thesaurus(options.name).matches(term, options.pos, options.unit)
     result = _similar(snapshot, matches, options)
-    if result.status == "absent":
+    if result.status == "absent" and not result.neighbors:  # a pretrained model may propose some
         raise matches.absence()
     return replace(result, query=result.term)
 

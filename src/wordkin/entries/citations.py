@@ -13,7 +13,7 @@ from wordkin.lookup.words import split_terms
 from wordkin.matching.matches import Matches
 from wordkin.matching.postings import frequency_of, positions_of
 from wordkin.matching.scope import Scope
-from wordkin.usage.lines import DOCUMENT_BREAK, ELISION, Speller, extents
+from wordkin.usage.lines import DOCUMENT_BREAK, ELISION, MAX_CONTEXT_WORDS, Speller, extents
 
 _NO_LETTER = re.compile(r"[\W_]+")
 _CUT = re.compile(f"{re.escape(ELISION.strip())}|{DOCUMENT_BREAK.strip()}")
@@ -113,21 +113,22 @@ class UseFinder:
 
     def find_line(self, cited: Citation, position: int | None) -> int | None:
         """Return the use behind a saved concordance line. Its position counts only if the text agrees."""
-        use, wanted = (
-            None if position is None else self.at(position),
+        wanted, hint = (
             _letters(cited.left, cited.match, cited.right),
+            None if position is None else self.at(position),
         )
-        if use is not None and _overlap(self._letters_of(use), wanted) >= 0:
-            return use
-        for among in (self._in_document(cited.document), np.arange(len(self.every))):
-            candidates = self._candidates(cited.left, cited.right, among)
-            overlaps = {use: _overlap(self._letters_of(use), wanted) for use in candidates}
-            best = max(overlaps, key=overlaps.__getitem__, default=None)
-            own = best is not None and self._sentence(best).document == cited.document
-            if best is not None and overlaps[best] >= (
-                0 if own else min(_LEAST_OVERLAP, len(wanted[0] + wanted[2]))
-            ):
-                return best
+        words = max(len(split_terms(text, self.index.options)) for text in (cited.left, cited.right))
+        speller = Speller(self.index, min(2 * words, MAX_CONTEXT_WORDS) + 1)
+
+        def candidates() -> Iterator[int]:
+            yield from [] if hint is None else [hint]
+            for among in (self._in_document(cited.document), np.arange(len(self.every))):
+                yield from self._candidates(cited.left, cited.right, among)
+
+        for use in candidates():
+            line = speller.plain(*extents(self.every[use : use + 1]))
+            if _overlap(_letters(line.left, line.match, line.right), wanted) == len(wanted[0] + wanted[2]):
+                return use
         return None
 
     def cite(self, use: int) -> Citation:

@@ -52,7 +52,8 @@ class Editor:
     def add_drafts(self, draft: Inventory) -> None:
         """Add the drafted senses, each named for its nearest neighbor and held in place by typical lines."""
         for number in range(1, len(draft) + 1):
-            name = self._free_name(neighbor.term for neighbor in sense_neighbors(draft, number, _NAMES_TRIED))
+            neighbors = (neighbor.term for neighbor in sense_neighbors(draft, number, _NAMES_TRIED))
+            name = self._free_name([own] if (own := draft.names[number - 1]) else neighbors)
             self._add(KeptSense(name, lines=self._drafted_lines(draft.typical_uses(number)), drafted=True))
 
     def add_sense(self, name: str) -> str:

@@ -53,6 +53,7 @@ class Add(Indexing, total=False):
     replace: bool | None
     strict: bool | None
     default_reading: bool | None
+    entries: str | PathLike[str] | None
 
 
 class Scoped(TypedDict, total=False):
@@ -192,20 +193,7 @@ class Concordance(Windowed, InSense, total=False):
     near_pos: str | None
 
 
-class Evaluate(TypedDict, total=False):
-    synonyms: str | PathLike[str] | Iterable[Sequence[object]] | None
-    ratings: str | PathLike[str] | Iterable[Sequence[object]] | None
-    choices: str | PathLike[str] | Iterable[Sequence[object]] | None
-    blanks: str | PathLike[str] | Iterable[Sequence[object]] | None
-    recall: bool | None
-    method: str | None
-    pos: str | None
-    threads: int | None
-    name: str | None
-    unit: str | None
-
-
-class Export(TypedDict, total=False):
+class Pair(TypedDict, total=False):
     review: str | PathLike[str] | Iterable[str | PathLike[str]] | None
     accepted_only: bool | None
     new_only: bool | None
@@ -214,12 +202,29 @@ class Export(TypedDict, total=False):
     top: int | None
     kind: str | Iterable[str] | None
     min_score: float | None
+    min_confidence: float | None
     mutual: bool | None
     stop_list: str | PathLike[str] | Iterable[str] | None
-    locale: str | Iterable[str] | None
-    strict: bool | None
     pos: str | None
     name: str | None
+
+
+class Evaluate(Pair, total=False):
+    synonyms: str | PathLike[str] | Iterable[Sequence[object]] | None
+    ratings: str | PathLike[str] | Iterable[Sequence[object]] | None
+    choices: str | PathLike[str] | Iterable[Sequence[object]] | None
+    blanks: str | PathLike[str] | Iterable[Sequence[object]] | None
+    queries: str | PathLike[str] | Iterable[Sequence[object]] | None
+    qrels: str | PathLike[str] | Iterable[Sequence[object]] | None
+    recall: bool | None
+    method: str | None
+    threads: int | None
+    unit: str | None
+
+
+class Export(Pair, total=False):
+    locale: str | Iterable[str] | None
+    strict: bool | None
 
 
 class Listing(Scoped, total=False):
@@ -270,6 +275,7 @@ class Phrases(TypedDict, total=False):
 
 class Remove(Resource, total=False):
     where: str | Iterable[str] | None
+    entries: str | PathLike[str] | None
 
 
 class Serve(TypedDict, total=False):
@@ -283,6 +289,7 @@ class Serve(TypedDict, total=False):
 class Similar(InSense, total=False):
     top: int | None
     kind: str | Iterable[str] | None
+    min_confidence: float | None
     pos: str | None
     unit: str | None
 

@@ -14,7 +14,8 @@ from wordkin.similarity.profiles import Profile
 from wordkin.similarity.senses.classifier import SenseModel, learn, typical
 from wordkin.similarity.senses.drafting import draft, halves
 from wordkin.similarity.senses.kept import KeptSenses
-from wordkin.similarity.senses.sample import FEW_PASSAGES, SUBSTITUTES_AMONG, Sample, anchors
+from wordkin.similarity.senses.sample import FEW_PASSAGES, Sample, anchors
+from wordkin.similarity.senses.substitutes import COMMON_WORDS, Substitutes
 from wordkin.structs import struct, unlocked_property
 
 _FEW_USES = 100
@@ -53,14 +54,20 @@ class Inventory:
     def __init__(self, sample: Sample, kept: KeptSenses | None = None) -> None:
         self.sample, self.kept, self.thesaurus, self.whole = sample, kept, sample.thesaurus, sample.whole
 
+    @property
+    def _substitutes(self) -> Substitutes:
+        return self.thesaurus.index.cache.get(
+            Substitutes, self.sample, lambda: Substitutes(self.sample), keep=8
+        )
+
     @unlocked_property
     def _model(self) -> SenseModel:
-        if not len(self.thesaurus) or not (len(self.sample) or self.kept):
-            return SenseModel.undivided(len(self.kept.names) if self.kept else 1)
-        return learn(self.sample, self.kept) if self.kept else draft(self.sample)
+        if not len(self.thesaurus) or not len(self.sample):
+            return SenseModel.undivided(self.kept.names if self.kept else (None,))
+        return learn(self.sample, self.kept) if self.kept else draft(self.sample, self._substitutes)
 
     def __len__(self) -> int:
-        return self._model.senses
+        return len(self.names)
 
     @property
     def names(self) -> tuple[str | None, ...]:
@@ -87,6 +94,11 @@ class Inventory:
     def _whole_labels(self) -> Labels:
         return self.label_spans(anchors(self.whole))
 
+    @unlocked_property
+    def _sample_labels(self) -> Labels:
+        whole, drawn = self._whole_labels, self.sample.drawn
+        return Labels(whole.senses[drawn], whole.clarity[drawn])
+
     def labels(self, matches: Matches) -> Labels:
         """Return the sense of each match of the term, in the order of `matches.every`."""
         found, every = matches.every, self.whole.every
@@ -101,12 +113,12 @@ class Inventory:
 
     def typical_uses(self, number: int) -> Array:
         """Return the positions of a few uses from which a sense can be learned again."""
-        return typical(self.sample, self.label_spans(self.sample.spans).senses == number)
+        return typical(self.sample, self._sample_labels.senses == number)
 
     def halves(self, number: int) -> tuple[Array, Array]:
         """Return typical uses of the two parts of a sense. The first has more of its labelled lines."""
-        labels = self.label_spans(self.sample.spans)
-        parts = halves(self.sample, labels.senses == number)
+        labels = self._sample_labels
+        parts = halves(self.sample, self._substitutes, labels.senses == number)
         if parts is None:
             raise WordkinError("This sense has too few uses to split. Move a line to a new sense instead.")
         first, second = sorted(
@@ -126,15 +138,18 @@ class Inventory:
     @unlocked_property
     def _candidates(self) -> list[Array]:
         """For each sense: the term's own neighbors, and the terms whose topics are nearest to the sense's."""
-        sample, terms, (fitting, fits) = self.sample, self.thesaurus.terms, self.sample.fits
-        common = np.arange(min(terms.word_rows, SUBSTITUTES_AMONG))
-        rows = np.append(
-            common, np.arange(terms.word_rows, min(len(terms), terms.word_rows + SUBSTITUTES_AMONG))
+        sample, terms, fitting, fits = (
+            self.sample,
+            self.thesaurus.terms,
+            self._substitutes.rows,
+            self._substitutes.fits,
         )
+        common = np.arange(min(terms.word_rows, COMMON_WORDS))
+        rows = np.append(common, np.arange(terms.word_rows, min(len(terms), terms.word_rows + COMMON_WORDS)))
         stored = [self.thesaurus.neighbor_rows[row] for row in [sample.profile.row] if row is not None]
-        members = self.label_spans(sample.spans).senses == np.arange(1, len(self) + 1)[:, None]
+        members = self._sample_labels.senses == np.arange(1, len(self) + 1)[:, None]
         candidates = []
-        for near in sample.space.products(rows, members.astype(np.float32) @ sample.vectors).T:
+        for near in sample.space.products(rows, members.astype(np.float32) @ sample.sums[0]).T:
             by_topic = rows[np.argsort(-near, kind="stable")[:_CANDIDATES]]
             by_fit = fitting[np.argsort(-near[fitting] * fits, kind="stable")[:_CANDIDATES]]
             found = distinct(joined([by_topic, by_fit, *stored]))
