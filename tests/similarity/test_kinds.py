@@ -113,6 +113,7 @@ DEFINITIONS = {
     "A “Generalized Search Tree” ( GiST ) is one.": ("gist", "generalized search tree"),
     "All common table expressions (CTEs) are kept.": ("ctes", "common table expressions"),
     "Fund research and development (R&D).": ("r d", "research and development"),
+    "See Call Level Interface (SQL/CLI).": ("cli", "call level interface"),
     "Leave the European Union (E.U.) now.": ("e u", "european union"),
     "at ninety revolutions per minute (rpm) it hums": ("rpm", "revolutions per minute"),
     "the magnetohydrodynamic (mhd) flow": ("mhd", "magnetohydrodynamic"),

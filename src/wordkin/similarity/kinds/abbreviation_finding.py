@@ -117,7 +117,11 @@ def _definition(words: list[str], signs: str) -> tuple[range, range] | None:
     before, after = signs[:_REACH], signs[inside:]
     if (rest := after.lstrip(_IN_SHORT_FORM)).startswith(_AFTER_SHORT_FORM):
         starts = range(len(before.rstrip(_IN_LONG_FORM)), inside)
-        if found := _best(words, range(inside, size - len(rest) + 1), starts, inside):
+        short = range(inside, size - len(rest) + 1)
+        if found := _best(words, short, starts, inside):
+            return found
+        qualified = len(short) > 1 and len(words[short[-1]]) > 2 and words[short[-1]].isupper()  # "(SQL/CLI)"
+        if qualified and (found := _best(words, short[-1:], starts, inside)):
             return found
     if not (rest := after.lstrip(_IN_LONG_FORM)).startswith(")"):
         return None
