@@ -5,6 +5,7 @@ python -m benchmarks.affinity INDEX --gold FOLDER [--only PART...]
 
 import argparse
 import tempfile
+import zlib
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -69,10 +70,13 @@ def associations(index: Index, gold: Path) -> None:
 
 def choices(index: Index, gold: Path) -> None:
     rows = read_rows(gold / "choices.tsv", 3, "a target, its answer, and the options")
+    halves = [[row for row in rows if zlib.crc32(row[0].encode()) % 2 == parity] for parity in (0, 1)]
     for method in ("skew", "likelihood", "similarity", "auto"):
-        odd, even = (evaluate_choices(index, half, method=method) for half in (rows[::2], rows[1::2]))
-        whole = (odd.accuracy * odd.questions + even.accuracy * even.questions) / len(rows)
-        print(f"choices.tsv by {method}: {whole:.1%} (odd rows {odd.accuracy:.1%}, even {even.accuracy:.1%})")
+        even, odd = (evaluate_choices(index, half, method=method) for half in halves)
+        whole = (even.accuracy * even.questions + odd.accuracy * odd.questions) / len(rows)
+        print(
+            f"choices.tsv by {method}: {whole:.1%} (tuned on {even.accuracy:.1%}, other {odd.accuracy:.1%})"
+        )
 
 
 def main() -> None:

@@ -62,7 +62,7 @@ def test_each_method_follows_its_definition_and_finds_the_synonym(corpus, index,
             "skew": 2 / math.sqrt(stats.gamma.fit(distances, floc=0)[0]),
             "likelihood": mean_ratio(corpus, option, 4, 750),
             "similarity": similarity,
-            "auto": math.log(similarity + 0.003) + 0.4 * mean_ratio(corpus, option, 2, 20),
+            "auto": math.log(similarity + 1e-5) + 0.8 * mean_ratio(corpus, option, 2, 20),
         }[method]
 
     answer = strict_json(choose(index, "Big", OPTIONS, method=method))

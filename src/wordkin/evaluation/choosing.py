@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 # The lower ends skip fixed phrases, whose words are seldom synonyms.
 _PAPER_RANGE, _AUTO_RANGE = (4, 750), (2, 20)
-_AFFINITY_WEIGHT = 0.4
-_NOISE = 0.003  # differences between similarities under this say little
+_AFFINITY_WEIGHT = 0.8
+_NOISE = 1e-5  # differences between similarities under this say little
 
 METHODS = {
-    "auto": f"ln(similarity + {_NOISE}) + {_AFFINITY_WEIGHT} × mean log-likelihood ratio at distances 2-20",
+    "auto": f"ln(similarity + {_NOISE:.5f}) + {_AFFINITY_WEIGHT} × mean log-likelihood ratio 2-20 apart",
     "skew": "skew of the pair distances",
     "likelihood": "mean log-likelihood ratio over distances 4 to 750, natural log",
     "similarity": "similarity in the thesaurus",
