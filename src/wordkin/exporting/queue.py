@@ -68,7 +68,7 @@ def headwords_in(typed: str) -> list[str]:
     return list(filter(headword, _items(typed)))
 
 
-def queue_of(entries: Iterable[Similar], provenance: Mapping[str, Any], typed: str = "") -> Queue:
+def queue_of(entries: Iterable[Similar], provenance: Mapping[str, Any], typed: str) -> Queue:
     """Return the queue for the entries of `headwords_in(typed)`."""
     pairs, warnings, count = dict[tuple[str, str], Candidate](), list[str](), 0
     if skipped := [item for item in _items(typed) if not headword(item)]:
