@@ -39,6 +39,21 @@ def lucene(program, *words):
     return output_of("java", "-cp", ":".join(map(str, jars)), Path(__file__).with_name(program), *words)
 
 
+def mythes_reader(folder):
+    """Return a function that looks words up in an export with libmythes."""
+    if not shutil.which("g++") or not Path("/usr/include/mythes.hxx").exists():
+        pytest.skip("needs g++ and Debian's libmythes-dev")
+    program = folder / "read"
+    output_of("g++", Path(__file__).with_name("read_mythes.cpp"), "-o", program, "-lmythes-1.2")
+
+    def look_up(report, words):
+        encoding, *rows = output_of(program, *reversed(report.files), given="\n".join(words))
+        assert encoding == ["UTF-8"]
+        return rows
+
+    return look_up
+
+
 def interchangeable(folder, words):
     """A corpus in which every one of the words is a neighbor of every other."""
     text = "\n\n".join(f"left{n} {word} right{n}" for word in words for n in range(3))

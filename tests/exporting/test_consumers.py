@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import tempfile
+import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -16,8 +17,10 @@ import scipy.sparse
 from exporting.export_support import (
     AWKWARD,
     ERASED,
+    PLAIN,
     interchangeable,
     lucene,
+    mythes_reader,
     output_of,
     parsed,
     rows_of,
@@ -115,17 +118,7 @@ def test_libreoffice_opens_a_csv_with_its_accents_and_runs_no_formula(corpus, of
 
 @pytest.fixture(scope="module")
 def look_up(tmp_path_factory):
-    if not shutil.which("g++") or not Path("/usr/include/mythes.hxx").exists():
-        pytest.skip("needs g++ and Debian's libmythes-dev")
-    program = tmp_path_factory.mktemp("mythes") / "read"
-    output_of("g++", HERE / "read_mythes.cpp", "-o", program, "-lmythes-1.2")
-
-    def look_up(report, words):
-        encoding, *rows = output_of(program, *reversed(report.files), given="\n".join(words))
-        assert encoding == ["UTF-8"]
-        return rows
-
-    return look_up
+    return mythes_reader(tmp_path_factory.mktemp("mythes"))
 
 
 def test_libmythes_finds_every_headword(corpus, look_up, tmp_path):
@@ -144,6 +137,22 @@ def test_libmythes_has_a_meaning_for_each_part_of_speech(look_up, tmp_path):
         ["light", "(adj) slim", "slim"],
         ["light", "(noun) lamp", "lamp", "torch"],
     ]
+
+
+def test_libmythes_finds_a_capitalized_word_in_lower_case_too(look_up, tmp_path):
+    texts = [wordkin.Document(f"to {town} by train") for town in ("Paris", "Élis")]
+    corpus = wordkin.build(texts, tmp_path / "index", keep_case=True, window=1, **PLAIN)
+    found = look_up(corpus.export("mythes", tmp_path / "th", top=1), ["élis", "Élis", "paris"])
+    assert [row[2:] for row in found] == [["Paris"], ["Paris"], ["Élis"]]
+
+
+@pytest.mark.parametrize(
+    ("language", "served"), [("no", "nb-NO nn-NO"), ("sr", "sr-RS sr-Latn-RS"), ("zh", "zh-CN zh-TW")]
+)
+def test_an_extension_serves_a_language_with_several_written_forms(corpus, tmp_path, language, served):
+    corpus.export("oxt", tmp_path / "mine.oxt", terms=["été"], locale=language)
+    settings = zipfile.ZipFile(tmp_path / "mine.oxt").read("dictionaries.xcu").decode()
+    assert set(served.split()) <= set(re.split("[ <>]", settings))
 
 
 def test_libmythes_reads_an_entry_longer_than_its_line_buffer(corpus, look_up, tmp_path):

@@ -45,11 +45,11 @@ class Export(Result):
     left_out: tuple[LeftOut, ...]
     warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
+    _summary: str
     _safe: bool = False  # whether its unreviewed pairs are only the safe ones
 
     def _view(self) -> View:
-        content = "the contexts" if self.pairs is None else counted(self.pairs, "pair")
-        title = f"Wrote {content} of {counted(self.terms, 'term')} to {' and '.join(self.files)}."
+        title = f"Wrote {self._summary} to {' and '.join(self.files)}."
         applied = [f"Applied the decisions in {self.review}."] if self.review else []
         safe = f"{self.unreviewed or 0:,} of them are unreviewed: {_SAFE}"
         return View(

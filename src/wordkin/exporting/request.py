@@ -1,15 +1,23 @@
 """What an export is asked for, and what it chooses to write."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from wordkin.entries.entry import Entry
+from wordkin.entries.file import EntriesFile, entries_path
 from wordkin.exporting.report import listed
 from wordkin.exporting.review import Decisions
 from wordkin.exporting.words import ABSENT, Words
 from wordkin.options.export import ExportOptions
 from wordkin.results import counted
+from wordkin.similarity.senses.listing import Senses
 from wordkin.similarity.thesaurus import Thesaurus
+
+Headword = tuple[str, str | None]  # a term and its part of speech
+SenseLookup = Callable[[Sequence[Headword]], Iterable[Senses]]
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,15 @@ class Request:
     stop_words: Collection[str]  # those in force, normalized
     format_refusal: Callable[[str, Collection[str]], str | None]
     for_search: bool
+    senses: SenseLookup
+
+    @property
+    def entries_path(self) -> Path:
+        return entries_path(self.thesaurus.index.location, self.options.entries)
+
+    @cached_property
+    def kept(self) -> Mapping[Headword, Entry]:
+        return EntriesFile(self.entries_path).content().by_key
 
     @property
     def safe(self) -> bool:
@@ -49,6 +66,14 @@ class Content:
     terms: int
     pairs: int | None  # a matrix has none
     unreviewed: int | None
+
+    def summary(self) -> str:
+        """Return what it holds, for the report."""
+        held = "the contexts" if self.pairs is None else counted(self.pairs, "pair")
+        return f"{held} of {counted(self.terms, 'term')}"
+
+    def download_name(self) -> str:
+        return "synonyms" + ("-unreviewed" if self.unreviewed and not self.request.safe else "")
 
     def omissions(self) -> Iterator[str]:
         """Yield a warning for each thing that the user would expect in it, and that it lacks."""

@@ -58,12 +58,16 @@ class Words:
         for row in rows.tolist():
             self.left_out.setdefault(reason, []).append(self.labels[row][0])
 
+    def allows(self, text: str, refusal: Callable[[str], str | None]) -> bool:
+        """Return whether a word is not refused. A refusal is noted."""
+        if reason := refusal(text):
+            self.left_out.setdefault(reason, []).append(text)
+        return not reason
+
     def usable(self, rows: Array, refusal: Callable[[str], str | None]) -> Array:
         """Return for each row whether it is among `rows` and not refused. Refusals are noted."""
         usable = np.zeros(len(self.labels), bool)
         usable[rows] = True
         for row in np.flatnonzero(usable).tolist():
-            if reason := refusal(self.labels[row][0]):
-                usable[row] = False
-                self.left_out.setdefault(reason, []).append(self.labels[row][0])
+            usable[row] = self.allows(self.labels[row][0], refusal)
         return usable

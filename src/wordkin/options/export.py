@@ -1,13 +1,17 @@
 """The options of `export`."""
 
+import re
+
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option, Options
+from wordkin.options.senses import ENTRIES
 from wordkin.options.shared import NAME, PATHS, POS, STOP_LIST, repeated
 from wordkin.options.similarity import KIND
 
 # Each is a module of `exporting.formats`.
-EXPORT_TARGETS = ("solr", "elasticsearch", "mythes", "oxt", "csv", "parquet", "npz")
+EXPORT_TARGETS = ("solr", "elasticsearch", "mythes", "oxt", "csv", "parquet", "npz", "dmlex", "tei")
 DEFAULT_TOP = 10
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*")
 
 
 class PairOptions(Options):
@@ -58,6 +62,19 @@ class PairOptions(Options):
             )
 
 
+def _language_tag(typed: str) -> str:
+    if not _LANGUAGE_TAG.fullmatch(tag := typed.replace("_", "-")):
+        raise UsageError(f"--locale is a language tag such as en-GB or de, not {tag!r}.")
+    language, *rest = tag.lower().split("-")
+    return "-".join([language, *(part.upper() if len(part) == 2 else part.title() for part in rest)])
+
+
 class ExportOptions(PairOptions):
-    locale = repeated("a language that an oxt serves, such as en-GB (default: by --language)", "TAG")
+    entries = ENTRIES
+    locale = repeated("the language of an oxt or a dictionary, such as en-GB (default: by --language)", "TAG")
     strict = Option(False, "fail, and write nothing, where there would be a warning", bool, cited=False)
+
+    @property
+    def language_tags(self) -> list[str]:
+        """Each --locale, checked and in its usual spelling."""
+        return list(map(_language_tag, self.locale))

@@ -20,6 +20,7 @@ class Format:
     refusal: Callable[[str, Collection[str]], str | None] = lambda text, stop_words: None
     warnings: Callable[[Any], Iterable[str]] = lambda content: ()
     for_search: bool = False  # it expands queries: it has no parts of speech, and a wrong pair does harm
+    has_language: bool = False  # so it takes --locale
 
 
 def format_named(name: str) -> Format:

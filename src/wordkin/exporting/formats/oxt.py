@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from wordkin.errors import UsageError, WordkinError
+from wordkin.errors import WordkinError
 from wordkin.exporting.archives import write_archive
 from wordkin.exporting.formats import Format, mythes
-from wordkin.exporting.pairs import SynonymTable
+from wordkin.exporting.meanings import Meanings, choose_meanings
 
-_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*")
+_WRITTEN_AS = {"no": "nb|nn"}  # LibreOffice knows Norwegian only as Bokmål and Nynorsk
 _MANIFEST = """<?xml version="1.0" encoding="UTF-8"?>
 <manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">
   <manifest:file-entry manifest:full-path="dictionaries.xcu"
@@ -44,21 +44,19 @@ _DICTIONARIES = """<?xml version="1.0" encoding="UTF-8"?>
 
 
 def _in_each_country(language: str) -> list[str]:
+    """Return a language's locales. One with several scripts, as sr-Latn-RS, also goes by sr-RS."""
     from babel.localedata import locale_identifiers
 
-    names = (name for name in locale_identifiers() if re.fullmatch(f"{language}_[A-Z]{{2}}", name))
-    return sorted(name.replace("_", "-") for name in names)
+    shape = re.compile(f"({_WRITTEN_AS.get(language, language)})(_[A-Z][a-z]{{3}})?_([A-Z]{{2}})")
+    found = list(filter(None, map(shape.fullmatch, locale_identifiers())))
+    return sorted({tag for each in found for tag in (each[0].replace("_", "-"), f"{each[1]}-{each[3]}")})
 
 
 def _locales(tags: Sequence[str]) -> list[str]:
     """Return LibreOffice's locales for some tags. A bare language stands for all its countries."""
     locales = []
-    for tag in (tag.replace("_", "-") for tag in tags):
-        if not _TAG.fullmatch(tag):
-            raise UsageError(f"--locale is a language tag such as en-GB or de, not {tag!r}.")
-        language, *rest = tag.lower().split("-")
-        spelled = "-".join([language, *(part.upper() if len(part) == 2 else part.title() for part in rest)])
-        if not (found := [spelled] if rest else _in_each_country(language)):
+    for tag in tags:
+        if not (found := [tag] if "-" in tag else _in_each_country(tag)):
             raise WordkinError(
                 f"No country is known for the language {tag!r}. Give one, as in --locale en-GB."
             )
@@ -66,12 +64,12 @@ def _locales(tags: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(locales))
 
 
-def write(pairs: SynonymTable, file: BinaryIO) -> None:
+def write(content: Meanings, file: BinaryIO) -> None:
     """Write the extension. It is named for its language, so installing the next export replaces it."""
-    request = pairs.request
-    locales = _locales(request.options.locale or [request.thesaurus.index.options.language or "en"])
+    request = content.request
+    locales = _locales(request.options.language_tags or [request.thesaurus.index.options.language or "en"])
     data, index = io.BytesIO(), io.BytesIO()
-    mythes.write(pairs, data, index)
+    mythes.write(content, data, index)
     names = {"language": locales[0].partition("-")[0], "locales": " ".join(locales)}
     members = {
         "META-INF/manifest.xml": _MANIFEST.encode(),
@@ -81,4 +79,4 @@ def write(pairs: SynonymTable, file: BinaryIO) -> None:
     write_archive(file, members | {"thesaurus.dat": data.getvalue(), "thesaurus.idx": index.getvalue()})
 
 
-FORMAT = Format((".oxt",), write, refusal=mythes.refusal)
+FORMAT = Format((".oxt",), write, choose=choose_meanings, refusal=mythes.refusal, has_language=True)
