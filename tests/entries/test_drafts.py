@@ -77,3 +77,27 @@ def test_many_terms_give_a_result_each_even_an_unknown_one(corpus):
     batch = corpus.senses(["crane", "unicorn", "heron"])
     assert [(result.status, len(result.senses)) for result in batch] == [("ok", 2), ("absent", 0), ("ok", 1)]
     assert batch[0] == corpus.senses("crane")
+
+
+def test_the_uses_in_names_are_set_apart_as_the_last_sense(documents, tmp_path):
+    texts = [document.text for document in documents if document.metadata["topic"] in (2, 3, 4)]
+    named = [
+        text.replace(" heron ", " Heron Island ") if number % 3 else text for number, text in enumerate(texts)
+    ]
+    corpus = wordkin.build(map(wordkin.Document, named), tmp_path / "index", phrases=False)
+    plain, names = corpus.senses("heron").senses
+    assert (plain.name, names.name) == (None, "in names")
+    assert (
+        corpus.concordance("heron", sense="in names", top=99).lines
+        == tuple(line for line in corpus.concordance("heron", top=999).lines if line.match == "Heron")[:99]
+    )
+
+
+def test_the_same_uses_are_drawn_wherever_they_lie(corpus, documents, tmp_path, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLED_USES", 40)
+    drawn = []
+    for each in (corpus, wordkin.build(documents[::-1], tmp_path / "index")):
+        thesaurus = each.snapshot().thesaurus()
+        starts = sample.Sample(thesaurus, thesaurus.matches("crane")).spans.starts
+        drawn.append({*map(thesaurus.index.documents.id, thesaurus.index.documents.containing(starts))})
+    assert len(drawn[0] & drawn[1]) >= 0.9 * len(drawn[0]) > 25
