@@ -270,14 +270,14 @@ COMMANDS = {
     ),
     "evaluate": Command(
         "INDEX",
-        "score the results against a gold file",
+        "score the results against a gold file, or synonyms by search queries",
         EvaluateOptions,
         flags=_from("a headword for --queries") | _REPORT,
         run=_with_listed_headwords,
     ),
     "export": Command(
         "INDEX --to TARGET --out PATH",
-        "write a thesaurus for a search engine or another program",
+        "write synonyms or dictionary entries for another program",
         ExportOptions,
         flags={
             "to": Option(None, "the format", choices=EXPORT_TARGETS),

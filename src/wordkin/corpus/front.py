@@ -298,15 +298,17 @@ class Corpus:
 
     @takes(EvaluateOptions)
     def evaluate(self, **options: Unpack[kw.Evaluate]) -> Any:
-        """Score against one gold file (a path, or its rows), or measure the recall of the search."""
+        """Score against a gold file (a path, or its rows) or search queries, or measure the recall."""
         from wordkin.corpus.evaluating import evaluate
 
         return self._reader.run(evaluate, EvaluateOptions(**options))
 
     @takes(ExportOptions)
     def export(self, to: str, out: Location, **options: Unpack[kw.Export]) -> Export:
-        """Write a thesaurus for Solr, Elasticsearch or LibreOffice, or as CSV, Parquet or npz."""
-        return self._reader.run(queries.export, to, out, ExportOptions(**options))
+        """Write synonyms for a search engine, LibreOffice or a table, or entries as DMLex or TEI Lex-0."""
+        from wordkin.corpus.exporting import export
+
+        return self._reader.run(export, to, out, ExportOptions(**options))
 
 
 def _create(sources: Sources, out: Location, options: IndexOptions) -> Corpus:

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from os import PathLike
 from typing import TYPE_CHECKING
 
 from wordkin.corpus.snapshot import Snapshot
@@ -17,7 +16,6 @@ from wordkin.options.affinity import AffinityOptions, ChooseOptions, CompleteOpt
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.concordance import ConcordanceOptions
 from wordkin.options.counting import ChangesOptions, FrequenciesOptions, InfoOptions, KeywordsOptions
-from wordkin.options.export import ExportOptions
 from wordkin.options.senses import SensesOptions
 from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOptions
 
@@ -27,7 +25,6 @@ if TYPE_CHECKING:
     from wordkin.counting.frequency_table import Frequencies
     from wordkin.counting.keywords import Keywords
     from wordkin.evaluation.answers import Answer
-    from wordkin.exporting.report import Export
     from wordkin.matching.matches import Matches
     from wordkin.similarity.change.listing import Changes
     from wordkin.similarity.change.term_change import TermChange
@@ -249,9 +246,3 @@ def complete(snapshot: Snapshot, sentence: str, offered: list[str], options: Com
     from wordkin.evaluation.completing import complete
 
     return complete(snapshot.index, sentence, offered, unit=options.unit)
-
-
-def export(snapshot: Snapshot, to: str, out: str | PathLike[str], options: ExportOptions) -> Export:
-    from wordkin.exporting.export import export
-
-    return export(snapshot.thesaurus(options.name), to, out, options)
