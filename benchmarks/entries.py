@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 import orjson
 from scipy.stats import rankdata
+from wordkin.similarity.senses.uses import Space
 
 import wordkin
 from benchmarks import measuring
@@ -26,10 +27,9 @@ from benchmarks.gold import rows_of
 from benchmarks.peers import write_tokens
 from wordkin.arrays import Array
 from wordkin.evaluation.thesaurus_scoring import spearman
-from wordkin.similarity.reranking import topic_vectors, unit_rows
 from wordkin.similarity.senses.inventory import Inventory
-from wordkin.similarity.senses.uses import Space
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.similarity.topic_vectors import topic_vectors, unit_rows
 
 TOP = 2000
 HALVES = ("tuned on", "held out")

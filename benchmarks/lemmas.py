@@ -18,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 import simplemma
 
-from wordkin.indexing import english_lemmas
-from wordkin.indexing.english_lemmas import CLASSES, ENDINGS, neighbor_traits
-from wordkin.indexing.lemmatizing import Lemmatizer, names_among, neighbor_classes
-from wordkin.indexing.raw_text import join_passages, text_stream
-from wordkin.indexing.stream import Stream
+from wordkin.indexing.segments.stream import Stream
+from wordkin.indexing.tokenizing import english_lemmas
+from wordkin.indexing.tokenizing.english_lemmas import CLASSES, ENDINGS, neighbor_traits
+from wordkin.indexing.tokenizing.lemmatizing import Lemmatizer, names_among, neighbor_classes
+from wordkin.indexing.tokenizing.raw_text import join_passages, text_stream
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes

@@ -14,10 +14,10 @@ from wordkin.options.thesaurus import Settings
 from wordkin.similarity import ranker
 from wordkin.similarity.building.stages import Build
 from wordkin.similarity.proposals import closest_pairs
-from wordkin.similarity.reranking import cosines
 from wordkin.similarity.settings import settings_for
 from wordkin.similarity.signals.base import Pairs, Side
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.similarity.topic_vectors import cosines
 from wordkin.storage.files import Arrays
 from wordkin.storage.writer import writing
 from wordkin.workers.pool import open_pool

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from wordkin.indexing.relations import label_of
+from wordkin.indexing.tokenizing.relations import label_of
 from wordkin.reading.documents import Token
 
 _PLAIN = frozenset({"subject", "object", "indirect_object", "adjective_modifier", "noun_modifier"})

@@ -14,8 +14,8 @@ from indexing.indexing_support import build
 from reading.reading_support import write
 from support import random_corpus
 
-from wordkin.indexing import vocabulary_merging
-from wordkin.indexing.raw_text import join_passages, text_stream
+from wordkin.indexing.segments import vocabulary_merging
+from wordkin.indexing.tokenizing.raw_text import join_passages, text_stream
 from wordkin.lookup.words import split_terms
 from wordkin.options.words import WordOptions
 from wordkin.reading import limits

@@ -3,7 +3,8 @@
 import pytest
 
 import wordkin
-from wordkin.indexing import revisions, vocabulary_merging
+from wordkin.indexing import revisions
+from wordkin.indexing.segments import vocabulary_merging
 
 
 @pytest.mark.parametrize(

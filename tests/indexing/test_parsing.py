@@ -13,7 +13,7 @@ from indexing.indexing_support import add, build, conllu
 from reading.reading_support import write
 
 from wordkin.errors import WordkinError
-from wordkin.indexing import parsing
+from wordkin.indexing.tokenizing import parsing
 
 MODEL = "en_core_web_sm"
 needs_model = pytest.mark.skipif(not importlib.util.find_spec(MODEL), reason=f"{MODEL} is not installed")

@@ -7,7 +7,7 @@ from indexing.indexing_support import build, conllu
 from indexing.relation_oracle import Parse
 from reading.reading_support import write
 
-from wordkin.indexing.relations import classic_relation
+from wordkin.indexing.tokenizing.relations import classic_relation
 from wordkin.reading.documents import Token
 
 # Each sentence in Universal Dependencies and in spaCy's English scheme, as lemma/head/label.

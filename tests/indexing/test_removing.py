@@ -12,7 +12,7 @@ from storage.storage_support import before_each_step
 import wordkin
 from wordkin import Document, WordkinError
 from wordkin.errors import UsageError
-from wordkin.indexing import rearranging
+from wordkin.indexing.segments import rewriting
 from wordkin.reading import limits
 from wordkin.storage.strings import Strings
 
@@ -258,7 +258,7 @@ def test_other_metadata_is_a_change_and_the_same_documents_are_none(built, tmp_p
 
 
 def test_small_segments_are_merged_and_large_ones_left_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr(rearranging, "_ALWAYS_MERGED_WORDS", 20)
+    monkeypatch.setattr(rewriting, "_ALWAYS_MERGED_WORDS", 20)
     documents = [Document("large " * 2000, "first")]
     corpus = wordkin.index(documents, tmp_path / "index")
     large = corpus.snapshot().index.manifest.segments[0]

@@ -5,8 +5,8 @@ import random
 import numpy as np
 from indexing.token_oracle import plain_stream
 
-from wordkin.indexing.relation_kernels import NAMES, OTHER
-from wordkin.indexing.tokenized import token_stream
+from wordkin.indexing.tokenizing.annotated_text import token_stream
+from wordkin.indexing.tokenizing.relation_kernels import NAMES, OTHER
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage, Token
 from wordkin.reading.formats.annotated.token_table import in_tables

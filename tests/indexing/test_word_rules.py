@@ -10,7 +10,7 @@ from reading.reading_support import row, write
 import wordkin
 from wordkin import Document
 from wordkin.errors import UsageError, WordkinError
-from wordkin.indexing.raw_text import join_passages, text_stream
+from wordkin.indexing.tokenizing.raw_text import join_passages, text_stream
 from wordkin.lookup import words as word_rules
 from wordkin.lookup.words import MAX_WORD_BYTES, split_terms
 from wordkin.options.words import WordOptions

@@ -2,8 +2,8 @@
 
 from indexing.relation_oracle import Parse
 
-from wordkin.indexing.relations import inverse
-from wordkin.indexing.tag_sets import word_class
+from wordkin.indexing.segments.tag_sets import word_class
+from wordkin.indexing.tokenizing.relations import inverse
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.words import LEMMA_CAPITALS, normalize

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import wordkin
 from wordkin import WordkinError
-from wordkin.indexing.field_typing import with_typed_fields
+from wordkin.indexing.documents.field_typing import with_typed_fields
 from wordkin.lookup.fields import fields_of
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select

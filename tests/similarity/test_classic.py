@@ -9,7 +9,7 @@ from support import random_corpus, texts_of
 
 import wordkin
 from wordkin.similarity import weights
-from wordkin.similarity.building import counting, needs, vector_files
+from wordkin.similarity.building import counting, memory_plan, vector_files
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.weights import WEIGHTS
 
@@ -40,8 +40,8 @@ def assert_matches(corpus, counts, weight="ttest", measure="jaccard", few=100):
 @pytest.mark.parametrize("seed", range(6))
 def test_classic_at_any_segment_size_thread_count_and_task_size(tmp_path, monkeypatch, seed):
     text, window = random_corpus(seed), 1 + seed % 3
-    monkeypatch.setattr(needs, "_MOST_STRETCH_WORDS", (3, 50, 10_000)[seed % 3])
-    monkeypatch.setattr(needs, "_MOST_BLOCK_ENTRIES", (200, 10_000)[seed % 2])
+    monkeypatch.setattr(memory_plan, "_MOST_STRETCH_WORDS", (3, 50, 10_000)[seed % 3])
+    monkeypatch.setattr(memory_plan, "_MOST_BLOCK_ENTRIES", (200, 10_000)[seed % 2])
     corpus = indexed(tmp_path, text, segment_words=(7, 1000)[seed // 3])
     corpus.thesaurus(preset="classic", window=window, min_count=3, threads=1 + seed % 2)
     assert_matches(corpus, window_counts(sentences_of(text), window, 3)[0])
@@ -163,7 +163,7 @@ def parsed(tmp_path):
 
 def test_a_parsed_corpus_uses_dependency_contexts(parsed, monkeypatch):
     corpus, counts = parsed
-    monkeypatch.setattr(needs, "_MOST_STRETCH_WORDS", 101)
+    monkeypatch.setattr(memory_plan, "_MOST_STRETCH_WORDS", 101)
     corpus.thesaurus(preset="classic", min_count=1)
     assert_matches(corpus, counts)
     assert corpus.similar("aw0", pos="adj").neighbors[0].pos == "ADJ"

@@ -8,7 +8,7 @@ from similarity.thesaurus_oracle import Weigher, similarity, window_counts
 
 import wordkin
 from wordkin.cooccurrence import ranked_text as laying_out
-from wordkin.similarity.building import needs, topics
+from wordkin.similarity.building import memory_plan, topics
 from wordkin.similarity.search import join, methods
 from wordkin.similarity.search.vectors import Rows
 from wordkin.storage.files import SCRATCH, write_arrays
@@ -59,12 +59,12 @@ def test_of_terms_with_the_same_close_contexts_the_one_with_the_same_topic_comes
 def test_the_stored_files_do_not_depend_on_how_work_is_cut(
     classes, class_documents, tmp_path, monkeypatch, held
 ):
-    monkeypatch.setattr(needs, "_MOST_HELD_WORDS", 10**9 * held)
+    monkeypatch.setattr(memory_plan, "_MOST_HELD_WORDS", 10**9 * held)
     monkeypatch.setattr(laying_out, "_WORDS_AT_ONCE", 999)
     monkeypatch.setattr(join, "TILE_TERMS", 100)
     monkeypatch.setattr(methods, "_MOST_OPEN_TILES", 3 * held)
-    monkeypatch.setattr(needs, "_MOST_STRETCH_WORDS", 700)
-    monkeypatch.setattr(needs, "_MOST_BLOCK_ENTRIES", 20_000)
+    monkeypatch.setattr(memory_plan, "_MOST_STRETCH_WORDS", 700)
+    monkeypatch.setattr(memory_plan, "_MOST_BLOCK_ENTRIES", 20_000)
     monkeypatch.setattr(methods, "BLOCK_TERMS", 77)
     again = wordkin.build(class_documents, tmp_path / "index", threads=1 + 2 * held, segment_words=5000)
     ours, theirs = again.snapshot().thesaurus().entry.files, classes.snapshot().thesaurus().entry.files

@@ -19,11 +19,13 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import wordkin
 from wordkin import Document, WordkinError
-from wordkin.indexing import building, document_table, revisions, vocabulary_merging
+from wordkin.indexing import building, revisions
+from wordkin.indexing.documents import table as document_table
+from wordkin.indexing.segments import vocabulary_merging
 from wordkin.reading.documents import Passage
 from wordkin.storage import files, writer
 from wordkin.storage.manifest import MANIFEST, encode_manifest, read_manifest
-from wordkin.workers.budget import Budget, MemoryShortageError, parse_size
+from wordkin.workers.memory_budget import Budget, MemoryShortageError, parse_size
 
 
 @pytest.fixture

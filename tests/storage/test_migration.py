@@ -39,7 +39,7 @@ def without_locks(folder):
 
 def test_a_kill_at_any_step_leaves_the_old_index_or_the_new(tmp_path, old, monkeypatch):
     remains = []
-    monkeypatch.setattr("wordkin.workers.budget.thread_count", lambda _: 1)
+    monkeypatch.setattr("wordkin.workers.memory_budget.thread_count", lambda _: 1)
     # A copy of the folder is what a kill at that moment would leave.
     with before_each_step(lambda *_: remains.append(shutil.copytree(old, tmp_path / str(len(remains))))):
         migrate(old)

@@ -83,4 +83,6 @@ def test_search_engineer(demo, tmp_path):
     assert "unreviewed" in words_from(printed, "candidates.csv")
     candidates = (tmp_path / "candidates.csv").read_text("utf-8")
     assert "ships,,vessels" in candidates and "increase,,decrease" in candidates
-    assert [(tmp_path / "synonyms.txt").read_text("utf-8")] == blocks("search-engineer.md", "text")
+    written = (tmp_path / "synonyms.txt").read_text("utf-8").splitlines()
+    assert set(blocks("search-engineer.md", "text")[0].splitlines()) <= set(written)
+    assert words_from(printed, "evaluate") >= {"nDCG", "imf", "monetary"}

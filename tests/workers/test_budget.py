@@ -8,10 +8,10 @@ from front_support import records, same_index, write_records
 import wordkin
 from wordkin import Document, WordkinError
 from wordkin.errors import UsageError
-from wordkin.similarity.building import needs
+from wordkin.similarity.building import memory_plan
 from wordkin.stopping import StoppedError, checkpoint
-from wordkin.workers import budget
-from wordkin.workers.budget import parse_size
+from wordkin.workers import memory_budget
+from wordkin.workers.memory_budget import parse_size
 from wordkin.workers.pool import Pool, map_threads
 
 
@@ -67,7 +67,7 @@ def test_a_shortage_that_only_the_vocabulary_shows_keeps_the_indexed_parts(sourc
 def test_a_budget_that_binds_cuts_the_work_finer_and_changes_no_result(source, tmp_path, monkeypatch):
     # At these costs, a small corpus fills the budget as a large one does.
     for cost in ("_PER_WORD", "_PER_HELD_WORD", "_PER_BLOCK_ENTRY"):
-        monkeypatch.setattr(needs, cost, 200_000)
+        monkeypatch.setattr(memory_plan, cost, 200_000)
     tasks, run = Counter(), Pool.stage
 
     def stage(pool, label, function, folder, listed, threads=None):
@@ -118,6 +118,6 @@ def test_the_default_budget_is_half_of_a_containers_or_a_batch_jobs_limit(
     (tmp_path / "memory.max").write_text("max\n")
     (tmp_path / limit_file).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / limit_file).write_text(f"{1 << 30}\n")
-    monkeypatch.setattr(budget, "_OWN_CGROUPS", tmp_path / "cgroup")
-    monkeypatch.setattr(budget, "_CGROUP_ROOT", tmp_path)
-    assert budget.Budget.of(1, None).memory == 1 << 29
+    monkeypatch.setattr(memory_budget, "_OWN_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(memory_budget, "_CGROUP_ROOT", tmp_path)
+    assert memory_budget.Budget.of(1, None).memory == 1 << 29

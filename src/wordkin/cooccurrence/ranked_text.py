@@ -14,8 +14,9 @@ from wordkin.cooccurrence.ngrams import MOST_WORDS
 from wordkin.cooccurrence.tokens import TokenReader, passage_starts, segments_of
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
+from wordkin.stopping import checkpoint
 from wordkin.storage.files import StoredFile, verify_once
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.workers.pool import map_threads
 
 MARGIN = 64  # more words than any count looks beyond a stretch
 _LEFT_OUT = np.uint32(1 << 31)

@@ -14,7 +14,7 @@ from wordkin.options.shared import UNITS
 from wordkin.results import Result, Table, View, counted
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.storage.files import DamagedIndexError, StoredFile, verify
-from wordkin.workers.budget import format_size
+from wordkin.workers.memory_budget import format_size
 
 _FILES_NAMED = 10
 

@@ -27,8 +27,8 @@ from wordkin.storage.manifest import MANIFEST
 if TYPE_CHECKING:
     from wordkin.affinity.result import Affinity
     from wordkin.corpus.checking import Check
-    from wordkin.corpus.closing_report import Report
-    from wordkin.corpus.reports import Info
+    from wordkin.corpus.info import Info
+    from wordkin.corpus.report import Report
     from wordkin.corpus.snapshot import Snapshot
     from wordkin.counting.frequency_table import Frequencies
     from wordkin.counting.keywords import Keywords
@@ -91,7 +91,7 @@ class Corpus:
 
     def cite(self, result: Result) -> str:
         """Return one line on what made a result: the version, the corpus, its hash, and the settings."""
-        from wordkin.corpus.reports import citation
+        from wordkin.corpus.info import citation
 
         return citation(self.path.name, result)
 

@@ -21,7 +21,7 @@ from wordkin.options.similarity import CompareOptions, PhrasesOptions, SimilarOp
 
 if TYPE_CHECKING:
     from wordkin.affinity.result import Affinity
-    from wordkin.corpus.reports import Info
+    from wordkin.corpus.info import Info
     from wordkin.counting.frequency_table import Frequencies
     from wordkin.counting.keywords import Keywords
     from wordkin.evaluation.answers import Answer
@@ -41,7 +41,7 @@ Headword = tuple[str, str | None]
 
 
 def info(snapshot: Snapshot, options: InfoOptions) -> Info:
-    from wordkin.corpus.reports import info_of, whole
+    from wordkin.corpus.info import info_of, whole
 
     return info_of(whole(snapshot.index), options.values)
 
@@ -100,14 +100,14 @@ def senses_batch(snapshot: Snapshot, rows: Sequence[Headword], options: SensesOp
     from wordkin.matching.matches import Matches
     from wordkin.workers.blas import one_blas_thread
     from wordkin.workers.progress import advance, progress_bar
-    from wordkin.workers.sharing import map_quickly
+    from wordkin.workers.query_threads import map_query_tasks
 
     def draft(row: Headword) -> Senses:
         return _senses(snapshot, Matches.of(scope, row[0], options.unit, row[1] or options.pos), options)
 
     scope = snapshot.scope(options)
     with progress_bar("Drafting", len(rows), "term", len(rows) > 1 and options.progress), one_blas_thread():
-        for result in map_quickly(draft, rows, snapshot.index.words):
+        for result in map_query_tasks(draft, rows, snapshot.index.words):
             advance(1)
             yield result
 

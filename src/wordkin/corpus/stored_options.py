@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
-from wordkin.corpus.reports import as_flags
+from wordkin.corpus.info import as_flags
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
 from wordkin.options.reading import PATH_OPTIONS, ReadingOptions

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from wordkin.corpus.annotation_check import check_annotation
-from wordkin.corpus.closing_report import Report, doubts_of, report_of
+from wordkin.corpus.info import as_flags, whole
 from wordkin.corpus.removal import documents_to_remove, id_list
-from wordkin.corpus.reports import as_flags, whole
+from wordkin.corpus.report import Report, doubts_of, report_of
 from wordkin.corpus.stored_options import (
     merged_reading,
     merged_settings,
@@ -42,7 +42,7 @@ from wordkin.stopping import StoppedError
 from wordkin.storage.files import DamagedIndexError
 from wordkin.storage.receipts import has_receipts
 from wordkin.storage.writer import ResumableError, Writer, writing
-from wordkin.workers.budget import MemoryShortageError, ShortageError
+from wordkin.workers.memory_budget import MemoryShortageError, ShortageError
 from wordkin.workers.pool import Pool, open_pool
 
 if TYPE_CHECKING:

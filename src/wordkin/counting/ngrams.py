@@ -15,7 +15,7 @@ from wordkin.counting.spread import Cells, cells_of, whole_documents
 from wordkin.matching.scope import Scope
 from wordkin.stopping import checkpoint
 from wordkin.structs import struct
-from wordkin.workers.sharing import map_quickly
+from wordkin.workers.query_threads import map_query_tasks
 
 DEFAULT_MEMORY = 2 << 30
 WORDS_AT_ONCE = 1 << 19
@@ -112,7 +112,7 @@ class Words:
             return index.bases.item(number + 1), self._cells_in(number, local, own)
 
         runs = pairwise([*run_starts(segments).tolist(), len(segments)])
-        return whole_documents(self.scope, map_quickly(in_segment, runs, index.words))
+        return whole_documents(self.scope, map_query_tasks(in_segment, runs, index.words))
 
 
 @struct
@@ -219,7 +219,7 @@ def counter_of(words: Words, length: int, memory: int | str | None) -> Words | G
     """Return the counter for n-grams of a length, under --memory."""
     if memory is None:
         return words if length == 1 else Grams(words, length, DEFAULT_MEMORY)
-    from wordkin.workers.budget import Budget
+    from wordkin.workers.memory_budget import Budget
 
     budget = Budget.of(1, memory).memory
     return words if length == 1 else Grams(words, length, budget)

@@ -15,7 +15,7 @@ from wordkin.results import Result, Table, View, counted
 from wordkin.similarity.neighbors import similarities
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.workers.budget import thread_count
+from wordkin.workers.memory_budget import thread_count
 
 DEPTH = 100
 

@@ -9,7 +9,7 @@ from wordkin.exporting.words import Words
 from wordkin.matching.terms import headword
 from wordkin.options.export import ExportOptions
 from wordkin.options.similarity import KINDS, SimilarOptions
-from wordkin.similarity.kinds.judging import kinds_of
+from wordkin.similarity.kinds.classifier import kinds_of
 from wordkin.similarity.neighbors import similar
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.thesaurus import Thesaurus

@@ -11,9 +11,8 @@ from wordkin.exporting.review import both_ways
 from wordkin.exporting.review_sheet import ACCEPT, REJECT
 from wordkin.exporting.words import Words
 from wordkin.similarity.neighbors import Neighbor
+from wordkin.similarity.senses.drafting import IN_NAMES
 from wordkin.similarity.senses.listing import Sense
-
-IN_NAMES = "in names"
 
 
 class Link(NamedTuple):

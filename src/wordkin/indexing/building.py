@@ -7,16 +7,16 @@ from pathlib import Path
 
 from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
-from wordkin.indexing.document_table import KnownDocuments
-from wordkin.indexing.field_typing import with_typed_fields
-from wordkin.indexing.identity import Intake
-from wordkin.indexing.lemmatizing import lemmatizer
-from wordkin.indexing.parsing import check_labels
+from wordkin.indexing.documents.field_typing import with_typed_fields
+from wordkin.indexing.documents.identity import Intake
+from wordkin.indexing.documents.sources import SourceFiles
+from wordkin.indexing.documents.table import KnownDocuments
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, store_streams, survey_part
-from wordkin.indexing.remarks import RESUMED
 from wordkin.indexing.revisions import Revision, no_words, verify_tables, with_parts
-from wordkin.indexing.sources import SourceFiles
-from wordkin.indexing.stream import Stream
+from wordkin.indexing.routine_notes import RESUMED
+from wordkin.indexing.segments.stream import Stream
+from wordkin.indexing.tokenizing.lemmatizing import lemmatizer
+from wordkin.indexing.tokenizing.parsing import check_labels
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import MAX_SEGMENT_WORDS
 from wordkin.lookup.words import has_unspaced_script
@@ -27,9 +27,9 @@ from wordkin.reading.fields.metadata_sheet import load_sheet
 from wordkin.reading.notes import Notes
 from wordkin.reading.planning import Sources, plan_parts
 from wordkin.storage.manifest import Manifest
-from wordkin.storage.receipts import Receipt, recall, remember
+from wordkin.storage.receipts import Receipt, load_state, save_state
 from wordkin.storage.writer import ResumableError
-from wordkin.workers.budget import Budget, require_disk
+from wordkin.workers.memory_budget import Budget, require_disk
 from wordkin.workers.pool import Pool
 from wordkin.workers.progress import advance, progress_bar
 
@@ -44,11 +44,11 @@ def _part_bytes(folder: Path, segment_words: int, budget: Budget) -> int:
     """Choose the size of a part: enough prose to fill most of a segment, or several small ones."""
     # Finished parts are of use only if the sources are cut as before, whatever the budget is now.
     name = f"part-bytes-{segment_words}"
-    if (earlier := recall(folder, name)) and earlier * _MEMORY_PER_TEXT_BYTE <= budget.spare:
+    if (earlier := load_state(folder, name)) and earlier * _MEMORY_PER_TEXT_BYTE <= budget.spare:
         return earlier
     wanted = max(4 * segment_words, min(64 * segment_words, _USUAL_PART_BYTES))
     size = min(wanted, max(budget.share() // _MEMORY_PER_TEXT_BYTE, _LEAST_PART_BYTES))
-    remember(folder, name, size)
+    save_state(folder, name, size)
     return size
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import regex
 
 from wordkin.arrays import Array, joined, locate, offsets_of, read_only
-from wordkin.indexing.raw_text import join_passages, text_stream
-from wordkin.indexing.remarks import REPEATS_DROPPED, WORDS_JOINED
+from wordkin.indexing.routine_notes import REPEATS_DROPPED, WORDS_JOINED
+from wordkin.indexing.tokenizing.raw_text import join_passages, text_stream
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import Vocabulary
 from wordkin.lookup.words import normalize

@@ -13,12 +13,12 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import UsageError
 from wordkin.indexing.cleaning import cleaned, long_paragraphs, survey_batches
-from wordkin.indexing.document_table import DocumentLog, KnownDocuments
-from wordkin.indexing.parsing import parsed
-from wordkin.indexing.raw_text import join_passages, text_stream
-from wordkin.indexing.segment_writing import write_segment_and_terms
-from wordkin.indexing.stream import Stream
-from wordkin.indexing.tokenized import token_stream
+from wordkin.indexing.documents.table import DocumentLog, KnownDocuments
+from wordkin.indexing.segments.stream import Stream
+from wordkin.indexing.segments.writing import write_segment_and_terms
+from wordkin.indexing.tokenizing.annotated_text import token_stream
+from wordkin.indexing.tokenizing.parsing import parsed
+from wordkin.indexing.tokenizing.raw_text import join_passages, text_stream
 from wordkin.options.reading import ReadingOptions
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage

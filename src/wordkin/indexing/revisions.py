@@ -12,20 +12,20 @@ import xxhash
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.indexing.document_table import MEMORY_PER_LOG_BYTE, Candidates, log_files
-from wordkin.indexing.field_typing import with_typed_fields
-from wordkin.indexing.identity import Intake, Selection, select_documents
-from wordkin.indexing.origins import Origins
-from wordkin.indexing.rearranging import rearranged
-from wordkin.indexing.tag_sets import with_whole_lemmas
-from wordkin.indexing.vocabulary_merging import merge_vocabulary, vocabulary_need
+from wordkin.indexing.documents.field_typing import with_typed_fields
+from wordkin.indexing.documents.identity import Intake, Selection, select_documents
+from wordkin.indexing.documents.origins import Origins
+from wordkin.indexing.documents.table import MEMORY_PER_LOG_BYTE, Candidates, log_files
+from wordkin.indexing.segments.rewriting import rearranged
+from wordkin.indexing.segments.tag_sets import with_whole_lemmas
+from wordkin.indexing.segments.vocabulary_merging import merge_vocabulary, vocabulary_need
 from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import StoredFile, verify_once
 from wordkin.storage.manifest import Manifest, SegmentEntry
 from wordkin.storage.receipts import Receipt
-from wordkin.workers.budget import Budget
+from wordkin.workers.memory_budget import Budget
 from wordkin.workers.pool import map_threads
 
 _LAYERS_WITH_LEMMAS = ("form", "lemma", "contraction", "relation")

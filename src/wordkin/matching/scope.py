@@ -13,7 +13,7 @@ from wordkin.matching.where import Selection, Where, select
 from wordkin.results import counted
 from wordkin.stopping import checkpoint
 from wordkin.structs import struct
-from wordkin.workers.sharing import map_quickly
+from wordkin.workers.query_threads import map_query_tasks
 
 
 @dataclass(frozen=True)
@@ -174,6 +174,6 @@ def term_frequencies(index: Index, unit: str, selection: Selection | None) -> Ar
         index.documents.containing(index.bases[1:] - 1),
     )
     numbers = [n for n in range(len(starts)) if selection.chosen[starts[n] : stops[n] + 1].any()]
-    for number, counts in zip(numbers, map_quickly(count, numbers, index.words), strict=True):
+    for number, counts in zip(numbers, map_query_tasks(count, numbers, index.words), strict=True):
         np.add.at(frequencies, vocabulary.of_segment(number), counts)
     return frequencies

@@ -11,7 +11,7 @@ import numpy as np
 from wordkin.arrays import Array, distinct, joined
 from wordkin.errors import WordkinError
 from wordkin.indexing.building import index_streams
-from wordkin.indexing.lemmatizing import lemmatizer
+from wordkin.indexing.tokenizing.lemmatizing import lemmatizer
 from wordkin.lookup.index import Index
 from wordkin.migration.old_index import OldIndex
 from wordkin.migration.streams import Batch, text_batch, token_batch
@@ -22,7 +22,7 @@ from wordkin.similarity.building.stages import build_thesaurus
 from wordkin.storage.files import DamagedIndexError
 from wordkin.storage.manifest import Manifest
 from wordkin.storage.writer import ResumableError
-from wordkin.workers.budget import MemoryShortageError, ShortageError, format_size, require_disk
+from wordkin.workers.memory_budget import MemoryShortageError, ShortageError, format_size, require_disk
 from wordkin.workers.pool import Pool, map_threads, open_pool
 from wordkin.workers.progress import advance, progress_bar
 

@@ -15,7 +15,7 @@ import orjson
 import xxhash
 
 from wordkin.arrays import Array, distinct, joined, offsets_of
-from wordkin.storage.columns import Column, holding, per_row, stacked
+from wordkin.storage.columns import Column, contains_any, map_rows, stack_columns
 from wordkin.storage.files import DamagedIndexError
 from wordkin.storage.manifest import FILE_NAME, MANIFEST, read_envelope
 from wordkin.storage.strings import Strings
@@ -120,7 +120,7 @@ class OldIndex:
             segment = self._segment(number)
             spellings = segment["piece.spellings"][self._pieces(number, words)]
             columns.append(by_spelling(number, segment).at(spellings))
-        return stacked(columns)
+        return stack_columns(columns)
 
     def spellings(self, start: int, stop: int) -> Column:
         def spellings(_: int, segment: Arrays) -> Column:
@@ -141,7 +141,7 @@ class OldIndex:
                 return Column(segment["spelling.annotations"], _strings(segment, "annotations"))
             forms = self._terms(number, "form", segment["form.terms"])
             contracted = (segment["contraction.terms"] >= 0) | (np.diff(segment["spellings.offsets"]) == 0)
-            return per_row(
+            return map_rows(
                 lambda form: f"{ATTRIBUTE}word={forms.values[form]}" if form >= 0 else "",
                 np.where(contracted, forms.ids, -1),
             )
@@ -158,7 +158,7 @@ class OldIndex:
             counts.append(np.diff(offsets))
             steps.append(segment["link.steps"][links])
             relations.append(self._terms(number, "relation", segment["link.relations"][links]))
-        return joined(counts), joined(steps, np.int32), stacked(relations)
+        return joined(counts), joined(steps, np.int32), stack_columns(relations)
 
     def sentence_flags(self, start: int, stop: int) -> Array:
         """Flag the words that open a sentence."""
@@ -193,11 +193,11 @@ class OldIndex:
             else:
                 columns += [Column(after.ids[:-1], after.values)]
                 columns += [Column.of([self._gap_before_segment(number + 1)])]
-        gaps = stacked(columns)
+        gaps = stack_columns(columns)
         if not self._plain_marks:
             return gaps
         opens = np.append(self.sentence_flags(start, stop), True)  # `stop` is the start of a passage
-        return per_row(lambda gap, flag: _with_markup(gaps.values[gap], flag), gaps.ids, opens)
+        return map_rows(lambda gap, flag: _with_markup(gaps.values[gap], flag), gaps.ids, opens)
 
     @cached_property
     def passage_starts(self) -> Array:
@@ -208,7 +208,7 @@ class OldIndex:
                 breaks = self._segment(number)["sentence_starts"]
             else:
                 gaps = self.gaps(base, self.bases.item(number + 1))
-                breaks = np.flatnonzero(holding(gaps.values, PARAGRAPH.encode())[gaps.ids[:-1]])
+                breaks = np.flatnonzero(contains_any(gaps.values, PARAGRAPH.encode())[gaps.ids[:-1]])
             wanted = np.arange(0, int(breaks[-1]) + 1 if len(breaks) else 0, _PASSAGE_WORDS)
             cuts.append(breaks[breaks.searchsorted(wanted)].astype(np.int64) + base)
         return distinct(joined(cuts))

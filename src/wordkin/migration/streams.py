@@ -8,16 +8,16 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, offsets_of
-from wordkin.indexing.raw_text import join_passages, text_stream
-from wordkin.indexing.stream import Links, Stream
-from wordkin.indexing.tokenized import token_stream
+from wordkin.indexing.segments.stream import Links, Stream
+from wordkin.indexing.tokenizing.annotated_text import token_stream
+from wordkin.indexing.tokenizing.raw_text import join_passages, text_stream
 from wordkin.lookup.words import capitals_of, with_capitals
 from wordkin.migration.old_index import ATTRIBUTE, DOCUMENT, MARK, PARAGRAPH, SENTENCE, OldIndex
 from wordkin.options.words import WordOptions
 from wordkin.reading.documents import Passage, Token
 from wordkin.reading.formats.annotated.token_table import Sentences, TokenTable
 from wordkin.reading.notes import Notes
-from wordkin.storage.columns import Column, holding, taken
+from wordkin.storage.columns import Column, contains_any, take_strings
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_rows
 
@@ -62,7 +62,7 @@ def text_batch(old: OldIndex, borders: Array, options: WordOptions) -> Batch:
     start, stop = borders[[0, -1]].tolist()
     spellings, gaps = old.spellings(start, stop), old.gaps(start, stop)
     items = np.column_stack([spellings.ids, gaps.ids[1:] + len(spellings.values)]).reshape(-1)
-    whole = taken(Strings.concatenate([spellings.values, gaps.values]), items)
+    whole = take_strings(Strings.concatenate([spellings.values, gaps.values]), items)
     firsts, ends = whole.offsets[2 * (borders[:-1] - start)], whole.offsets[2 * (borders[1:] - start) - 1]
     texts = (
         b"".join([opening.encode(), whole.text[first:end].data, closing.encode()])
@@ -75,7 +75,9 @@ def text_batch(old: OldIndex, borders: Array, options: WordOptions) -> Batch:
         for passage, text in zip(_empty_passages(old, borders[:-1]), texts, strict=True)
     ]
     stream = text_stream(join_passages(passages), options, False, True, Notes())
-    inside_line = old.sentence_flags(start, stop) & ~holding(gaps.values, PARAGRAPH.encode())[gaps.ids[:-1]]
+    inside_line = (
+        old.sentence_flags(start, stop) & ~contains_any(gaps.values, PARAGRAPH.encode())[gaps.ids[:-1]]
+    )
     stream = _keeping_whole_lines(stream, ~np.logical_or.reduceat(inside_line, borders[:-1] - start))
     if old.manifest["settings"].get("lemmas") and not options.lemmas:
         stream = _with_lemmas(stream, spellings, old.lemmas(start, stop))
@@ -85,7 +87,9 @@ def text_batch(old: OldIndex, borders: Array, options: WordOptions) -> Batch:
 def _keeping_whole_lines(stream: Stream, by_line: Array) -> Stream:
     """Start no sentence inside a line of the flagged passages, as under --lines sentences."""
     starts, gaps = stream.sentence_starts, stream.gaps
-    opens_line = holding(gaps.values, PARAGRAPH.encode())[gaps.ids[stream.pieces[starts - 1]]] | (starts == 0)
+    opens_line = contains_any(gaps.values, PARAGRAPH.encode())[gaps.ids[stream.pieces[starts - 1]]] | (
+        starts == 0
+    )
     passages = offsets_of(stream.passage_words).searchsorted(starts, "right") - 1
     return replace(stream, sentence_starts=starts[opens_line | ~by_line[passages]])
 
@@ -93,7 +97,7 @@ def _keeping_whole_lines(stream: Stream, by_line: Array) -> Stream:
 def _with_lemmas(stream: Stream, spellings: Column, lemmas: Column) -> Stream:
     """Give each spelling the lemma that it had."""
     _, firsts = intern_rows([spellings.ids])
-    pairs = (taken(column.values, column.ids[firsts]).tolist() for column in (spellings, lemmas))
+    pairs = (take_strings(column.values, column.ids[firsts]).tolist() for column in (spellings, lemmas))
     lemma_of, words = dict(zip(*pairs, strict=True)), stream.spellings.tolist()
     layers = {
         "lemma": Column.of(lemma_of.get(word) or f"{word.lower()}\t" for word in words),
@@ -170,7 +174,9 @@ def token_batch(old: OldIndex, borders: Array, options: WordOptions) -> Batch:
     start, stop = borders[[0, -1]].tolist()
     columns = old.spellings(start, stop), old.lemmas(start, stop), old.attributes(start, stop)
     numbers, firsts = intern_rows([column.ids for column in columns])
-    words = list(map(_word, *(taken(column.values, column.ids[firsts]).tolist() for column in columns)))
+    words = list(
+        map(_word, *(take_strings(column.values, column.ids[firsts]).tolist() for column in columns))
+    )
     uses = np.bincount(numbers[~old.sentence_flags(start, stop)], minlength=len(words))
     words = _with_capital_lemmas(words, uses.tolist(), options)
     gaps = old.gaps(start, stop)

@@ -223,6 +223,7 @@ class Evaluate(Pair, total=False):
 
 
 class Export(Pair, total=False):
+    entries: str | PathLike[str] | None
     locale: str | Iterable[str] | None
     strict: bool | None
 

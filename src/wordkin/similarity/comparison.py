@@ -14,12 +14,12 @@ from wordkin.matching.matches import Matches
 from wordkin.options.similarity import CompareOptions
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.similarity import ranker
-from wordkin.similarity.kinds.judging import Grade, company_of, judge
+from wordkin.similarity.kinds.classifier import Grade, company_of, judge
 from wordkin.similarity.neighbors import require_present, scope_notes, tagged, term_warnings
 from wordkin.similarity.profiles import Profile, Similarity
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.structs import struct
-from wordkin.workers.sharing import map_quickly
+from wordkin.workers.query_threads import map_query_tasks
 
 _WORDS_PER_USE = 100  # what counting around one costs, in words of a plain scan
 _SPELLED_KINDS = {
@@ -198,7 +198,7 @@ def compare(thesaurus: Thesaurus, first: Matches, second: Matches, options: Comp
         partial(company_of, thesaurus, one.matches, other.matches),
         *(partial(p.counts_of, shared) for p in profiles),
     ]
-    (counts, grade), *_ = map_quickly(
+    (counts, grade), *_ = map_query_tasks(
         lambda job: job(), jobs, _WORDS_PER_USE * (one.frequency + other.frequency)
     )
     grade = _stored_grade(one, other) or grade

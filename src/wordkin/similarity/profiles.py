@@ -10,8 +10,8 @@ from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.cooccurrence.windows import count_around
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import Query
-from wordkin.similarity import ranker, reranking
-from wordkin.similarity.kinds.judging import company_of, grades_with
+from wordkin.similarity import ranker
+from wordkin.similarity.kinds.classifier import company_of, grades_with
 from wordkin.similarity.search.vectors import Rows, best_of, blocks, ranking_keys
 from wordkin.similarity.shortlist import (
     attractions,
@@ -22,6 +22,15 @@ from wordkin.similarity.shortlist import (
 )
 from wordkin.similarity.signals.base import Described, Pairs, Side, Values
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.similarity.topic_vectors import (
+    APART,
+    cosines,
+    cosines_between,
+    topic_margins,
+    topic_rows,
+    topic_vectors,
+    topic_windows,
+)
 from wordkin.similarity.weights import WEIGHTS, Evidence, weighted_rows
 from wordkin.structs import struct, unlocked_property
 
@@ -69,8 +78,8 @@ class Profile:
         thesaurus = self.thesaurus
         kinds = [thesaurus.contexts] if isinstance(thesaurus.contexts, Windows) else []
         if thesaurus.settings.rerank:
-            kinds.append(Windows(reranking.APART, len(thesaurus)))
-            kinds += [reranking.topic_windows(thesaurus.terms)] * (self.row is None)
+            kinds.append(Windows(APART, len(thesaurus)))
+            kinds += [topic_windows(thesaurus.terms)] * (self.row is None)
         counted = count_around(thesaurus.index, self.matches.spans, thesaurus.ranks_at, kinds)
         return dict(zip(kinds, counted, strict=True))
 
@@ -103,11 +112,11 @@ class Profile:
         if self.row is not None:
             return _topics(self.thesaurus, np.array([self.row]))
         terms, space = self.thesaurus.terms, self.thesaurus.arrays("space")
-        words, counts = self._count(reranking.topic_windows(terms))
-        row = reranking.topic_rows(np.array([0, len(words)]), words, counts, reranking.topic_margins(terms))
+        words, counts = self._count(topic_windows(terms))
+        row = topic_rows(np.array([0, len(words)]), words, counts, topic_margins(terms))
         weights = row.weights * space["scales"][row.contexts]
         projected = (space["basis"][row.contexts] * weights[:, None]).sum(axis=0, keepdims=True)
-        return reranking.topic_vectors(projected, space["center"])
+        return topic_vectors(projected, space["center"])
 
     def shared_with(self, other: "Profile") -> tuple[Array, Array, Array]:
         """Return the shared contexts, and each side's weights for them."""
@@ -120,16 +129,16 @@ class Profile:
         for earlier, later in ((self, other), (other, self)):
             ends, starts = earlier.matches.spans.ends, later.matches.spans.starts
             if len(ends) < len(starts):
-                ends = ends[locate(starts, ends + reranking.APART) >= 0]
+                ends = ends[locate(starts, ends + APART) >= 0]
             else:
-                ends = starts[locate(ends, starts - reranking.APART) >= 0] - reranking.APART
+                ends = starts[locate(ends, starts - APART) >= 0] - APART
             stops = self.thesaurus.index.sentence_bounds(ends)[1]
-            total += int(np.count_nonzero(stops > ends + reranking.APART))
+            total += int(np.count_nonzero(stops > ends + APART))
         return total
 
     def _topic_cosines(self, others: Values) -> Array:
         own = self._topic
-        return reranking.cosines_between(own["topics"], others["topics"], own["lengths"] * others["lengths"])
+        return cosines_between(own["topics"], others["topics"], own["lengths"] * others["lengths"])
 
     def similarity(self, other: "Profile") -> "Similarity":
         """Return the rough score of any pair, and its parts."""
@@ -161,7 +170,7 @@ class Profile:
             )
         evidence |= {"odds": np.array([[grade[0]]]), "meetings": np.array([[grade[1]]])}
         words = self.thesaurus.terms.corpus_words
-        return ranker.paired(self._side, other._side, evidence, words, reranking.cosines)
+        return ranker.paired(self._side, other._side, evidence, words, cosines)
 
     def score(self, other: "Profile") -> float:
         """Return the score that the other term has, or would have, among this one's neighbors."""
@@ -207,13 +216,13 @@ class Profile:
         thesaurus, terms = self.thesaurus, self.thesaurus.terms
         if not thesaurus.settings.rerank:
             return {"rows": rows, "scores": overlaps}
-        windows = Windows(reranking.APART, len(thesaurus))
+        windows = Windows(APART, len(thesaurus))
         contexts, counts = self._count(windows)
-        sides = [windows.number(rows, offset) for offset in (-reranking.APART, reranking.APART)]
+        sides = [windows.number(rows, offset) for offset in (-APART, APART)]
         apart = np.add(*(np.append(counts, 0)[locate(contexts, side)] for side in sides))
         if terms.lexicon and (phrases := rows >= terms.word_rows).any():
             beside = terms.lexicon.count_apart(
-                thesaurus.index, thesaurus.settings.unit, self.matches.spans, reranking.APART
+                thesaurus.index, thesaurus.settings.unit, self.matches.spans, APART
             )
             apart[phrases] += beside[rows[phrases] - terms.word_rows]
         ratios = attractions(apart, self.frequency, terms.frequencies[rows], terms.corpus_words)
@@ -267,7 +276,7 @@ class Profile:
         shortlist = self._shortlist if count <= thesaurus.settings.neighbors else self._search(count)
         grades = grades_with(thesaurus, self.matches, shortlist["rows"][0])
         shortlist = shortlist | {key: values[None, :] for key, values in grades.items()}
-        pairs = ranker.shortlisted(self._side, shortlist, thesaurus.terms.corpus_words, reranking.cosines)
+        pairs = ranker.shortlisted(self._side, shortlist, thesaurus.terms.corpus_words, cosines)
         return Ranked(**{key: rows[0] for key, rows in ranker.best_neighbors(pairs, count).items()})
 
     def neighbors(self, count: int) -> tuple[Array, Array]:

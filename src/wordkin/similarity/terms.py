@@ -24,7 +24,7 @@ _PIECE_SHARE = 0.6  # a word with this share of its uses inside phrases hardly s
 
 def _relations(index: Index, classic: bool) -> dict[str, Array]:
     """Return the dependency relations by rank, and each one's rank. A classic one may join several."""
-    from wordkin.indexing.relations import classic_relation
+    from wordkin.indexing.tokenizing.relations import classic_relation
 
     vocabulary = index.vocabulary("relation")
     targets = np.arange(len(vocabulary))

@@ -56,7 +56,7 @@ class Column:
         given = np.flatnonzero(self.ids >= 0)
         ids = np.full(len(self.ids), -1, np.int32)
         ids[given], firsts = intern_rows([self.ids[given]])
-        return Column(ids, taken(self.values, self.ids[given[firsts]]))
+        return Column(ids, take_strings(self.values, self.ids[given[firsts]]))
 
     def take(self, items: Array | slice) -> "Column":
         """Select items, and drop the values that they do not use."""
@@ -64,31 +64,31 @@ class Column:
         return Column(ids, self.values.take(used))
 
 
-def taken(strings: Strings, chosen: Array) -> Strings:
+def take_strings(strings: Strings, chosen: Array) -> Strings:
     """Select strings as `Strings.take` does, but in a kernel, which suits tables as large as a text."""
     return copy_spans(strings.text, strings.offsets[chosen], strings.offsets[chosen + 1])
 
 
-def concatenated(values: Strings, items: Array, starts: Array, stops: Array) -> Column:
+def join_runs(values: Strings, items: Array, starts: Array, stops: Array) -> Column:
     """Return a column with an item for each run of `items`: their values, joined."""
     items = np.ascontiguousarray(items, np.int32)
     borders = (4 * starts).astype(np.uint32), (4 * stops).astype(np.uint32)
     runs, firsts = intern_spans(padded(items.view(np.uint8)), *borders, len(starts) // 16)
-    pieces = taken(values, items[expand_ranges(starts[firsts], stops[firsts])])
+    pieces = take_strings(values, items[expand_ranges(starts[firsts], stops[firsts])])
     texts = Strings(pieces.text, pieces.offsets[offsets_of(stops[firsts] - starts[firsts])])
     return Column.of_strings(texts).at(runs)
 
 
-def side_by_side(columns: Sequence[Column]) -> Column:
+def join_columns(columns: Sequence[Column]) -> Column:
     """Return a column in which each item's values from all the columns are joined."""
     shifts = offsets_of([len(column.values) for column in columns]).tolist()
     items = np.stack([column.ids + shift for column, shift in zip(columns, shifts, strict=False)], axis=1)
     borders = np.arange(len(items) + 1) * len(columns)
     values = Strings.concatenate([column.values for column in columns])
-    return concatenated(values, items.reshape(-1), borders[:-1], borders[1:])
+    return join_runs(values, items.reshape(-1), borders[:-1], borders[1:])
 
 
-def stacked(columns: Sequence[Column]) -> Column:
+def stack_columns(columns: Sequence[Column]) -> Column:
     """Append columns to one another. Every item must have a value."""
     whole = Column.of_strings(Strings.concatenate([column.values for column in columns]))
     shifts = offsets_of([len(column.values) for column in columns]).tolist()
@@ -96,23 +96,23 @@ def stacked(columns: Sequence[Column]) -> Column:
     return Column(joined(ids, np.int32), whole.values)
 
 
-def per_row(function: Callable[..., str], *columns: Array) -> Column:
+def map_rows(function: Callable[..., str], *columns: Array) -> Column:
     """Map a function over the rows of some arrays, calling it once for each distinct row."""
     ids, firsts = intern_rows(list(columns))
     return Column.of(map(function, *(column[firsts].tolist() for column in columns))).at(ids)
 
 
-def mended(strings: Strings, function: Callable[[str], str], doubtful: Array) -> Strings:
+def map_flagged(strings: Strings, function: Callable[[str], str], doubtful: Array) -> Strings:
     """Apply a function to the flagged strings, and keep the others as they are."""
     if not len(chosen := np.flatnonzero(doubtful)):
         return strings
     order = np.arange(len(strings))
     order[chosen] = len(strings) + np.arange(len(chosen))
-    changed = Strings.of(map(function, taken(strings, chosen).tolist()))
-    return taken(Strings.concatenate([strings, changed]), order)
+    changed = Strings.of(map(function, take_strings(strings, chosen).tolist()))
+    return take_strings(Strings.concatenate([strings, changed]), order)
 
 
-def holding(strings: Strings, characters: bytes) -> Array:
+def contains_any(strings: Strings, characters: bytes) -> Array:
     """Flag the strings that contain any of these bytes."""
     table, found = np.zeros(256, bool), np.zeros(len(strings), bool)
     table[list(characters)] = True

@@ -38,14 +38,14 @@ def has_receipts(folder: Path) -> bool:
     return any((folder / SCRATCH).glob("receipt-*"))
 
 
-def remember(folder: Path, name: str, value: object) -> None:
+def save_state(folder: Path, name: str, value: object) -> None:
     """Store a small value for the run that resumes this one."""
     partial = partial_path(folder / SCRATCH)
     partial.write_bytes(orjson.dumps(value))
     rename(partial, folder / SCRATCH / f"{name}.json")
 
 
-def recall(folder: Path, name: str) -> Any:
+def load_state(folder: Path, name: str) -> Any:
     """Return the value that an interrupted run stored under this name, or None."""
     try:
         return orjson.loads((folder / SCRATCH / f"{name}.json").read_bytes())

@@ -12,7 +12,7 @@ import xxhash
 
 from wordkin.errors import WordkinError
 from wordkin.storage.files import rename
-from wordkin.storage.partials import beside, open_partial
+from wordkin.storage.temporary_files import open_partial, temporary_name
 
 Content = TypeVar("Content")
 
@@ -24,7 +24,7 @@ def replacing(paths: Sequence[Path]) -> Iterator[list[BinaryIO]]:
         if path.exists() and not path.is_file():
             raise WordkinError(f"{path} is a folder or a device. Give the name of a file.")
     finals = [path.resolve() for path in paths]  # a symbolic link stays one
-    partials = list(map(beside, finals))
+    partials = list(map(temporary_name, finals))
     held = ExitStack()
     try:
         with ExitStack() as stack:

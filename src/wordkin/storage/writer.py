@@ -26,7 +26,7 @@ from wordkin.storage.manifest import (
     read_envelope,
     read_manifest,
 )
-from wordkin.storage.receipts import has_receipts, recall, remember
+from wordkin.storage.receipts import has_receipts, load_state, save_state
 
 _LOCK = "wordkin.flock"
 _HALF_BUILT = "index-of-unfinished-build"
@@ -92,7 +92,7 @@ class Writer:
         partial.write_bytes(encoded := encode_manifest(manifest))
         _sync(partial)
         _sync(self.folder)
-        remember(self.folder, _COMMITTING, xxhash.xxh3_128_hexdigest(encoded))
+        save_state(self.folder, _COMMITTING, xxhash.xxh3_128_hexdigest(encoded))
         rename(partial, self.folder / MANIFEST)
         try:
             _sync(self.folder)
@@ -106,7 +106,7 @@ class Writer:
 
     def commit_half(self, manifest: Manifest) -> None:
         """Commit a first build without its thesaurus, so that the same command can still finish it."""
-        remember(self.folder, _HALF_BUILT, manifest.corpus_hash)
+        save_state(self.folder, _HALF_BUILT, manifest.corpus_hash)
         self.commit(manifest)
 
 
@@ -143,7 +143,7 @@ def _warn_of_old_text(folder: Path) -> None:
 
 def _finish_sweep(folder: Path) -> None:
     """Finish the clean-up of a writer that was killed after its commit, and may have left removed text."""
-    committing = recall(folder, _COMMITTING)
+    committing = load_state(folder, _COMMITTING)
     if not committing or not (folder / MANIFEST).exists() or _is_half_built(folder):
         return
     if committing == xxhash.xxh3_128_hexdigest((folder / MANIFEST).read_bytes()):
@@ -152,7 +152,7 @@ def _finish_sweep(folder: Path) -> None:
 
 
 def _is_half_built(folder: Path) -> bool:
-    corpus_hash = recall(folder, _HALF_BUILT)
+    corpus_hash = load_state(folder, _HALF_BUILT)
     if corpus_hash is None or not (folder / MANIFEST).exists():
         return False
     index = read_envelope(folder).index

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.lookup.index import Index
-from wordkin.lookup.marks import Gap, gap_after, gap_before
+from wordkin.lookup.punctuation import Gap, gap_after, gap_before
 from wordkin.matching.spans import Spans
 from wordkin.structs import struct
 

@@ -11,10 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from wordkin.stopping import checkpoint as checkpoint
 from wordkin.stopping import stop_when
 from wordkin.storage.receipts import Receipt, load_receipt, save_receipt
-from wordkin.workers.budget import Budget
+from wordkin.workers.memory_budget import Budget
 from wordkin.workers.progress import advance, is_watched, progress_bar
 
 if TYPE_CHECKING:

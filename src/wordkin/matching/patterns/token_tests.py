@@ -8,7 +8,7 @@ import numpy as np
 
 from wordkin.arrays import Array, distinct, joined
 from wordkin.lookup.index import Index
-from wordkin.lookup.marks import all_marks
+from wordkin.lookup.punctuation import all_marks
 from wordkin.lookup.words import normalize
 from wordkin.matching.patterns.attributes import (
     LAYERS,

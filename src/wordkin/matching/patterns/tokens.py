@@ -6,7 +6,7 @@ import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, offsets_of
 from wordkin.lookup.index import Index
-from wordkin.lookup.marks import gap_after, gap_before
+from wordkin.lookup.punctuation import gap_after, gap_before
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.matching.patterns.attributes import mark_value, word_values
 from wordkin.matching.spans import Spans

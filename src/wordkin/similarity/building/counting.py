@@ -15,12 +15,12 @@ from wordkin.arrays import Array, distinct, locate
 from wordkin.cooccurrence.contexts import Windows
 from wordkin.cooccurrence.matrix import Counts, add_up, phrase_counts, term_links, window_counts
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
-from wordkin.similarity.reranking import APART
 from wordkin.similarity.search.vectors import blocks
 from wordkin.similarity.terms import Terms
+from wordkin.similarity.topic_vectors import APART
+from wordkin.stopping import checkpoint
 from wordkin.storage.files import Arrays, StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
-from wordkin.workers.pool import checkpoint
 
 _PIECES_AT_ONCE = 64
 _NARROW_WORDS = 2**32 // 32  # below this, counts fit 32 bits, though a word may be counted many times

@@ -13,7 +13,6 @@ from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.counting import Collected
 from wordkin.similarity.building.topic_kernels import counts_apart, dot_products
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.reranking import APART
 from wordkin.similarity.search.join import Band, make_tile
 from wordkin.similarity.search.methods import Search
 from wordkin.similarity.search.sash import Sash
@@ -26,6 +25,7 @@ from wordkin.similarity.shortlist import (
     shortlist_size,
 )
 from wordkin.similarity.terms import Terms
+from wordkin.similarity.topic_vectors import APART
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.pool import map_threads

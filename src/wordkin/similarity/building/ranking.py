@@ -9,16 +9,16 @@ import numpy as np
 
 from wordkin.arrays import Array, run_starts
 from wordkin.similarity import ranker
-from wordkin.similarity.building.company_files import Neighborhood, grade_rows
 from wordkin.similarity.building.counting import Block, collect
 from wordkin.similarity.building.neighbor_files import compiled_cosines
+from wordkin.similarity.building.proximity_files import Neighborhood, grade_rows
 from wordkin.similarity.building.vector_files import join_arrays
 from wordkin.similarity.signals.base import Side
 from wordkin.similarity.signals.frequency import is_rare
+from wordkin.stopping import checkpoint
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.blas import one_blas_thread
-from wordkin.workers.pool import checkpoint
 
 _PAIRS_AT_ONCE = 1 << 14  # their inputs stay in the cache
 

@@ -31,11 +31,11 @@ def measure_recall(thesaurus: Thesaurus, threads: int) -> tuple[float | None, in
     def found_and_wanted(at: int) -> tuple[int, int]:
         profile, stored = Profile.of_row(thesaurus, sample.item(at)), thesaurus.neighbor_rows[sample[at]]
         best = profile.shortlist(exact.terms[at], exact.scores[at], size)
-        listed, wanted = stored[stored >= 0], min(np.count_nonzero(best["scores"]), len(stored))
+        listed, wanted = stored[stored >= 0], min(int(np.count_nonzero(best["scores"])), len(stored))
         others = listed[~np.isin(listed, best["rows"])]
         scores = profile.shortlist(others, profile.scan(others), size)["scores"]
         tied = np.count_nonzero((scores > 0) & np.isclose(scores, best["scores"][0, -1], _ROUNDING, 0))
-        return int(min(len(listed) - len(others) + tied, wanted)), int(wanted)
+        return min(len(listed) - len(others) + int(tied), wanted), wanted
 
     found, wanted = np.sum(list(map_threads(found_and_wanted, range(len(sample)), threads)), axis=0).tolist()
     return found / wanted if wanted else None, len(sample)

@@ -18,7 +18,6 @@ from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.building.company_files import Neighborhood
 from wordkin.similarity.building.counting import (
     Block,
     Collected,
@@ -33,7 +32,7 @@ from wordkin.similarity.building.counting import (
     plan_blocks,
     plan_held_blocks,
 )
-from wordkin.similarity.building.needs import Needs
+from wordkin.similarity.building.memory_plan import MemoryPlan
 from wordkin.similarity.building.neighbor_files import (
     RerankFiles,
     SearchFiles,
@@ -41,6 +40,7 @@ from wordkin.similarity.building.neighbor_files import (
     search_rows,
     write_tile,
 )
+from wordkin.similarity.building.proximity_files import Neighborhood
 from wordkin.similarity.building.ranking import RankTask, rank_block
 from wordkin.similarity.building.recall import measure_recall
 from wordkin.similarity.building.topics import (
@@ -56,7 +56,6 @@ from wordkin.similarity.encoding import Encoder
 from wordkin.similarity.kinds.abbreviation_finding import find_abbreviations
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.phrasing.census import take_census
-from wordkin.similarity.reranking import APART, topic_windows
 from wordkin.similarity.search.join import tile_count
 from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks, query_runs
 from wordkin.similarity.search.sash import build_sash
@@ -64,6 +63,7 @@ from wordkin.similarity.settings import settings_for, stored_settings
 from wordkin.similarity.shortlist import candidate_count, shortlist_size
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.thesaurus import Thesaurus, check_name
+from wordkin.similarity.topic_vectors import APART, topic_windows
 from wordkin.stopping import stop_when
 from wordkin.storage.files import Arrays, StoredFile, concatenate_files, verify_once, write_arrays
 from wordkin.storage.manifest import ThesaurusEntry
@@ -96,7 +96,7 @@ class Build:
             verify_once(self.folder, stored)
         self.encoder = Encoder(settings.model, download=True) if settings.model else None
         self.terms = Terms.of(index, settings)
-        self.needs = Needs(self.terms, settings, pool.budget)
+        self.needs = MemoryPlan(self.terms, settings, pool.budget)
         self.needs.check(self.folder)
         if settings.phrases and len(self.terms):
             self._find_phrases()

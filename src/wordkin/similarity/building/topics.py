@@ -13,9 +13,15 @@ from wordkin.arrays import Array, read_only, scrambled
 from wordkin.similarity.building.counting import Block, collect
 from wordkin.similarity.building.topic_kernels import multiply
 from wordkin.similarity.building.vector_files import context_table, join_arrays, smooth_rows
-from wordkin.similarity.reranking import TOPIC_STRONGEST, in_bytes, topic_margins, topic_vectors, unit_rows
 from wordkin.similarity.search.vectors import Rows, blocks
 from wordkin.similarity.terms import Terms
+from wordkin.similarity.topic_vectors import (
+    TOPIC_STRONGEST,
+    in_bytes,
+    topic_margins,
+    topic_vectors,
+    unit_rows,
+)
 from wordkin.storage.files import StoredFile, open_verified, write_arrays
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.blas import one_blas_thread

@@ -10,10 +10,11 @@ from wordkin.similarity.building.neighbor_files import compiled_cosines
 from wordkin.similarity.building.vector_files import join_arrays
 from wordkin.similarity.encoding import Encoder
 from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, Habits, learn_habits
-from wordkin.similarity.reranking import topic_vectors, unit_rows
 from wordkin.similarity.signals.base import Described, Survey, Values
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.similarity.topic_vectors import topic_vectors, unit_rows
+from wordkin.stopping import checkpoint
+from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance
 
 _TEXTS_AT_ONCE = 512  # fixed, since a quantized model rounds by what else is in its batch

@@ -17,7 +17,7 @@ from wordkin.results import Cell, Result, Table, View, counted, unit_note
 from wordkin.similarity.change.names import numbers_and_names
 from wordkin.similarity.change.permutation_tests import FALSE_DISCOVERIES, LEAST_DOCUMENTS, SHUFFLES, adjusted
 from wordkin.similarity.change.shifts import Parts, Shift
-from wordkin.workers.sharing import map_quickly
+from wordkin.workers.query_threads import map_query_tasks
 
 _WORDS_AT_ONCE = 1 << 18
 _USES_IN_MEMORY = 10_000_000  # more words than this allows take another pass over the text
@@ -102,7 +102,7 @@ def _test(parts: Parts, rows: Array, sampling: Array, shuffles: int = SHUFFLES) 
         at for at in range(0, index.words, _WORDS_AT_ONCE) if len(both.stretches(at, at + _WORDS_AT_ONCE)[0])
     ]
     items, documents, around = map(
-        np.concatenate, zip(*map_quickly(uses_from, starts, both.words), strict=True)
+        np.concatenate, zip(*map_query_tasks(uses_from, starts, both.words), strict=True)
     )
     order = np.argsort(items.astype(np.min_scalar_type(rows.max())), kind="stable")
     return parts.shifts(items[order], documents[order], around.take(order, axis=0), shuffles)

@@ -15,10 +15,10 @@ from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans
 from wordkin.results import counted
 from wordkin.similarity.change.permutation_tests import LEAST_DOCUMENTS, SHUFFLES, distance_between
-from wordkin.similarity.reranking import unit_rows
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.similarity.topic_vectors import unit_rows
 from wordkin.stopping import checkpoint
-from wordkin.workers.sharing import map_quickly
+from wordkin.workers.query_threads import map_query_tasks
 
 REACH = 5
 _SAMPLED_USES = 1000  # of a word in each part
@@ -128,7 +128,7 @@ class Parts:
             own = slice(*batch)
             return list(self._shifts(items[own], documents[own], around[own], shuffles))
 
-        return [shift for found in map_quickly(test, batches, around.size) for shift in found]
+        return [shift for found in map_query_tasks(test, batches, around.size) for shift in found]
 
     def _shifts(self, items: Array, documents: Array, around: Array, shuffles: int) -> Iterator[Shift]:
         from scipy.sparse import csr_array

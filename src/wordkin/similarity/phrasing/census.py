@@ -14,7 +14,8 @@ from wordkin.matching.scope import term_frequencies
 from wordkin.matching.terms import parse_query
 from wordkin.matching.where import Selection
 from wordkin.similarity.phrasing.discovery import discover
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.stopping import checkpoint
+from wordkin.workers.pool import map_threads
 
 _STRETCH_WORDS = 1 << 20
 _INITIALS = 0.5  # "u s" and "e g" are sure to be found, and are no news

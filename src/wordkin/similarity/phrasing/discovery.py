@@ -24,8 +24,9 @@ from wordkin.cooccurrence.tokens import TokenReader, passage_starts, piece_terms
 from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.index import Index
 from wordkin.matching.where import Selection
+from wordkin.stopping import checkpoint
 from wordkin.structs import struct
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.workers.pool import map_threads
 
 LEAST_COUNT = 5
 

@@ -13,7 +13,7 @@ from wordkin.results import Result, Table, View, counted, unit_note
 from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.phrasing.discovery import LEAST_COUNT
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.workers.sharing import query_threads
+from wordkin.workers.query_threads import query_threads
 
 
 @dataclass(frozen=True)

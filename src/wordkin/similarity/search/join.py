@@ -19,7 +19,8 @@ from wordkin.similarity.measures import Measure
 from wordkin.similarity.search.instructions import LANES
 from wordkin.similarity.search.join_kernels import AHEAD, join_tile, match_lists
 from wordkin.similarity.search.vectors import Found, Rows, Vectors, best_of
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.stopping import checkpoint
+from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance
 
 TILE_TERMS = 4096

@@ -7,7 +7,7 @@ from wordkin.arrays import Array, read_only
 from wordkin.similarity.measures import LENGTHS, Measure
 from wordkin.similarity.search.pair_kernels import Matrix, Spread, compare_listed, sum_rows
 from wordkin.similarity.search.vectors import Found, Rows, Vectors, best_of
-from wordkin.workers.pool import checkpoint
+from wordkin.stopping import checkpoint
 
 _PAIRS_AT_ONCE = 1 << 23
 _SELF = np.uint64(np.float32(np.inf).view(np.uint32))

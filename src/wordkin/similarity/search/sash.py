@@ -13,8 +13,9 @@ from wordkin.similarity.measures import Measure
 from wordkin.similarity.search.pair_kernels import adopt, descend
 from wordkin.similarity.search.pairwise import comparing, without_selves
 from wordkin.similarity.search.vectors import Found, Vectors
+from wordkin.stopping import checkpoint
 from wordkin.structs import struct
-from wordkin.workers.pool import checkpoint, map_threads
+from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance
 
 _WIDTH_PER_NEIGHBOR = 4

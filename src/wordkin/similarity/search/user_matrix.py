@@ -17,7 +17,7 @@ from wordkin.similarity.search.pairwise import row_norms
 from wordkin.similarity.search.sash import build_sash
 from wordkin.similarity.search.vectors import Found, Rows, Vectors, recall_of, sample_of
 from wordkin.similarity.weights import strongest
-from wordkin.workers.budget import thread_count
+from wordkin.workers.memory_budget import thread_count
 from wordkin.workers.pool import map_threads
 
 # Sums of squares must neither overflow nor vanish in single precision.

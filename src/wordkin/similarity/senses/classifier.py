@@ -4,9 +4,9 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.matching.spans import Spans
-from wordkin.similarity.reranking import unit_rows
 from wordkin.similarity.senses.kept import KeptSenses
 from wordkin.similarity.senses.sample import Sample
+from wordkin.similarity.topic_vectors import unit_rows
 from wordkin.structs import struct
 
 _ROUNDS = 3

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordkin.arrays import Array, distinct
-from wordkin.similarity.reranking import unit_rows
 from wordkin.similarity.senses.classifier import SenseModel, fit
 from wordkin.similarity.senses.clustering import (
     Tree,
@@ -22,6 +21,7 @@ from wordkin.similarity.senses.clustering import (
 )
 from wordkin.similarity.senses.sample import Sample
 from wordkin.similarity.senses.substitutes import Substitutes
+from wordkin.similarity.topic_vectors import unit_rows
 from wordkin.structs import struct
 
 IN_NAMES = "in names"

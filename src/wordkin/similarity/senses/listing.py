@@ -20,7 +20,7 @@ from wordkin.usage.collocates import Collocate, collocates
 from wordkin.usage.examples import good_examples
 from wordkin.usage.hits import Hits
 from wordkin.usage.lines import Line, Speller, marked
-from wordkin.workers.sharing import map_quickly
+from wordkin.workers.query_threads import map_query_tasks
 
 _CLEAREST_USES = 500
 _UNCLEAR_COST = 4  # for the least clear of those, on the scale of a sentence's flaws
@@ -144,7 +144,9 @@ def senses(inventory: Inventory, matches: Matches, options: SensesOptions, notes
         )
 
     listed = (
-        tuple(map_quickly(sense, range(1, len(inventory) + 1), matches.index.words)) if matches.count else ()
+        tuple(map_query_tasks(sense, range(1, len(inventory) + 1), matches.index.words))
+        if matches.count
+        else ()
     )
     sample, uses = len(inventory.sample), inventory.whole.count
     warnings = [*matches.warnings, *inventory.warnings] if listed else [str(matches.absence())]

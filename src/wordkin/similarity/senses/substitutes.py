@@ -5,8 +5,8 @@ import numpy as np
 from wordkin.arrays import Array, distinct, joined, locate
 from wordkin.cooccurrence.contexts import Windows
 from wordkin.cooccurrence.windows import at_offset, offsets_within
-from wordkin.similarity.reranking import unit_rows
 from wordkin.similarity.senses.sample import Sample
+from wordkin.similarity.topic_vectors import unit_rows
 
 COMMON_WORDS = 20_000  # among which substitutes are sought
 _TRIED = 1000

@@ -11,8 +11,8 @@ import numpy as np
 from wordkin.arrays import Array, distinct, run_starts
 from wordkin.cooccurrence.windows import offsets_within, window_bounds, words_around
 from wordkin.matching.spans import Spans
-from wordkin.similarity.reranking import in_bytes
 from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.similarity.topic_vectors import in_bytes
 from wordkin.structs import struct
 
 REACH = 25

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from wordkin.arrays import Array, distinct, locate, run_starts
-from wordkin.similarity.reranking import in_bytes, lengths_of
 from wordkin.similarity.signals.base import Pairs, Reason, Signal, Survey, Values, log
 from wordkin.similarity.signals.spelling import packed_letters, shared_letters
+from wordkin.similarity.topic_vectors import in_bytes, lengths_of
 
 _ROWS, _CLOSEST = 30_000, 20  # the commonest words, and their neighbors, from which endings are learned
 _LEAST_STEM, _LONGEST_ENDING, _MOST_RULES = 3, 5, 40

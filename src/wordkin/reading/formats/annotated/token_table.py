@@ -16,7 +16,7 @@ from wordkin.reading import limits
 from wordkin.reading.documents import Attributes, Passage, Token
 from wordkin.reading.files.inputs import BadInputError
 from wordkin.reading.formats.passages import Heading
-from wordkin.storage.columns import Column, stacked
+from wordkin.storage.columns import Column, stack_columns
 from wordkin.storage.strings import Strings, eight_bytes, padded
 from wordkin.storage.table_kernels import hash_spans
 
@@ -73,7 +73,7 @@ class TokenTable:
             tables.append(table)
             chosen.append(slice(None) if wanted.all() else np.repeat(wanted, np.diff(table.offsets)))
             lengths.append(np.diff(table.offsets)[wanted])
-        texts = stacked([Column(np.arange(len(table.texts)), table.texts) for table in tables])
+        texts = stack_columns([Column(np.arange(len(table.texts)), table.texts) for table in tables])
         shifts = offsets_of([len(table.texts) for table in tables])
         text_numbers = [np.append(part, np.int32(-1)) for part in np.split(texts.ids, shifts[1:-1])]
         taggings: dict[Tagging, int] = {}

@@ -36,7 +36,14 @@ from wordkin.reading.formats.annotated.vertical_lines import (
     LineReader,
 )
 from wordkin.reading.formats.fast_paths import IrregularError, require
-from wordkin.storage.columns import Column, holding, may_be_space, may_need_stripping, mended, taken
+from wordkin.storage.columns import (
+    Column,
+    contains_any,
+    map_flagged,
+    may_be_space,
+    may_need_stripping,
+    take_strings,
+)
 from wordkin.storage.strings import Strings, padded
 from wordkin.storage.table_kernels import copy_spans, intern_rows
 
@@ -95,8 +102,8 @@ def _cells(grid: Grid, rows: Array, column: int | None, expected: int = 1 << 9) 
     chosen = slice(None) if wide.all() else wide
     starts[chosen], stops[chosen] = grid.spans(rows[chosen], column)
     cells = Column.of_spans(grid.text, starts, stops, expected)
-    doubtful = may_need_stripping(cells.values) | holding(cells.values, b"&")
-    return Column(cells.ids, mended(cells.values, vertical_lines.cell_text, doubtful))
+    doubtful = may_need_stripping(cells.values) | contains_any(cells.values, b"&")
+    return Column(cells.ids, map_flagged(cells.values, vertical_lines.cell_text, doubtful))
 
 
 def _split_lempos(cells: Column) -> tuple[Column, Array]:
@@ -104,7 +111,7 @@ def _split_lempos(cells: Column) -> tuple[Column, Array]:
     text, starts, stops = padded(cells.values.text), cells.values.offsets[:-1], cells.values.offsets[1:]
     last = text[stops - 1]
     split = (stops - starts > 2) & (text[stops - 2] == ord("-")) & (ord("a") <= last) & (last <= ord("z"))
-    require(not holding(cells.values, b"\n").any())
+    require(not contains_any(cells.values, b"\n").any())
     return Column(cells.ids, copy_spans(text, starts, stops - 2 * split)), (last * split)[cells.ids]
 
 
@@ -119,7 +126,9 @@ def _taggings(grid: Grid, rows: Array, endings: Array, reader: LineReader) -> tu
     columns = [_cells(grid, rows, reader.columns[name]) for name in names]
     tags, firsts = intern_rows([endings, *(column.ids for column in columns)])
     cells = zip(
-        endings[firsts].tolist(), *(taken(c.values, c.ids[firsts]).tolist() for c in columns), strict=True
+        endings[firsts].tolist(),
+        *(take_strings(c.values, c.ids[firsts]).tolist() for c in columns),
+        strict=True,
     )
     tag_map = reader.source.options.tag_map
     return [_tagging(tuple(zip(names, row, strict=True)), ending, tag_map) for ending, *row in cells], tags
@@ -129,7 +138,7 @@ def _marks(forms: Column) -> Array:
     """For each token, whether it is a stop, a closer or neither."""
     kinds = np.full(len(forms.values), _PLAIN, np.uint8)
     doubtful = np.flatnonzero(np.isin(forms.values.text[forms.values.offsets[:-1]], _FIRST_BYTES_OF_MARKS))
-    texts = taken(forms.values, doubtful).tolist()
+    texts = take_strings(forms.values, doubtful).tolist()
     kinds[doubtful] = [
         _CLOSER if text in CLOSERS else _PLAIN if text.strip(STOPS) else _STOP for text in texts
     ]
@@ -149,8 +158,8 @@ def _table(grid: Grid, rows: Array, forms: Column, offsets: Array, reader: LineR
     columns, many = reader.columns, len(rows) // 8
     lemmas, endings = _split_lempos(_cells(grid, rows, columns.get("lempos"), many))
     lemmas = _cells(grid, rows, columns["lemma"], many) if "lemma" in columns else lemmas
-    doubtful = holding(lemmas.values, b"|_-<@[")
-    lemmas = Column(lemmas.ids, mended(lemmas.values, vertical_lines.lemma_text, doubtful))
+    doubtful = contains_any(lemmas.values, b"|_-<@[")
+    lemmas = Column(lemmas.ids, map_flagged(lemmas.values, vertical_lines.lemma_text, doubtful))
     cells, relations = (_cells(grid, rows, columns.get(name)) for name in ("head", "relation"))
     numbers = list(map(vertical_lines.head_of, cells.values.tolist()))
     require(None not in numbers)

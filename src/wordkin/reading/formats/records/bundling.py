@@ -21,7 +21,14 @@ from wordkin.reading.formats.fast_paths import IrregularError, require
 from wordkin.reading.formats.field_values import flatten, is_kept, may_be_rounded
 from wordkin.reading.formats.records.conversion import NO_TEXT, key_of, text_fields
 from wordkin.reading.formats.records.json_kernels import RAW, split_objects
-from wordkin.storage.columns import Column, may_be_space, may_end_in_space, may_need_stripping, mended, taken
+from wordkin.storage.columns import (
+    Column,
+    map_flagged,
+    may_be_space,
+    may_end_in_space,
+    may_need_stripping,
+    take_strings,
+)
 from wordkin.storage.strings import PADDING, Strings, eight_bytes, padded
 from wordkin.storage.table_kernels import copy_spans, intern_spans
 from wordkin.structs import struct
@@ -112,13 +119,13 @@ def _texts_and_ids(
 
 def _ids(source: Input, members: _Members, chosen: Array, numbers: Array) -> Strings:
     ids = copy_spans(members.text, *members.value_spans(chosen))
-    ids = mended(ids, str.strip, may_need_stripping(ids) & (np.diff(ids.offsets) > 0))
+    ids = map_flagged(ids, str.strip, may_need_stripping(ids) & (np.diff(ids.offsets) > 0))
     if source.file.is_stream or not len(lacking := np.flatnonzero(np.diff(ids.offsets) == 0)):
         return ids
     order = np.arange(len(ids))
     order[lacking] = len(ids) + np.arange(len(lacking))
     defaults = Strings.of(map(f"{source.file.name}:".__add__, map(str, numbers[lacking].tolist())))
-    return taken(Strings.concatenate([ids, defaults]), order)
+    return take_strings(Strings.concatenate([ids, defaults]), order)
 
 
 def _pairs_of(name: str, value: bytes, raw: bool) -> list[tuple[str, str]]:
@@ -202,5 +209,9 @@ def _bundle(source: Input, members: _Members, numbers: Array, lines: Array) -> B
         source.notes.add(NO_TEXT, source.place(line))
     kept = np.flatnonzero(~blank)
     return Bundle(
-        taken(ids, kept), list(compress(texts, ~blank)), cells, sizes[kept], rows[np.repeat(~blank, sizes)]
+        take_strings(ids, kept),
+        list(compress(texts, ~blank)),
+        cells,
+        sizes[kept],
+        rows[np.repeat(~blank, sizes)],
     )

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordkin.arrays import Array, offsets_of
-from wordkin.indexing.linking import Relations, find_relations, links_between_words
-from wordkin.indexing.raw_text import refuse_long_word, terms_of
-from wordkin.indexing.stream import Stream
-from wordkin.indexing.tag_sets import word_class
+from wordkin.indexing.segments.stream import Stream
+from wordkin.indexing.segments.tag_sets import word_class
+from wordkin.indexing.tokenizing.dependency_links import Relations, find_relations, links_between_words
+from wordkin.indexing.tokenizing.raw_text import refuse_long_word, terms_of
 from wordkin.lookup.annotations import SENTENCE_START, encode_annotation, encode_mark
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
@@ -22,7 +22,15 @@ from wordkin.reading.documents import PARAGRAPH_END, Passage
 from wordkin.reading.formats.annotated.tags import UNIVERSAL_TAGS
 from wordkin.reading.formats.annotated.token_table import Sentences, TokenTable, sentences_of
 from wordkin.reading.notes import Notes
-from wordkin.storage.columns import Column, concatenated, holding, mended, per_row, side_by_side, taken
+from wordkin.storage.columns import (
+    Column,
+    contains_any,
+    join_columns,
+    join_runs,
+    map_flagged,
+    map_rows,
+    take_strings,
+)
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_rows
 
@@ -34,7 +42,9 @@ _MAY_BE_CAPITAL = string.ascii_uppercase.encode() + bytes(range(0xC2, 0x100))  #
 
 def _terms(texts: Strings, options: WordOptions) -> Column:
     """Return the term of each text, which is empty for punctuation. The empty one is number 0."""
-    worded = mended(texts, lambda text: text * any(map(str.isalnum, text)), ~holding(texts, _ALPHANUMERIC))
+    worded = map_flagged(
+        texts, lambda text: text * any(map(str.isalnum, text)), ~contains_any(texts, _ALPHANUMERIC)
+    )
     terms = terms_of(Strings.concatenate([Strings.of([""]), worded]), options)
     return Column(terms.ids[1:], terms.values)
 
@@ -49,8 +59,8 @@ def _lemma_capitals(table: TokenTable, has_lemma: Array) -> Column:
     sources = np.where(has_lemma, table.lemmas, table.forms)
     used = np.zeros(len(table.texts), bool)
     used[sources] = True
-    doubtful = np.flatnonzero(used & holding(table.texts, _MAY_BE_CAPITAL))
-    capitals = Column.of(["", *map(capitals_of, taken(table.texts, doubtful).tolist())])
+    doubtful = np.flatnonzero(used & contains_any(table.texts, _MAY_BE_CAPITAL))
+    capitals = Column.of(["", *map(capitals_of, take_strings(table.texts, doubtful).tolist())])
     ids = np.zeros(len(table.texts), np.int32)
     ids[doubtful] = capitals.ids[1:]
     return Column(ids[sources], capitals.values)
@@ -67,7 +77,7 @@ def _annotations(table: TokenTable, tokens: Array, capitals: Column | None = Non
     names = capitals.values.tolist() if capitals else [""]
     cases = capitals.ids[tokens] if capitals else np.zeros(len(tokens), np.int32)
     forms = np.where(table.surfaces[tokens] < 0, -1, table.forms[tokens])
-    return per_row(encoded, forms, table.tags[tokens], cases)
+    return map_rows(encoded, forms, table.tags[tokens], cases)
 
 
 def _marks(table: TokenTable, tokens: Array, spellings: Array) -> Column:
@@ -82,7 +92,7 @@ def _marks(table: TokenTable, tokens: Array, spellings: Array) -> Column:
         text = table.texts[spelling]
         return encode_mark(text, own + annotations.values[annotation])
 
-    return per_row(encoded, spellings[tokens], table.lemmas[tokens], table.tags[tokens], annotations.ids)
+    return map_rows(encoded, spellings[tokens], table.lemmas[tokens], table.tags[tokens], annotations.ids)
 
 
 def _inside_contraction(table: TokenTable) -> Array:
@@ -99,7 +109,7 @@ def _gaps(table: TokenTable, is_word: Array, spellings: Array, document_starts: 
         return DOCUMENT_BORDER * documents + ("", SENTENCE_START, PARAGRAPH_END + SENTENCE_START)[kind]
 
     kinds = np.append(table.paragraphs[table.offsets[:-1]] + 1, 0)
-    openings = per_row(opening, np.bincount(document_starts, minlength=len(kinds)), kinds)
+    openings = map_rows(opening, np.bincount(document_starts, minlength=len(kinds)), kinds)
     words, others = np.flatnonzero(is_word), np.flatnonzero(~is_word)
     marks = _marks(table, others, spellings)
     # Each token has three slots: what opens its sentence, itself if it is a mark, and its space.
@@ -108,7 +118,7 @@ def _gaps(table: TokenTable, is_word: Array, spellings: Array, document_starts: 
     slots[others, 1] = 2 + len(openings.values) + marks.ids
     slots[:-1, 2] = table.spaced & ~_inside_contraction(table)[1:]
     values = Strings.concatenate([Strings.of(["", " "]), openings.values, marks.values])
-    return concatenated(
+    return join_runs(
         values, slots.reshape(-1), np.append(0, 3 * words + 2), np.append(3 * words + 1, slots.size)
     )
 
@@ -119,7 +129,7 @@ def _contractions(table: TokenTable, terms: Column, is_word: Array) -> Column:
     firsts = np.flatnonzero(np.append(np.diff(table.texts.offsets) > 0, False)[table.surfaces] & is_word)
     starts, counts = np.flatnonzero(~_inside_contraction(table)), offsets_of(is_word)
     covered = counts[starts[starts.searchsorted(firsts, "right")]] - counts[firsts]
-    keys = per_row(
+    keys = map_rows(
         lambda term, n: f"{terms.values[term]}{KEY_SEPARATOR}{n}", terms.ids[table.surfaces[firsts]], covered
     )
     ids[firsts] = keys.ids
@@ -134,9 +144,9 @@ def _relations(table: TokenTable, lemmas: Column) -> Relations:
 
 def _lemma_keys(table: TokenTable, lemmas: Column, tokens: Array) -> Column:
     # A particle that is a punctuation mark leaves a space.
-    stripped = mended(lemmas.values, str.strip, holding(lemmas.values, b" "))
+    stripped = map_flagged(lemmas.values, str.strip, contains_any(lemmas.values, b" "))
     classes = Column.of(KEY_SEPARATOR + word_class(tag) for tag, _ in table.taggings)
-    return side_by_side([Column(lemmas.ids[tokens], stripped), classes.at(table.tags[tokens])])
+    return join_columns([Column(lemmas.ids[tokens], stripped), classes.at(table.tags[tokens])])
 
 
 def _attribute_names(table: TokenTable) -> frozenset[str]:
@@ -181,7 +191,7 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
         pieces,
         spelling_of[firsts],
         gaps.at(firsts + 1),
-        taken(table.texts, spelled[samples]),
+        take_strings(table.texts, spelled[samples]),
         {
             "form": Column(forms[samples], terms.values).in_order(),
             "lemma": _lemma_keys(table, relations.lemmas, samples),

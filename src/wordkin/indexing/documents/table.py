@@ -14,16 +14,16 @@ import numpy as np
 import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
-from wordkin.indexing.origins import NO_SOURCE, OWN_ID, RECORD, Origins, kind_of
+from wordkin.indexing.documents.origins import NO_SOURCE, OWN_ID, RECORD, Origins, kind_of
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.formats.annotated.token_table import sentences_of
 from wordkin.reading.notes import Notes
-from wordkin.storage.columns import taken
+from wordkin.storage.columns import take_strings
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
 from wordkin.storage.table_kernels import intern_rows, intern_strings
-from wordkin.workers.budget import ShortageError, format_size
+from wordkin.workers.memory_budget import ShortageError, format_size
 
 MEMORY_PER_LOG_BYTE = 4
 _BULKY_BYTES = 2_000
@@ -198,7 +198,7 @@ class DocumentLog:
         self._held += (
             len(bundle.ids.text) + len(cells.text) + 8 * (len(cells) + len(bundle.row_cells) + 3 * count)
         )
-        for cell in taken(cells, np.flatnonzero(np.diff(cells.offsets) > _BULKY_BYTES)).tolist():
+        for cell in take_strings(cells, np.flatnonzero(np.diff(cells.offsets) > _BULKY_BYTES)).tolist():
             field, _, value = cell.partition(CELL_SEPARATOR)
             if len(value) > _BULKY_BYTES:
                 self.bulk.add(field, len(value))
@@ -332,7 +332,7 @@ class Candidates:
         sources = [np.array(listed)[places] for listed, places in zip(numbers, parts("files"), strict=True)]
         return cls(
             old_count,
-            taken(Strings.concatenate(tables("ids")), openers),
+            take_strings(Strings.concatenate(tables("ids")), openers),
             flags[openers] & _SKIPPED > 0,
             offsets_of(np.add.reduceat(joined(parts("words")), openers)),
             np.add.reduceat(joined(parts("fingerprints"), np.uint64), openers),
@@ -361,8 +361,8 @@ class Candidates:
         arrays = {
             "starts": offsets_of(self.words[order]),
             "fingerprints": self.fingerprints[order],
-            **SearchableStrings.of(taken(self.ids, order)).arrays("ids"),
-            **SearchableStrings.of(taken(self.cells, listed[firsts])).arrays("cells"),
+            **SearchableStrings.of(take_strings(self.ids, order)).arrays("ids"),
+            **SearchableStrings.of(take_strings(self.cells, listed[firsts])).arrays("cells"),
             "cell_offsets": offsets_of(stops - starts),
             "document_cells": numbers.view(np.uint32),
         }

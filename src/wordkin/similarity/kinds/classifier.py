@@ -88,7 +88,7 @@ def _grades(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
         grades[:, pairs] = stored["odds"][rows[pairs], slots], stored["meetings"][rows[pairs], slots]
         missing[pairs] = False
     if np.count_nonzero(missing) > _PAIRS_ONE_BY_ONE:
-        from wordkin.similarity.building.company_files import grade_pairs
+        from wordkin.similarity.building.proximity_files import grade_pairs
 
         grades[:, missing] = grade_pairs(thesaurus, rows[missing], others[missing])
         return grades

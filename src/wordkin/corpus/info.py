@@ -13,7 +13,7 @@ from wordkin.options.words import WordOptions
 from wordkin.results import Cell, Result, Table, View, counted
 from wordkin.storage.files import check_size
 from wordkin.storage.manifest import FORMAT_VERSION, ThesaurusEntry
-from wordkin.workers.budget import format_size
+from wordkin.workers.memory_budget import format_size
 
 _FIELDS_SHOWN = 12
 

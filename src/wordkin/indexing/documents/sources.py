@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.indexing.origins import NO_SOURCE, OWN_ID, RECORD, Origins, SourceFile, Surroundings
+from wordkin.indexing.documents.origins import NO_SOURCE, OWN_ID, RECORD, Origins, SourceFile, Surroundings
 from wordkin.lookup.index import Index
 from wordkin.reading.files.discovery import longer_name
 from wordkin.reading.files.inputs import InputFile

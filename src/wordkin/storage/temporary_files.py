@@ -11,7 +11,7 @@ _PATTERN = f".wordkin-{'[0-9a-f]' * 16}.partial"
 _SECONDS_TO_LOCK = 0.05
 
 
-def beside(path: Path) -> Path:
+def temporary_name(path: Path) -> Path:
     """Return a fresh temporary name in the same folder as `path`."""
     return path.with_name(f".wordkin-{os.urandom(8).hex()}.partial")
 

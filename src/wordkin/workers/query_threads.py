@@ -10,12 +10,14 @@ _MOST_THREADS = 4
 
 
 def query_threads() -> int:
-    from wordkin.workers.budget import thread_count
+    from wordkin.workers.memory_budget import thread_count
 
     return min(thread_count(None), _MOST_THREADS)
 
 
-def map_quickly(function: Callable[[Task], Result], tasks: Iterable[Task], words: int) -> Iterator[Result]:
+def map_query_tasks(
+    function: Callable[[Task], Result], tasks: Iterable[Task], words: int
+) -> Iterator[Result]:
     """Like `map`, for tasks that read about this many words in all."""
     if words < _LEAST_WORDS:
         return map(function, tasks)

@@ -12,7 +12,7 @@ import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined
 from wordkin.errors import UsageError
-from wordkin.indexing import scan_kernels
+from wordkin.indexing.tokenizing import tokenizer_kernels as scan_kernels
 from wordkin.lookup.words import pattern_spans, segmenter_borders
 from wordkin.options.words import WordOptions
 from wordkin.storage.strings import PADDING, eight_bytes

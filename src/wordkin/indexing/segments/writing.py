@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array, narrowed
-from wordkin.indexing.stream import Stream
+from wordkin.indexing.segments.stream import Stream
 from wordkin.lookup.segment import PIECE_BYTES
 from wordkin.storage.columns import Column
 from wordkin.storage.files import StoredFile, write_arrays

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
-from wordkin.indexing.stream import Links, Stream
+from wordkin.indexing.segments.stream import Links, Stream
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.storage.columns import Column, renumbered

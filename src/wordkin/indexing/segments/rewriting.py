@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
-from wordkin.indexing.segment_writing import write_segment
-from wordkin.indexing.splicing import Splice, spliced
-from wordkin.indexing.vocabulary_merging import rearrange_vocabulary
+from wordkin.indexing.segments.splicing import Splice, spliced
+from wordkin.indexing.segments.vocabulary_merging import rearrange_vocabulary
+from wordkin.indexing.segments.writing import write_segment
 from wordkin.lookup.annotations import MARK_START, SENTENCE_START, encode_annotation
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import DOCUMENT_BORDER
@@ -18,7 +18,7 @@ from wordkin.reading.documents import PARAGRAPH_END
 from wordkin.stopping import checkpoint
 from wordkin.storage.files import verify_once
 from wordkin.storage.manifest import Manifest, SegmentEntry
-from wordkin.workers.budget import Budget
+from wordkin.workers.memory_budget import Budget
 from wordkin.workers.pool import map_threads
 
 # Writing this many words again costs an `add` less than its start-up does.

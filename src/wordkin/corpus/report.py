@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wordkin.corpus.reports import Info, as_flags, info_of
-from wordkin.indexing.remarks import REMARKS
+from wordkin.corpus.info import Info, as_flags, info_of
+from wordkin.indexing.routine_notes import REMARKS
 from wordkin.lookup.fields import fields_of
 from wordkin.lookup.index import Index
 from wordkin.reading.notes import ROUTINE, Notes
 from wordkin.results import View, counted
-from wordkin.workers.budget import format_size
+from wordkin.workers.memory_budget import format_size
 
 _TYPES_SHOWN = 12
 

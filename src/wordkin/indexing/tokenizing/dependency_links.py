@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.indexing import relation_kernels as kernels
-from wordkin.indexing.relations import inverse, label_of
-from wordkin.indexing.stream import Links
+from wordkin.indexing.segments.stream import Links
+from wordkin.indexing.tokenizing import relation_kernels as kernels
+from wordkin.indexing.tokenizing.relations import inverse, label_of
 from wordkin.reading.formats.annotated.token_table import TokenTable
-from wordkin.storage.columns import Column, concatenated, per_row, renumbered, stacked
+from wordkin.storage.columns import Column, join_runs, map_rows, renumbered, stack_columns
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import group_items
 
@@ -44,16 +44,14 @@ def _phrases(words: Column, starts: Array, stops: Array) -> Column:
     """Join each run of the words with spaces."""
     items = np.full(2 * len(words.ids), len(words.values), np.int32)
     items[::2] = words.ids
-    return concatenated(
-        Strings.concatenate([words.values, Strings.of([" "])]), items, 2 * starts, 2 * stops - 1
-    )
+    return join_runs(Strings.concatenate([words.values, Strings.of([" "])]), items, 2 * starts, 2 * stops - 1)
 
 
 def _with_particles(lemmas: Column, particles: Array) -> Column:
     verbs = np.flatnonzero(particles >= 0)
     pairs = lemmas.at(np.column_stack([verbs, particles[verbs]]).reshape(-1))
     starts = 2 * np.arange(len(verbs))
-    both = stacked([lemmas, _phrases(pairs, starts, starts + 2)])
+    both = stack_columns([lemmas, _phrases(pairs, starts, starts + 2)])
     both.ids[verbs] = both.ids[len(particles) :]
     return Column(both.ids[: len(particles)], both.values)
 
@@ -80,7 +78,7 @@ def find_relations(table: TokenTable, lemmas: Column) -> Relations:
     names = np.zeros(count, np.int32)
     names[with_preposition] = prepositions.ids + 1
     endings = ["", *prepositions.values.tolist()]
-    named = per_row(lambda relation, ending: kernels.NAMES[relation] + endings[ending], relations, names)
+    named = map_rows(lambda relation, ending: kernels.NAMES[relation] + endings[ending], relations, names)
     return Relations(lemmas, heads, dependents, named)
 
 

@@ -11,13 +11,13 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, import_extra
-from wordkin.indexing.english_lemmas import EnglishDictionary, Entry
-from wordkin.indexing.stream import Stream
+from wordkin.indexing.segments.stream import Stream
+from wordkin.indexing.tokenizing.english_lemmas import EnglishDictionary, Entry
 from wordkin.lookup.annotations import encode_annotation
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.lookup.words import LEMMA_CAPITALS, capitals_of, normalize
 from wordkin.options.words import WordOptions
-from wordkin.storage.columns import Column, per_row, taken
+from wordkin.storage.columns import Column, map_rows, take_strings
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_rows, look_up
 
@@ -99,7 +99,7 @@ class Lemmatizer:
         keys = Strings.of([own[choice] for (_, own), choice in zip(words, choices.tolist(), strict=True)])
         is_contraction = np.array([kind.is_contraction for kind in kinds], bool)[kind_of]
         layers = {"lemma": Column.of_strings(keys), "contraction": _contractions(stream, is_contraction)}
-        annotations = per_row(
+        annotations = map_rows(
             lambda kind, choice: encode_annotation([(LEMMA_CAPITALS, kinds[kind].capitals[choice])]),
             kind_of,
             choices,
@@ -168,7 +168,7 @@ def _split_spellings(stream: Stream, choices: Array) -> tuple[Stream, Array, Arr
         pieces=pieces,
         spelling_of=spelling_of,
         gaps=stream.gaps.at(old_pieces),
-        spellings=taken(stream.spellings, originals),
+        spellings=take_strings(stream.spellings, originals),
         layers={name: layer.at(originals) for name, layer in stream.layers.items()},
     )
     return stream, originals, choices[firsts]

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, offsets_of, scrambled
-from wordkin.indexing.document_table import Candidates
-from wordkin.indexing.origins import FILE_NAME, FOLDER, OWN_VALUE, SHEET
+from wordkin.indexing.documents.origins import FILE_NAME, FOLDER, OWN_VALUE, SHEET
+from wordkin.indexing.documents.table import Candidates
 from wordkin.lookup.documents import CELL_SEPARATOR
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading.fields.name_patterns import split_pattern
 from wordkin.reading.formats.field_values import is_kept
-from wordkin.storage.columns import Column, taken
+from wordkin.storage.columns import Column, take_strings
 from wordkin.storage.strings import Strings, eight_bytes, padded
 
 _FOLDER_CELL = f"folder{CELL_SEPARATOR}".encode()
@@ -44,7 +44,7 @@ class MetadataValues:
         heads = eight_bytes(padded(values.table.text))[values.table.offsets[:-1]] << np.uint64(8)
         is_folder = heads == int.from_bytes(b"\0" + _FOLDER_CELL, "little")
         listed = np.flatnonzero(is_folder)
-        numbers = dict(zip(taken(values.table, listed).tolist(), listed.tolist(), strict=True))
+        numbers = dict(zip(take_strings(values.table, listed).tolist(), listed.tolist(), strict=True))
         by_file = np.array([numbers.get(_FOLDER_CELL.decode() + folder, -1) for folder in folders])
         found = np.flatnonzero(is_folder[cells])
         owners = offsets.searchsorted(found, "right") - 1

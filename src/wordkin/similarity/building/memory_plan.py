@@ -8,11 +8,11 @@ from wordkin.errors import WordkinError
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
 from wordkin.similarity.phrasing.discovery import memory_for
-from wordkin.similarity.reranking import topic_windows
 from wordkin.similarity.search.join import TILE_TERMS
 from wordkin.similarity.shortlist import shortlist_size
 from wordkin.similarity.terms import Terms
-from wordkin.workers.budget import BASE_MEMORY, Budget, require_disk
+from wordkin.similarity.topic_vectors import topic_windows
+from wordkin.workers.memory_budget import BASE_MEMORY, Budget, require_disk
 
 _MAX_WIDTH = 2**31
 _LEAST_TASK = 100 << 20
@@ -34,7 +34,7 @@ _PHRASE_ROWS = 4 << 20
 
 
 @dataclass(frozen=True)
-class Needs:
+class MemoryPlan:
     terms: Terms
     settings: Settings
     budget: Budget
@@ -82,7 +82,7 @@ class Needs:
         each = self._tables + _PER_CANDIDATE * count * min(TILE_TERMS, len(self.terms))
         return max(self.budget.spare - self._shared - self.threads * each, 0)
 
-    def holding(self, words: int) -> "Needs":
+    def holding(self, words: int) -> "MemoryPlan":
         """Return the plan with the corpus in memory, if that leaves half free and costs no thread."""
         held = replace(self, held_words=words)
         fits = max(held._shared, *held._stages().values()) <= self.budget.spare // 2

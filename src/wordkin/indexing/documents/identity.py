@@ -10,14 +10,14 @@ from itertools import count
 import numpy as np
 
 from wordkin.arrays import Array, locate, read_only, run_starts, scrambled, tally
-from wordkin.indexing.document_table import Candidates
-from wordkin.indexing.metadata_values import MetadataValues
-from wordkin.indexing.origins import OWN_ID, RECORD, WHOLE_FILE, Origins
-from wordkin.indexing.remarks import ALREADY_INDEXED, RECORDS_KEPT, REPEATS_KEPT
-from wordkin.indexing.sources import Assignment, SourceFiles
+from wordkin.indexing.documents.metadata_values import MetadataValues
+from wordkin.indexing.documents.origins import OWN_ID, RECORD, WHOLE_FILE, Origins
+from wordkin.indexing.documents.sources import Assignment, SourceFiles
+from wordkin.indexing.documents.table import Candidates
+from wordkin.indexing.routine_notes import ALREADY_INDEXED, RECORDS_KEPT, REPEATS_KEPT
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading.notes import EXAMPLES_KEPT, Notes
-from wordkin.storage.columns import taken
+from wordkin.storage.columns import take_strings
 from wordkin.storage.strings import Strings, eight_bytes, padded
 from wordkin.storage.table_kernels import hash_spans, intern_strings
 
@@ -99,7 +99,7 @@ class _Matching:
         self.old, self.new = np.split(np.arange(len(candidates)), [candidates.old_count])
         origins, files = intake.files.origins, candidates.files
         names = Strings.of(file.name for file in intake.files.files)
-        self.kinds = np.append(origins.kinds, _kinds(taken(candidates.ids, self.new), names, files))
+        self.kinds = np.append(origins.kinds, _kinds(take_strings(candidates.ids, self.new), names, files))
         self.converted = np.append(origins.converted, np.zeros(len(self.new), bool))
         folders = [file.folder if file else "" for file in intake.files.inputs]
         self.values = MetadataValues.of(
@@ -209,19 +209,19 @@ class _Matching:
             (order >= old_count) & (self.kinds[order] != OWN_ID) & (np.diff(ids.offsets)[order] > 0)
         ]
         renamed = made_up[np.array([read != final for read, final in names])[files[made_up - old_count]]]
-        pairs = zip(taken(ids, renamed).tolist(), files[renamed - old_count].tolist(), strict=True)
+        pairs = zip(take_strings(ids, renamed).tolist(), files[renamed - old_count].tolist(), strict=True)
         ids = _with_ids(
             ids, renamed, [names[file][1] + each.removeprefix(names[file][0]) for each, file in pairs]
         )
         records = np.flatnonzero((places >= old_count) & (self.kinds[self.old] == RECORD))
-        ids = _with_ids(ids, places[records], taken(ids, records).tolist())
+        ids = _with_ids(ids, places[records], take_strings(ids, records).tolist())
 
         settled = np.append(order[~np.isin(order, made_up)], made_up)
-        clashing = settled[_copy_numbers(intern_strings(taken(ids, settled))[0]) > 0]
+        clashing = settled[_copy_numbers(intern_strings(take_strings(ids, settled))[0]) > 0]
         if not len(clashing := clashing[np.isin(clashing, made_up)]):
             return ids
-        used, free = set(taken(ids, order).tolist()), []
-        for each in taken(ids, clashing).tolist():
+        used, free = set(take_strings(ids, order).tolist()), []
+        for each in take_strings(ids, clashing).tolist():
             free.append(next(name for number in count(2) if (name := f"{each}~{number}") not in used))
             used.add(free[-1])
         return _with_ids(ids, clashing, free)
@@ -230,7 +230,9 @@ class _Matching:
 def _with_ids(ids: Strings, documents: Array, replacements: list[str]) -> Strings:
     order = np.arange(len(ids))
     order[documents] = len(ids) + np.arange(len(documents))
-    return taken(Strings.concatenate([ids, Strings.of(replacements)]), order) if len(documents) else ids
+    return (
+        take_strings(Strings.concatenate([ids, Strings.of(replacements)]), order) if len(documents) else ids
+    )
 
 
 def _note(notes: Notes, reason: str, ids: Strings, documents: Array) -> None:

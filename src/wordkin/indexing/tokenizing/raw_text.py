@@ -8,10 +8,10 @@ import numpy as np
 
 from wordkin.arrays import Array, distinct
 from wordkin.errors import WordkinError
-from wordkin.indexing.lemmatizing import lemmatizer
-from wordkin.indexing.sentences import find_sentence_starts
-from wordkin.indexing.stream import Stream
-from wordkin.indexing.word_finding import find_words
+from wordkin.indexing.segments.stream import Stream
+from wordkin.indexing.tokenizing.lemmatizing import lemmatizer
+from wordkin.indexing.tokenizing.sentences import find_sentence_starts
+from wordkin.indexing.tokenizing.tokenizer import find_words
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.lookup.words import MAX_WORD_BYTES, normalize
 from wordkin.options.words import WordOptions

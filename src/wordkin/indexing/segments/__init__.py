@@ -1,0 +1,1 @@
+"""Writing, rewriting and merging segments and vocabularies."""

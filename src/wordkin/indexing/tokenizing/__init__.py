@@ -1,0 +1,1 @@
+"""From text or annotated input to a stream of tokens."""
