@@ -44,7 +44,7 @@ def test_every_count_is_the_total_of_its_lines(client):
     assert [(p["words"][1], p["count"], total(p["query"])) for p in patterns] == [("and", 12, 12)]
     counts = [
         (c["count"], total("hot", near=c["term"], window=5))
-        for c in get(client, "collocates", term="hot")["collocates"]
+        for c in get(client, "collocates", term="hot", min_count=2)["collocates"]
     ]
     for use in get(client, "compare", **pair)["shared"]:
         counts.append((use["counts"][1], total("cold", near=use["word"], relation=use["relation"])))
@@ -161,9 +161,10 @@ def test_every_route_is_documented_with_the_parameters_that_are_no_flags(client)
     manual = (Path(__file__).parents[2] / "docs" / "explorer.md").read_text(encoding="utf-8")
     for path, methods in client.get("/api/openapi.json").json()["paths"].items():
         route = path.removeprefix("/api/")
-        (row,) = re.findall(rf"^(?:- .*|\| )`{route}`.*", manual.partition("## JSON API")[2], re.MULTILINE)[
-            -1:
-        ]
+        if "get" not in methods:
+            assert f"{path}`" in manual
+            continue
+        row = re.findall(rf"^(?:- .*|\| )`{route}`.*", manual.partition("## JSON API")[2], re.MULTILINE)[-1]
         method = getattr(wordkin.Corpus, route, None)
         flags = set(inspect.signature(method).parameters) if method and path != "/api/complete" else set()
         names = {parameter["name"] for parameter in methods["get"].get("parameters", [])}

@@ -2,10 +2,11 @@
 
 import re
 
-from exporting.export_support import interchangeable
+from exporting.export_support import PLAIN
 from playwright.sync_api import expect
 from web.web_support import EXAMPLE_VIEWS, FORMULA, MARKUP, follow_count, serving
 
+import wordkin
 from wordkin.web.app import VIEWS
 
 
@@ -88,7 +89,12 @@ def test_markup_in_text_metadata_and_queries_stays_text(page):
 
 
 def test_markup_as_a_term_stays_text_through_review(page, tmp_path):
-    corpus = interchangeable(tmp_path / "index", ["<b>x</b>", "<img/src=x>|&amp;"])
+    text = "\n\n".join(
+        f"left{n} {word} right{n}" for word in ("<b>x</b>", "<img/src=x>|&amp;") for n in range(3)
+    )
+    corpus = wordkin.build(
+        [wordkin.Document(text)], tmp_path / "index", tokens=r"\S+", window=1, strip_html=False, **PLAIN
+    )
     with serving(corpus, tmp_path / "review.tsv") as other:
         page.goto(f"{other.base_url}word?term=<b>x</b>")
         page.locator(".neighbors").get_by_role("link", name="<img/src=x>|&amp;").click()

@@ -30,12 +30,15 @@ def test_names_labels_and_pins_are_saved_in_order_and_undone(page, corpus):
     page.keyboard.press("ArrowDown")
     page.keyboard.type("2p1n")
     page.keyboard.type("a timid person\n")
-    expect(page.locator(".sense-cards .share").last).to_contain_text("1 yours")
+    expect(page.locator(".sense-cards .share").nth(2)).to_contain_text("1 yours")
     senses = corpus.senses("mouse").senses
     assert (senses[0].name, senses[0].definition, senses[2].name) == (MARKUP, "The first.", "a timid person")
     assert [(sense.labelled, sense.pinned) for sense in senses] == [(1, 1), (1, 0), (1, 0)]
     expect(page.locator(".sense-cards .share a")).to_contain_text([f"{sense.count} line" for sense in senses])
     assert page.locator("img").count() == 0
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download DMLex").click()
+    assert "a timid person" in download.value.path().read_text("utf-8")
     page.keyboard.press("Control+z")
     expect(page.locator(".sense-cards > li")).to_have_count(2)
     assert [sense.labelled for sense in corpus.senses("mouse").senses] == [1, 1]
@@ -56,6 +59,14 @@ def test_senses_merge_and_split_and_a_return_to_the_draft_can_be_undone(page, co
     assert not corpus.senses("mouse").kept
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".lead")).to_contain_text("Kept, with 2 senses")
+
+
+def test_a_term_nearby_narrows_the_lines(page, corpus):
+    page.get_by_label("With a term nearby").fill("cheese")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name="Remove the term nearby")).to_be_visible()
+    lines = page.locator(".sorter .line").all_text_contents()
+    assert len(lines) == 15 and all("cheese" in line.lower() for line in lines)
 
 
 def test_an_edit_that_fails_stays_in_sight_until_it_is_saved(page, corpus):

@@ -30,7 +30,7 @@ def test_the_entry_does_not_wait_for_its_senses(page):
     page.route("**/api/senses*", lambda route: None)  # it is never answered
     page.goto("/word?term=hot")
     expect(page.locator(".neighbors")).to_contain_text("warm")
-    expect(page.locator(".collocates")).to_contain_text("very")
+    expect(page.locator(".collocates")).to_contain_text("blew")
     expect(page.locator(".senses")).to_contain_text("Grouping its uses")
 
 

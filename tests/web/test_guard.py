@@ -50,7 +50,7 @@ def test_bodies_are_capped_and_must_be_json(client, review):
 @pytest.mark.parametrize(
     ("path", "status"),
     [
-        ("word?term=" + "x" * 9000, 414),
+        ("word?term=" + "x" * 61_000, 414),
         ("word?term=" + "x" * 1001, 400),
         ("word?term=hot&top=201", 400),
         ("word?term=hot&where=year", 400),
@@ -63,7 +63,7 @@ def test_bodies_are_capped_and_must_be_json(client, review):
         ("concordance?term=hot&offset=-1", 400),
         ("collocates?term=hot&window=21", 400),
         ("complete?prefix=h&top=51", 400),
-        ("review?top=201", 400),
+        ("review?top=1000001", 400),
         ("export?to=solr&top=101", 400),
         ("export?to=solr&min_score=nan", 400),
     ],

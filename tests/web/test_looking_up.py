@@ -37,7 +37,7 @@ def test_completions_are_phrases_that_occur_with_their_own_counts(page):
     page.locator("#query").fill("the civil wa")
     expect(page.locator("#search").get_by_role("option")).to_have_text(["the civil war3"])
     page.locator("#query").fill("civil wa")
-    expect(page.locator("#search").get_by_role("option")).to_have_text(["civil was5", "civil war3"])
+    expect(page.locator("#search").get_by_role("option")).to_have_text(["civil war3"])  # "civil. Was" is none
 
 
 def test_a_slip_in_a_phrase_gets_a_phrase_and_the_text_is_kept(page):
@@ -171,7 +171,7 @@ def test_collocates_show_their_examples_and_an_example_opens_its_passage(page):
     _, rows = downloaded(page, page.locator(".collocates").get_by_role("link", name="CSV"))
     assert "They «blew» hot and cold." in [row["example_1"] for row in rows]
     example.get_by_role("link").click()
-    expect(page.locator(".passage mark")).to_have_text("blew")
+    expect(page.locator(".passage mark")).to_have_text(["blew", "cold"])
 
 
 def test_show_more_keeps_the_place_and_a_count_of_lines_is_a_link(page):
@@ -181,7 +181,7 @@ def test_show_more_keeps_the_place_and_a_count_of_lines_is_a_link(page):
     page.get_by_role("link", name="Show more").last.focus()
     place = page.evaluate("scrollY")
     page.keyboard.press("Enter")
-    expect(page.locator(".collocates tbody tr").nth(5)).to_be_attached()
+    expect(page.locator(".neighbors tbody tr").nth(5)).to_be_attached()
     assert page.evaluate("scrollY") == place > 0
     follow_count(page, page.locator(".collocates td:last-child a").first)
 
@@ -222,7 +222,7 @@ def test_a_slow_request_shows_that_it_works_and_stops_when_its_reader_leaves(pag
 def test_a_passage_marks_both_terms_and_keeps_its_match_in_sight(page, changed):
     page.goto(f"{changed}lines?term=mouse&near=rat&distance=3..20&offset=20")
     page.locator(".source").first.click()
-    expect(page.locator(".passage mark")).to_have_text([re.compile("(?i)mouse"), re.compile("(?i)rat")])
+    expect(page.locator(".passage mark")).to_have_text([re.compile("[Mm]ouse"), re.compile("[Rr]at")])
     page.set_viewport_size({"width": 400, "height": 500})
     page.get_by_role("link", name="Read on").click()
     expect(page.locator("mark[data-anchor]")).to_be_in_viewport()

@@ -9,7 +9,8 @@ from wordkin.lookup.resident import ResidentIndex
 def test_terms_in_memory_are_the_words_of_the_text(tmp_path, segment_words):
     corpus = random_corpus(seed=5)
     words = [word for document in corpus for sentence in document for word in sentence]
-    index = ResidentIndex(make_index(tmp_path / "index", texts_of(corpus), segment_words))
+    stored = make_index(tmp_path / "index", texts_of(corpus), segment_words)
+    index = ResidentIndex(stored.folder, stored.manifest)
     positions = np.random.default_rng(0).permutation(np.arange(-3, len(words) + 3))
     from_files = index.terms_at(positions, "form").tolist()
     index.load("form")

@@ -50,7 +50,7 @@ def build_corpus(folder):
     documents.append(Document("הילד אכל תפוח אדום בבוקר. הילד אכל אגס אדום בבוקר. " * 4, "hebrew"))
     history = "The civil war ended. " * 3 + "It was civil. Was it? The united states was untied. " * 5
     documents.append(Document(history + "Slavery ended. " * 4, "history", {"year": 1965}))
-    return wordkin.build(documents, folder, min_count=2, threads=1)
+    return wordkin.build(documents, folder, min_count=2, strip_html=False, threads=1)
 
 
 def with_a_change(folder):

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from wordkin.affinity.side_by_side import SideBySide, side_by_side
 from wordkin.corpus import queries
+from wordkin.corpus.exporting import download
 from wordkin.corpus.keeping import Edit, EntryChange, edit_entry, undo
 from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import UsageError, WordkinError
-from wordkin.exporting.export import Download, download
+from wordkin.exporting.export import Download
 from wordkin.exporting.queue import Queue, headwords_in, queue_of
 from wordkin.exporting.review import Change, History, Review, review_path
 from wordkin.lookup.resident import ResidentIndex
@@ -304,4 +305,4 @@ class Explorer:
     def export(self, to: str, stop_words: str | None, options: ExportOptions) -> Download:
         """`stop_words` has commas between, since a request may name no file."""
         options = options.with_values(stop_list=stop_words.split(",")) if stop_words else options
-        return download(self.snapshot.thesaurus(self.name), to, options, self.review.decisions())
+        return self.run(download, to, self.review.decisions(), options)

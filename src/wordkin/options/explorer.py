@@ -46,6 +46,7 @@ class SenseLinesOptions(InSense):
     pos = POS
     top = _rows(25, "lines to show")
     offset = Option(0, "lines to skip", int)
+    near: Option[str | None] = Option(None, "only lines with this term nearby")
     labelled = Option(False, "the labelled lines, in place of the others", bool)
 
 

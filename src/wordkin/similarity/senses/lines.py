@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wordkin.arrays import scrambled
 from wordkin.matching.matches import Matches
 from wordkin.options.explorer import SenseLinesOptions
+from wordkin.options.windows import DEFAULT_WINDOW, Window
 from wordkin.similarity.senses.inventory import Inventory
-from wordkin.usage.hits import Hits
+from wordkin.usage.hits import Hits, in_window
 from wordkin.usage.lines import Line, Speller
 
 _WIDTH = 15
@@ -36,10 +38,14 @@ def sense_lines(inventory: Inventory, matches: Matches, options: SenseLinesOptio
     chosen = np.isinf(labels.clarity) == options.labelled
     if options.sense is not None:
         chosen &= labels.senses == inventory.number_of(options.sense)
+    if options.near is not None:
+        near = Matches.of(matches.scope, options.near, matches.unit)
+        hits = in_window(matches, near, Window(DEFAULT_WINDOW, DEFAULT_WINDOW))
+        chosen &= np.isin(matches.every.starts, hits.matches.starts)
     uses = np.flatnonzero(chosen)
-    page = uses[np.argsort(labels.clarity[uses], kind="stable")][
-        options.offset : options.offset + options.top
-    ]
+    # Lines that are equally sure, as all are with one sense, come from all over the corpus.
+    order = np.lexsort((uses if options.labelled else scrambled(uses, 0), labels.clarity[uses]))
+    page = uses[order[options.offset : options.offset + options.top]]
     spans = matches.every[page]
     pinned = np.isin(spans.starts, kept.uses.starts[kept.pinned] if kept else ())
     lines = Hits(spans).lines(Speller(matches.index, _WIDTH))

@@ -6,6 +6,7 @@ import { checkbox, counted, fill, h, heading, lead, menu, notes, tag, title, wor
 import { saveEdit, undoEdit } from "./edits.js";
 import { downloadButton } from "./export.js";
 import { LineSorter } from "./line-sorter.js";
+import { nearControl } from "./lines.js";
 import { termTabs } from "./search.js";
 import { SenseCard } from "./sense-card.js";
 
@@ -85,7 +86,7 @@ export class Editor {
   nextLines() {
     const place = whole("only") - 1;
     const sense = place >= 0 && place < this.counts.length ? this.reference(place) : null;
-    return get("sense-lines", { ...this.entry, sense, labelled: parameter("labelled") === "true", offset: whole("offset"), top: BATCH });
+    return get("sense-lines", { ...this.entry, sense, near: parameter("near"), labelled: parameter("labelled") === "true", offset: whole("offset"), top: BATCH });
   }
 
   async load() {
@@ -147,6 +148,7 @@ export async function editorView() {
     h(
       "section", null,
       heading(labelled ? "Your lines" : "Least sure first", editor.filter, checkbox("Labelled by me", labelled, (wanted) => change({ labelled: wanted, offset: null }))),
+      h("div.toolbar", null, nearControl()),
       editor.sorter.element,
     ),
   );

@@ -7,7 +7,7 @@ import { h, heading, notes, pending, select, submitting } from "./dom.js";
 import { editsSettled } from "./edits.js";
 import { KINDS } from "./neighbors.js";
 
-const TARGETS = { solr: "Solr or Lucene", elasticsearch: "Elasticsearch", oxt: "LibreOffice extension", mythes: "MyThes files", csv: "CSV", parquet: "Parquet" };
+const TARGETS = { solr: "Solr or Lucene", elasticsearch: "Elasticsearch", oxt: "LibreOffice extension", mythes: "MyThes files", csv: "CSV", parquet: "Parquet", dmlex: "Kept entries, DMLex", tei: "Kept entries, TEI Lex-0" };
 const SCOPES = { all: "Accepted and safe", accepted: "Accepted only", new: "Unreviewed only" };
 const SEARCH_ENGINES = ["solr", "elasticsearch"];
 const ANY_KIND = [["", "Any kind"], ...Object.entries(KINDS).map(([kind, { many }]) => [kind, many])];

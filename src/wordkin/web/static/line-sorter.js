@@ -36,7 +36,7 @@ export class LineSorter {
     const end = offset + lines.length;
     fill(
       this.element,
-      lines.length ? h("ol", null, this.#rows.map((row) => row.element)) : note(paged ? "You have labelled no such line yet." : "Every line is labelled."),
+      lines.length ? h("ol", null, this.#rows.map((row) => row.element)) : note(paged ? "You have labelled no such line yet." : "No such line is left to label."),
       paged
         ? steps(offset > 0 && { offset: null }, counted(total, "line"), end < total && { offset: end })
         : lines.length < total && h("p.more", null, this.#more),

@@ -97,6 +97,13 @@ function chosenColumns(corpus) {
   return chosen.length ? chosen.filter((name) => name !== NO_COLUMNS) : corpus.fields.filter(({ total }) => total > 1).slice(0, USUAL_COLUMNS).map(({ name }) => name);
 }
 
+/** A box that narrows lines to those with a term nearby, or the chip that removes it. @param {Page.Values} [more] */
+export function nearControl(more) {
+  const near = parameter("near");
+  if (!near) return termForm("With a term nearby", "With … nearby", (typed) => go(here({ ...WITHOUT_NEAR, ...more, near: typed })));
+  return h("ul.chips", null, h("li", null, h("a", { href: here(WITHOUT_NEAR), "aria-label": "Remove the term nearby" }, "with ", word(near), " ×")));
+}
+
 /** @param {Api.Corpus} corpus @param {string[]} columns */
 function toolbar(corpus, columns) {
   const names = corpus.fields.map(({ name }) => name);
@@ -108,16 +115,13 @@ function toolbar(corpus, columns) {
       const fields = names.filter((other) => (other === name ? wanted : columns.includes(other)));
       change({ fields: fields.length ? fields : NO_COLUMNS });
     });
-  /** @param {string} near */
-  const narrow = (near) => go(here({ near, window: WINDOW, offset: null, open: null }));
   const orders = [...Object.entries(ORDERS), ...names.filter((name) => !(name in ORDERS)).map((name) => [name, `By ${name}`])];
   return h(
     "div.toolbar", null,
     menu("Order", orders, parameter("sort") ?? "", (sort) => reorder({ sort })),
     parameter("sort") === "random" && h("button", { type: "button", "data-place": "sample", onclick: () => reorder({ seed: whole("seed") + 1 }) }, "Another sample"),
     menu("Context", CONTEXTS, parameter("context") ?? "", (context) => change({ context })),
-    !parameter("near") && !parameter("relation") && termForm("With a term nearby", "With … nearby", narrow),
-    parameter("near") && h("ul.chips", null, h("li", null, h("a", { href: here(WITHOUT_NEAR), "aria-label": "Remove the term nearby" }, "with ", word(parameter("near") ?? ""), " ×"))),
+    (parameter("near") || !parameter("relation")) && nearControl({ window: WINDOW }),
     names.length > 0 && h("div.choices", { role: "group", "aria-label": "Columns" }, h("span", null, "Columns"), names.map(column)),
   );
 }
@@ -144,6 +148,7 @@ export async function linesView(corpus) {
   const name = (text, typed, pos, side, sense) => h(`a.${side}`, { href: view("/word", { term: typed, pos, sense }) }, word(text), senseTag(sense));
   const dir = direction(lines.map((line) => line.left + line.match + line.right).join());
   const range = lines.length ? `${number(offset + 1)}–${number(offset + lines.length)} of ` : "";
+  const farApart = lines.some((line) => Math.abs(line.distance ?? 0) > WINDOW); // a clipped line might hide the second term
   const capped = total > MOST_CSV_ROWS;
   const download = csv("concordance", { ...asked, top: MOST_CSV_ROWS, offset: capped ? offset : null });
   const content = [
@@ -157,7 +162,7 @@ export async function linesView(corpus) {
       "section", null,
       heading(range + counted(total, "line"), total > 0 && csvLink(download, capped ? `CSV of ${number(MOST_CSV_ROWS)} from here` : "CSV")),
       total ? toolbar(corpus, columns) : note("There is no such line. Remove a filter, or go back and choose another count."),
-      h(asked.context ? "ol.lines" : near ? "ol.lines" : "ol.lines.aligned.clipped", { "--sources": columns.length + 1 }, lines.map((line, place) => lineItem(line, place, dir))),
+      h(asked.context || farApart ? "ol.lines" : "ol.lines.aligned.clipped", { "--sources": columns.length + 1 }, lines.map((line, place) => lineItem(line, place, dir))),
       pager(offset, PAGE, total),
     ),
   ];
