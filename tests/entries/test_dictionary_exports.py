@@ -10,6 +10,7 @@ import jsonschema
 import pytest
 from exporting.export_support import AWKWARD, mythes_reader
 from lxml import etree
+from web.web_support import serving
 
 import wordkin
 from wordkin.cli.main import main
@@ -249,6 +250,13 @@ def test_the_command_says_what_to_do_and_spares_the_entries_file(own, to, capsys
     assert not main([*command, out, "--locale", "en_gb"])
     assert "1 sense (1 marked as drafted) of 1 headword" in capsys.readouterr().out
     assert '"en-GB"' in Path(out).read_text(encoding="utf-8")
+
+
+def test_the_page_downloads_the_same_entries(kept, tmp_path):
+    with serving(kept, tmp_path / "review.tsv") as client:
+        dmlex, tei = (client.get("/api/export", params={"to": to}) for to in ("dmlex", "tei"))
+    assert read_dmlex(dmlex.content) == read_tei(tei.content) == exported(kept)
+    assert "dictionary.xml" in tei.headers["content-disposition"]
 
 
 def test_libmythes_has_a_meaning_for_each_kept_sense(kept, tmp_path):

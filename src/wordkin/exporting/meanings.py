@@ -12,6 +12,7 @@ from wordkin.exporting.request import Content, Request
 from wordkin.exporting.sense_synonyms import SenseSynonyms
 from wordkin.exporting.words import Words
 from wordkin.matching.terms import headword
+from wordkin.similarity.senses.drafting import IN_NAMES
 from wordkin.similarity.senses.listing import Senses
 
 
@@ -63,7 +64,7 @@ def _by_sense(request: Request, words: Words, kept: list[Senses]) -> Iterator[Me
                 yield Meaning(
                     term, pos, name, [link.text for link in links], sum(link.drafted for link in links)
                 )
-            elif name:
+            elif name not in (None, IN_NAMES):
                 words.left_out.setdefault("a kept sense without synonyms", []).append(f"{term} ({name})")
 
 
