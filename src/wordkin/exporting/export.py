@@ -59,10 +59,6 @@ def _decisions(thesaurus: Thesaurus, options: ExportOptions) -> Decisions:
     return decisions
 
 
-def _no_senses(headwords: object) -> tuple[()]:
-    return ()
-
-
 def _request(
     thesaurus: Thesaurus, target: Format, options: ExportOptions, decisions: Decisions, senses: SenseLookup
 ) -> Request:
@@ -97,11 +93,7 @@ def _choose(
 
 
 def export(
-    thesaurus: Thesaurus,
-    to: str,
-    out: str | PathLike[str],
-    options: ExportOptions,
-    senses: SenseLookup = _no_senses,
+    thesaurus: Thesaurus, to: str, out: str | PathLike[str], options: ExportOptions, senses: SenseLookup
 ) -> Export:
     """Write the files of a format. Without `options.review`, the review file beside the index applies."""
     target, reviews, stop_list = format_named(to), _review_paths(thesaurus, options), options.stop_list
@@ -118,11 +110,7 @@ def export(
 
 
 def download(
-    thesaurus: Thesaurus,
-    to: str,
-    options: ExportOptions,
-    decisions: Decisions,
-    senses: SenseLookup = _no_senses,
+    thesaurus: Thesaurus, to: str, options: ExportOptions, decisions: Decisions, senses: SenseLookup
 ) -> Download:
     """Return an export as bytes. A format of two files comes as one archive."""
     target, (content, report) = format_named(to), _choose(thesaurus, to, options, decisions, senses)
@@ -140,4 +128,6 @@ def download(
 
 def search_rules(thesaurus: Thesaurus, options: ExportOptions) -> SynonymTable:
     """Return the pairs that an export for a search engine would write."""
-    return choose_pairs(_request(thesaurus, solr.FORMAT, options, _decisions(thesaurus, options), _no_senses))
+    return choose_pairs(
+        _request(thesaurus, solr.FORMAT, options, _decisions(thesaurus, options), lambda headwords: ())
+    )
