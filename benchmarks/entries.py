@@ -1,17 +1,14 @@
-"""Senses, phrases and the kinds of neighbors: their quality beside peers, and what they cost.
+"""The quality of phrases beside gensim's, and of the kinds of neighbors.
 
-python -m benchmarks.entries senses INDEX --word2vec FILE
-python -m benchmarks.entries wait INDEX TERM...
 python -m benchmarks.entries phrases INDEX FILES... --wordnet FOLDER
-python -m benchmarks.entries kinds INDEX GOLD --baseline INDEX
+python -m benchmarks.entries kinds INDEX GOLD
 """
 
 import argparse
 import re
-import sys
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -19,17 +16,9 @@ from typing import Any
 import numpy as np
 import orjson
 from scipy.stats import rankdata
-from wordkin.similarity.senses.uses import Space
 
 import wordkin
-from benchmarks import measuring
 from benchmarks.gold import rows_of
-from benchmarks.peers import write_tokens
-from wordkin.arrays import Array
-from wordkin.evaluation.thesaurus_scoring import spearman
-from wordkin.similarity.senses.inventory import Inventory
-from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.similarity.topic_vectors import topic_vectors, unit_rows
 
 TOP = 2000
 HALVES = ("tuned on", "held out")
@@ -105,46 +94,22 @@ def _lists(corpus: wordkin.Corpus, words: Iterable[str], **options: Any) -> dict
     return {result.query: result.neighbors for result in results if result.status == "ok"}
 
 
-def stored_lists(corpus: wordkin.Corpus, words: Iterable[str], top: int) -> dict[str, list[str]]:
-    """The bare lists, which need no kinds."""
-    thesaurus, lists = corpus.snapshot().thesaurus(), {}
-    for word in set(words):
-        for row in thesaurus.rows_of(word)[:1]:
-            lists[word] = [
-                thesaurus.label(other)[0] for other in thesaurus.neighbor_rows[row, :top] if other >= 0
-            ]
-    return lists
-
-
-def _simverb(corpus: wordkin.Corpus, rows: list[list[str]]) -> str:
-    known = stored_lists(corpus, (word for row in rows for word in row[:2]), 1)
-    pairs = [(corpus.compare(*row[:2], top=1), float(row[2])) for row in rows if {*row[:2]} <= known.keys()]
-    measures: dict[str, Callable[[Any], float]] = {
-        "score": lambda pair: pair.score,
-        "score, or 0 for a contrast": lambda pair: pair.score * (pair.kind != "contrast"),
-    }
-    ratings = [rating for _, rating in pairs]
-    figures = (
-        f"{name} {spearman(ratings, [of(pair) for pair, _ in pairs]):.3f}" for name, of in measures.items()
-    )
-    return f"{'; '.join(figures)} ({len(pairs):,} pairs)"
-
-
 def kinds(arguments: argparse.Namespace) -> None:
-    corpus, baseline = wordkin.open(arguments.index), wordkin.open(arguments.baseline)
-    for half, name in list(enumerate(HALVES))[: arguments.halves]:
+    corpus = wordkin.open(arguments.index)
+    for half, name in enumerate(HALVES):
         rows = rows_of(arguments.gold / "contrasts.tsv")[half::2]
-        words = list(stored_lists(corpus, (word for row in rows for word in row[:2]), 1))
-        near = {(word, n.term): n for word, listed in _lists(corpus, words, top=100).items() for n in listed}
+        lists = _lists(corpus, sorted({word for row in rows for word in row[:2]}), top=100)
+        near = {(word, found.term): found for word, listed in lists.items() for found in listed}
         pairs = [
             (found, label == "1") for a, b, label in rows if (found := near.get((a, b)) or near.get((b, a)))
         ]
         auc = _auc([found.contrast for found, _ in pairs], [opposite for _, opposite in pairs])
         print(f"{name}: AUC {auc:.3f} over {len(pairs):,} pairs of neighbors")
         firsts = {
-            "baseline": {(word, *listed) for word, listed in stored_lists(baseline, words, 1).items()},
+            "unfiltered": {(word, found.term) for word, listed in lists.items() for found in listed[:1]},
             "--kind similar": {
-                (w, n.term) for w, ns in _lists(corpus, words, top=1, kind="similar").items() for n in ns
+                (word, next((n.term for n in listed if n.kind == "similar"), ""))
+                for word, listed in lists.items()
             },
         }
         for label, sort in (("1", "opposites"), ("0", "synonyms")):
@@ -154,59 +119,6 @@ def kinds(arguments: argparse.Namespace) -> None:
             )
             counts = ", ".join(f"{system} {len(gold & found)}" for system, found in firsts.items())
             print(f"  {sort}: {flagged:.0%} called a contrast; as first neighbors: {counts}")
-        if arguments.simverb:
-            print(f"  SimVerb: {_simverb(corpus, rows_of(arguments.gold / 'simverb.tsv')[half::2])}")
-
-
-def _adjusted_rand(found: Array, gold: Array) -> float:
-    table = np.zeros((found.max() + 1, gold.max() + 1))
-    np.add.at(table, (found, gold), 1)
-    both, ours, theirs, every = (
-        (counts * (counts - 1)).sum() for counts in (table, table.sum(1), table.sum(0), table.sum())
-    )
-    return float((both - ours * theirs / every) / ((ours + theirs) / 2 - ours * theirs / every))
-
-
-def _word2vec_space(thesaurus: Thesaurus, model: Path) -> Space:
-    """Skip-gram with settings that favor topic. Its vectors are centered, as the topic vectors are."""
-    from gensim.models import KeyedVectors, Word2Vec
-
-    if not model.exists():
-        write_tokens(thesaurus.index, tokens := model.with_suffix(".txt"))
-        Word2Vec(corpus_file=str(tokens), sg=1, window=5, vector_size=200, sample=1e-5).wv.save(str(model))
-    known, texts = KeyedVectors.load(str(model)), thesaurus.texts(np.arange(len(thesaurus)))
-    rows = np.array([known.key_to_index.get(text, -1) for text in texts])
-    vectors = unit_rows(known.vectors[rows])
-    return Space.load(topic_vectors(vectors, vectors[:10_000].mean(axis=0)))
-
-
-def senses(arguments: argparse.Namespace) -> None:
-    """The gold sentences are documents of the index, with the fields `word` and `sense`."""
-    thesaurus = wordkin.open(arguments.index).snapshot().thesaurus()
-    documents, spaces = thesaurus.index.documents, dict[str, Space | None](wordkin=None)
-    if arguments.word2vec:
-        spaces["word2vec"] = _word2vec_space(thesaurus, arguments.word2vec)
-    words = sorted(documents.values("word")[1])
-    for half, (name, space) in product(range(arguments.halves), spaces.items()):
-        scores, cells = [], []
-        for word in words[1 - half :: 2]:
-            matches = thesaurus.matches(word)
-            sources = documents.containing(matches.every.starts).tolist()
-            gold = np.array([int(documents.metadata(source)["sense"]) for source in sources])
-            found = Inventory(thesaurus, matches, space).labels(matches).senses
-            scores.append(_adjusted_rand(found, gold))
-            cells.append(f"{word} {scores[-1]:.2f} ({found.max()} for {len(set(gold))})")
-        print(f"{HALVES[half]}, {name}: ARI {np.mean(scores):.3f}; {', '.join(cells)}")
-
-
-def wait(arguments: argparse.Namespace) -> None:
-    """Whole processes, in turns."""
-    commands = [[sys.executable, "-c", "import numpy"]]
-    commands += [measuring.wordkin("senses", arguments.index, term) for term in arguments.terms]
-    rounds = [[measuring.measure(command) for command in commands] for _ in range(7)]
-    numpy, *costs = map(measuring.median, zip(*rounds, strict=True))
-    for cost in costs:
-        print(f"{cost.output.splitlines()[0]}: {cost.wall:.2f} s, {cost.wall / numpy.wall:.1f} times NumPy's")
 
 
 def main() -> None:
@@ -214,7 +126,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     commands = parser.add_subparsers(required=True)
-    parsers = {run: commands.add_parser(run.__name__) for run in (senses, wait, phrases, kinds)}
+    parsers = {run: commands.add_parser(run.__name__) for run in (phrases, kinds)}
     for run, command in parsers.items():
         command.set_defaults(run=run)
         command.add_argument("index", type=Path)
@@ -222,14 +134,6 @@ def main() -> None:
             command.add_argument("files", type=Path, nargs="+", help="JSON Lines with title and text")
     parsers[phrases].add_argument("--wordnet", type=Path, required=True, help="the folder of index.noun")
     parsers[kinds].add_argument("gold", type=Path)
-    parsers[kinds].add_argument(
-        "--baseline", type=Path, required=True, help="the same corpus, without phrases"
-    )
-    for run in (senses, kinds):
-        parsers[run].add_argument("--halves", type=int, default=2, help="1 keeps the held-out half unseen")
-    parsers[senses].add_argument("--word2vec", type=Path, help="a model's file; it is trained if missing")
-    parsers[wait].add_argument("terms", nargs="+")
-    parsers[kinds].add_argument("--simverb", action="store_true")
     arguments = parser.parse_args()
     arguments.run(arguments)
 

@@ -15,7 +15,7 @@ import wordkin
 from benchmarks.gold import synonyms_of
 from benchmarks.ranker_examples import Gold, examples
 from benchmarks.ranker_training import fit
-from benchmarks.synonym_lists import mythes, wordnet
+from benchmarks.synonym_lists import mythes, wordnet, wordnet_antonyms
 from wordkin.corpus.demo_corpus import load_addresses
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity.network import FITTED
@@ -46,7 +46,7 @@ def corpora(options: argparse.Namespace) -> list[Corpus]:
     articles, english, french = options.wikipedia, [options.english], [options.french]
     model, classic, deep = {"model": options.model}, {"preset": "classic"}, {"neighbors": 1000}
     return [
-        Corpus("wikipedia-30M", "en", _texts(articles, 30e6), [{}]),
+        Corpus("wikipedia-30M", "en", _texts(articles, 30e6), [{"neighbors": 250}]),
         Corpus(
             "wikipedia-10M",
             "en",
@@ -71,8 +71,8 @@ def gather(corpus: Corpus, gold: Gold, options: argparse.Namespace) -> None:
     if (saved := options.work / corpus.name).exists():
         return
     folder, tables = options.work / f"{corpus.name}.wordkin", {}
-    lemmas = {"lemmas": True, "language": corpus.language} if corpus.lemmas else {}
-    wordkin.index(corpus.sources, folder, overwrite=True, threads=options.threads, **lemmas)
+    words = {"language": corpus.language, "lemmas": corpus.lemmas}
+    wordkin.index(corpus.sources, folder, overwrite=True, threads=options.threads, **words)
     for number, settings in enumerate(corpus.thesauri):
         found = examples(folder.absolute(), Settings(**settings), gold, options.threads)
         tables |= {f"{network}.{number}.npz": table for network, table in found.items()}
@@ -104,8 +104,13 @@ def main() -> None:
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     golds = {
-        "en": Gold("en", wordnet(options.wordnet, plain=False), synonyms_of(options.moby)),
-        "fr": Gold("fr", {}, mythes(options.mythes)),
+        "en": Gold(
+            "en",
+            wordnet(options.wordnet, plain=False),
+            synonyms_of(options.moby),
+            wordnet_antonyms(options.wordnet),
+        ),
+        "fr": Gold("fr", {}, mythes(options.mythes), {}),
     }
     tables = defaultdict[str, list[Any]](list)
     for corpus in corpora(options):

@@ -1,7 +1,6 @@
 """Makes wordnet-synonyms.tsv from Princeton WordNet 3.0.
 
-Its headwords are nouns, verbs and adjectives from three bands of a corpus's frequencies. The ranker was
-fitted on none of them.
+Its headwords are nouns, verbs and adjectives from three bands of a corpus's frequencies.
 """
 
 import argparse
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import wordkin
 from benchmarks.gold import synonyms_of
-from benchmarks.synonym_lists import is_even, wordnet
+from benchmarks.synonym_lists import wordnet
 
 _BANDS = range(30, 300), range(300, 3000), range(3000, 10**12)
 _PER_BAND = 500
@@ -27,7 +26,7 @@ def main() -> None:
     with (options.gold / "wordnet-synonyms.tsv").open("w", encoding="utf-8") as file:
         for band in _BANDS:
             words = sorted(row.key for row in rows if row.count in band and row.key in synonyms)
-            words = [word for word in words if word not in tuned and not is_even(word)]
+            words = [word for word in words if word not in tuned]
             for word in random.Random(0).sample(words, min(_PER_BAND, len(words))):
                 print(word, *sorted(synonyms[word]), sep="\t", file=file)
 

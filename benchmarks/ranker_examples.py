@@ -47,13 +47,15 @@ class Gold:
     language: str
     strict: Synonyms
     broad: Synonyms
+    antonyms: Synonyms
 
     def entries(self, known: dict[str, int]) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Return the two lists of each even headword among `known`, and those of its inflected forms."""
+        """Return the three lists of each even headword among `known`, and those of its inflected forms."""
         lemmas = {
             word: (
                 self.strict.get(word),
                 self.broad[word] | self.strict.get(word, set()) if word in self.broad else None,
+                self.antonyms.get(word),
             )
             for word in sorted(known)
             if is_even(word) and (word in self.strict or word in self.broad)
@@ -88,12 +90,12 @@ def _headwords(thesaurus: Thesaurus, texts: list[str], gold: Gold) -> dict[int, 
 
 
 def _table(pairs: Pairs, texts: list[str], lists: list[Any]) -> dict[str, Array]:
-    """Return the inputs, and for both thesauri whether each pair is listed: 1, 0, or -1 for unknown."""
+    """Return the inputs, and whether each of the three lists has each pair: 1, 0, or -1 for no list."""
     rows = pairs.evidence["rows"]
     labels = np.array(
         [
-            [[-1 if each is None or row < 0 else texts[row] in each for each in both] for row in candidates]
-            for candidates, both in zip(rows.tolist(), lists, strict=True)
+            [[-1 if each is None or row < 0 else texts[row] in each for each in entry] for row in candidates]
+            for candidates, entry in zip(rows.tolist(), lists, strict=True)
         ],
         np.int8,
     )

@@ -17,6 +17,7 @@ RATE, DECAY = 0.01, 0.08
 LIST_SHARE = 0.4  # of the loss, for the order within a list; the rest is for each pair's own chance
 BROAD_SHARE = 0.5  # of the log-odds
 SCARCE_WEIGHT, PLENTY_WEIGHT = 3, 0.7  # of a broad list beside a strict one, and of one that stands alone
+ANTONYM_WEIGHT = 6  # an opposite does more harm among synonyms than any other error
 _RANGE = 0.0005, 0.9995  # the quantiles at which an input is cut off
 
 
@@ -25,9 +26,14 @@ def sigmoid(odds: Array) -> Array:
 
 
 def _weights(labels: Array) -> Array:
-    known = labels >= 0
+    """Return the weight of each pair in the loss of each output."""
+    known, opposed = (
+        labels[..., :2] >= 0,
+        (labels[..., 2:] > 0) & (labels[..., :2] <= 0).all(axis=-1, keepdims=True),
+    )
     scarce = known[..., 0].any(axis=1)[:, None]
-    return known * np.stack(np.broadcast_arrays(1, np.where(scarce, SCARCE_WEIGHT, PLENTY_WEIGHT)), -1)
+    weights = known * np.stack(np.broadcast_arrays(1, np.where(scarce, SCARCE_WEIGHT, PLENTY_WEIGHT)), -1)
+    return np.where(opposed, ANTONYM_WEIGHT, weights)
 
 
 def _slopes(odds: Array, listed: Array, weights: Array) -> Array:
@@ -46,7 +52,7 @@ def _descend(inputs: Array, labels: Array) -> list[Array]:
     starts += generator.normal(0, 0.1, (HIDDEN, 1)).repeat(2, 1), np.array([-4.5, -3])
     layers = [start.astype(np.float32) for start in starts]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    listed, weights = (labels > 0).astype(np.float32), _weights(labels).astype(np.float32)
+    listed, weights = (labels[..., :2] > 0).astype(np.float32), _weights(labels).astype(np.float32)
     steps = max(EPOCHS * len(inputs) // BATCH, 2000)
     for step in range(1, steps + 1):
         batch = generator.integers(len(inputs), size=BATCH)

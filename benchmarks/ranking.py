@@ -4,7 +4,7 @@ It uses only what users can, so it also runs on an earlier release. Phrases are 
 """
 
 import argparse
-import random
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ import wordkin
 from benchmarks.synonym_lists import Synonyms, is_even, mythes, wordnet
 
 _BANDS = range(30, 300), range(300, 3000), range(3000, 10**12)
-_PER_BAND = 500
+_PER_BAND = 1000
 
 
 def rows_of(path: Path) -> list[list[str]]:
@@ -21,9 +21,13 @@ def rows_of(path: Path) -> list[list[str]]:
 
 
 def headwords(counts: dict[str, int], gold: Synonyms) -> list[str]:
-    """Return a sample of the odd headwords from each band of frequency."""
+    """Return odd headwords from each band of frequency: nearly the same if a few counts change."""
     bands = ([w for w in sorted(gold) if counts.get(w, 0) in band and not is_even(w)] for band in _BANDS)
-    return [word for band in bands for word in random.Random(0).sample(band, min(_PER_BAND, len(band)))]
+    return [
+        word
+        for band in bands
+        for word in sorted(band, key=lambda word: zlib.crc32(word.encode()))[:_PER_BAND]
+    ]
 
 
 def measure(corpus: wordkin.Corpus, words: list[str], gold: Synonyms, also: Synonyms) -> str:

@@ -2,9 +2,12 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise, product
 from pathlib import Path
 
 Synonyms = dict[str, set[str]]
+_PARTS = "noun", "verb", "adj", "adv"
 
 
 def is_even(headword: str) -> bool:
@@ -12,20 +15,41 @@ def is_even(headword: str) -> bool:
     return zlib.crc32(headword.encode()) % 2 == 0
 
 
+def _synsets(path: Path) -> Iterator[tuple[str, set[str], list[str]]]:
+    """Yield the number of each synset in a WordNet file, its words, and the numbers of its antonyms."""
+    for line in path.read_text("utf-8").splitlines():
+        if not line.startswith(" "):
+            cells = line.partition("|")[0].split()
+            words = {word.partition("(")[0] for word in cells[4 : 4 + 2 * int(cells[3], 16) : 2]}
+            yield cells[0], words, [number for mark, number in pairwise(cells) if mark == "!"]
+
+
+def _as_terms(words: set[str]) -> set[str]:
+    return {word.lower().replace("_", " ") for word in words}
+
+
 def wordnet(folder: Path, plain: bool = True) -> Synonyms:
     """Read WordNet: its `plain` nouns, verbs and adjectives that have synonyms, or else every lemma."""
     synonyms = defaultdict[str, set[str]](set)
-    for kind in ("noun", "verb", "adj") if plain else ("noun", "verb", "adj", "adv"):
-        for line in (folder / f"data.{kind}").read_text("utf-8").splitlines():
-            if not line.startswith(" "):
-                cells = line.split()
-                words = {word.partition("(")[0] for word in cells[4 : 4 + 2 * int(cells[3], 16) : 2]}
-                words = {
-                    w.lower().replace("_", " ") for w in words if not plain or (w.isalpha() and w.islower())
-                }
-                for word in words:
-                    synonyms[word] |= words - {word}
+    for kind in _PARTS[:3] if plain else _PARTS:
+        for _, words, _ in _synsets(folder / f"data.{kind}"):
+            terms = (
+                {word for word in words if word.isalpha() and word.islower()} if plain else _as_terms(words)
+            )
+            for term in terms:
+                synonyms[term] |= terms - {term}
     return {word: found for word, found in synonyms.items() if found or not plain}
+
+
+def wordnet_antonyms(folder: Path) -> Synonyms:
+    """Read, for each lemma, the words of the synsets that are opposed to its own."""
+    antonyms = defaultdict[str, set[str]](set)
+    for kind in _PARTS:
+        synsets = {number: rest for number, *rest in _synsets(folder / f"data.{kind}")}
+        for words, opposed in synsets.values():
+            for term, number in product(_as_terms(words), opposed):
+                antonyms[term] |= _as_terms(synsets[number][0]) if number in synsets else set()
+    return dict(antonyms)
 
 
 def mythes(path: Path) -> Synonyms:

@@ -118,6 +118,14 @@ def test_a_term_ranked_at_query_time_gets_its_stored_list(classes):
         assert ours.confidences == pytest.approx(theirs.confidences, rel=0.01)
 
 
+def test_a_rare_headword_gets_a_whole_list_in_order(classes):
+    thesaurus = classes.snapshot().thesaurus(None)
+    rare = np.flatnonzero(thesaurus.frequencies < 30)
+    scores, confidences = thesaurus.neighbor_scores[rare], thesaurus.neighbor_confidences[rare]
+    assert len(rare) > 20 and (scores[:, 40] > 0).any()
+    assert (np.diff(scores) <= 0).all() and ((confidences >= 0) & (confidences <= 1)).all()
+
+
 def test_a_pair_ranked_alone_scores_as_it_does_in_its_list(classes):
     thesaurus = classes.snapshot().thesaurus(None)
     head = dataclasses.replace(Profile.of_row(thesaurus, 40), row=None)

@@ -102,7 +102,8 @@ class Comparison(Result):
         names = tagged(self.first, self.first_pos), tagged(self.second, self.second_pos)
         title = (
             f"{names[0]} ({counted(self.frequencies[0], 'occurrence')}) and "
-            f"{names[1]} ({self.frequencies[1]:,}): confidence {self.confidence:.2f}, {self.kind}"
+            f"{names[1]} ({self.frequencies[1]:,}): score {self.score:.3f}, "
+            f"confidence {self.confidence:.2f}, {self.kind}"
         )
         table = Table(("typical of", "relation", "word", self.first, self.second), rows)
         return View(title, table, [*self._explanation(), *self._kind_evidence(), *self._notes])

@@ -51,7 +51,6 @@ _EVIDENCE = {"shortlist": "scores", "topics": "topic", "encoder": "encoder"}  # 
 _RARE_DEPTH = 30  # candidates that the network ranks for a rare headword
 _DISCOUNT = 0.35  # the power of the headword's frequency by which a score is divided
 _HALF_TRUSTED_WORDS = 20_000  # far below the smallest corpus of the fit
-_LEAST_EFFECT = -0.1  # in log-odds: a reason is left out if the network reads it the other way
 
 
 def _signals(sources: Collection[str]) -> list[Signal]:
@@ -94,6 +93,18 @@ def inputs_of(pairs: Pairs) -> Values:
     return {name: values for signal in signals for name, values in signal.measure(pairs).items()}
 
 
+def _remoteness(inputs: Values) -> Array | float:
+    """Return a penalty for pairs that are far down a list and share no topic.
+
+    The network learns from shortlists, so it overrates such pairs, which `compare` and `choose` ask about.
+    """
+    if "family topic" not in inputs:
+        return 0
+    far_down = (-0.3 - inputs["score for head"]).clip(0, 1)
+    penalty: Array = 20 * far_down * np.maximum(0.2 - inputs["family topic"], 0)
+    return penalty
+
+
 def _chances(pairs: Pairs) -> Array:
     """Return the network's chance for each pair. The headwords must be all rare, or none.
 
@@ -104,7 +115,8 @@ def _chances(pairs: Pairs) -> Array:
         front, last = _chances(pairs.first(_RARE_DEPTH)), slice(_RARE_DEPTH - 10, _RARE_DEPTH)
         slope = front[:, last].sum(axis=1) / np.maximum(rough[:, last].sum(axis=1), 1e-9)
         return np.hstack([front, rough[:, _RARE_DEPTH:] * slope[:, None]])
-    odds = fitted_network(network_name(pairs)).log_odds(inputs_of(pairs), shape)
+    inputs = inputs_of(pairs)
+    odds = fitted_network(network_name(pairs)).log_odds(inputs, shape) - _remoteness(inputs)
     chances: Array = 1 / (1 + np.exp(-odds.clip(-30, 30)))
     return chances
 
@@ -145,5 +157,5 @@ def explain(pair: Pairs) -> tuple[tuple[str, ...], tuple[str, ...]]:
         without = inputs | {key: typical[key] for key in signal.measure(pair) if key in typical}
         effect = odds - network.log_odds(without, (1, 1)).item()
         found += [(effect if good else -effect, good, clause) for good, clause in signal.reasons(seen)]
-    kept = sorted((reason for reason in found if reason[0] > _LEAST_EFFECT), reverse=True)
+    kept = sorted(found, reverse=True)
     return tuple(text for _, good, text in kept if good), tuple(text for _, good, text in kept if not good)

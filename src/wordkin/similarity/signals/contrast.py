@@ -11,7 +11,7 @@ def measure(pairs: Pairs) -> Values:
 
 
 def reasons(inputs: Mapping[str, float]) -> Iterator[Reason]:
-    if inputs["parallels"] * ODDS_STEP > 1:
+    if inputs["parallels"] * ODDS_STEP > 1.15:
         yield False, "they are set side by side in parallel wording, as opposites and siblings are"
     elif inputs["meetings"] > 1:
         yield True, "they meet in the same passages without being set against each other"

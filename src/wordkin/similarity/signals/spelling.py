@@ -51,8 +51,6 @@ def measure(pairs: Pairs) -> Values:
 def reasons(inputs: Mapping[str, float]) -> Iterator[Reason]:
     if not (inputs["head letters"] and inputs["candidate letters"]):
         yield False, "terms with digits are seldom synonyms"
-    elif inputs["shared end"] >= 3:
-        yield True, "they end alike, as words of one class do"
 
 
 SIGNAL = Signal(measure, reasons, describe, needs=())
