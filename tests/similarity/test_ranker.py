@@ -140,14 +140,14 @@ def test_fewer_stored_neighbors_are_the_start_of_the_same_list(corpus):
     assert corpus.similar("tarn", name="few").neighbors == corpus.similar("tarn", top=2).neighbors
 
 
-def test_min_confidence_keeps_just_the_pairs_that_reach_it(classes):
-    every = classes.similar("c4w0", top=100).neighbors
-    least = every[5].confidence
-    kept = classes.similar("c4w0", top=100, min_confidence=least).neighbors
+def test_min_confidence_keeps_just_the_pairs_that_reach_it(corpus):
+    every = corpus.similar("tarn", top=100).neighbors
+    least = every[1].confidence
+    kept = corpus.similar("tarn", top=100, min_confidence=least).neighbors
     assert kept == tuple(neighbor for neighbor in every if neighbor.confidence >= least) != every
-    assert classes.compare("c4w0", every[5].term).confidence == least
+    assert corpus.compare("tarn", every[1].term).confidence == least
     with pytest.raises(ValueError, match="from 0 to 1"):
-        classes.similar("c4w0", min_confidence=50)
+        corpus.similar("tarn", min_confidence=50)
 
 
 @pytest.mark.parametrize("preset", ["default", "classic"])

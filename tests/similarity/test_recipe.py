@@ -74,14 +74,14 @@ def test_the_stored_files_do_not_depend_on_how_work_is_cut(
 
 def test_the_topic_space_agrees_with_a_truncated_svd(tmp_path, monkeypatch):
     generator = np.random.default_rng(0)
-    matrix = generator.random((80, 6)) ** 4 @ generator.random((6, 50)) ** 4
+    matrix = generator.random((80, 8)) ** 4 @ generator.random((8, 50)) ** 4
     matrix = (matrix + 0.1 * matrix.mean(axis=1, keepdims=True) * generator.random((80, 50))).astype(
         np.float32
     )
     assert np.linalg.matrix_rank(matrix) == 50
     rows = Rows(np.arange(81) * 50, np.tile(np.arange(50, dtype=np.uint32), 80), matrix.ravel())
     (tmp_path / SCRATCH).mkdir()
-    monkeypatch.setattr(topics, "DIMENSIONS", 6)
+    monkeypatch.setattr(topics, "DIMENSIONS", 8)
     wide = write_arrays(tmp_path, "wide", rows.arrays("rows"))
     space = topics.fit_space(tmp_path, [wide], [f"w{row}" for row in range(80)], 50, 2)
     unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
@@ -92,7 +92,7 @@ def test_the_topic_space_agrees_with_a_truncated_svd(tmp_path, monkeypatch):
         return points @ points.T
 
     placed = matrix @ (space["basis"] * space["scales"][:, None])
-    assert cosines(placed) == pytest.approx(cosines((left * np.sqrt(values))[:, :6]), abs=0.05)
+    assert cosines(placed) == pytest.approx(cosines((left * np.sqrt(values))[:, :8]), abs=0.05)
     assert cosines(placed) != pytest.approx(cosines(left * np.sqrt(values)), abs=0.05)
 
 

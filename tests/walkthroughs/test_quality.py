@@ -53,6 +53,6 @@ def test_kinds(demo, first, second, kind):
 
 def test_interest_on_a_debt_is_a_sense_of_its_own_and_tariff_has_one(demo):
     corpus = wordkin.open(demo)
-    about_debt = ["bonds" in [n.term for n in sense.neighbors] for sense in corpus.senses("interest").senses]
+    about_debt = ["debt" in [n.term for n in sense.neighbors] for sense in corpus.senses("interest").senses]
     assert about_debt == [False, True]
     assert len(corpus.senses("tariff").senses) == 1

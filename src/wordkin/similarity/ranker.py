@@ -49,6 +49,7 @@ NETWORKS = {
 }
 _EVIDENCE = {"shortlist": "scores", "topics": "topic", "encoder": "encoder"}  # what shows each source
 _RARE_DEPTH = 30  # candidates that the network ranks for a rare headword
+_FLOOR = 0.002
 _DISCOUNT = 0.35  # the power of the headword's frequency by which a score is divided
 _HALF_TRUSTED_WORDS = 20_000  # far below the smallest corpus of the fit
 
@@ -98,7 +99,7 @@ def _remoteness(inputs: Values) -> Array | float:
 
     The network learns from shortlists, so it overrates such pairs, which `compare` and `choose` ask about.
     """
-    if "family topic" not in inputs:
+    if "family topic" not in inputs or "encoder" in inputs:  # an encoder tells such pairs itself
         return 0
     far_down = (-0.3 - inputs["score for head"]).clip(0, 1)
     penalty: Array = 20 * far_down * np.maximum(0.2 - inputs["family topic"], 0)
@@ -124,17 +125,21 @@ def _chances(pairs: Pairs) -> Array:
 def rank(pairs: Pairs) -> tuple[Array, Array]:
     """Return the score and the confidence of each pair.
 
-    Thesauri list more for a common headword. That raises the confidence, but is no sign of likeness, so the
-    score discounts it. A tiny corpus is unlike any that the network has seen: there the confidence falls
-    towards zero, and the score towards the shortlist's.
+    A tiny corpus is unlike any that the network has seen. There the confidence falls towards zero, and the
+    score towards the shortlist's.
     """
     name, chances = network_name(pairs), _chances(pairs)
     if name == "absent":
         return chances, chances.astype(np.float16)
     trust, rough = pairs.corpus_words / (pairs.corpus_words + _HALF_TRUSTED_WORDS), pairs.evidence["scores"]
-    discount = np.exp(_DISCOUNT * np.minimum(math.log(frequency.FEW_USES) - pairs.head["count"], 0))
-    scores = rough if name == "unranked" else (chances * discount) ** trust * rough ** (1 - trust)
-    return scores, (chances * trust).astype(np.float16)
+    confidences = (chances * trust).astype(np.float16)
+    if name == "unranked":
+        return rough, confidences
+    # Where no thesaurus would list any candidate, as among numbers, the rough score still orders them.
+    scores = chances + _FLOOR * np.square(rough / np.exp(pairs.head["level"]))
+    # Thesauri list more for a common headword, which is no sign of likeness.
+    scores *= np.exp(_DISCOUNT * np.minimum(math.log(frequency.FEW_USES) - pairs.head["count"], 0))
+    return np.minimum(scores**trust * rough ** (1 - trust), 1), confidences
 
 
 def best_neighbors(pairs: Pairs, count: int) -> Values:
