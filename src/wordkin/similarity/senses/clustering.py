@@ -8,7 +8,7 @@ from wordkin.structs import struct
 _DIMENSIONS = 14
 _SPARE_DIMENSIONS = 4
 _POWER_ROUNDS = 3
-_MEANS_ROUNDS = 6
+_MEANS_ROUNDS, _SHARPNESS = 4, 22
 
 
 def draws(keys: Array, count: int, seed: int) -> Array:
@@ -34,14 +34,20 @@ def embedded(cosines: Array, weights: Array, keys: Array) -> Array:
     return normalized((basis @ axes * values**4)[:, -_DIMENSIONS:])
 
 
-def k_means(vectors: Array, weights: Array, keys: Array, clusters: int) -> Array:
-    """Return each item's cluster in each run, by spherical k-means. `weights` has a row for each run."""
+def k_means(vectors: Array, weights: Array, keys: Array, clusters: Array) -> Array:
+    """Return each item's cluster in each run. `weights` has a row for each run, and `clusters` a count.
+
+    Memberships are soft until the end, so that a small change to the items stays small.
+    """
     priorities = np.log(draws(keys, len(weights), 2) + 1e-12) / np.maximum(weights, 1e-12)
-    centers = vectors[np.argsort(-priorities, axis=1, kind="stable")[:, :clusters]]
+    centers = vectors[np.argsort(-priorities, axis=1, kind="stable")[:, : clusters.max()]]
+    unused = np.where(np.arange(centers.shape[1]) < clusters[:, None], 0, -np.inf).astype(np.float32)[
+        :, :, None
+    ]
     for _ in range(_MEANS_ROUNDS):
-        labels = (vectors @ centers.transpose(0, 2, 1)).argmax(axis=2)
-        centers = normalized(membership(labels, weights, clusters) @ vectors)
-    return labels
+        shares = np.exp((centers @ vectors.T - 1) * np.float32(_SHARPNESS) + unused)
+        centers = normalized(shares * (weights / np.maximum(shares.sum(axis=1), 1e-30))[:, None] @ vectors)
+    return (centers @ vectors.T + unused).argmax(axis=1)
 
 
 def membership(labels: Array, weights: Array, clusters: int) -> Array:

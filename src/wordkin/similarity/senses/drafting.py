@@ -2,7 +2,7 @@
 
 Each of many runs resamples the uses, cuts them into a dozen clusters, and joins those that are alike in
 subject and in the words that could stand in for the term. A split is offered only if it recurs: its parts
-must be unlike on average over all runs, and the more so, the less the runs agree on them.
+must be unlike on average over all runs, and a run that lacks it counts against it.
 """
 
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ _CONTEXT_WEIGHT = 0.08  # of the substitutes by close context, beside the views
 _SUBJECT, _CONTEXT, _TOPIC = 0.52, 0.1, 0.38
 # Close contexts that are less alike than this mark another construction, as a noun's do beside a verb's.
 _LEAST_CONTEXT, _OTHER_CONSTRUCTION, _USES_FOR_CONSTRUCTIONS = 0.13, 1.3, 400
-_MOST_LIKENESS, _RECURRENCE = 0.313, 0.13  # of two senses; and how much more, if all runs find the same two
+_MOST_LIKENESS = 0.425  # of two senses
 # A further split is nearly as clear as the first, or clear in itself. Any other is a subject of one sense.
 _BEYOND_FIRST, _CLEAR = 0.13, 0.27
 # What a split's likeness gains for a part that is e times smaller: always, and below the size of a sense.
@@ -64,20 +64,13 @@ class _Runs:
                 cuts.append(tree.groups[run, step][labels] == np.flatnonzero(large[run, step])[:, None])
         return cuts
 
-    def _recurrence(self) -> float:
-        """Return the mean correlation between the first splits of two runs."""
-        used = self.weights > 0
-        sides = [min(cut[:, used], key=np.count_nonzero).astype(np.float32) for cut in self._cuts(2)]
-        rows = unit_rows(np.array([side - side.mean() for side in sides]).reshape(-1, int(used.sum())))
-        return float(np.abs(rows @ rows.T).sum() - len(rows)) / (_RUNS * (_RUNS - 1))
-
     def sense_count(self) -> int:
         """Return the number of senses. It rests on means over all runs, which a little text seldom tips."""
-        smaller = np.maximum(self.tree.smaller, 1)
+        smaller = np.maximum(self.tree.smaller, 0.1)
         likeness = self.tree.likeness - _SMALL_PART * np.log(4 * smaller / self.weights.sum())
-        likeness += _TOO_SMALL * np.clip(np.log(1.3 * self._least / smaller), 0, 1)
+        likeness += _TOO_SMALL * np.maximum(np.log(1.3 * self._least / smaller), 0)
         splits = np.sort(np.minimum(likeness, _NO_SPLIT), axis=1).mean(axis=0)
-        most = min(_MOST_LIKENESS + _RECURRENCE * self._recurrence(), max(splits[0] + _BEYOND_FIRST, _CLEAR))
+        most = min(_MOST_LIKENESS, max(splits[0] + _BEYOND_FIRST, _CLEAR))
         return 1 + int(np.count_nonzero(splits < most))
 
     def consensus(self, senses: int) -> Array | None:
@@ -116,8 +109,12 @@ def _clusterings(sample: Sample, substitutes: Substitutes, weights: Array) -> It
     lengths = np.sqrt(np.maximum(sample.products.diagonal(), 1e-12))
     cosines = sample.products / lengths / lengths[:, None] * apart + _CONTEXT_WEIGHT * by_context
     resampled = weights * (draws(sample.keys, _RUNS, 3) < _RESAMPLED) / np.float32(_RESAMPLED)
-    clusters = int(np.clip(weights.sum() // _USES_PER_CLUSTER, 3, _MOST_CLUSTERS))
-    labels = k_means(embedded(cosines, weights, sample.keys), resampled, sample.keys, clusters)
+    # With few uses there are fewer clusters. Their number grows in one run at a time.
+    counts = np.clip(weights.sum() / _USES_PER_CLUSTER - np.arange(_RUNS) / _RUNS, 3, _MOST_CLUSTERS).astype(
+        int
+    )
+    clusters = int(counts.max())
+    labels = k_means(embedded(cosines, weights, sample.keys), resampled, sample.keys, counts)
     members = membership(labels, resampled, clusters)
     pairs, sizes = np.maximum(_between(members, apart), 1e-6), members.sum(axis=2)
     standing_in = substitutes.by_topic(members.reshape(-1, len(weights)) @ subjects).reshape(
