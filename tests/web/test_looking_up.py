@@ -176,12 +176,12 @@ def test_collocates_show_their_examples_and_an_example_opens_its_passage(page):
 
 def test_show_more_keeps_the_place_and_a_count_of_lines_is_a_link(page):
     page.set_viewport_size({"width": 1000, "height": 400})
-    page.goto("/word?term=hot&top=3")
+    page.goto("/word?term=hot&top=3&measure=count")
     expect(page.locator(".loading")).to_have_count(0)
     page.get_by_role("link", name="Show more").last.focus()
     place = page.evaluate("scrollY")
     page.keyboard.press("Enter")
-    expect(page.locator(".neighbors tbody tr").nth(5)).to_be_attached()
+    expect(page.locator(".collocates tbody tr").nth(5)).to_be_attached()
     assert page.evaluate("scrollY") == place > 0
     follow_count(page, page.locator(".collocates td:last-child a").first)
 

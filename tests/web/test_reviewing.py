@@ -229,10 +229,11 @@ def test_the_queue_opens_with_the_surest_and_can_show_only_what_is_new(page, tmp
         expect(page.locator(".lead")).to_have_text("35 pairs of 6 headwords · 35 left to decide")
         expect(page.locator(".warning")).to_contain_text("absent")
         pairs = page.locator(".queue td:first-child a")
-        expect(page.locator(".queue td").first).to_have_text("cafe → café spelling variant")
         first_page = pairs.all_text_contents()
         _, rows = downloaded(page, page.get_by_role("link", name="CSV"))
         assert [f"{row['term']} → {row['neighbor']}" for row in rows] == first_page
+        confidences = [float(row["confidence"]) for row in rows]
+        assert confidences == sorted(confidences, reverse=True)
         pairs.first.focus()
         page.keyboard.type("aarn")
         expect(pairs).to_have_count(10)
