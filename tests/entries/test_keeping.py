@@ -95,6 +95,12 @@ def test_one_sentence_twice_in_a_document_can_have_two_senses(own):
     assert positions(wordkin.open(own.path), "oddity", sense="b") == {lines[4].position}
 
 
+def test_a_few_labels_take_their_sense_out_of_a_drafted_one(own):
+    edit(own, "merge", "2", "1")
+    own.keep("crane", labels=[row for row in rows_of(own) if row["sense"] == "machine"])
+    assert positions(own, sense="machine") == positions(own, where="topic=1")
+
+
 def test_labels_replace_the_untouched_drafts_that_they_sort_anew(own):
     own.keep("crane")
     assert [sense.name for sense in own.keep("crane", labels=rows_of(own)).senses] == ["bird", "machine"]

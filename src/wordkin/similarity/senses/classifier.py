@@ -12,8 +12,8 @@ from wordkin.structs import struct
 _ROUNDS = 3
 _TEMPERATURE = 0.02  # in cosines
 _PRIOR = 0.03  # what a sense gains, in cosines, for being e times as common
-_LABEL_WEIGHT = 15  # in unlabelled uses
-_DRAFTED_WEIGHT = 0.25  # in labelled lines
+_LABEL_WEIGHT, _DRAFTED_WEIGHT = 15, 2  # in unlabelled uses
+_NOISE = 0.8  # of one use's squared length
 _TYPICAL_USES = 24
 
 
@@ -37,28 +37,14 @@ class SenseModel:
         return scores.argmax(axis=1), np.diff(np.sort(scores, axis=1)[:, -2:])[:, 0]
 
 
-def fit(sample: Sample, members: Array, anchors: Array | float = 0) -> tuple[Array, Array]:
-    """Return each sense's direction and bias. `members` has its share of each sampled use."""
+def _biases(weighted: Array) -> Array:
+    return _PRIOR * np.log(weighted.sum(axis=1) / max(float(weighted.sum()), 1e-6) + 0.01)
+
+
+def fit(sample: Sample, members: Array) -> tuple[Array, Array]:
+    """Return each sense's direction and bias. `members` flags its sampled uses."""
     weighted = (members * sample.weights).astype(np.float32)
-    shares = weighted.sum(axis=1) / max(float(weighted.sum()), 1e-6)
-    return unit_rows(weighted @ sample.vectors + anchors), _PRIOR * np.log(shares + 0.01)
-
-
-def memberships(scores: Array) -> Array:
-    """Return each sense's share of each use, from a row of scores for each sense."""
-    shares = np.exp((scores - scores.max(axis=0)) / _TEMPERATURE)
-    return shares / shares.sum(axis=0)
-
-
-def _scores_apart(sample: Sample, members: Array, anchors: Array) -> Array:
-    """Return the sampled uses' scores, each without its own passage, which would hold it in place."""
-    weighted = (members * sample.weights).astype(np.float32)
-    sums, same = weighted @ sample.vectors + anchors, sample.passages[:, None] == sample.passages
-    products = sums @ sample.vectors.T - weighted @ (sample.products * same)
-    return (
-        products / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
-        + fit(sample, members)[1][:, None]
-    )
+    return unit_rows(weighted @ sample.vectors), _biases(weighted)
 
 
 def learn(sample: Sample, kept: KeptSenses) -> SenseModel:
@@ -66,13 +52,23 @@ def learn(sample: Sample, kept: KeptSenses) -> SenseModel:
     shown = np.bincount(kept.senses, minlength=len(kept.names)) > 0
     if shown.sum() < 2 or not len(sample):
         return SenseModel.undivided(kept.names, int(shown.argmax()))
-    lines = (kept.senses == np.arange(len(shown))[:, None]) * np.where(kept.labelled, 1, _DRAFTED_WEIGHT)
-    anchors = _LABEL_WEIGHT * lines.astype(np.float32) @ sample.vectors_of(kept.uses)
-    absent, scores = np.where(shown, 0, -np.inf), unit_rows(anchors) @ sample.vectors.T
-    for _ in range(_ROUNDS - 1):
-        scores = _scores_apart(sample, memberships(scores + absent[:, None]), anchors)
-    directions, biases = fit(sample, memberships(scores + absent[:, None]), anchors)
-    return SenseModel(kept.names, directions, biases + absent)
+    vectors, weights = sample.vectors_of(kept.uses), np.where(kept.labelled, _LABEL_WEIGHT, _DRAFTED_WEIGHT)
+    lines = ((kept.senses == np.arange(len(shown))[:, None]) * weights).astype(np.float32)
+    # Much of the length of a few lines' sum is noise. Drafted lines were chosen to have little, so beside
+    # them a new sense would win no use unless that is taken off.
+    noise = 0 if kept.labelled.all() else _NOISE * np.square(lines) @ np.square(vectors).sum(axis=1)
+    in_passage = sample.products * (sample.passages[:, None] == sample.passages)
+    weighted, absent = np.zeros((len(shown), len(sample)), np.float32), np.where(shown, 0, -np.inf)
+    for _ in range(_ROUNDS + 1):
+        sums = weighted @ sample.vectors + lines @ vectors
+        squares = np.square(sums).sum(axis=1)
+        lengths = np.sqrt(np.maximum(squares - noise, 0.1 * squares + 1e-12))[:, None]
+        biases = _biases(weighted) + absent
+        # A use is scored without its own passage, which would hold it in place.
+        scores = (sums @ sample.vectors.T - weighted @ in_passage) / lengths + biases[:, None]
+        shares = np.exp((scores - scores.max(axis=0)) / _TEMPERATURE)
+        weighted = (shares / shares.sum(axis=0) * sample.weights).astype(np.float32)
+    return SenseModel(kept.names, sums / lengths, biases)
 
 
 def typical(sample: Sample, members: Array) -> Array:
