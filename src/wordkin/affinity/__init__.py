@@ -1,1 +1,1 @@
-"""How two terms attract each other: the distances of their pairs, and the models of those."""
+"""Lexical affinity: the distances between two terms, and the models that are fitted to them."""

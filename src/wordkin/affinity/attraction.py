@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordkin.affinity.fitting import fitted, heading
+from wordkin.affinity.fitting import common_fields, fitted
 from wordkin.affinity.pair_counts import Summary, combine, summarize
 from wordkin.affinity.result import Affinity
 from wordkin.cooccurrence.pairs import absent_term
@@ -75,7 +75,7 @@ def _row(first: Matches, second: Matches, summary: Summary, options: AffinityOpt
         return fitted(first, second, summary, options)
     place = "chosen documents" if first.scope.selection else "corpus"
     return Affinity(
-        **heading(first, second, options),
+        **common_fields(first, second, options),
         status="absent",
         frequencies=summary.counts[:2],
         warnings=(f"{absent.label!r} is not in the {place}.", *warnings_of_all(first, second)),

@@ -1,4 +1,4 @@
-"""The pairs that shuffled text would give: with the corpus shuffled, or each passage in itself."""
+"""Computes the pairs expected by chance: if the corpus were shuffled, or each document or sentence."""
 
 import math
 from dataclasses import replace
@@ -27,14 +27,14 @@ def geometric_up_to(p: float, limits: Array) -> Array:
 
 @struct
 class Borders:
-    """How a scope's borders thin out the pairs of positions, in each bin of distance."""
+    """The share of pairs, in each bin of distance, that no document or sentence border separates."""
 
     uncut: Array  # the share of the pairs that no border cuts
     places: Array  # the uncut pairs up to the bin's end, for each word
 
     @classmethod
     def of(cls, scope: Scope) -> "Borders | None":
-        """Return None where the text is one sequence."""
+        """Measure a scope's borders. Return None if it has none that separate pairs."""
 
         def measure() -> Borders | None:
             places = count_places(scope, scope.pair_border, _MIDDLES)
@@ -55,7 +55,7 @@ def _bins_of(limits: Array) -> Array:
 
 @struct
 class ChanceLine:
-    """The pairs of shuffled text. Their distances are geometric, and borders cut off some long ones.
+    """The expected pairs in shuffled text: geometric distances, less those that cross a border.
 
     Its methods take ascending limits from 1 to 1,000, or from LIMITS.
     """
@@ -66,7 +66,7 @@ class ChanceLine:
 
     @classmethod
     def of(cls, scope: Scope, counts: tuple[int, int, int], ordered: bool) -> "ChanceLine":
-        """`counts` are those of a Scan."""
+        """Return the line for two terms, given their frequencies as in `Scan.counts`."""
         total = counts[0] + counts[1] - counts[2]
         sides = arrangements(*map(float, counts)) / max(total, 1) * (1, not ordered)
         return cls(total / scope.words, sides, Borders.of(scope) if total else None)

@@ -6,8 +6,9 @@ import numpy as np
 
 from wordkin.affinity import models
 from wordkin.affinity.baselines import ChanceLine, shuffled_passages
+from wordkin.affinity.models import Bin, Curves, Ratio
 from wordkin.affinity.pair_counts import CLOSE, TESTED, Histogram, Summary
-from wordkin.affinity.result import Affinity, Bin, Close, Curves, Ratio
+from wordkin.affinity.result import Affinity, Close
 from wordkin.affinity.significance import ERROR_RATE, LIMITS, PairTests, near_limits, reach
 from wordkin.arrays import Array
 from wordkin.matching.matches import Matches, warnings_of_all
@@ -21,8 +22,8 @@ _SHORT_MEAN = 100  # under this, whole-number distances visibly lower the skew
 _FEW_DOCUMENTS = 3
 
 
-def heading(first: Matches, second: Matches, options: AffinityOptions) -> dict[str, Any]:
-    """Return the fields that a result has even where a term is absent."""
+def common_fields(first: Matches, second: Matches, options: AffinityOptions) -> dict[str, Any]:
+    """Return the fields that every result has, even where a term is absent."""
     baseline = options.chosen_baseline
     return {
         "first": first.label,
@@ -123,7 +124,7 @@ def fitted(first: Matches, second: Matches, summary: Summary, options: AffinityO
     close = Close(CLOSE, int(by_document.sum()), int(np.count_nonzero(by_document)))
     uncut = tuple(chance.uncut_shares(limits).tolist())
     return Affinity(
-        **heading(first, second, options),
+        **common_fields(first, second, options),
         status="ok",
         frequencies=summary.counts[:2],
         pairs=pairs,

@@ -24,8 +24,37 @@ class Gamma:
 
 
 @dataclass(frozen=True)
+class Bin:
+    """One bar of a chart. `low` and `high` are signed and inclusive, as a concordance's distance is."""
+
+    low: int
+    high: int
+    observed: int
+    expected: float
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """The natural log of observed over expected pairs, both orders together."""
+
+    low: int
+    high: int
+    point: float  # from `low` to `high`
+    cumulative: float  # from 1 to `high`
+
+
+@dataclass(frozen=True)
+class Curves:
+    """The scale of the plot's model curves, and the correction for pairs that borders cut."""
+
+    fitted_pairs: float = 0
+    chance_pairs: float = 0
+    uncut: tuple[float, ...] = ()  # at each ratio's `high`, the share of pairs that no border cuts
+
+
+@dataclass(frozen=True)
 class Chance:
-    """What shuffled text would give."""
+    """The geometric parameter and the number of pairs that shuffled text would give."""
 
     p: float | None = None
     pairs: float | None = None

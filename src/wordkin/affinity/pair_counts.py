@@ -6,7 +6,7 @@ A local query is one run. Everything here is a whole number, so how the corpus i
 import numpy as np
 
 from wordkin.arrays import Array, joined, offsets_of, run_starts, tally
-from wordkin.cooccurrence.pairs import BOTH, FIRST, SECOND, Labeled, Pairs, Scan, pair_up, scan
+from wordkin.cooccurrence.pairs import BOTH, FIRST, SECOND, MergedSpans, Pairs, Scan, pair_up, scan
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope, in_one_passage
 from wordkin.structs import struct, unlocked_property
@@ -37,11 +37,11 @@ class Summary:
     stretches: Array  # columns of `_stretch_counts`
     passages: Array  # columns of `_shapes`, for the passages that end inside the run
     open_passages: Array  # columns of `_passage_counts`, for those that another run shares
-    edges: Labeled  # the first span and the last
+    edges: MergedSpans  # the first span and the last
 
     @unlocked_property
     def clusters(self) -> tuple[Array, Array]:
-        """The pairs up to each tested distance: with a column per document, and with one per stretch."""
+        """Counts of pairs up to each tested distance: one table by document, and one by stretch of text."""
         documents, counts = self.stretches[0], self.stretches[2:]
         return np.add.reduceat(counts, run_starts(documents), axis=1), counts
 
@@ -56,7 +56,7 @@ def _summed(table: Array, keys: int) -> Array:
 
 
 def arrangements(first: Array | float, second: Array | float, both: Array | float) -> Array:
-    """Return in how many ways two of these occurrences can make a positive pair, and a negative one."""
+    """Count the possible pairs in order, and reversed, given how often each term and both occur."""
     forward = first * second - both
     return np.array([forward, forward - both * (both - 1)])
 
@@ -115,7 +115,7 @@ def _stretch_counts(scope: Scope, positions: Array, distances: Array) -> Array:
     return np.concatenate([[documents[firsts], starts[firsts]], counts])
 
 
-def _histograms(scope: Scope, labeled: Labeled, pairs: Pairs) -> tuple[Histogram, Histogram, Array]:
+def _histograms(scope: Scope, labeled: MergedSpans, pairs: Pairs) -> tuple[Histogram, Histogram, Array]:
     """Return the `histogram`, `inside` and `stretches` of a Summary."""
     starts = labeled.starts[pairs.earlier]
     histogram = inside = Histogram(*tally(pairs.distances.copy()))
@@ -149,7 +149,7 @@ def _added(histograms: list[Histogram]) -> Histogram:
 
 def combine(scope: Scope, runs: list[Summary], ordered: bool) -> Summary:
     """Return the summary of the whole corpus, from those of its runs in order."""
-    edges = Labeled(
+    edges = MergedSpans(
         joined([run.edges.starts for run in runs]),
         joined([run.edges.ends for run in runs]),
         joined([run.edges.labels for run in runs], np.uint8),

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
-from wordkin.affinity.models import Chance, Gamma, Geometric
+from wordkin.affinity.models import Bin, Chance, Curves, Gamma, Geometric, Ratio
+from wordkin.affinity.plotting import Chart, plot_affinity
 from wordkin.affinity.significance import ERROR_RATE, Reach
 from wordkin.matching.scope import ScopeSize
 from wordkin.results import Cell, Result, Table, View, counted, unit_note
@@ -16,41 +17,12 @@ _BAR_WIDTH = 24
 
 
 @dataclass(frozen=True)
-class Bin:
-    """One bar of a chart. `low` and `high` are signed and inclusive, as a concordance's distance is."""
-
-    low: int
-    high: int
-    observed: int
-    expected: float
-
-
-@dataclass(frozen=True)
-class Ratio:
-    """The natural log of observed over expected pairs, both orders together."""
-
-    low: int
-    high: int
-    point: float  # from `low` to `high`
-    cumulative: float  # from 1 to `high`
-
-
-@dataclass(frozen=True)
 class Close:
     """The pairs at most `distance` apart, and the documents that hold them."""
 
     distance: int
     pairs: int
     documents: int
-
-
-@dataclass(frozen=True)
-class Curves:
-    """What the plot needs in order to draw the models, which describe a text without borders."""
-
-    fitted_pairs: float = 0
-    chance_pairs: float = 0
-    uncut: tuple[float, ...] = ()  # at each ratio's `high`, the share of pairs that no border cuts
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -80,13 +52,21 @@ class Affinity(Result):
     warnings: tuple[str, ...] = ()
     provenance: Mapping[str, Any] = field(hash=False)
     _unit: str | None = None
-    _curves: Curves = Curves()
+    _curves: Curves = field(default_factory=Curves)
 
     def plot(self, path: str | PathLike[str] | None = None) -> Any:
         """A matplotlib Figure of the distances and the ratios. A path ending in .png or .svg saves it."""
-        from wordkin.affinity.plotting import plot_affinity
-
-        return plot_affinity(self, path)
+        chart = None
+        if self.pairs:
+            reach = self.reach.distance if self.reach else None
+            baseline = f"by {_passage_name(self)}" if self.baseline == "document" else None
+            chart = Chart(
+                self.bins, self.ratios, self.geometric, self.gamma, self.chance, self._curves, reach, baseline
+            )
+        caption = self.warnings[0] if self.pairs is None else verdict(self)
+        return plot_affinity(
+            (self.first, self.second), _restrictions(self), self.pairs or 0, caption, chart, path
+        )
 
     def _view(self) -> View:
         return _view_of(self)
@@ -119,17 +99,17 @@ class Affinity(Result):
         return Table(tuple(cells), [tuple(cells.values())])
 
 
-def passage_name(result: Affinity) -> str:
+def _passage_name(result: Affinity) -> str:
     return "sentence" if result.provenance["settings"]["within"] == "sentence" else "document"
 
 
-def baseline_name(result: Affinity) -> str:
+def _baseline_name(result: Affinity) -> str:
     names = {"chance": "chance", "fitted": "the fitted geometric"}
-    return names.get(result.baseline, f"shuffling each {passage_name(result)}")
+    return names.get(result.baseline, f"shuffling each {_passage_name(result)}")
 
 
-def limits_of(result: Affinity) -> str:
-    """Return the options that narrow the pairs, worded to follow the terms in a title."""
+def _restrictions(result: Affinity) -> str:
+    """Return the options that narrow the pairs, as text to follow the terms in a title."""
     settings = result.provenance["settings"]
     within = "" if settings["within"] in (None, "corpus") else f" in one {settings['within']}"
     return " in that order" * settings["ordered"] + within + result.scope.clause
@@ -168,15 +148,15 @@ def verdict(result: Affinity) -> str:
     assert result.p_value is not None
     p = "p < 0.001" if result.p_value < 0.001 else f"p = {result.p_value:.2g}"
     if not result.reach:
-        return f"No sign of attraction: not clearly more close pairs than by {baseline_name(result)} ({p})."
+        return f"No sign of attraction: not clearly more close pairs than by {_baseline_name(result)} ({p})."
     low, high = result.reach.interval
     extent = f"out to about {result.reach.distance:,} words" if result.reach.distance > 1 else "side by side"
     interval = f" ({low:,} to {high:,})" if low < high else ""
-    return f"Attracted: more pairs than by {baseline_name(result)} ({p}), {extent}{interval}."
+    return f"Attracted: more pairs than by {_baseline_name(result)} ({p}), {extent}{interval}."
 
 
 def _notes(result: Affinity) -> list[str]:
-    notes, passage = [verdict(result)], passage_name(result)
+    notes, passage = [verdict(result)], _passage_name(result)
     if result.cause == "proximity":
         notes.append(f"Proximity, not just topic: even inside the {passage}s they share, they stand close.")
     elif result.cause == "topic":
@@ -201,7 +181,7 @@ def _view_of(result: Affinity) -> View:
     if result.pairs is None:
         return View(title, notes=result.warnings)
     return View(
-        f"{title}{limits_of(result)}: {counted(result.pairs, 'pair')}",
+        f"{title}{_restrictions(result)}: {counted(result.pairs, 'pair')}",
         _histogram(result) if result.pairs else None,
         [*_notes(result), *result.warnings, *unit_note(result._unit)],
         right_aligned=("distance", "expected"),

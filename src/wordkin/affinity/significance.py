@@ -26,7 +26,7 @@ class Reach:
 
 
 def near_limits(chance_p: float) -> int:
-    """Return how many LIMITS lie within the mean distance by chance. A surplus past it is no attraction."""
+    """Count the LIMITS up to the mean distance by chance. Only those are tested for attraction."""
     return max(1, int(LIMITS.searchsorted(1 / chance_p, "right"))) if chance_p else len(LIMITS)
 
 
@@ -49,7 +49,7 @@ def _p_value(observed: Array, expected: Array, dispersions: Array) -> float:
 
 @struct
 class PairTests:
-    """The tests of one pair of terms. Counts of pairs are cumulative, at LIMITS."""
+    """The significance tests for one pair of terms. Counts of pairs are cumulative, at LIMITS."""
 
     observed: Array
     inside: Array  # those that lie in one passage
@@ -60,7 +60,7 @@ class PairTests:
 
     @classmethod
     def of(cls, summary: Summary, counts: Array, near: int, independent: bool) -> "PairTests":
-        """`counts` has the rows `observed`, `inside` and `by_passage`, of which `near` limits are tested.
+        """Test the first `near` limits. `counts` has the rows `observed`, `inside` and `by_passage`.
 
         With `independent`, each pair is a cluster of its own.
         """
@@ -88,13 +88,13 @@ class PairTests:
         return _p_value(self.inside[self.places], self.by_passage[self.places], self.stretch_dispersions)
 
     def proximity(self) -> float:
-        """Return the p-value for that baseline from close pairs alone."""
+        """Return the p-value of the close pairs alone, against shuffling each passage."""
         places = _TESTED_PLACES[TESTED <= CLOSE]
         return _p_value(self.inside[places], self.by_passage[places], self.stretch_dispersions[: len(places)])
 
 
 def reach(observed: Array, expected: Array) -> Reach:
-    """Return the limit at which the surplus of pairs stops growing, and the limits that may as well be it."""
+    """Return the distance at which the surplus of pairs peaks, with an interval of those about as high."""
     surplus = observed - expected
     peak = int(surplus.argmax())
     between = np.maximum(np.abs(observed - observed[peak]), np.abs(expected - expected[peak]))

@@ -1,4 +1,4 @@
-"""Window and dependency contexts. Each is a relation and a word's frequency rank, under one number."""
+"""Numbers window and dependency contexts. A context is a relation and a word's frequency rank."""
 
 from collections.abc import Callable
 
@@ -49,7 +49,7 @@ class Windows:
 
 @struct
 class Dependencies:
-    """Dependency contexts. Few combinations of a relation and a word occur, so those are listed."""
+    """Dependency contexts, numbered by a list of the relation-word pairs that occur."""
 
     words: int
     relation_terms: Array  # by rank, the numbers in the index's vocabulary of relations

@@ -1,4 +1,4 @@
-"""How many n-grams and pairs fit in a scope, given the lengths of its documents or sentences."""
+"""Counts how many n-grams and pairs fit in a scope, from the lengths of its documents or sentences."""
 
 from collections.abc import Iterator
 from itertools import pairwise

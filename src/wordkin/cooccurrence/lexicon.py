@@ -28,7 +28,7 @@ Reading = tuple[int, ...]
 
 
 def readings_of(slots: Sequence[Sequence[int]]) -> list[Reading]:
-    """Return each sequence of terms that fills some slots: a lemma may have several parts of speech."""
+    """Return every sequence of terms that can fill the slots, as a lemma may have several tags."""
     fits = 1 < len(slots) <= MOST_WORDS and prod(map(len, slots)) <= _MOST_READINGS
     return list(product(*slots)) if fits else []
 
@@ -52,7 +52,7 @@ class PhraseSpans:
 
 @struct
 class Lexicon:
-    """Phrases by number. Each has one reading or more, which are kept in the order of their keys."""
+    """A table of phrases. Each has one or more readings (sequences of terms), sorted by hash key."""
 
     arrays: Mapping[str, Array]
 

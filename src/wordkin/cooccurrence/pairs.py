@@ -22,7 +22,7 @@ _LONGEST = (1 << _LENGTH_BITS) - 1
 
 
 @struct
-class Labeled:
+class MergedSpans:
     """The occurrences of two terms in one sequence. None lies inside another, so starts and ends ascend."""
 
     starts: Array
@@ -33,13 +33,13 @@ class Labeled:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, chosen: Array | slice) -> "Labeled":
-        return Labeled(self.starts[chosen], self.ends[chosen], self.labels[chosen], self.single)
+    def __getitem__(self, chosen: Array | slice) -> "MergedSpans":
+        return MergedSpans(self.starts[chosen], self.ends[chosen], self.labels[chosen], self.single)
 
 
 @struct
 class Sample:
-    """The occurrences of a common word that stand beside the other term. The rest can be in no pair."""
+    """Of a very common word, only the occurrences next to the other term's. The rest can be in no pair."""
 
     unit: str
     terms: tuple[int, ...]
@@ -55,7 +55,7 @@ class Sample:
 class Scan:
     """The occurrences of two terms that can be in a nearest pair, and the frequencies of both."""
 
-    labeled: Labeled
+    labeled: MergedSpans
     sample: Sample | None
     counts: tuple[int, int, int]  # of the first term, of the second, and of occurrences that match both
 
@@ -66,7 +66,7 @@ class Pairs:
     distances: Array  # negative where the second term comes first
 
 
-def merge(first: Spans, second: Spans) -> Labeled:
+def merge(first: Spans, second: Spans) -> MergedSpans:
     """Merge the spans of two terms. Where one lies inside another, only the longer counts."""
     plain = first.single and second.single
 
@@ -84,10 +84,10 @@ def merge(first: Spans, second: Spans) -> Labeled:
         fresh = np.append(True, ~twins)
         spans, labels = spans[fresh], labels[fresh]
     if plain:
-        return Labeled(spans, spans, labels, True)
+        return MergedSpans(spans, spans, labels, True)
     starts = spans >> _LENGTH_BITS
     ends = starts + (_LONGEST - (spans & _LONGEST))
-    return Labeled(starts, ends, labels)[run_starts(np.maximum.accumulate(ends))]
+    return MergedSpans(starts, ends, labels)[run_starts(np.maximum.accumulate(ends))]
 
 
 def _with_margin(segments: range, first: Matches, second: Matches) -> range:
@@ -140,7 +140,7 @@ def absent_term(first: Matches, second: Matches, counts: tuple[int, ...]) -> Mat
     return next((matches for matches in unseen if not matches.count), None)
 
 
-def pair_up(scope: Scope, labeled: Labeled, ordered: bool, farthest: int | None = None) -> Pairs:
+def pair_up(scope: Scope, labeled: MergedSpans, ordered: bool, farthest: int | None = None) -> Pairs:
     """Return the nearest pairs: successive spans of different terms, inside the scope's border.
 
     Spans that overlap are no pair.

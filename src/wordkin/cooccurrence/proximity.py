@@ -24,7 +24,7 @@ COUNTS = 4  # the fields of a Company
 
 @dataclass(frozen=True)
 class Company:
-    """Counts of pairs of occurrences."""
+    """How often two terms occur near each other, in parallel frames, and further apart."""
 
     near: int  # 2 to 15 words apart, in one sentence
     parallel: int  # near, with the same word before both or after both
@@ -57,7 +57,7 @@ def count_company(index: Index, ranks_at: RanksAt, first: Spans, second: Spans) 
 
 
 def count_companies(index: Index, ranks_at: RanksAt, found: Spans, ranks: Array) -> Array:
-    """Return a row of `count_company` for the word of each distinct rank. The cost follows the spans."""
+    """Like `count_company`, for many words at once, given by rank. The cost follows `found`."""
     counts, offsets = np.zeros((COUNTS, len(ranks)), np.int64), offsets_within(FAR)
     slot_of = np.full(ranks.max(initial=0) + 2, -1, np.int32)
     slot_of[ranks] = np.arange(len(ranks))

@@ -1,4 +1,4 @@
-"""A stretch of the corpus laid out for a build's counts: each token's rank, and each term's positions."""
+"""Lays out a range of the corpus for a thesaurus build: each token's rank, and each term's positions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -28,7 +28,7 @@ class RankedTerms(Protocol):
 
     @property
     def arrays(self) -> Mapping[str, Array]:
-        """Its "ranks" has the rank of each word of the index's vocabulary."""
+        """The stored arrays. "ranks" gives the frequency rank of each word of the index's vocabulary."""
 
     @property
     def word_rows(self) -> int: ...
@@ -41,7 +41,7 @@ class RankedTerms(Protocol):
 
 @dataclass(frozen=True)
 class Stretch:
-    """A range of the corpus, with all that a task on any machine needs in order to count it."""
+    """A counting task: a range of the corpus, and all that a worker needs in order to read it."""
 
     index: Index = field(repr=False)
     corpus_hash: str
@@ -121,7 +121,7 @@ class Text:
         return cls(origin, own, words, phrases, phrase_index.astype(np.uint32), documents)
 
     def part(self, start: int, stop: int) -> "Text":
-        """Return the same text, with another range of the corpus as its own stretch."""
+        """Return a view of the same words, in which another range of the corpus is the one counted."""
         return replace(self, own=slice(start - self.start, stop - self.start))
 
     def ranks(self, positions: Array | slice) -> Array:
@@ -143,7 +143,7 @@ class Text:
 
 
 class Occurrences(NamedTuple):
-    """Where each of some consecutive terms starts in a text's own stretch."""
+    """The postings of some consecutive terms, within the counted range of a `Text`."""
 
     offsets: Array
     positions: Array

@@ -37,7 +37,7 @@ def clauses(query: Words, rules: Rules) -> Iterator[Clause]:
 
 
 class Searcher:
-    """Words are matched in `unit`, so lemmas stand in for a stemmer. Stop words count for nothing."""
+    """A BM25 searcher over an index. Lemmas, as `unit`, stand in for a stemmer. Stop words are ignored."""
 
     def __init__(self, index: Index, unit: str, stop_words: Collection[str]) -> None:
         self._index, self._unit, self._stop_words = index, unit, stop_words

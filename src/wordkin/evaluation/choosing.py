@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wordkin.affinity.ratios import mean_ratio, skew
+from wordkin.affinity.pair_scores import mean_ratio, skew
 from wordkin.errors import WordkinError
 from wordkin.evaluation.answers import Answer, checked_options, sole_leader
 from wordkin.lookup.index import Index

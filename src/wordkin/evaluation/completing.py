@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate
 
-from wordkin.affinity.ratios import ordered_ratio
+from wordkin.affinity.pair_scores import ordered_ratio
 from wordkin.errors import UsageError
 from wordkin.evaluation.answers import Answer, checked_options, sole_leader
 from wordkin.lookup.index import Index

@@ -8,7 +8,7 @@ from pathlib import Path
 from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
 from wordkin.indexing.documents.field_typing import with_typed_fields
-from wordkin.indexing.documents.identity import Intake
+from wordkin.indexing.documents.identity import ReadRequest
 from wordkin.indexing.documents.sources import SourceFiles
 from wordkin.indexing.documents.table import KnownDocuments
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, store_streams, survey_part
@@ -148,7 +148,7 @@ def index_sources(
         verify_tables(previous)
     files, sheet = SourceFiles.of(folder, previous, parts), parts[0].sheet
     sheet_fields = load_sheet(sheet, parts[0].sheet_key).fields if sheet else set()
-    intake = Intake(files, reading, sheet_fields, replacing, bool(old and old.reading.get("metadata")))
+    request = ReadRequest(files, reading, sheet_fields, replacing, bool(old and old.reading.get("metadata")))
     known = (
         (previous.manifest.documents, KnownDocuments.prepare(folder, previous.documents, files.origins))
         if previous
@@ -174,7 +174,7 @@ def index_sources(
     if words.dehyphenate or words.drop_repeated:
         tasks = _surveyed(folder, tasks, previous, pool, notes)
     receipts = _index_parts(folder, tasks, pool, notes)
-    revision = with_parts(folder, previous, receipts, words, intake, segment_words, pool.budget, notes)
+    revision = with_parts(folder, previous, receipts, words, request, segment_words, pool.budget, notes)
     if not previous:
         _note_unspaced(Index(folder, revision.manifest), notes)
     try:

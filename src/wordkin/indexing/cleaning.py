@@ -1,4 +1,4 @@
-"""--dehyphenate and --drop-repeated. Both need a survey of all the text before any of it is indexed."""
+"""Implements --dehyphenate and --drop-repeated, which need a first pass (a survey) over all the text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path

@@ -202,7 +202,7 @@ def index_part(folder: Path, task: PartTask) -> Receipt:
 def store_streams(
     folder: Path, streams: Iterable[tuple[list[Passage], Stream]], segment_words: int, spare_memory: int
 ) -> Receipt:
-    """Like `index_part`, for passages whose words the caller has already found."""
+    """Like `index_part`, for passages that are already tokenized."""
     log = DocumentLog(folder, spare_memory)
 
     def batches() -> Iterator[_Batch]:

@@ -13,12 +13,12 @@ import xxhash
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
 from wordkin.indexing.documents.field_typing import with_typed_fields
-from wordkin.indexing.documents.identity import Intake, Selection, select_documents
+from wordkin.indexing.documents.identity import ReadRequest, Selection, select_documents
 from wordkin.indexing.documents.origins import Origins
 from wordkin.indexing.documents.table import MEMORY_PER_LOG_BYTE, Candidates, log_files
 from wordkin.indexing.segments.rewriting import rearranged
 from wordkin.indexing.segments.tag_sets import with_whole_lemmas
-from wordkin.indexing.segments.vocabulary_merging import merge_vocabulary, vocabulary_need
+from wordkin.indexing.segments.vocabulary_merging import merge_memory, merge_vocabulary
 from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
 from wordkin.reading.notes import Notes
@@ -33,7 +33,7 @@ _LAYERS_WITH_LEMMAS = ("form", "lemma", "contraction", "relation")
 
 @dataclass(frozen=True)
 class Changes:
-    """What a revision changed. A replaced document is neither added nor removed, but its words are both."""
+    """The counts of a revision. A replaced document counts once, but its words as removed and as added."""
 
     added_documents: int = 0
     added_words: int = 0
@@ -103,7 +103,7 @@ def _threads_for_merging(
     needs = [(MEMORY_PER_LOG_BYTE * size, "the table of documents and their metadata")]
     for layer in layers:
         known = previous.vocabulary(layer) if previous else None
-        need, terms = vocabulary_need(folder, layer, known, term_files, budget.spare - needs[0][0])
+        need, terms = merge_memory(folder, layer, known, term_files, budget.spare - needs[0][0])
         needs.append((needs[0][0] // 2 + need, f"a vocabulary of {terms:,} terms"))
     budget.require(*max(needs))
     return min(2, budget.concurrency(max(needs)[0]))
@@ -114,7 +114,7 @@ def with_parts(
     previous: Index | None,
     receipts: Sequence[Receipt],
     words: WordOptions,
-    intake: Intake | None,
+    request: ReadRequest | None,
     segment_words: int,
     budget: Budget,
     notes: Notes,
@@ -145,9 +145,9 @@ def with_parts(
         return merge_vocabulary(folder, layer, previous.vocabulary(layer) if previous else None, term_files)
 
     def merge_documents() -> tuple[Selection, StoredFile, StoredFile | None]:
-        numbers = intake.files.numbers if intake else [[0]]
+        numbers = request.files.numbers if request else [[0]]
         candidates = Candidates.of(folder, previous.documents if previous else None, logs, numbers)
-        selection = select_documents(candidates, intake, notes)
+        selection = select_documents(candidates, request, notes)
         origins = selection.origins.write(folder) if selection.origins else None
         return selection, selection.candidates.write(folder, selection.order), origins
 

@@ -1,4 +1,4 @@
-"""How tags, features and punctuation tokens are written into a segment's strings.
+"""Encodes and decodes the tags, features and punctuation tokens in a segment's strings.
 
 A word's annotation is a list of names and values. The marks between two words stay in their gap, each
 wrapped with its own annotation, so that gaps can be cut and joined as plain text.

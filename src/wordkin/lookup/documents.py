@@ -55,7 +55,7 @@ class Documents:
         ]
 
     def values(self, field: str) -> tuple[Array, list[str]]:
-        """Return the cells of a field, and the value of each."""
+        """Return the ids of a field's cells (its distinct field-value pairs), and the value of each."""
         cells = self.cells_of(field)
         return cells, self.cell_values(field, cells)
 

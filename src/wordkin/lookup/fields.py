@@ -58,7 +58,7 @@ class Field:
 
     @cached_property
     def cells(self) -> Array:
-        """The number of each value in the table of documents. Among numbers or dates, NA is no value."""
+        """The id of each value in the table of documents. NA is left out of numeric and date fields."""
         return self.documents.cells_of(self.name) if self.type == "text" else self._cells_not_missing
 
     @cached_property
@@ -100,7 +100,7 @@ class Field:
 
     @property
     def table(self) -> Array:
-        """What is stored: the two columns of `spans`, and `zones` if any value has a time zone."""
+        """The stored array: the two columns of `spans`, and `zones` if any value has a time zone."""
         return self._typed[1]
 
     @property
@@ -133,7 +133,7 @@ class Field:
         return in_seconds(self.spans) - np.nan_to_num(self.zones)[:, None] if self.mixes_zones else self.spans
 
     def key(self, text: str) -> str:
-        """Return what tells a text or a number from others. 1,000 is 1000.0, but 007 is not 7."""
+        """Return a key under which equal values compare equal: 1,000 is 1000.0, but 007 is not 7."""
         return (self.type == "number" and self.format.plain(text)) or unicodedata.normalize("NFC", text)
 
     @cached_property

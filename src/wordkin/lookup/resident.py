@@ -1,4 +1,4 @@
-"""An index for a long-lived process, which trades memory for quicker look-ups of the term at a position."""
+"""An index for a long-lived process, which keeps the token sequence in memory for quicker look-ups."""
 
 import mmap
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ def touch(arrays: Iterable[Array]) -> None:
 
 
 class ResidentIndex(Index):
-    """An index that can hold the term of every position in memory. The files need four look-ups for one."""
+    """An index that can cache the term at every position: one look-up, where the files need four."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         super().__init__(folder, manifest)

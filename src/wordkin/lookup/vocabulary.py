@@ -99,7 +99,7 @@ class Vocabulary:
 
     @cached_property
     def heads(self) -> Array:
-        """For each term, the first one with the same text. A lemma's parts of speech share it."""
+        """For each term, the first term with the same text. It groups a lemma's parts of speech."""
         terms, firsts = np.arange(len(self)), dict[str, int]()
         if self.layer != "lemma":
             return terms

@@ -1,4 +1,4 @@
-"""What counts as a word, and how a word becomes a term. Queries and the indexer share these rules."""
+"""Defines a word, and normalizes it to a term. Queries and the indexer share these rules."""
 
 import re
 import unicodedata

@@ -1,1 +1,1 @@
-"""From a TERM and a scope to matches: words, phrases, wildcards, patterns and --where."""
+"""Finds the matches of a query in a scope: words, phrases, wildcards, CQL patterns and --where."""

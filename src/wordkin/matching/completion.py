@@ -55,7 +55,7 @@ def _occurring(scope: Scope, unit: str, terms: Iterable[str]) -> dict[str, int]:
 
 
 def completions(scope: Scope, typed: str, unit: str, count: int) -> list[Completion]:
-    """Return the commonest words or phrases that finish the last alternative. An exact match is first."""
+    """Return the commonest completions of what is typed after any last bar. An exact match is first."""
     last = alternatives(typed)[-1]
     if not last.strip() or not all(map(headword, alternatives(typed))):
         return []
@@ -69,7 +69,7 @@ def completions(scope: Scope, typed: str, unit: str, count: int) -> list[Complet
 
 
 def corrections(matches: Matches) -> list[str]:
-    """Return the terms, or the phrases of the corpus, that an absent one may be a misspelling of."""
+    """Return spelling corrections for an absent word or phrase, from those that the corpus has."""
     index, query = matches.index, matches.query
     words = [normalize(word, index.options) for word in query.typed.split()]
     if not headword(query.typed):
@@ -90,7 +90,7 @@ def corrections(matches: Matches) -> list[str]:
 
 
 def readings(matches: Matches) -> list[Reading]:
-    """Return the lemmas that a word may stand for: those of its usual lemma, then those spelled alike."""
+    """Return the lemmas, each with its part of speech and frequency, that a typed word may stand for."""
     query, scope = matches.query, matches.scope
     if query.unit != "lemma" or query.terms is None:
         return []

@@ -1,4 +1,4 @@
-"""Which documents meet one --where condition. `=` never joins values that the corpus keeps apart."""
+"""Finds the documents that meet one --where condition. `=` keeps 007 and 7 apart if the corpus does."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ from wordkin.matching.field_ranges import (
     VALUES_SHOWN,
     FieldRange,
     IncomparableError,
-    Verdicts,
+    ValueMatches,
     is_iso,
     listed,
 )
@@ -30,12 +30,12 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
-def _certain(flags: Array) -> Verdicts:
-    return Verdicts(flags, flags)
+def _certain(flags: Array) -> ValueMatches:
+    return ValueMatches(flags, flags)
 
 
 class FieldCondition:
-    """Tests one field. `doubts` gathers readings that may be wrong, and `remarks` what else to tell."""
+    """Tests conditions on one field. It collects ambiguities in `doubts`, and notes in `remarks`."""
 
     def __init__(self, field: Field) -> None:
         self.field, self.doubts, self.remarks = field, list[str](), list[str]()
@@ -75,7 +75,7 @@ class FieldCondition:
         flags[indexes] = True
         return flags
 
-    def _any_of(self, value: str, contained: bool, negated: bool) -> Verdicts:
+    def _any_of(self, value: str, contained: bool, negated: bool) -> ValueMatches:
         """Test alternatives. A stored value is taken whole before it is split at a bar."""
         alternatives = [value]
         if "|" in value and folded(_unquoted(value)) not in self._indexes_by_folded_value:
@@ -94,7 +94,7 @@ class FieldCondition:
             self.doubts += [self._absence(text, "~" if contained else "=") for text in absent[:VALUES_SHOWN]]
             if len(absent) > VALUES_SHOWN:
                 self.doubts.append(f"Nor has any document {len(absent) - VALUES_SHOWN:,} more of the values.")
-        return Verdicts(certain, possible)
+        return ValueMatches(certain, possible)
 
     def _absence(self, text: str, sign: str) -> str:
         from rapidfuzz import fuzz, process
@@ -105,11 +105,11 @@ class FieldCondition:
             f" Close values: {offer}." if offer else ""
         )
 
-    def _containing(self, text: str) -> Verdicts:
+    def _containing(self, text: str) -> ValueMatches:
         wanted = folded(_unquoted(text))
         return _certain(np.array([wanted in value for value in self.field.folded_values], bool))
 
-    def _equal(self, typed: str) -> Verdicts:
+    def _equal(self, typed: str) -> ValueMatches:
         field, text = self.field, _unquoted(typed)
         stored = folded(text) in self._indexes_by_folded_value
         if text == typed and not stored and text.count("..") == 1 and "..." not in text and text != "..":
@@ -127,7 +127,7 @@ class FieldCondition:
                 return self._within(text)
         return self._equal_text(text)
 
-    def _equal_text(self, text: str) -> Verdicts:
+    def _equal_text(self, text: str) -> ValueMatches:
         """Take the value as it is spelled, or else the only one that differs just in letter case."""
         field, alike = self.field, self._indexes_by_folded_value.get(folded(text), [])
         keys = {index: field.key(field.values[index]) for index in alike}
@@ -141,16 +141,16 @@ class FieldCondition:
             self.remarks.append(f"{field.name}={text} is not: {listed(field, self._flags(others))}.")
         return _certain(self._flags(exact or alike))
 
-    def _within(self, text: str) -> Verdicts:
+    def _within(self, text: str) -> ValueMatches:
         """Take all that lies within a date or a span, and the value that is spelled so."""
         spelled = self._flags(self._indexes_by_folded_value.get(folded(text), []))
         try:
             certain, possible = self._range.test([(">=", text), ("<=", text)])
         except IncomparableError:
             return self._equal_text(text)
-        return Verdicts(certain | spelled, possible | spelled)
+        return ValueMatches(certain | spelled, possible | spelled)
 
-    def _equal_number(self, text: str) -> Verdicts:
+    def _equal_number(self, text: str) -> ValueMatches:
         """Take a number, with or without separators. 007 is not 7, and 1.10 is not 1.1."""
         field = self.field
         if not (number := field.format.number(text)):
@@ -168,7 +168,7 @@ class FieldCondition:
             taken, inexact = equal if self._is_respelled(text, [values[n] for n in equal]) else [], True
         if inexact and any(values[n] not in self._typed for n in taken):
             self.doubts.append(f"{field.name}={text} takes: {listed(field, self._flags(taken))}.")
-        return Verdicts(self._flags(taken), self._flags(taken) | (holding & (lows < highs)))
+        return ValueMatches(self._flags(taken), self._flags(taken) | (holding & (lows < highs)))
 
     def _is_respelled(self, text: str, equal: list[str]) -> bool:
         """Tell whether a typed number can only mean a stored one that is spelled otherwise.

@@ -1,4 +1,4 @@
-"""Which values of a field lie within bounds: the <, <=, >, >= and ranges of --where."""
+"""Compares a field's values with bounds, for the <, <=, >, >= and ranges of --where."""
 
 import operator
 import re
@@ -34,8 +34,8 @@ ORDERINGS: dict[str, tuple[Callable[[Any, Any], Any], int, int]] = {
 }
 
 
-class Verdicts(NamedTuple):
-    """Flags for each value. One that cannot be read, or that lies across a bound, is only possible."""
+class ValueMatches(NamedTuple):
+    """Flags which values certainly match, and which possibly do: also unreadable or straddling ones."""
 
     certain: Array
     possible: Array
@@ -76,7 +76,7 @@ class FieldRange:
     def __init__(self, field: Field, doubts: list[str]) -> None:
         self.field, self.doubts = field, doubts
 
-    def test(self, bounds: Bounds) -> Verdicts:
+    def test(self, bounds: Bounds) -> ValueMatches:
         field, texts = self.field, [text for _, text in bounds]
         reading = self._reading_for(texts)
         if reading is None:
@@ -84,7 +84,7 @@ class FieldRange:
                 self.doubts.append(f"{field.name} holds text, so it is compared letter by letter.")
             values = np.array(field.folded_values, object)
             passed = np.logical_and.reduce([ORDERINGS[s][0](values, folded(text)) for s, text in bounds])
-            return Verdicts(passed, passed)
+            return ValueMatches(passed, passed)
         format, spans = reading
         verdicts = self._within(format, spans, bounds)
         if format.type == "number":
@@ -141,7 +141,7 @@ class FieldRange:
             )
         return best
 
-    def _within(self, format: FieldFormat, spans: Array, bounds: Bounds) -> Verdicts:
+    def _within(self, format: FieldFormat, spans: Array, bounds: Bounds) -> ValueMatches:
         certain, possible = np.ones((2, len(spans)), bool)
         scaled = [self._on_one_scale(format, spans, text) for _, text in bounds]
         if len(bounds) > 1 and scaled[0][1].low > scaled[-1][1].high:
@@ -157,7 +157,7 @@ class FieldRange:
                 last[tied] = first[tied] = [bool(span and test(span[end], limit[side])) for span in exact]
             certain &= last
             possible &= first | np.isnan(ends[:, 0])
-        return Verdicts(certain, possible)
+        return ValueMatches(certain, possible)
 
     def _on_one_scale(self, format: FieldFormat, spans: Array, text: str) -> tuple[Array, Span[Any]]:
         """Return the values and a bound as numbers, or as seconds.

@@ -1,4 +1,4 @@
-"""How one typed word is looked up: as a form, as a lemma, or as a contraction."""
+"""Looks up one typed word: as a form, as a lemma, or as a contraction."""
 
 import numpy as np
 

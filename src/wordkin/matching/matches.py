@@ -1,4 +1,4 @@
-"""Matches: what every way of finding produces, and what every analysis consumes."""
+"""The matches of a query in a scope. Every search returns them, and every analysis starts from them."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ _NAMED = 10
 
 @struct
 class Matches:
-    """Spans, the scope that they were found in, and a label. The spans are listed only when asked for."""
+    """The occurrences of a query in a scope. Their positions are found only when first needed."""
 
     scope: Scope
     query: Query
@@ -50,7 +50,7 @@ class Matches:
 
     @property
     def single_words(self) -> tuple[int, ...] | None:
-        """The terms, where the matches are just all the occurrences of some single words."""
+        """The term numbers, if the matches are all the occurrences of some single words. Otherwise None."""
         return self.query.single_words if self.kept is None else None
 
     @unlocked_property
@@ -89,7 +89,7 @@ class Matches:
         return spans
 
     def in_segments(self, segments: range | None) -> Spans:
-        """The spans that start in a run of segments. Words and phrases are sought only there."""
+        """Return the spans that start in a range of segments. Words and phrases are sought only there."""
         if segments is None:
             return self.spans
         if self.kept is None and not self.query.pattern:
@@ -103,7 +103,7 @@ class Matches:
 
     @property
     def own_terms(self) -> tuple[int, ...]:
-        """The terms that the query names. For a pattern, those of most matches, or found mostly in them."""
+        """The query's own terms. For a pattern, the terms in most matches, or found mostly inside them."""
         if self.query.pattern:
             terms, counts = tally(self.index.terms_at(self.spans.covered(), self.unit))
             totals = np.minimum(self.scope.frequencies(self.unit)[terms], len(self.spans))
@@ -112,7 +112,7 @@ class Matches:
         return tuple({term for slot in slots for term in slot.terms})
 
     def only(self, kept: Spans, label: str, notes: tuple[str, ...] = ()) -> "Matches":
-        """Some of these matches, under another label."""
+        """Return a subset of these matches, under another label."""
         query = replace(
             self.query, text=label, notes=(*self.query.notes, *self._unmatched(), *notes), named=()
         )
@@ -145,7 +145,7 @@ class Matches:
         return (*self.search_warnings, note)
 
     def absence(self) -> UnknownTermError:
-        """The error that explains why there are no matches."""
+        """Return the error that explains why there are no matches."""
         if self.sense:
             return UnknownTermError(f"{self.label!r} is never used in sense {self.sense} in the chosen text.")
         bordered = self.scope.phrase_border == "sentence" and self.query.width > 1 and not self.query.pattern
@@ -157,7 +157,7 @@ class Matches:
         return unknown_term_error(self.index, self.query, self.scope.conditions)
 
     def required(self) -> "Matches":
-        """These matches, or an error where there are none."""
+        """Return these matches, or raise if there are none."""
         if not self.count:
             raise self.absence()
         return self

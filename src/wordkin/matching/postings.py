@@ -58,7 +58,7 @@ def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: 
 
 
 def positions_beside(index: Index, layer: str, terms: Sequence[int], needles: Array) -> Array:
-    """Return positions of the terms that include the nearest on each side of each ascending needle.
+    """Return the terms' nearest positions on each side of each ascending needle, and maybe more.
 
     The cost follows the number of needles, however common the terms are.
     """

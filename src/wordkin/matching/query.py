@@ -43,12 +43,12 @@ class Query:
 
     @property
     def findable(self) -> bool:
-        """False where the corpus lacks a word of every reading."""
+        """False if every alternative has a word that the corpus lacks."""
         return bool(self.phrases or self.pattern)
 
     @property
     def width(self) -> int:
-        """The words in its longest reading."""
+        """The number of words in the longest alternative."""
         return max((sum(slot.width for slot in slots) for slots in self.phrases), default=1)
 
     @property
@@ -64,7 +64,7 @@ class Query:
 
     @cached_property
     def single_words(self) -> tuple[int, ...] | None:
-        """Where every reading is one word, all their terms in the vocabulary of `unit`. Otherwise None."""
+        """The term numbers of all alternatives, if each is one word. Otherwise None."""
         slots = [phrase[0] for phrase in self.phrases if len(phrase) == 1 and phrase[0].layer == self.unit]
         if self.pattern or len(slots) < len(self.phrases):
             return None

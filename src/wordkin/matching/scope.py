@@ -1,4 +1,4 @@
-"""Which text a query reads: some documents, and the borders that nothing may cross."""
+"""The scope of a query: the subcorpus that it reads, and the borders that a match may not cross."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,7 +29,7 @@ class ScopeSize:
 
     @property
     def clause(self) -> str:
-        """The conditions and the size, worded to follow the term in a title."""
+        """The text " where CONDITIONS (SIZE)" for a title, or "" for the whole corpus."""
         return f" where {', '.join(self.where)} ({self})" if self.where else ""
 
 
@@ -78,7 +78,7 @@ class Scope:
 
     @property
     def chosen(self) -> Array:
-        """A flag for each document."""
+        """Flags the documents that are in the scope."""
         return self.selection.chosen if self.selection else np.ones(len(self.index.documents), bool)
 
     @property
@@ -95,16 +95,16 @@ class Scope:
         return ScopeSize(self.conditions, documents, self.words)
 
     def kept(self, found: Spans) -> Spans:
-        """The spans in the chosen documents."""
+        """Return the spans that lie in the chosen documents."""
         return found[self.selection.contains(found.starts)] if self.selection else found
 
     def only(self, chosen: Array) -> "Scope":
-        """The flagged documents, under the same conditions."""
+        """Return a scope of the flagged documents, labeled with the same conditions."""
         selection = self.selection or Selection(self.index.documents, chosen, ())
         return replace(self, selection=replace(selection, chosen=chosen))
 
     def rest(self) -> "Scope":
-        """All the other documents."""
+        """Return the scope of all the documents that this one leaves out."""
         if self.selection is None or self.selection.chosen.all():
             met = (
                 f"meets {', '.join(self.conditions)}"
@@ -121,7 +121,7 @@ class Scope:
         return np.diff(self.index.documents.starts) * self.chosen
 
     def first_words(self, words: int) -> "Scope":
-        """The scope as it was when it held this many words, before documents were added."""
+        """Return the scope as it was when it held this many words, before documents were added."""
         return self.only(self.chosen & (np.cumsum(self.document_words) <= words))
 
     @cached_property

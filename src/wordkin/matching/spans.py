@@ -1,4 +1,4 @@
-"""Runs of words in the corpus: what a search finds, before it has a scope or a label."""
+"""Spans: the first and last positions of the matches that a search finds."""
 
 import numpy as np
 

@@ -8,7 +8,7 @@ from wordkin.lookup.words import normalize, word_spans
 from wordkin.matching.lemmas import Word, read_word
 from wordkin.matching.postings import frequency_of, slot_frequency
 from wordkin.matching.query import ANY, Phrase, Query, Slot, alternatives, quote_term, unquoted
-from wordkin.matching.wildcards import ANY_WORD, STAR, Shape, shapes_in, terms_shaped
+from wordkin.matching.wildcards import ANY_WORD, STAR, Shape, split_wildcards, wildcard_terms
 
 MAX_QUERY_LENGTH = 20_000
 MAX_PHRASE_WORDS = 100
@@ -64,14 +64,14 @@ class _Splitter:
         shapes = list[Shape]()
         for chunk in text.split():
             if STAR.search(chunk) and not _is_stored(self.index, chunk, self.unit):
-                shapes += shapes_in(self.index, chunk.replace("\\|", "|"), self.unit, self._drop)
+                shapes += split_wildcards(self.index, chunk.replace("\\|", "|"), self.unit, self._drop)
             else:
                 shapes += self.shapes(chunk)
         return shapes
 
 
 def sentence_words(index: Index, text: str, unit: str) -> list[str]:
-    """Return the normalized words of running text, each fit to be a query."""
+    """Tokenize running text, and return each normalized word escaped as a query."""
     return [quote_term(word) for word in _Splitter(index, unit).words(text)]
 
 
@@ -83,11 +83,11 @@ def _read(index: Index, shape: Shape, unit: str, pos: str | None, in_phrase: boo
     name = "*".join(map(quote_term, shape))
     if shape == ANY_WORD and pos is None:
         return Word(name, [Slot(ANY, (), wildcard=True)])
-    terms, note = terms_shaped(index, unit, shape, pos), None
+    terms, note = wildcard_terms(index, unit, shape, pos), None
     if unit == "lemma" and pos is None:
         counts = (
             frequency_of(index, unit, terms),
-            frequency_of(index, "form", terms_shaped(index, "form", shape)),
+            frequency_of(index, "form", wildcard_terms(index, "form", shape)),
         )
         if counts[0] != counts[1]:
             note = "{!r} is matched against lemmas ({:,} words). With --unit form it matches {:,}.".format(
@@ -211,7 +211,7 @@ def headword(text: str) -> str | None:
 
 
 def positions_read(index: Index, query: Query) -> int:
-    """Return the most positions that finding a query reads. A phrase starts from its rarest word."""
+    """Return an upper bound on the postings that a search for this query reads."""
     if query.pattern:
         return index.words
     return sum(min(slot_frequency(index, slot) for slot in slots) for slots in query.phrases)

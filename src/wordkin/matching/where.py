@@ -38,7 +38,7 @@ def condition_texts(where: Where) -> tuple[str, ...]:
 
 
 def parse_condition(text: str) -> list[Condition]:
-    """Return the readings of a condition, likeliest first. There are several if a name may hold a ~."""
+    """Return the possible parses of a condition, likeliest first. A field's name may hold a ~."""
     if not isinstance(text, str) or len(text) > MAX_CONDITION_LENGTH:
         raise UsageError(f"A --where condition is text of at most {MAX_CONDITION_LENGTH:,} characters.")
     readings = []
@@ -58,7 +58,7 @@ def parse_condition(text: str) -> list[Condition]:
 
 @struct
 class Selection:
-    """Some documents, seen as one sequence of words."""
+    """A subcorpus: the chosen documents, seen as one sequence of words."""
 
     documents: Documents
     chosen: Array  # a flag for each document

@@ -1,4 +1,4 @@
-"""Words with a star in them: `secur*`, `*ness`, and a star alone."""
+"""Expands wildcards into terms: `secur*`, `*ness`, and a star alone."""
 
 import re
 from collections.abc import Callable
@@ -24,7 +24,7 @@ def _fits(text: str, shape: Shape) -> bool:
     return True
 
 
-def terms_shaped(index: Index, unit: str, shape: Shape, pos: str | None = None) -> Array:
+def wildcard_terms(index: Index, unit: str, shape: Shape, pos: str | None = None) -> Array:
     """Return the terms that a wildcard matches, ascending."""
     vocabulary = index.vocabulary(unit)
     terms = vocabulary.with_parts(shape[0], shape[-1], max(shape[1:-1], key=len, default=""))
@@ -35,11 +35,11 @@ def terms_shaped(index: Index, unit: str, shape: Shape, pos: str | None = None) 
     return np.sort(terms)
 
 
-def shapes_in(index: Index, chunk: str, unit: str, dropped: Callable[[str], None]) -> list[Shape]:
+def split_wildcards(index: Index, chunk: str, unit: str, dropped: Callable[[str], None]) -> list[Shape]:
     """Split text without spaces into words, as the corpus was: `well-kn*` is "well" and `kn*`."""
     parts = [part.replace("\\*", "*") for part in STAR.split(chunk)]
     whole = tuple(normalize(part, index.options) for part in parts)
-    if whole == ANY_WORD or len(terms_shaped(index, unit, whole)):
+    if whole == ANY_WORD or len(wildcard_terms(index, unit, whole)):
         return [whole]
     shapes, growing = list[Shape](), list[str]()
     for part in parts:

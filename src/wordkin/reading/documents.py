@@ -1,4 +1,4 @@
-"""What readers hand to the indexer."""
+"""The types that readers produce: documents, passages, tokens, and bundles of small documents."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Token(NamedTuple):
 
 
 class Bundle(NamedTuple):
-    """Many whole documents of raw text, by column."""
+    """A batch of whole raw-text documents, stored by column for speed."""
 
     ids: "Strings"
     texts: list[bytes]

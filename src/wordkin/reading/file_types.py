@@ -50,7 +50,7 @@ _UNREAD_SUFFIXES = {
 _FORMATS = {f".{suffix}": name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
 _UNREAD = {f".{suffix}": why for why, suffixes in _UNREAD_SUFFIXES.items() for suffix in suffixes.split()}
 _SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "_success"}
-_PAPERWORK = re.compile(
+_README_OR_LICENSE = re.compile(
     r"read_?me([._-].*)?"
     r"|(licen[cs]e|copying|changelog|contributing|citation)(\..*|[_-](mit|apache|bsd|l?gpl|cc)\b.*)?"
 )
@@ -71,7 +71,7 @@ def without_compression(name: str) -> str:
 
 
 def suffix_of(name: str) -> str:
-    """The extension in lower case, under any compression."""
+    """Return the extension in lower case, ignoring a compression suffix such as .gz."""
     return _extension(without_compression(name)).lower()
 
 
@@ -85,7 +85,7 @@ def format_of(name: str) -> str | None:
 
 
 def why_unread(name: str) -> str | None:
-    """The note for a kind of file that no reader takes."""
+    """Return the report's note for an unsupported kind of file, or None for any other."""
     return _UNREAD.get(suffix_of(name))
 
 
@@ -93,6 +93,9 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _SYSTEM_NAMES
 
 
-def is_paperwork(name: str) -> bool:
+def is_readme_or_license(name: str) -> bool:
     """Whether a file is a README, a license or the like. license.csv is data."""
-    return _PAPERWORK.fullmatch(name.lower()) is not None and FORMATS[format_of(name) or "text"].one_document
+    return (
+        _README_OR_LICENSE.fullmatch(name.lower()) is not None
+        and FORMATS[format_of(name) or "text"].one_document
+    )

@@ -1,4 +1,4 @@
-"""The stated limits of the readers, set well above real use, and the sizes that they work in."""
+"""The documented limits on input, set well above real use, and the readers' block sizes."""
 
 MAX_RECORD_BYTES = 128 << 20  # one JSON record, table row, or line of a format read by lines
 MAX_JSON_DEPTH = 100

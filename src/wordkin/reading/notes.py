@@ -1,4 +1,4 @@
-"""What a build skipped or noticed, for its closing report."""
+"""Collects what a build skipped or noticed, for its closing report."""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +16,7 @@ ROUTINE = (
 
 @dataclass
 class Notes:
-    """Counts by reason, each with a few examples. A reason reads well as "<reason>: <count>"."""
+    """A count and a few examples for each reason. The report prints "<reason>: <count>"."""
 
     counts: dict[str, int] = field(default_factory=dict)
     examples: dict[str, list[str]] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Reading one part of the sources."""
+"""Reads one part of the sources, a worker's share, as passages."""
 
 import re
 from collections import deque
@@ -14,7 +14,7 @@ from wordkin.errors import UsageError, WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading.boilerplate import without_boilerplate
 from wordkin.reading.documents import Bundle, Document, Passage
-from wordkin.reading.fields.document_fields import inherited_fields, labeled
+from wordkin.reading.fields.document_fields import inherited_fields, with_metadata
 from wordkin.reading.fields.metadata_sheet import load_sheet
 from wordkin.reading.file_types import FORMATS
 from wordkin.reading.files.decoding import BOM, text_blocks
@@ -61,7 +61,7 @@ def read_part(part: Part, options: ReadingOptions, notes: Notes, bundles: bool =
     bundles = bundles and plain and not edited and not sheet
 
     def finished(passages: Iterable[Passage], file: InputFile | None, place: int) -> Iterator[Passage]:
-        return labeled(passages, file, place, sheet, options, notes)
+        return with_metadata(passages, file, place, sheet, options, notes)
 
     if part.documents is not None:
         given = _given_documents(part.documents, options, notes)
@@ -94,7 +94,7 @@ def _files_and_bundles(
 
 
 def with_archives(files: Sequence[InputFile]) -> Iterator[tuple[InputFile, ZipFile | None]]:
-    """Each file, with its zip file kept open from one member to the next."""
+    """Yield each file with its open zip file, if any, which stays open from one member to the next."""
     for _, run in groupby(files, lambda file: file.path):
         with ExitStack() as stack:
             archive = None
@@ -147,7 +147,7 @@ def _with_format(source: Input) -> Input:
 
 
 def misencoded(files: Sequence[InputFile], options: ReadingOptions) -> Iterator[InputFile]:
-    """The files that are not text in --encoding, or in the one that they declare."""
+    """Yield the files that cannot be decoded in --encoding, or in the encoding that they declare."""
     strict = options.with_values(encoding_errors="strict", skip_bad=False)
     for file, archive in with_archives(files):
         if file.start or file.is_stream or FORMATS[file.format or "text"].binary:

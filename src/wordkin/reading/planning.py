@@ -1,4 +1,4 @@
-"""Cutting the sources into parts that can be read side by side."""
+"""Divides the sources into parts that can be read in parallel."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -21,8 +21,6 @@ from wordkin.reading.notes import Notes
 from wordkin.reading.parts import Part, misencoded, read_part, with_archives
 from wordkin.reading.splitting import split_file, text_size
 
-__all__ = ["Part", "Sources", "plan_parts"]
-
 Source = str | os.PathLike[str]
 Sources = Source | Document | Iterable[Source] | Iterable[Document]
 
@@ -30,7 +28,7 @@ _NOTHING = object()
 
 
 def plan_parts(sources: Sources, options: ReadingOptions, notes: Notes, part_bytes: int) -> list[Part]:
-    """The parts in reading order. Documents, ids and sentences are the same for any `part_bytes`."""
+    """Return the parts in reading order. Documents, ids and sentences do not depend on `part_bytes`."""
     sheet = find_sheet(options)
     items = _items(sources)
     first = next(items, _NOTHING)

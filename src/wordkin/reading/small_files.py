@@ -14,7 +14,7 @@ from wordkin.reading.fields.document_fields import inherited_fields
 from wordkin.reading.file_types import compression_of
 from wordkin.reading.files.decoding import BOM, is_utf8, unify_line_ends
 from wordkin.reading.files.inputs import InputFile
-from wordkin.reading.formats.lookalikes import kind_of_token_rows
+from wordkin.reading.formats.misnamed_files import kind_of_token_rows
 from wordkin.reading.formats.passages import unwrapped
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings

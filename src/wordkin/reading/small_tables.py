@@ -14,7 +14,7 @@ from typing import NamedTuple
 from wordkin.errors import UsageError, WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading.file_types import format_of, why_unread
-from wordkin.reading.files.inputs import GO_ON, STDIN, BadInputError, Input, InputFile, printable
+from wordkin.reading.files.inputs import GO_ON, STDIN, BadInputError, Input, InputFile, printable_path
 from wordkin.reading.formats.records.table_layout import (
     HEAD_LINES,
     RowTest,
@@ -64,7 +64,7 @@ class TermList(NamedTuple):
 
 
 def read_text(path: FilePath) -> str:
-    """A small file ("-" is standard input), with its line ends and byte-order mark as they are."""
+    """Read a small UTF-8 file, or standard input for "-". Line ends and any byte-order mark stay."""
     data = _bytes(path)
     with suppress(UnicodeDecodeError):
         if b"\0" not in data:  # UTF-16 of English is valid UTF-8
@@ -73,7 +73,7 @@ def read_text(path: FilePath) -> str:
 
 
 def read_rows(source: Source, least_columns: int, what: str) -> list[Row]:
-    """The filled cells of each row of a file or an iterable. `what` names the columns, for messages."""
+    """Return the filled cells of each row of a file or an iterable. `what` names the columns in errors."""
     table = _table(source, lambda cells: len(cells) >= least_columns > 1, spaces=least_columns > 1)
     rows = _required(table, what)
     used = _used_columns(rows)[:least_columns]
@@ -90,7 +90,7 @@ def read_rows(source: Source, least_columns: int, what: str) -> list[Row]:
 
 
 def read_named_rows(path: FilePath, required: Sequence[str], what: str) -> list[tuple[str, dict[str, str]]]:
-    """Return the place and the cells of each row under the first that has the `required` names.
+    """Return each row's place and its cells by column name. The header has the `required` names.
 
     Names are in lower case. Of two columns with one name, the first filled cell counts.
     """
@@ -158,7 +158,7 @@ def strings(words: object, option: str) -> tuple[str, ...]:
 
 
 def _label(path: FilePath) -> str:
-    return "standard input" if path == STDIN else printable(path)
+    return "standard input" if path == STDIN else printable_path(path)
 
 
 def _bytes(path: FilePath) -> bytes:

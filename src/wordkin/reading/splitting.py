@@ -1,4 +1,4 @@
-"""Cutting a large file into ranges that can be read apart."""
+"""Splits a large file into ranges that can be read independently."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -23,13 +23,13 @@ _DOCUMENT_TAG = re.compile(rb"</?+(?:[dD][oO][cC]|[tT][eE][xX][tT])[^\n]*+")
 
 
 def text_size(file: InputFile) -> int:
-    """About how many bytes of text a file holds."""
+    """Estimate the bytes of text in a file, once it is decompressed."""
     packed = compression_of(file.member or file.path) or file.format == "parquet"
     return file.size * _COMPRESSION_RATIO if packed else file.size
 
 
 def split_file(file: InputFile, options: ReadingOptions, part_bytes: int) -> list[tuple[InputFile, int]]:
-    """The ranges of a file, each with its size in bytes of text."""
+    """Return the ranges of a file, each with its size in bytes of text."""
     whole = [(file, text_size(file))]
     if file.is_stream or file.member or compression_of(file.path):
         return whole

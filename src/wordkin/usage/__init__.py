@@ -1,1 +1,1 @@
-"""How matches are used: their lines, their counts and their collocates."""
+"""Shows how a term is used: concordances, examples and collocates."""

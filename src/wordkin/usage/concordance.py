@@ -1,4 +1,4 @@
-"""Keyword in context: the corpus lines behind a term, a bar of a histogram, a collocate or a context."""
+"""Builds KWIC concordances: of a term alone, or with a second term by distance, window or relation."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

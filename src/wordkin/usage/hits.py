@@ -25,7 +25,7 @@ _RELATIONS_SHOWN = 12
 
 @struct
 class Hits:
-    """The spans of some lines, and any near term's. Unlike a query's, they may repeat and be in any order."""
+    """The match of each concordance line, and any near term's. They may repeat, and come in any order."""
 
     matches: Spans
     near: Spans | None = None
@@ -72,7 +72,7 @@ def leading(matches: Matches, count: int) -> Hits:
 
 
 def at_distance(matches: Matches, near: Matches, ordered: bool, bounds: tuple[int, int] | None) -> Hits:
-    """Return the pairs that affinity counts: those in a range in corpus order, or all, closest first."""
+    """Return the nearest pairs: those within `bounds` in corpus order, or else all, closest first."""
     found = scan(matches, near)
     if absent := absent_term(matches, near, found.counts):
         raise absent.absence()

@@ -1,4 +1,4 @@
-"""Spells out one concordance line as the source had it."""
+"""Formats KWIC lines, with the spelling and punctuation of the source."""
 
 import re
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ _CUT_SHORT = "…"
 
 @dataclass(frozen=True)
 class Line:
-    """`left + match + right` is running text, with each run of white space as one space."""
+    """A KWIC line. `left + match + right` is running text, with each run of white space as one space."""
 
     document: str
     left: str
@@ -45,7 +45,7 @@ def marked(line: Line) -> str:
 
 
 class Extent(NamedTuple):
-    """One match: its first and last word, and the steps from those to any marks at its ends."""
+    """One match: its first and last word, and how many punctuation tokens off those it starts and ends."""
 
     first: int
     last: int
@@ -54,7 +54,7 @@ class Extent(NamedTuple):
 
     @property
     def word(self) -> int:
-        """Its first word. Marks alone go with the word that they are counted from."""
+        """The position of its first word. For punctuation alone, that of the word beside it."""
         return min(self.first + (self.first_step > 0), self.last)
 
 
@@ -165,7 +165,7 @@ def _in_passage(index: Index, matches: list[Extent], context: str) -> list[str]:
 
 @struct
 class Speller:
-    """Makes lines with the same amount of context, and the same metadata."""
+    """Formats matches as KWIC lines, all with the same width of context and the same metadata fields."""
 
     index: Index
     width: int

@@ -1,4 +1,4 @@
-"""The text of each match, by which a wildcard's or a pattern's matches are counted and told apart."""
+"""Groups the matches of a wildcard or a pattern by their text, for counting and sorting."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -19,7 +19,7 @@ _WORDS_AT_ONCE = 1 << 18
 
 @struct
 class MatchedTexts:
-    """Matches with the same terms, and for a pattern the same punctuation, have the same number."""
+    """An id for each match's text. Equal terms, and for a pattern equal punctuation, share an id."""
 
     numbers: Array
     _tokens: Array  # all that the matches cover, as places in `_names`

@@ -1,4 +1,4 @@
-"""The running text around one word, with all that is known of its source."""
+"""Returns the wider context of one word, with its document's metadata."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from wordkin.lookup.index import Index
 
 @dataclass(frozen=True)
 class Passage:
-    """`before + after` is the text as the source had it, line ends included."""
+    """The text around a word. `before + after` is as the source had it, line ends included."""
 
     document: str
     metadata: dict[str, str]

@@ -1,1 +1,1 @@
-"""Where partition tasks run, on threads or on Dask, and within how much memory."""
+"""Runs tasks in parallel, on threads or on Dask, within a memory budget."""

@@ -86,7 +86,7 @@ class Cluster:
         return ADAPTIVE_SECONDS if getattr(self.client.cluster, "_adaptive", None) else usual
 
     @contextmanager
-    def staffed(self) -> Iterator[None]:
+    def with_workers(self) -> Iterator[None]:
         """Wait for a first worker. A dummy task makes an adaptive cluster start one, and keep it."""
         task = self.client.submit(int, pure=False)
         try:
@@ -136,7 +136,7 @@ class Cluster:
             raise ConnectionError from error
 
     def _result(self, future: Any) -> Any:
-        staffed = time.monotonic()
+        with_workers = time.monotonic()
         while True:
             try:
                 return future.result(timeout=CONNECT_SECONDS)
@@ -144,8 +144,8 @@ class Cluster:
                 if future.status == "error":
                     return future.result()
             if self._has_workers():
-                staffed = time.monotonic()
-            elif time.monotonic() - staffed > self._patience(NO_WORKERS_SECONDS):
+                with_workers = time.monotonic()
+            elif time.monotonic() - with_workers > self._patience(NO_WORKERS_SECONDS):
                 raise ConnectionError
 
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
@@ -207,7 +207,7 @@ def connect(scheduler: Any) -> Iterator[Cluster]:
         if client.status != "running":
             raise UsageError("This Dask client is closed. Make a new one, or pass the scheduler's address.")
         cluster = Cluster(client)
-        with cluster.staffed():
+        with cluster.with_workers():
             with _failures_explained():
                 cluster.require_same_version()
             yield cluster

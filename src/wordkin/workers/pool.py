@@ -62,7 +62,7 @@ def _resumed(function: Callable[[Path, Task], Receipt], folder: Path, task: Task
 
 @dataclass(frozen=True)
 class Pool:
-    """Where the tasks of a job run, and within what budget."""
+    """Runs the tasks of a job on threads or a cluster, within a budget."""
 
     budget: Budget
     cluster: "Cluster | None" = None

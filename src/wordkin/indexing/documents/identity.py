@@ -26,8 +26,8 @@ _EMPTIED = "documents removed, since the sources now have no text under their id
 
 
 @dataclass(frozen=True)
-class Intake:
-    """What a command reads, and how."""
+class ReadRequest:
+    """The files that a command reads, and the options that decide what becomes of their documents."""
 
     files: SourceFiles
     reading: ReadingOptions
@@ -94,21 +94,21 @@ def _pairs(keys: Array, old: Array, new: Array) -> tuple[Array, Array]:
 class _Matching:
     """The steps from the candidates to a selection. Arrays cover the index's documents and then the new."""
 
-    def __init__(self, candidates: Candidates, intake: Intake, notes: Notes) -> None:
-        self.candidates, self.intake, self.notes = candidates, intake, notes
+    def __init__(self, candidates: Candidates, request: ReadRequest, notes: Notes) -> None:
+        self.candidates, self.request, self.notes = candidates, request, notes
         self.old, self.new = np.split(np.arange(len(candidates)), [candidates.old_count])
-        origins, files = intake.files.origins, candidates.files
-        names = Strings.of(file.name for file in intake.files.files)
+        origins, files = request.files.origins, candidates.files
+        names = Strings.of(file.name for file in request.files.files)
         self.kinds = np.append(origins.kinds, _kinds(take_strings(candidates.ids, self.new), names, files))
         self.converted = np.append(origins.converted, np.zeros(len(self.new), bool))
-        folders = [file.folder if file else "" for file in intake.files.inputs]
+        folders = [file.folder if file else "" for file in request.files.inputs]
         self.values = MetadataValues.of(
-            candidates, origins.value_origins, origins.converted, folders, intake.reading
+            candidates, origins.value_origins, origins.converted, folders, request.reading
         )
         self.texts = self._texts()
         made_up = self.kinds[self.new] != OWN_ID
-        self.assignment: Assignment = intake.files.assign(
-            self.texts[self.old], self.texts[self.new[made_up]], files[made_up], intake.replace
+        self.assignment: Assignment = request.files.assign(
+            self.texts[self.old], self.texts[self.new[made_up]], files[made_up], request.replace
         )
         sources = np.array([file.source for file in self.assignment.files])[files]
         self.sources = np.append(origins.sources, sources)
@@ -157,15 +157,15 @@ class _Matching:
 
     def _versions(self, keys: Array, known: Array) -> Array:
         """Carry outside metadata over to the known documents, and return a hash of every version."""
-        candidates, intake, place = self.candidates, self.intake, known - len(self.old)
+        candidates, request, place = self.candidates, self.request, known - len(self.old)
         earlier = _first_equal(self.old, known, _combined(keys, self.texts), keys)
-        unknown = self.converted[earlier] & (intake.had_sheet | (self.kinds[earlier] == WHOLE_FILE))
+        unknown = self.converted[earlier] & (request.had_sheet | (self.kinds[earlier] == WHOLE_FILE))
         has_row = candidates.sheet_values[place] >= 0
         self.values = self.values.carried_over(
-            earlier, known, unknown, has_row, intake.sheet_fields, intake.reading
+            earlier, known, unknown, has_row, request.sheet_fields, request.reading
         )
         # Which folder a file was reached through is no change, unless the file itself has moved.
-        moved = known[self.assignment.moved[candidates.files[place]] & intake.replace]
+        moved = known[self.assignment.moved[candidates.files[place]] & request.replace]
         versions = _combined(keys, candidates.fingerprints) + self.values.hashes(np.isin(keys, keys[moved]))
         same = candidates.skipped[known] & (self.kinds[known] == RECORD)
         versions[known[same]] = versions[_first_equal(self.old, known[same], keys)]
@@ -183,7 +183,7 @@ class _Matching:
         versions = self._versions(keys, known)
         same = np.isin(versions[known], versions[old])
         self.note(ALREADY_INDEXED, known[same])
-        if not self.intake.replace:
+        if not self.request.replace:
             self.note(_CHANGED, known[~same])
             return places, new[~is_known]
         outdated = old[np.isin(keys[old], keys[known]) & ~np.isin(versions[old], versions[known])]
@@ -203,7 +203,7 @@ class _Matching:
         ids, files, old_count = self.candidates.ids, self.candidates.files, len(self.old)
         names = [
             (read.name, final.name)
-            for read, final in zip(self.intake.files.files, self.assignment.files, strict=True)
+            for read, final in zip(self.request.files.files, self.assignment.files, strict=True)
         ]
         made_up = order[
             (order >= old_count) & (self.kinds[order] != OWN_ID) & (np.diff(ids.offsets)[order] > 0)
@@ -253,11 +253,11 @@ def _note_duplicates(candidates: Candidates, order: Array, notes: Notes) -> None
         notes.add(REPEATS_KEPT, *filter(None, [example]), count=extra)
 
 
-def select_documents(candidates: Candidates, intake: Intake | None, notes: Notes) -> Selection:
-    """Choose the documents that the index is to hold. Without an intake, their origins stay unknown."""
-    if intake is None:
+def select_documents(candidates: Candidates, request: ReadRequest | None, notes: Notes) -> Selection:
+    """Choose the documents that the index is to hold. Without a request, their origins stay unknown."""
+    if request is None:
         return Selection(candidates, np.flatnonzero(candidates.words), None)
-    matching = _Matching(candidates, intake, notes)
+    matching = _Matching(candidates, request, notes)
     places, added = matching.against_the_index() if candidates.old_count else (matching.old, matching.new)
     wordless = candidates.words[added] == 0
     # Readers have already reported those with no text at all.

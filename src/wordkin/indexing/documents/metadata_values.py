@@ -1,4 +1,4 @@
-"""Tells a document's own metadata from what it got from outside: a sheet, its file's name or folder."""
+"""Tracks where each metadata value came from: the document itself, a sheet, its file's name or its folder."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,7 +20,7 @@ _FOLDER_CELL = f"folder{CELL_SEPARATOR}".encode()
 
 @dataclass(frozen=True)
 class MetadataValues:
-    """The metadata values of all the candidates, end to end."""
+    """The metadata values of the old and the newly read documents, concatenated, with their origins."""
 
     table: Strings  # the distinct cells
     offsets: Array  # of each document's values
@@ -36,7 +36,7 @@ class MetadataValues:
         folders: list[str],
         reading: ReadingOptions,
     ) -> "MetadataValues":
-        """`folders` has the field `folder` of each file that was read."""
+        """Find the origin of each value. `folders` has the `folder` field of each file that was read."""
         offsets, cells = candidates.cell_offsets, candidates.document_cells
         origins = np.append(old_origins, np.full(len(cells) - len(old_origins), OWN_VALUE, np.uint8))
         values, old_count = cls(candidates.cells, offsets, cells, origins), candidates.old_count
@@ -99,7 +99,7 @@ class MetadataValues:
         sheet_fields: set[str],
         reading: ReadingOptions,
     ) -> "MetadataValues":
-        """Give each `new` document what its `old` one got from a sheet or a name, unless that is read anew.
+        """Copy sheet and file-name values from each `old` document to its `new` one, unless read again.
 
         `unknown` flags the old documents of which any value may have come from a sheet, and `has_row` the
         new ones that have a row in this run's sheet, which has `sheet_fields`.

@@ -1,4 +1,4 @@
-"""Where each document came from, as an index stores it for `add`.
+"""Stores which file each document came from, so that `add` can recognize it.
 
 A file is known by its path relative to the index, which holds when a project's folder moves. Only hashes of
 paths are stored, so that a shared index does not show its owner's folders.
@@ -65,8 +65,8 @@ def _entries(folder: str) -> dict[int, str]:
         return {}
 
 
-class Surroundings:
-    """The file system as seen from an index's folder."""
+class FileLocator:
+    """Describes files by their hashed paths relative to an index, and checks whether they still exist."""
 
     def __init__(self, index_folder: Path) -> None:
         self._home = os.path.realpath(index_folder)
@@ -170,8 +170,8 @@ class Origins:
     def next_source(self) -> int:
         return 1 + max((file.source for file in self.files), default=NO_SOURCE)
 
-    def with_namesakes(self, documents: Documents, files: Iterable[SourceFile]) -> "Origins":
-        """Give sources to the converted documents whose ids look made up from the name of one of `files`.
+    def with_guessed_sources(self, documents: Documents, files: Iterable[SourceFile]) -> "Origins":
+        """Guess the source files of migrated documents, from ids that look like the names of `files`.
 
         These sources have no place, and are forgotten again unless a file turns out to be theirs.
         """

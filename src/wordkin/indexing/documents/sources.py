@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.indexing.documents.origins import NO_SOURCE, OWN_ID, RECORD, Origins, SourceFile, Surroundings
+from wordkin.indexing.documents.origins import NO_SOURCE, OWN_ID, RECORD, FileLocator, Origins, SourceFile
 from wordkin.lookup.index import Index
 from wordkin.reading.files.discovery import longer_name
 from wordkin.reading.files.inputs import InputFile
@@ -33,16 +33,16 @@ class SourceFiles:
     files: list[SourceFile]
     matches: list[SourceFile | None]  # by path, before any file is read
     numbers: list[list[int]]  # for each part, the numbers of its files in the lists above
-    surroundings: Surroundings
+    locator: FileLocator
 
     @classmethod
     def of(cls, folder: Path, previous: Index | None, parts: Sequence[Part]) -> "SourceFiles":
-        surroundings, inputs = Surroundings(folder), list[InputFile | None]()
+        locator, inputs = FileLocator(folder), list[InputFile | None]()
         files, numbers, by_place = list[SourceFile](), list[list[int]](), dict[int, int]()
         for part in parts:
             numbers.append([])
             for each in part.files or [None]:
-                file = surroundings.describe(each)
+                file = locator.describe(each)
                 if file.place not in by_place:
                     by_place[file.place] = len(files)
                     inputs.append(each)
@@ -51,17 +51,15 @@ class SourceFiles:
         origins = Origins.unknown(0, 0)
         if previous:
             origins = Origins.load(folder, previous.manifest.origins, previous.documents)
-            origins = origins.with_namesakes(previous.documents, files)
-        return cls(
-            origins, inputs, files, _match_by_path(files, origins.files, surroundings), numbers, surroundings
-        )
+            origins = origins.with_guessed_sources(previous.documents, files)
+        return cls(origins, inputs, files, _match_by_path(files, origins.files, locator), numbers, locator)
 
     def known_sources(self, part: int) -> tuple[int, ...]:
         matches = (self.matches[number] for number in self.numbers[part])
         return tuple(match.source if match else NO_SOURCE for match in matches)
 
     def assign(self, old_texts: Array, new_texts: Array, new_files: Array, replace: bool) -> Assignment:
-        """Settle the sources, from the fingerprints of the old documents and of the new without ids."""
+        """Assign each file to a source, by its path or else by the fingerprints of its documents."""
         by_content = self._match_by_content(old_texts, new_texts, new_files)
         known, moved = dict.fromkeys(self.origins.files), np.zeros(len(self.files), bool)
         with_records = set(np.unique(self.origins.sources[self.origins.kinds == RECORD]).tolist())
@@ -71,7 +69,7 @@ class SourceFiles:
             match = match or by_content.get(number)
             if match is None:
                 file = SourceFile(source + number, self._free_name(number, taken, given), *file[2:])
-            elif match.place == file.place or self.surroundings.is_gone(match):
+            elif match.place == file.place or self.locator.is_gone(match):
                 moved[number] = number in by_content and match.source not in with_records
                 name = match.name
                 if moved[number] and replace and file.name not in taken:
@@ -147,7 +145,7 @@ class SourceFiles:
             if (
                 len(texts) > 1
                 or old.source_path == new.source_path
-                or (namesake and self.surroundings.is_gone(old))
+                or (namesake and self.locator.is_gone(old))
             ):
                 return old
         return None
@@ -186,7 +184,7 @@ def _tallies(groups: Array, texts: Array) -> dict[int, Counter[int]]:
 
 
 def _match_by_path(
-    files: Sequence[SourceFile], known: Sequence[SourceFile], surroundings: Surroundings
+    files: Sequence[SourceFile], known: Sequence[SourceFile], locator: FileLocator
 ) -> list[SourceFile | None]:
     """Return the known file that each of `files` is, or None.
 
@@ -197,7 +195,7 @@ def _match_by_path(
     unmatched = Counter(file.source_path for file, match in zip(files, matches, strict=True) if not match)
     moved = defaultdict[int, list[SourceFile]](list)
     for file in known:
-        if file.source_path and unmatched[file.source_path] == 1 and surroundings.is_gone(file):
+        if file.source_path and unmatched[file.source_path] == 1 and locator.is_gone(file):
             moved[file.source_path].append(file)
     return [
         match or (moved[file.source_path][0] if len(moved[file.source_path]) == 1 else None)

@@ -47,7 +47,7 @@ def _cell(field: str, value: str) -> str:
 
 
 class KnownDocuments:
-    """Spares `add` the tokenizing of documents that are sure to be skipped. `identity` has the last word."""
+    """Recognizes documents that the index already has, so that `add` need not tokenize them."""
 
     def __init__(
         self, arrays: Arrays, extra: Arrays, files: Sequence[tuple[str | None, int]], replace: bool
@@ -60,7 +60,7 @@ class KnownDocuments:
 
     @staticmethod
     def prepare(folder: Path, documents: Documents, origins: Origins) -> StoredFile:
-        """Write what workers need besides: the source of each made-up id, and which ids are shared."""
+        """Write the workers' look-up arrays: the source of each generated id, and which ids are shared."""
         ids = intern_strings(documents.ids.strings)[0]
         sources = np.where(origins.kinds == OWN_ID, NO_SOURCE, origins.sources)
         return write_arrays(
@@ -282,7 +282,7 @@ def _as_log(documents: Documents) -> dict[str, Array]:
 
 @dataclass(frozen=True)
 class Candidates:
-    """An index's documents, followed by all that were just read, with or without words."""
+    """The documents that an index may hold next: its current ones, and then all that were just read."""
 
     old_count: int
     ids: Strings

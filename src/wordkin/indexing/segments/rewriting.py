@@ -205,7 +205,7 @@ def _attributes_in_use(index: Index) -> tuple[str, ...]:
 def rearranged(
     index: Index, starts: Array, stops: Array, segment_words: int, merge: bool, budget: Budget
 ) -> Manifest:
-    """Keep only the documents with these borders, in this order. The caller writes their table."""
+    """Rewrite the segments to hold only these ranges of words, in this order. Return the new manifest."""
     ranges, manifest = _Ranges.fused(starts, stops), index.manifest
     per_word = _MEMORY_PER_WORD if manifest.punctuation is None else _MEMORY_PER_LINKED_WORD
     limit = min(segment_words, max(budget.spare // per_word, _LEAST_SPLICE_WORDS))

@@ -1,4 +1,4 @@
-"""Reads ranges of stored words back into one stream, which holds no trace of the words left out."""
+"""Reads ranges of stored words back into one stream, without the strings of the words left out."""
 
 from dataclasses import dataclass, field
 
@@ -107,7 +107,7 @@ def _links(index: Index, splice: Splice) -> tuple[Links, Array]:
 
 
 def spliced(index: Index, splice: Splice) -> tuple[Stream, dict[str, Array]]:
-    """Return the stream, and for each layer the numbers of its terms in the index's vocabulary."""
+    """Read the ranges as a stream. Also return, for each layer, its terms' numbers in the index."""
     places = offsets_of(splice.stops - splice.starts)
     pieces, opens = np.empty(places[-1], np.int32), np.empty(places[-1], bool)
     gathered, owners = _Gathered(index), index.bases.searchsorted(splice.starts, "right") - 1

@@ -1,4 +1,4 @@
-"""A run of words in memory, on its way to becoming segments."""
+"""Tokenized text in memory, before it is written as segments."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Keeps lemmas whole: reduces Penn tags to word classes, and drops other tags that mark inflection."""
+"""Stops tags from splitting a lemma: reduces Penn tags to word classes, and drops other inflectional tags."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

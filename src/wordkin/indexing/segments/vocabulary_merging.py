@@ -53,10 +53,10 @@ def _distinct_lengths(tables: Iterator[Strings]) -> Array:
     return lengths[0]
 
 
-def vocabulary_need(
+def merge_memory(
     folder: Path, layer: str, previous: Vocabulary | None, term_files: Sequence[StoredFile], spare: int
 ) -> tuple[int, int]:
-    """Return the bytes that the merge needs, and its terms: upper bounds, if those fit in `spare`."""
+    """Estimate a merge's bytes of memory and its terms. Rough upper bounds do if they fit in `spare`."""
 
     def tables() -> Iterator[Strings]:
         yield from [previous.keys.strings] if previous is not None else ()
@@ -123,7 +123,7 @@ def _by_first_appearance(index: Index, layer: str, by_segment: list[Array], coun
 def rearrange_vocabulary(
     old: Index, new: Index, layer: str, origins: Sequence[int | Mapping[str, Array]], moved: bool
 ) -> StoredFile:
-    """Write the vocabulary of `new`, which has only segments so far, without the terms that are gone.
+    """Write the vocabulary for the rewritten segments of `new`, without the terms that are gone.
 
     A segment's origin is its number in `old`, or else the numbers that its terms have there.
     """

@@ -1,4 +1,4 @@
-"""English lemmas: lemminflect's lexicon offers a word's lemmas, and its two neighbors choose between them.
+"""Lemmatizes English: lemminflect's lexicon lists a word's lemmas, and its two neighbors disambiguate.
 
 The choice is a logistic regression on word classes. `benchmarks/lemmas.py --fit` makes its weights.
 """
@@ -72,7 +72,7 @@ _TAKE_IS = {"he", "she", "it", "that", "there", "here", "what", "who", "where", 
 
 
 class Entry(NamedTuple):
-    """The lemmas that a spelling may have, with their capitals, and what bears on the choice."""
+    """A spelling's candidate lemmas, with their capitals, and the features for choosing among them."""
 
     lemma: str  # where there are two, the verb's
     other: str  # the noun's or adjective's
@@ -184,7 +184,7 @@ def _open_class(lemmas: dict[str, list[str]], word: str) -> str:
 
 
 def neighbor_traits(side: str, ending: str, word_class: str) -> tuple[str, ...]:
-    """Name the weights for a neighbor of a class, before or after a word with an ending."""
+    """Return the feature names for a neighbor's word class, on one side of a word with this ending."""
     # The endings that can be a clause's main verb share a weight, as some are rare.
     shared = () if ending == "ing" else (f"{side} {word_class}",)
     return *shared, f"{ending}: {side} {word_class}"

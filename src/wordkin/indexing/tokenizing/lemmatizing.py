@@ -1,4 +1,4 @@
-"""--lemmas: lemmas for raw text, from dictionaries. English words with two are settled by their neighbors."""
+"""Lemmatizes raw text from dictionaries, for --lemmas. Ambiguous English words go by their neighbors."""
 
 import re
 import threading
@@ -44,7 +44,7 @@ _Word = tuple[int, tuple[str, ...]]  # the number of its kind, and for each choi
 
 
 class Lemmatizer:
-    """Threads may share one. It remembers words, as each batch has most of the last one's."""
+    """Looks up the lemmas of words, and caches them between batches. Threads may share one."""
 
     def __init__(self, options: WordOptions) -> None:
         simplemma = import_extra("simplemma", "lemmas")
@@ -134,7 +134,7 @@ def neighbor_classes(stream: Stream, classes: Array, positions: Array) -> tuple[
 
 
 def names_among(stream: Stream, may_be_names: Array) -> Array:
-    """Return the positions of the flagged spellings where nothing else explains their capital."""
+    """Return the positions of likely names: flagged spellings after no sentence end, quote or colon."""
     flags = look_up(may_be_names[stream.spelling_of], stream.pieces)
     flags[stream.sentence_starts] = False
     positions = np.flatnonzero(flags)

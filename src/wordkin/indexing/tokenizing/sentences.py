@@ -1,4 +1,4 @@
-"""Where sentences end in raw text. The rules look at distinct gaps and spellings, not at every word."""
+"""Splits raw text into sentences. The rules run on distinct gaps and spellings, not on every word."""
 
 from collections.abc import Callable
 

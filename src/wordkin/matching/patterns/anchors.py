@@ -20,7 +20,7 @@ _LISTING_COST = 6  # so many positions are listed in the time that one word is r
 
 
 class Required(NamedTuple):
-    """A test that one word of every match passes, and the item of the pattern that holds it."""
+    """A token test that every match must pass somewhere, and the number of the pattern's item with it."""
 
     test: Test
     item: int
@@ -41,7 +41,7 @@ def required_tests(node: Node) -> list[Test]:
 
 
 def rarest(tester: TokenTester, required: list[Required]) -> Required | None:
-    """Choose the test that the fewest words pass, among those that no punctuation mark does."""
+    """Return the required test that the fewest words pass. Tests that punctuation passes are left out."""
     index = tester.index
     costs = {each: found.frequency for each in required if (found := tester.candidates(each.test))}
     if min(costs.values(), default=index.words) * _RARE > index.words:
@@ -72,7 +72,7 @@ def passing_positions(scope: Scope, tester: TokenTester, test: Test) -> Array:
 
 
 def beside_marks(scope: Scope, tester: TokenTester, test: Test) -> Array:
-    """Return the words on both sides of the marks that pass a test, and those at the segments' borders."""
+    """Return the positions next to punctuation that passes a test, and those at segment borders."""
     index, table, found = scope.index, GapTable(scope.index), [scope.index.bases - 1]
     for number in range(len(index.manifest.segments)):
         segment = index.segment(number)
@@ -101,7 +101,7 @@ def _have_nearby(tester: TokenTester, anchors: Array, test: Test, side: int, rea
 def with_other_words_nearby(
     tester: TokenTester, anchors: Array, anchor: Required, others: list[Required], longest: list[float]
 ) -> tuple[Array, set[int]]:
-    """Drop the anchors that lack another required word close by. Also gives the items that were sought."""
+    """Keep the anchors that have the other required words nearby. Also return the items checked."""
     reaches = {
         each: sum(longest[min(each.item, anchor.item) : max(each.item, anchor.item) + 1]) - 1
         for each in others

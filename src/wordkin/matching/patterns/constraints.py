@@ -1,4 +1,4 @@
-"""Global constraints, such as `1.lemma = 2.lemma`. The shortest match may fail them, so all are followed."""
+"""Checks global constraints, such as `1.lemma = 2.lemma`, on matches of every length."""
 
 import numpy as np
 

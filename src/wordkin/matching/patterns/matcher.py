@@ -1,4 +1,4 @@
-"""Finds the match from every token of a row, in a few passes over the whole row.
+"""Matches a pattern from every token of a sequence at once, in a few vectorized passes.
 
 As in CWB, a match ends as soon as it can. But a repetition that closes the pattern takes all that it can.
 """
@@ -24,7 +24,7 @@ def _negated(ends: Array) -> Array:
 
 
 class Matcher:
-    """Works backward. An array of ends says, for each slot of the row, where the rest of the pattern ends.
+    """Matches a pattern from its last node to its first, keeping for each slot where the rest would end.
 
     Each token has a slot. In a search within sentences, one more that passes no test lies at each border.
     """

@@ -1,4 +1,4 @@
-"""A pattern once it has been parsed. A `place` is an offset in its text, for messages."""
+"""The syntax tree of a CQL pattern. A `place` is an offset in its text, for messages."""
 
 import math
 from collections.abc import Iterator
@@ -127,7 +127,7 @@ def steps_in(node: Node) -> int:
 
 
 def walk(part: Node | Test) -> Iterator[Node | Test]:
-    """Yield a node or a test, and all that it holds."""
+    """Yield a node or a test, and all its descendants."""
     yield part
     match part:
         case Token(inner) | Not(inner) | Repeat(inner):

@@ -1,4 +1,4 @@
-"""Which words and marks pass the tests of a pattern. An expression runs once for each distinct value."""
+"""Evaluates a pattern's tests on words and punctuation. An expression runs once for each distinct value."""
 
 import time
 from collections.abc import Callable
@@ -26,7 +26,7 @@ MAX_SECONDS_IN_VALUES = 20
 
 
 class Candidates(NamedTuple):
-    """Terms among which lies every word that passes a test."""
+    """A set of terms that includes every word that passes a test."""
 
     layer: str
     terms: Array
@@ -145,7 +145,7 @@ class TokenTester:
         return passing
 
     def spellings(self, test: Test, number: int, spellings: Array) -> Array:
-        """Flag those of some spellings of a segment that pass."""
+        """Flag which of the given spellings of a segment pass a test."""
         return evaluate(test, lambda has: self._has(has, number, spellings), len(spellings))
 
     def words_at(self, test: Test, positions: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Stretches of the corpus laid out as one row of tokens: words, punctuation marks, and walls between."""
+"""Lays out ranges of the corpus as one token sequence: words, punctuation, and separators (walls)."""
 
 from functools import cached_property
 
@@ -64,7 +64,7 @@ class GapTable:
 
 
 class Tokens:
-    """Each stretch is a wall, the marks before its first word, and its words with the marks after each.
+    """The tokens of some ranges. Each range is a wall, any leading marks, and its words with their marks.
 
     An entry is a word and its marks. The wall takes the place of the word before the stretch.
     """
@@ -100,7 +100,7 @@ class Tokens:
         return list(self._table.mark_numbers)
 
     def spread(self, by_entry: Array, by_mark: Array, at_walls: object) -> Array:
-        """Return a value for each token, from those of the entries' words and of the distinct marks."""
+        """Return a value for each token, given one for each word and one for each distinct mark."""
         values = np.full(self.size, at_walls, by_entry.dtype)
         by_entry[self._walls], by_mark[WALL] = at_walls, at_walls
         values[self.word_tokens[:-1]], values[self.mark_tokens] = by_entry, by_mark.take(self.marks)
@@ -126,7 +126,7 @@ class Tokens:
         return flags
 
     def values(self, attribute: str, numbers: dict[str, int]) -> Array:
-        """Return the number of each token's attribute, among the values numbered so far."""
+        """Return an id for each token's value of an attribute. New values are added to `numbers`."""
 
         def numbered(texts: list[str]) -> Array:
             return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int32)

@@ -15,7 +15,7 @@ _IGNORING_CASE = "(?i)"
 
 
 class Branch(NamedTuple):
-    """The literal start and end of whatever one alternative of an expression matches."""
+    """The literal prefix and suffix of one alternative of a regular expression."""
 
     prefix: str
     suffix: str

@@ -1,4 +1,4 @@
-"""Takes out of passages what is not their text: stray HTML, Project Gutenberg's frames and --drop-lines."""
+"""Removes boilerplate: stray HTML, Project Gutenberg's headers and licenses, and --drop-lines."""
 
 import re
 from bisect import bisect_right

@@ -86,14 +86,14 @@ _SPACE = _compile(r"\s*+")
 
 
 class Finder:
-    """Searches the stretches of one file or record, in order."""
+    """Finds the boilerplate of one file or record, whose text is given piece by piece, in order."""
 
     def __init__(self) -> None:
         self._after_header = False
         self._on_one_line = False  # the book has lost its line breaks
 
     def spans(self, text: bytes, stop: int) -> Iterator[Span]:
-        """Yield the stretches to cut, in order, for the marks that lie before `stop`."""
+        """Yield the ranges to cut, in order, for the START and END markers that lie before `stop`."""
         if done := self._unmarked_header(text):
             yield 0, done
         for anchor in sorted(found.start() for word in _ANCHORS for found in word.finditer(text, 0, stop)):

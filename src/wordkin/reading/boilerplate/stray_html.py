@@ -5,7 +5,7 @@ Only the elements of HTML count, so <ann@example.org>, List<String> and a<b stay
 
 import re
 
-from wordkin.reading.html_names import BLOCK_TAGS, INLINE_TAGS, UNSEEN_TAGS, unescape
+from wordkin.reading.html_elements import BLOCK_TAGS, INLINE_TAGS, UNSEEN_TAGS, unescape
 
 SIGNS = (b"<", b"&")
 # A prefix marks the tags of Word and of publishers, as in <o:p> and <jats:p>.

@@ -1,1 +1,1 @@
-"""Metadata: from a sheet or a file's name, and its values as numbers and dates."""
+"""Document metadata: reads it from a sheet or a file's name, and parses its numbers and dates."""

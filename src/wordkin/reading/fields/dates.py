@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.reading.fields.numerals import Span, read_loose_number, with_plain_marks, without_hedges
+from wordkin.reading.fields.numerals import Span, read_loose_number, with_plain_marks, without_circa
 
 YEAR, MONTH, DAY = 10**10, 10**8, 10**6
 ORDERS = ("day-first", "month-first", "year-first")
@@ -80,7 +80,7 @@ def in_seconds(moments: Array) -> Array:
     return np.where(np.isnan(moments), np.nan, seconds)
 
 
-def read_count_of_time(number: float, epoch: str) -> Span[float] | None:
+def read_serial_time(number: float, epoch: str) -> Span[float] | None:
     """Convert a spreadsheet's count of days, or Unix's count of seconds or milliseconds."""
     seconds = number * 86400 if epoch == "serial" else number / 1000 if abs(number) > 1e11 else number
     try:
@@ -155,7 +155,7 @@ def _read_moment(text: str, order: str, language: str) -> Span[float] | None:
 
 @lru_cache(maxsize=1 << 16)
 def _read_day(text: str, order: str, language: str) -> Span[float] | None:
-    text = without_hedges(text)
+    text = without_circa(text)
     found = _ISO.fullmatch(text) or _EAST_ASIAN.fullmatch(text)
     if found and (span := _span(*map(int, filter(None, found.groups())))):
         return span

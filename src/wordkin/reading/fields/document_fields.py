@@ -1,4 +1,4 @@
-"""Metadata from outside a document: its folder, its file's name and its row in the sheet."""
+"""Adds metadata from outside a document: its folder, its file's name and its row in the sheet."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,7 +8,7 @@ from wordkin.reading.documents import Passage
 from wordkin.reading.fields.metadata_sheet import Sheet
 from wordkin.reading.fields.name_patterns import match_name
 from wordkin.reading.file_types import format_of, without_compression, without_suffixes
-from wordkin.reading.files.inputs import InputFile, printable
+from wordkin.reading.files.inputs import InputFile, printable_path
 from wordkin.reading.formats.field_values import flatten, is_kept
 from wordkin.reading.formats.passages import Metadata
 from wordkin.reading.notes import Notes
@@ -19,7 +19,7 @@ def name_fields(file: InputFile, options: ReadingOptions) -> Metadata | None:
     pattern = options.name_pattern
     if pattern is None or file.is_stream:
         return None
-    path = printable(Path(file.path).as_posix()) + (f"/{file.member}" if file.member else "")
+    path = printable_path(Path(file.path).as_posix()) + (f"/{file.member}" if file.member else "")
     name = "/".join(path.split("/")[-pattern.count("/") - 1 :])
     # The pattern may spell out the extension, or leave it off.
     names = [without_compression(name), name] if format_of(pattern) else [without_suffixes(name), name]
@@ -33,7 +33,7 @@ def inherited_fields(file: InputFile, options: ReadingOptions) -> Metadata:
     return _kept(fields, options)
 
 
-def labeled(
+def with_metadata(
     passages: Iterable[Passage],
     file: InputFile | None,
     place: int,

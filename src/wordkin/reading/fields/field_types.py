@@ -54,7 +54,7 @@ class FieldFormat:
 
     def date(self, text: str) -> Span[float] | None:
         if self.style in _COUNTS_OF_TIME and (count := read_number(text) or read_number(text, ",")):
-            return dates.read_count_of_time(float(count), self.style)
+            return dates.read_serial_time(float(count), self.style)
         for order in self._styles(dates.ORDERS):
             if span := dates.read_date(text, order, self.language):
                 return span

@@ -1,4 +1,4 @@
-"""--metadata: a sheet with a row for each file or document."""
+"""Reads the sheet of --metadata, which has a row for each file or document."""
 
 import stat
 import unicodedata
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading import file_types as file_names
+from wordkin.reading import file_types
 from wordkin.reading.file_types import FORMATS
 from wordkin.reading.files.inputs import (
     GO_ON,
@@ -19,7 +19,7 @@ from wordkin.reading.files.inputs import (
     EncodingError,
     Input,
     InputFile,
-    printable,
+    printable_path,
 )
 from wordkin.reading.files.opening import open_input
 from wordkin.reading.formats import reader_of
@@ -53,16 +53,16 @@ class Sheet:
 def find_sheet(options: ReadingOptions) -> InputFile | None:
     if options.metadata is None:
         return None
-    path, shown = Path(options.metadata).absolute(), printable(options.metadata)
+    path, shown = Path(options.metadata).absolute(), printable_path(options.metadata)
     try:
         status = path.stat()
     except (OSError, ValueError):
         raise WordkinError(f"There is no metadata sheet {shown!r}. Check the path.") from None
-    if not stat.S_ISREG(status.st_mode) or file_names.why_unread(path.name):
+    if not stat.S_ISREG(status.st_mode) or file_types.why_unread(path.name):
         raise WordkinError(f"The metadata sheet {shown} is not a CSV, Excel or JSON file. Save it as CSV.")
-    name = printable(path.name)
+    name = printable_path(path.name)
     return InputFile(
-        str(path), name, file_names.format_of(name), size=status.st_size, mtime_ns=status.st_mtime_ns
+        str(path), name, file_types.format_of(name), size=status.st_size, mtime_ns=status.st_mtime_ns
     )
 
 
@@ -95,7 +95,7 @@ def _spellings(file: InputFile) -> Iterator[str]:
     steps = Path(file.label).as_posix().split("/")
     for start in range(len(steps)):
         name = "/".join(steps[start:])
-        yield from (name, file_names.without_compression(name), file_names.without_suffixes(name))
+        yield from (name, file_types.without_compression(name), file_types.without_suffixes(name))
 
 
 @contextmanager

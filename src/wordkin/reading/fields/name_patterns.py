@@ -8,7 +8,7 @@ _FIELD = re.compile(r"\{([^{}]*)\}")
 
 
 def split_pattern(pattern: str) -> tuple[list[str], list[str]]:
-    """The fields of a pattern, and the literal text before, between and after them."""
+    """Return the field names of a pattern, and the literal text before, between and after them."""
     pieces = _FIELD.split(pattern)
     fields, literals = [field.strip() for field in pieces[1::2]], pieces[::2]
     if not any(fields) or not all(literals[1:-1]) or set("{}") & set("".join(literals)):
@@ -20,7 +20,7 @@ def split_pattern(pattern: str) -> tuple[list[str], list[str]]:
 
 
 def match_name(pattern: str, name: str) -> list[tuple[str, str]] | None:
-    """The fields' values, or None if the name does not fit. A field ends where the next literal starts."""
+    """Return each field and its value, or None if the name does not fit the pattern."""
     fields, (first, *between, last) = split_pattern(pattern)
     if not (name.startswith(first) and name[len(first) :].endswith(last)):
         return None

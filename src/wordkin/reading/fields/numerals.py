@@ -1,4 +1,4 @@
-"""Numbers as people write them: with separators, in other scripts, or as a span such as 850-900."""
+"""Parses numbers as people write them: with separators, in other scripts, or as a range such as 850-900."""
 
 import re
 from decimal import Decimal
@@ -8,14 +8,13 @@ Number = TypeVar("Number", Decimal, float)
 
 _PLAIN_MARKS = str.maketrans("，．－＋／：−–—‐‑\u00a0\u202f\u2009\u3000’٫٬", ",.-+/:-----    '.'")
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?")
-# Thousands come in threes, or in India's twos.
 _WHOLE_PART = {
-    ".": re.compile(r"[-+]?(?!0)\d{1,3}(([, '])\d{3}(\2\d{3})*|(,\d\d)+,\d{3})"),
+    ".": re.compile(r"[-+]?(?!0)\d{1,3}([, '])\d{3}(\1\d{3})*"),
     ",": re.compile(r"[-+]?(?!0)\d{1,3}([. '])\d{3}(\1\d{3})*"),
 }
 # Without a separator these are as likely to be years: (1850), 1850-.
 _ACCOUNTANTS = re.compile(r"\((\d+[.,][\d.,]+)\)|(\d+[.,][\d.,]+)-")
-_HEDGES = re.compile(r"^\[?(?:(?:circa|ca|c|about|around|approx|um|vers)\.? ?|~ ?)?|\??\]?\??$", re.I)
+_CIRCA = re.compile(r"^\[?(?:(?:circa|ca|c)\.? ?)?|\??\]?\??$", re.I)
 _ERA = re.compile(r"(?:a\.?d\.? ?)?(\d{1,5}) ?(?:(b\.?c\.?(?:e\.?)?)|a\.?d\.?|c\.?e\.?)?", re.I)
 _DECADE = re.compile(r"(\d{2,3}0)'?s")
 _RANGE = re.compile(r"(\d{1,9})(?: ?- ?| to )(\d{1,9})|(\d{4})/(\d{2}|\d{4})")
@@ -23,7 +22,7 @@ _WITH_UNIT = re.compile(r"(-?)([$€£¥₹] ?|[A-Z]{3} )?([-+]?\d(?:[\d.,' ]*\d
 
 
 class Span(NamedTuple, Generic[Number]):
-    """The least and the greatest that a value may mean."""
+    """The range that a value covers: 1850 to 1859 for "1850s". An exact value has equal ends."""
 
     low: Number
     high: Number
@@ -33,9 +32,9 @@ def with_plain_marks(text: str) -> str:
     return text.strip() if text.isascii() else text.translate(_PLAIN_MARKS).strip()
 
 
-def without_hedges(text: str) -> str:
-    """Take off a cataloguer's marks of doubt: c. 1150, [1150], 1150?"""
-    return _HEDGES.sub("", text)
+def without_circa(text: str) -> str:
+    """Strip a cataloguer's marks of an uncertain date: c. 1150, [1150], 1150?"""
+    return _CIRCA.sub("", text)
 
 
 def plain_number(text: str, decimal: str = ".") -> str | None:
@@ -53,14 +52,14 @@ def plain_number(text: str, decimal: str = ".") -> str | None:
 
 
 def read_number(text: str, decimal: str = ".") -> Decimal | None:
-    """Parse a number, given its decimal mark. It is no float, in which long ids would lose digits."""
+    """Parse a number, given its decimal mark. A Decimal keeps all the digits of a long id."""
     plain = plain_number(text, decimal)
     return None if plain is None else Decimal(plain)
 
 
 def read_loose_number(text: str) -> Span[Decimal] | None:
     """Parse a whole number or a span as years are given: c. 1150, 44 BC, 1850s, 850-900, 1914-18."""
-    text = without_hedges(with_plain_marks(text))
+    text = without_circa(with_plain_marks(text))
     if year := _ERA.fullmatch(text):
         number = Decimal(year[1]) * (-1 if year[2] else 1)
         return Span(number, number)

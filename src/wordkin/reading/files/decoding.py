@@ -1,4 +1,4 @@
-"""An open file as UTF-8 blocks or lines, with every line end turned into LF."""
+"""Decodes an open file into UTF-8 blocks or lines, with every line end turned into LF."""
 
 import codecs
 import io
@@ -23,7 +23,7 @@ def is_utf8(options: ReadingOptions) -> bool:
 
 
 def shows_utf8(head: bytes) -> bool:
-    """Whether some bytes are UTF-8 beyond ASCII, which text in another encoding all but never is."""
+    """Tell whether bytes are valid UTF-8 and not plain ASCII. Other encodings hardly ever pass."""
     try:
         return not codecs.utf_8_decode(head)[0].isascii()
     except UnicodeDecodeError:
@@ -55,7 +55,7 @@ def line_count(text: bytes) -> int:
 
 
 def text_blocks(source: Input) -> Iterator[bytes]:
-    """Valid UTF-8, in blocks that end anywhere between two characters."""
+    """Yield the file as valid UTF-8, in blocks that may end between any two characters."""
     line = source.file.first_line
     try:
         for block in _with_lf(_decoded(source)):
@@ -66,7 +66,7 @@ def text_blocks(source: Input) -> Iterator[bytes]:
 
 
 def raw_blocks(source: Input) -> Iterator[bytes]:
-    """The bytes as they are, for a parser that decodes them itself."""
+    """Yield the file's bytes undecoded, for a parser that decodes them itself."""
     line = source.file.first_line
     try:
         for block in _read(source):
@@ -97,13 +97,13 @@ def line_blocks(source: Input) -> Iterator[tuple[int, bytes]]:
 
 
 def byte_lines(source: Input) -> Iterator[tuple[int, bytes]]:
-    """Numbered lines with their LF."""
+    """Yield each line's number and its bytes, LF included."""
     for first, block in line_blocks(source):
         yield from enumerate(io.BytesIO(block), first)
 
 
 def text_lines(source: Input) -> Iterator[tuple[int, str]]:
-    """Numbered lines with their LF. `cat` leaves byte-order marks at the start of any line."""
+    """Yield each line's number and its text, without the byte-order marks that `cat` leaves in a file."""
     for number, line in byte_lines(source):
         try:
             yield number, line.decode().lstrip("\ufeff")

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from wordkin.errors import UsageError, WordkinError
 from wordkin.options.reading import ReadingOptions
-from wordkin.reading import file_types as file_names
-from wordkin.reading.files.inputs import STDIN, BadInputError, InputFile, printable
+from wordkin.reading import file_types
+from wordkin.reading.files.inputs import STDIN, BadInputError, InputFile, printable_path
 from wordkin.reading.files.opening import open_archive, unreadable
 from wordkin.reading.notes import Notes
 
@@ -32,7 +32,7 @@ class _Entry(NamedTuple):
 
     def child(self, child: os.DirEntry[str]) -> "_Entry":
         real = os.path.realpath(child) if child.is_symlink() else f"{self.real_path}{os.sep}{child.name}"
-        return _Entry(child.path, real, f"{self.name}/{printable(child.name)}".lstrip("/"))
+        return _Entry(child.path, real, f"{self.name}/{printable_path(child.name)}".lstrip("/"))
 
 
 def find_files(sources: Sequence[str], options: ReadingOptions, notes: Notes) -> list[InputFile]:
@@ -69,21 +69,23 @@ def _source_files(source: str, options: ReadingOptions, notes: Notes) -> Iterato
     try:
         status = os.stat(source)  # noqa: PTH116 (Path takes "" for the current folder)
     except (FileNotFoundError, NotADirectoryError, ValueError):
-        raise WordkinError(f"There is no file or folder {printable(source)!r}. Check the path.") from None
+        raise WordkinError(
+            f"There is no file or folder {printable_path(source)!r}. Check the path."
+        ) from None
     except OSError as error:
-        raise unreadable(printable(source), error) from error
-    name, folder = printable(path.name), printable(path.parent.name)
+        raise unreadable(printable_path(source), error) from error
+    name, folder = printable_path(path.name), printable_path(path.parent.name)
     if stat.S_ISDIR(status.st_mode):
         if os.path.exists(path / _INDEX_MARK):  # noqa: PTH110 (never raises)
-            raise WordkinError(f"{printable(source)} is a wordkin index. Give the texts as the source.")
+            raise WordkinError(f"{printable_path(source)} is a wordkin index. Give the texts as the source.")
         yield from _folder_files(path, options, notes)
     elif not stat.S_ISREG(status.st_mode):  # a pipe, as from the shell's <(...)
-        yield InputFile(str(path), None, options.input_format or file_names.format_of(name))
+        yield InputFile(str(path), None, options.input_format or file_types.format_of(name))
     else:
         file = _file(_Entry(str(path), os.path.realpath(path), name), folder, status)
         if _is_zip(name):
             yield from _members(file, options, notes)
-        elif reason := _filtered(name, options) or file_names.why_unread(name):
+        elif reason := _filtered(name, options) or file_types.why_unread(name):
             notes.add(reason, name)
         else:
             yield replace(file, format=_format(name, options) or "text")
@@ -91,7 +93,7 @@ def _source_files(source: str, options: ReadingOptions, notes: Notes) -> Iterato
 
 def _folder_files(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[InputFile]:
     sheet = os.stat(options.metadata) if options.metadata else None  # noqa: PTH116
-    source = printable(root.name)
+    source = printable_path(root.name)
     for entry, status in _walk(root, options, notes):
         name = entry.name
         if sheet and os.path.samestat(sheet, status):
@@ -111,7 +113,7 @@ def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[_
     while pending:
         path, real, name = entry = pending.pop()
         try:
-            if name and file_names.is_hidden(name.rpartition("/")[2]):
+            if name and file_types.is_hidden(name.rpartition("/")[2]):
                 notes.add(_HIDDEN, name)
             elif stat.S_ISREG((status := os.stat(path)).st_mode):  # noqa: PTH116 (a Path for each file is slow)
                 yield entry, status
@@ -132,7 +134,7 @@ def _walk(root: Path, options: ReadingOptions, notes: Notes) -> Iterator[tuple[_
             if os.path.islink(path) and not os.path.exists(path):  # noqa: PTH110, PTH114 (never raise)
                 notes.add("broken links skipped", name)
             else:
-                skip_or_raise(unreadable(printable(path), error), options, notes)
+                skip_or_raise(unreadable(printable_path(path), error), options, notes)
 
 
 def _file(
@@ -157,7 +159,7 @@ def _file(
 
 
 def _format(name: str, options: ReadingOptions) -> str | None:
-    return options.input_format or file_names.format_of(name)
+    return options.input_format or file_types.format_of(name)
 
 
 def _is_zip(name: str) -> bool:
@@ -181,11 +183,11 @@ def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Itera
             continue
         inner = PurePosixPath(member.replace("\\", "/").lstrip("/"))
         name = f"{outer}/{inner}"
-        known, hidden = _format(name, options), any(map(file_names.is_hidden, inner.parts))
+        known, hidden = _format(name, options), any(map(file_types.is_hidden, inner.parts))
         if reason := _HIDDEN if hidden else _why_skipped(name, known, options):
             notes.add(reason, name)
             continue
-        folder = "/".join([*outer.split("/")[:-1], *inner.parts[:-1]]) or file_names.without_suffixes(outer)
+        folder = "/".join([*outer.split("/")[:-1], *inner.parts[:-1]]) or file_types.without_suffixes(outer)
         yield replace(
             archive,
             name=name,
@@ -200,13 +202,13 @@ def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Itera
 
 def _why_skipped(name: str, input_format: str | None, options: ReadingOptions) -> str | None:
     """Return why a file in a folder is not read, or None if it is."""
-    if reason := _filtered(name, options) or file_names.why_unread(name):
+    if reason := _filtered(name, options) or file_types.why_unread(name):
         return reason
-    if file_names.is_paperwork(name.rpartition("/")[2]) and not any(
-        file_names.is_paperwork(each.rpartition("/")[2].strip("*")) for each in options.include
+    if file_types.is_readme_or_license(name.rpartition("/")[2]) and not any(
+        file_types.is_readme_or_license(each.rpartition("/")[2].strip("*")) for each in options.include
     ):
         return "README and license files skipped"
-    if input_format or options.include or not file_names.suffix_of(name).strip(".0123456789"):
+    if input_format or options.include or not file_types.suffix_of(name).strip(".0123456789"):
         return None
     return "files of unknown type skipped (read them with --include or --input-format)"
 
@@ -228,7 +230,7 @@ def _matches(name: str, globs: Sequence[str]) -> bool:
 
 def longer_name(file: InputFile, name: str) -> str | None:
     """Return `name` with one more of the file's parent folders in front, or None if there is no more."""
-    steps = printable(Path(file.path).as_posix()).strip("/").split("/")
+    steps = printable_path(Path(file.path).as_posix()).strip("/").split("/")
     steps += PurePosixPath(file.member or "").parts
     known = name.count("/") + 1
     return f"{steps[-known - 1]}/{name}" if known < len(steps) else None

@@ -1,4 +1,4 @@
-"""A file to read, the same file once it is open, and what is done about bad input in it."""
+"""Describes an input file, before and after it is opened, and defines the errors for bad input."""
 
 import os
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ class InputFile:
         """How messages name the file."""
         if self.path == STDIN:
             return "standard input"
-        return printable(self.path) + (f"/{self.member}" if self.member else "")
+        return printable_path(self.path) + (f"/{self.member}" if self.member else "")
 
     def record_id(self, number: int) -> str | None:
         return None if self.name is None else f"{self.name}:{number}"
@@ -68,7 +68,7 @@ class BadRecordError(WordkinError):
 
 @struct
 class Input:
-    """An open file with its options and notes: what every reader is given."""
+    """An open file with its options and notes. Every reader takes one."""
 
     file: InputFile
     stream: IO[bytes]  # decompressed, and placed at the start of the range
@@ -102,8 +102,8 @@ class Input:
         self.notes.add(f"bad {unit} skipped", f"{self.place(line)}: {cause}")
 
 
-def printable(path: str | os.PathLike[str]) -> str:
-    """A file name as valid Unicode in any locale. Stray bytes become escapes, so names stay distinct."""
+def printable_path(path: str | os.PathLike[str]) -> str:
+    """Return a path as valid Unicode. Undecodable bytes become escapes, so names stay distinct."""
     if isinstance(path, str) and path.isascii():
         return path
     try:

@@ -63,12 +63,12 @@ def unreadable(label: str, error: Exception) -> BadInputError:
 
 
 def read_some(stream: IO[bytes], size: int) -> bytes:
-    """Up to `size` bytes. Unlike `read`, this gives all that precedes the damage in a compressed file."""
+    """Read up to `size` bytes. Unlike `read`, this keeps what precedes the damage in a compressed file."""
     return cast(io.BufferedIOBase, stream).read1(size)
 
 
 def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
-    """The first bytes of a stream that cannot seek, and a stream that still starts with them."""
+    """Return the first bytes of a stream that cannot seek, and a stream that still starts with them."""
     head = stream.read(size)
     return head, io.BufferedReader(_Chunks(chain([head], iter(partial(read_some, stream, BLOCK_BYTES), b""))))
 

@@ -1,4 +1,4 @@
-"""How a reader that takes a whole block at once hands an unusual block to the plain reader.
+"""Lets a fast, block-at-a-time reader hand an unusual block back to the plain reader.
 
 The plain reader takes a line or a record at a time. It defines the format and words every error.
 """

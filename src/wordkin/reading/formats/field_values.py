@@ -29,7 +29,7 @@ def flatten(fields: Iterable[tuple[object, object]]) -> list[tuple[str, str]]:
 
 
 def as_string(value: object) -> str:
-    """Spell a single value. A missing one is empty."""
+    """Convert a single value to a string. A missing value gives ""."""
     if isinstance(value, str):
         return without_surrogates(value).strip()
     if value is None:
@@ -72,7 +72,7 @@ def _add(pairs: list[tuple[str, str]], field: str, value: object, depth: int) ->
 
 
 def may_be_rounded(value: object) -> bool:
-    """Whether a value holds what may have been a whole number past 64 bits, of which orjson makes a float."""
+    """Tell whether a value holds a float that orjson may have rounded from an integer past 64 bits."""
     if isinstance(value, dict | list):
         return any(map(may_be_rounded, value.values() if isinstance(value, dict) else value))
     return isinstance(value, float) and abs(value) >= 2**63

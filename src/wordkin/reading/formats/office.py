@@ -1,4 +1,4 @@
-"""What Word and Excel files share: a zip file of XML parts, which name each other through relationships."""
+"""Streams the XML parts of Word and Excel files (Office Open XML), and resolves their relationships."""
 
 import posixpath
 from collections.abc import Iterator, Mapping
@@ -76,7 +76,7 @@ def local_attributes(attributes: Mapping[str, str]) -> dict[str, str]:
 
 
 def elements(package: ZipFile, part: str, *wanted: str) -> dict[str, list[dict[str, str]]]:
-    """The attributes of a part's elements of some kinds, each given as "parent/name"."""
+    """Return the attributes of each wanted element in a part. Elements are named as "parent/name"."""
     found: dict[str, Any] = {place: [] for place in wanted}
     for place, attributes in _Elements(wanted).read(package, part):
         if len(found[place]) == _MOST_ITEMS:
@@ -86,7 +86,7 @@ def elements(package: ZipFile, part: str, *wanted: str) -> dict[str, list[dict[s
 
 
 def related_parts(package: ZipFile, part: str = "") -> dict[str, str]:
-    """The parts that a part or the whole file refers to, by the relationship's id and by its type's name."""
+    """Map the ids and type names of a part's relationships to their targets. "" is the whole file."""
     folder, name = posixpath.split(part)
     listing = posixpath.join(folder, "_rels", f"{name}.rels")
     stored = {member.lower(): member for member in package.namelist()}  # names of parts have no case

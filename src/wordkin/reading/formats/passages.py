@@ -37,7 +37,7 @@ class Heading:
 
 
 def last_break(window: bytes, wrapped: bool) -> int:
-    """Where best to end a passage that must fit in `window`."""
+    """Return the best offset in `window` to end a passage: a paragraph's end, a sentence's, or a space."""
     end = window.rfind(b"\n") + 1
     if wrapped:
         blank = _LAST_BLANK_LINE.match(window, 0, end)
@@ -57,7 +57,7 @@ def unwrapped(text: bytes) -> bytes:
 
 
 def text_passages(heading: Heading, blocks: Iterable[bytes], wrapped: bool = False) -> Iterator[Passage]:
-    """The passages of one document; none if it is blank."""
+    """Yield the passages of one document, or none if it is blank."""
     continues = heading.continues
     for text in _stretches(blocks, wrapped):
         if text and not text.isspace():

@@ -1,4 +1,4 @@
-"""CoNLL-U, the format of Universal Dependencies: a block at a time, or else through `conllu_lines`."""
+"""Reads CoNLL-U, the format of Universal Dependencies, in blocks. Unusual ones go to `conllu_lines`."""
 
 import re
 import string

@@ -27,7 +27,7 @@ class _RowError(Exception):
 
 
 def new_document(file: InputFile, number: int, line: str) -> Heading | None:
-    """The document that a `# newdoc` comment opens."""
+    """Return the heading of the document that a `# newdoc` comment opens, or None for another line."""
     found = _NEW_DOCUMENT.match(line)
     return Heading((found[1] or "").strip() or file.record_id(number), []) if found else None
 

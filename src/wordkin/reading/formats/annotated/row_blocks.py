@@ -1,4 +1,4 @@
-"""Text with a token to a row, in blocks whose lines and cells are found all at once."""
+"""Cuts one-token-per-line text into blocks, and locates the lines and cells of a block with NumPy."""
 
 import io
 import re
@@ -30,7 +30,7 @@ class Block(NamedTuple):
 
 
 def blocks_of(source: Input, endings: Sequence[re.Pattern[bytes]]) -> Iterator[Block]:
-    """Cut a file into blocks, each after the last match of the first of the `endings` that it has."""
+    """Yield a file in blocks. Each ends at a match of one of `endings`, which are tried in order."""
     held, size, line = list[bytes](), 0, source.file.first_line
     enough = limits.TABLE_BYTES
     try:

@@ -1,4 +1,4 @@
-"""TEI whose words carry lemmas or parts of speech, as sentences of tokens."""
+"""Reads TEI whose words carry lemmas or parts of speech, as sentences of tokens."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -26,7 +26,7 @@ def read(source: Input) -> Iterator[Passage]:
 
 
 def is_mostly_tagged(source: Input) -> bool | None:
-    """Whether most of the first words are tagged, as a plain text may gloss a few. None if there are none."""
+    """Tell whether most of a file's first words are tagged. Return None if it has no words."""
     sample = _Sample(replace(source, notes=Notes()))
     with suppress(_EnoughError, BadInputError, BadRecordError):  # reading it will name any fault
         for _ in parsed(sample.source, sample):

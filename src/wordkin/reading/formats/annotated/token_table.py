@@ -64,7 +64,7 @@ class TokenTable:
 
     @classmethod
     def join(cls, runs: Iterable["Sentences"]) -> "TokenTable":
-        """One table of all the runs, in which each text and each tagging stands once."""
+        """Concatenate runs of sentences into one table, storing each distinct string and tagging once."""
         tables, chosen, lengths = [], [], []
         for table, group in groupby(runs, lambda run: run.table):
             wanted = np.zeros(len(table.offsets) - 1, bool)
@@ -115,7 +115,7 @@ class TokenTable:
 
     @cached_property
     def hash_sums(self) -> Array:
-        """Running sums of a hash of each sentence. Indexes store their differences, so it must not change."""
+        """Return cumulative sums of the sentences' hashes. Stored fingerprints depend on this formula."""
         borders, texts = self.texts.offsets.astype(np.int64), np.ones(len(self.texts) + 1, np.uint64)
         hash_spans(read_only(eight_bytes(padded(self.texts.text))), borders[:-1], borders[1:], texts)
         taggings = np.array([xxhash.xxh3_64_intdigest(orjson.dumps(t)) for t in self.taggings], np.uint64)
@@ -133,7 +133,7 @@ class TokenTable:
 
 @dataclass(frozen=True, eq=False)
 class Sentences(Sequence[Sequence[Token]]):
-    """A run of a table's sentences."""
+    """A range of consecutive sentences in a `TokenTable`."""
 
     table: TokenTable
     start: int
@@ -181,7 +181,7 @@ def _batches(items: Iterable[Any], sentences: Any) -> Iterator[tuple[TokenTable,
 
 
 def in_tables(passages: Iterable[Passage]) -> Iterator[Passage]:
-    """Turn passages whose sentences are lists into passages whose sentences lie in tables."""
+    """Yield the passages with their lists of tokens packed into `TokenTable`s."""
     for table, batch in _batches(passages, lambda passage: passage.sentences):
         stop = 0
         for passage in batch:

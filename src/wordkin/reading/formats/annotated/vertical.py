@@ -25,7 +25,7 @@ from wordkin.reading.formats.annotated.token_table import (
     runs_of,
     sentence_passages,
 )
-from wordkin.reading.formats.annotated.vertical_columns import columns_of, shown_columns
+from wordkin.reading.formats.annotated.vertical_columns import columns_of, infer_columns
 from wordkin.reading.formats.annotated.vertical_lines import (
     BLANK,
     BLOCK,
@@ -63,7 +63,7 @@ def read(source: Input) -> Iterator[Passage]:
 def _runs(source: Input) -> Iterator[Run]:
     file, blocks = source.file, blocks_of(source, _ENDINGS)
     first = next(blocks)
-    columns = columns_of(file, source.options) if file.start else shown_columns(first.lines(), source.options)
+    columns = columns_of(file, source.options) if file.start else infer_columns(first.lines(), source.options)
     if not file.start and columns != source.options.columns:
         note = f"vertical files read as {columns} (change it with --columns)"
         source.notes.add(note, file.name or file.label)

@@ -1,4 +1,4 @@
-"""The columns of vertical text: as --columns or the file names them, or as its first rows show them."""
+"""Finds the columns of vertical text: from --columns, from the file's declaration, or from its first rows."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -35,12 +35,12 @@ def columns_of(file: InputFile, options: ReadingOptions) -> str:
     """Open a file at its start, and return its columns as for --columns."""
     whole = replace(file, start=0, end=None, first_line=1)
     with suppress(BadInputError), open_input(whole, options, Notes()) as source:
-        return shown_columns(text_lines(source), options)
+        return infer_columns(text_lines(source), options)
     return options.columns or DEFAULT_COLUMNS
 
 
-def shown_columns(numbered_lines: Iterable[tuple[int, str]], options: ReadingOptions) -> str:
-    """Return the columns of a file with these first lines. A "lemma" that holds dog-n is a lempos."""
+def infer_columns(numbered_lines: Iterable[tuple[int, str]], options: ReadingOptions) -> str:
+    """Infer a file's columns from its first lines. A "lemma" that holds dog-n is a lempos."""
     lines = [line.rstrip("\n") for _, line in islice(numbered_lines, _LINES_SAMPLED)]
     rows = [line.split("\t") for line in lines if line.strip() and not line.startswith("<")]
     columns = (
@@ -53,7 +53,7 @@ def shown_columns(numbered_lines: Iterable[tuple[int, str]], options: ReadingOpt
 
 
 def column_positions(columns: str) -> dict[str, int]:
-    """Where each named column lies."""
+    """Return the index of each named column."""
     positions: dict[str, int] = {}
     for position, given in enumerate(columns.lower().split(",")):
         name = _ALIASES.get(given.strip(), given.strip())

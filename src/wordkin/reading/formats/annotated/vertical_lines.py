@@ -21,7 +21,7 @@ from wordkin.reading.formats.annotated.vertical_columns import (
 )
 from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading
-from wordkin.reading.html_names import unescape
+from wordkin.reading.html_elements import unescape
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w.:-]*+)(/?|\s.*)>")
 _ATTRIBUTE = re.compile(r"""\s([\w.:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
@@ -73,7 +73,7 @@ def kind_of(line: str) -> int:
 
 
 class Nesting:
-    """Follows the tags of documents. Of a <doc> and a <text> in one another, the outer counts."""
+    """Tracks which structural tags open a document. Where <doc> and <text> nest, the outer one does."""
 
     def __init__(self, documents: int = 0) -> None:
         self.documents, self.open_tag = documents, ""
@@ -179,13 +179,13 @@ def split_lempos(cell: str) -> tuple[str, str]:
 
 
 def lemma_text(cell: str) -> str:
-    """Return the lemma in a cell, or nothing. Of CWB's alternatives, |a|b|, it is the first."""
+    """Return the lemma in a cell, or "" if it has none. Of CWB's alternatives, |a|b|, take the first."""
     lemma = cell[1:].partition("|")[0] if cell.startswith("|") and cell.endswith("|") else cell
     return "" if lemma in NO_LEMMA else lemma
 
 
 def tagging(given: dict[str, str], ending: str, tag_map: tuple[str, ...]) -> tuple[str, Attributes]:
-    """A row's part of speech and further attributes, from its filled cells and the ending of any lempos."""
+    """Return a row's part of speech and other attributes, from its cells and any lempos suffix."""
     written = given.get("pos", "")
     own = given.get("tag") or written
     tag = written if "tag" in given or written in UNIVERSAL_TAGS else ""

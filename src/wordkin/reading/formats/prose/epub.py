@@ -14,7 +14,7 @@ from lxml import etree
 
 from wordkin.reading import limits
 from wordkin.reading.documents import PARAGRAPH_END, Passage
-from wordkin.reading.files.containers import open_package, past_limit, reading_as
+from wordkin.reading.files.binary_files import open_package, past_limit, reading_as
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading, text_passages

@@ -1,4 +1,4 @@
-"""HTML: the text that a browser shows."""
+"""Reads HTML, keeping the text that a browser shows."""
 
 import codecs
 import re
@@ -18,7 +18,7 @@ from wordkin.reading.files.opening import peeked
 from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading, document_passages
 from wordkin.reading.formats.prose.markup import Collector, collect
-from wordkin.reading.html_names import BLOCK_TAGS, UNSEEN_TAGS
+from wordkin.reading.html_elements import BLOCK_TAGS, UNSEEN_TAGS
 
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)", re.I)
 # Page numbers and note marks, as EPUB, ARIA, DTBook, Project Gutenberg and pandoc call them.
@@ -43,7 +43,7 @@ def read(source: Input) -> Iterator[Passage]:
 
 
 def xhtml_text(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """The text of a page in UTF-8."""
+    """Extract the text of a page that is in UTF-8."""
     return map(itemgetter(1), _parse(_Page(Heading(None, [])), blocks))
 
 

@@ -17,7 +17,7 @@ from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.prose.html import without_markup
 from wordkin.reading.formats.prose.plain import prose_passages
-from wordkin.reading.html_names import BLOCK_TAGS
+from wordkin.reading.html_elements import BLOCK_TAGS
 
 _FRONT_MATTER_LINES = 200
 _FIRST_FIELD = re.compile(r"""#|["']?[\w-]+["']?:""")

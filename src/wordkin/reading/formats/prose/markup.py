@@ -1,4 +1,4 @@
-"""What TEI and HTML share: lxml calls a collector as it parses, so that no tree is built."""
+"""The streaming parser of TEI and HTML: lxml calls a collector as it parses, so that no tree is built."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

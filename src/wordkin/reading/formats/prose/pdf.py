@@ -7,7 +7,7 @@ from typing import Any
 from wordkin.errors import import_extra
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage
-from wordkin.reading.files.containers import past_limit, reading_as, seekable
+from wordkin.reading.files.binary_files import past_limit, reading_as, seekable
 from wordkin.reading.files.decoding import to_utf8, unify_line_ends
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import flatten

@@ -1,4 +1,4 @@
-"""Plain text: a document to a file, or to a line."""
+"""Reads plain text, as one document per file or per line."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,7 +6,7 @@ from wordkin.options.reading import ReadingOptions
 from wordkin.reading.documents import Passage
 from wordkin.reading.files.decoding import text_blocks
 from wordkin.reading.files.inputs import Input
-from wordkin.reading.formats.lookalikes import refusing_token_rows
+from wordkin.reading.formats.misnamed_files import refusing_token_rows
 from wordkin.reading.formats.passages import Heading, document_passages, text_passages
 
 

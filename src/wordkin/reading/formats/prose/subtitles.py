@@ -1,4 +1,4 @@
-"""SubRip and WebVTT subtitles: what is said, without times, numbers or styles."""
+"""Reads SubRip and WebVTT subtitles: the dialogue, without timings, cue numbers or styles."""
 
 import html
 import re
@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage
-from wordkin.reading.files.containers import past_limit
+from wordkin.reading.files.binary_files import past_limit
 from wordkin.reading.files.decoding import text_blocks
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.passages import Heading

@@ -11,7 +11,7 @@ from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.files.decoding import is_utf8, raw_blocks, text_blocks
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import flatten
-from wordkin.reading.formats.lookalikes import refusing_token_rows
+from wordkin.reading.formats.misnamed_files import refusing_token_rows
 from wordkin.reading.formats.passages import Heading, document_passages
 from wordkin.reading.formats.prose.markup import Collector, collect
 from wordkin.reading.formats.prose.tei_header import Header

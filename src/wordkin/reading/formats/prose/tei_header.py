@@ -1,4 +1,4 @@
-"""The metadata in a TEI header."""
+"""Reads a text's metadata from its TEI header."""
 
 import re
 from collections.abc import Mapping
@@ -73,7 +73,7 @@ class Header:
             self._open = None
 
     def settle_date(self) -> str | None:
-        """Add the earliest date of the best place, and say which place that is."""
+        """Set `date` to the earliest date in the most trusted element, and return where that was found."""
         dates, self._dates = self._dates, []
         if not dates or any(field == "date" for field, _ in self._metadata):
             return None

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 from wordkin.reading import limits
 from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
-from wordkin.reading.files.containers import open_package, reading_as
+from wordkin.reading.files.binary_files import open_package, reading_as
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.office import PartReader, local_attributes, related_parts

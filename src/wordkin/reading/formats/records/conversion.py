@@ -1,4 +1,4 @@
-"""Records of any format as documents: one field is the text, one the id, and the rest is metadata."""
+"""Turns records of any format into documents: one field is the text, one the id, the rest metadata."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -52,7 +52,7 @@ def has_field(fields: dict[str, Any], name: str) -> bool:
 
 
 def row_fields(names: list[str], cells: list[str]) -> dict[str, Any]:
-    """The cells of a table's row by their columns. A name that repeats gives a list."""
+    """Map the column names of a table to a row's cells. A name that repeats gives a list."""
     fields: dict[str, Any] = dict(zip(names, cells, strict=False))
     if len(fields) < len(names):
         values: dict[str, list[str]] = {}

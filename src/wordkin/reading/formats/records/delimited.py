@@ -34,7 +34,7 @@ def read(source: Input) -> Iterator[Passage]:
 
 
 def records(source: Input, wanted: Sequence[str]) -> Iterator[Record]:
-    """The rows under the header, which is known by a `wanted` column."""
+    """Yield the rows as records. The header is the first row that has a `wanted` column."""
     return _as_records(*_table(source, wanted, required=False))
 
 

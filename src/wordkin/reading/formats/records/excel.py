@@ -18,7 +18,7 @@ from zipfile import ZipFile
 from wordkin.errors import import_extra
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage
-from wordkin.reading.files.containers import open_package, past_limit, reading_as
+from wordkin.reading.files.binary_files import open_package, past_limit, reading_as
 from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import as_string
 from wordkin.reading.formats.office import Item, PartReader, elements, related_parts
@@ -41,7 +41,7 @@ def read(source: Input) -> Iterator[Passage]:
 
 
 def records(source: Input, wanted: Sequence[str] = (), optional: bool = False) -> Iterator[Record]:
-    """The rows of every sheet that has a `wanted` column. Failing that, the first's, unless `optional`."""
+    """Yield the rows of each sheet with a `wanted` column, or else of the first, unless `optional`."""
     tables = []
     numbers = count(1)
     with _sheets(source) as sheets:

@@ -8,7 +8,7 @@ from typing import Any
 
 from wordkin.errors import import_extra
 from wordkin.reading.documents import Passage
-from wordkin.reading.files.containers import seekable
+from wordkin.reading.files.binary_files import seekable
 from wordkin.reading.files.inputs import Input, InputFile
 from wordkin.reading.files.opening import READ_ERRORS, unreadable
 from wordkin.reading.formats.records.conversion import Record, fold, record_passages, text_fields
@@ -37,7 +37,7 @@ def records(source: Input, wanted: Sequence[str] = ()) -> Iterator[Record]:
 
 
 def split_row_groups(file: InputFile, part_bytes: int) -> list[tuple[InputFile, int]]:
-    """Runs of row groups of about `part_bytes`, each with its size."""
+    """Split a file into ranges of row groups of about `part_bytes`, each with its size."""
     parquet = import_extra("pyarrow.parquet", "parquet")
     try:
         with Path(file.path).open("rb") as stream:

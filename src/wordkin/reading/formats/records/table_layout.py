@@ -1,4 +1,4 @@
-"""Finds the separator and the header of a table. Every reader of CSV and its like goes through this."""
+"""Finds the separator and the header row of a CSV file or a similar table."""
 
 import csv
 import re
@@ -13,7 +13,7 @@ RowTest = Callable[[list[str]], bool]
 
 
 class HeadRow(NamedTuple):
-    """One of the first rows, as one separator would cut it."""
+    """One of a table's first rows, split by one candidate separator."""
 
     cells: list[str]
     separator: str
@@ -32,7 +32,7 @@ def declared_separator(line: str) -> str | None:
 
 
 def head_rows(lines: Sequence[str], separators: str) -> list[HeadRow]:
-    """The first lines as rows, under each separator that they may have."""
+    """Parse the first lines once for each candidate separator, and return all those rows."""
     lines = [line[:_LONGEST_HEADER] for line in lines]
     if lines and (declared := declared_separator(lines[0])):
         separators, lines[0] = declared, ""
@@ -40,13 +40,13 @@ def head_rows(lines: Sequence[str], separators: str) -> list[HeadRow]:
 
 
 def first_row(rows: Sequence[HeadRow], fits: RowTest) -> HeadRow | None:
-    """The first row that fits, under the separator that cuts it most."""
+    """Return the earliest row that passes `fits`, split by the separator that gives it most cells."""
     fitting = (row for row in rows if fits(row.cells))
     return min(fitting, key=lambda row: (row.start, -len(row.cells)), default=None)
 
 
 def find_header(rows: Sequence[HeadRow], wanted: Sequence[str]) -> HeadRow | None:
-    """The first row with a wanted column; failing that, the first row as wide as most rows."""
+    """Return the first row with a wanted column, or else the fullest row of the commonest width."""
     names = {name.strip().casefold() for name in wanted}
     if header := first_row(rows, lambda cells: not names.isdisjoint(map(str.casefold, cells))):
         return header

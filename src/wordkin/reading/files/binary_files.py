@@ -1,4 +1,4 @@
-"""What the readers of binary files share: a file that can seek, the limits, and a library's errors."""
+"""Opens binary files (Word, Excel, EPUB, PDF, Parquet) within the size limits, and words their errors."""
 
 import tempfile
 import zipfile
@@ -51,7 +51,7 @@ def seekable(source: Input, limit: int | None = None) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def open_package(source: Input, xml_limit: int = 0) -> Iterator[zipfile.ZipFile]:
-    """Open a Word, Excel or EPUB file. A member that is read in blocks cannot pass its stated size."""
+    """Open a Word, Excel or EPUB file as a zip file. Refuse one that would unpack past the limits."""
     with seekable(source, limits.MAX_UNPACKED_BYTES) as stream:
         if stream.read(len(_OLD_OFFICE)) == _OLD_OFFICE:
             raise ValueError("it has a password, or is in the format of Office 2003")

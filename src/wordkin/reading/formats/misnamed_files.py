@@ -1,4 +1,4 @@
-"""Refuses a file of tokens whose name does not show it, since as prose its tags would become words."""
+"""Detects CoNLL-U or vertical text under another file name, and refuses to index its tags as words."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _STRUCTURE = re.compile(rb"^<(?:doc|text|corpus|s|sentence|p|!-- #vrt)[ >]", re.
 
 
 def kind_of_token_rows(text: bytes) -> tuple[str, str] | None:
-    """Return the format of a text that looks like rows of tokens, in words and as an --input-format."""
+    """Return the name and the --input-format of text that looks like one token per line, or None."""
     head = text[:_HEAD_BYTES]
     if _CONLLU.match(head):
         return "CoNLL-U", "conllu"

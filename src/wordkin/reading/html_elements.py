@@ -1,4 +1,4 @@
-"""The elements and entities of HTML, which also turn up in other formats."""
+"""Lists HTML's block, inline and invisible elements, and decodes its entities."""
 
 import html.entities
 import re

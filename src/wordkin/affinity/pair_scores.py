@@ -1,4 +1,4 @@
-"""The scores of one pair of terms that `choose` and `complete` use."""
+"""Scores the affinity of one pair of terms as a single number, for `choose` and `complete`."""
 
 import numpy as np
 
