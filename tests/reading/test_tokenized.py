@@ -127,9 +127,10 @@ def test_a_lempos_gives_a_lemma_and_a_part_of_speech(tmp_path, columns):
     ]
 
 
-def test_a_tag_map_gives_parts_of_speech_and_patterns_keep_the_tags(tmp_path):
+@pytest.mark.parametrize("header", ["Tag;Class", "TAG;POS"])
+def test_a_tag_map_gives_parts_of_speech_and_patterns_keep_the_tags(tmp_path, header):
     path = write(tmp_path / "a.vrt", "runs\tVVZv\trun\tgo\nran\tVVDv\trun\tgo\nrun\tNN1\trun\tgame\n")
-    tag_map = write(tmp_path / "tags.csv", "Tag;Class\r\nVV*;verb\r\n")
+    tag_map = write(tmp_path / "tags.csv", f"{header}\r\nVV*;verb\r\n")
     corpus = wordkin.index(
         path, tmp_path / "index", columns="word,tag,lemma,sense", tag_map=[tag_map, "N*=NOUN"]
     )

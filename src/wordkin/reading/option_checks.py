@@ -34,8 +34,10 @@ def _tag_rules(given: Iterable[str]) -> tuple[str, ...]:
             rules.append(_rule("--tag-map", tag, name))
             continue
         rows = read_rows(item, 2, "a tag of the corpus, and its part of speech")
-        if len(rows) > 1 and rows[0][0].isalpha() and rows[0][1].upper() not in UNIVERSAL_TAGS:
-            rows = rows[not rows[0][0].isupper() :]  # the names of the columns
+        first, second = rows[0][:2]
+        is_heading = first == "TAG" or (first.isalpha() and not first.isupper())
+        if len(rows) > 1 and is_heading and second.upper() not in UNIVERSAL_TAGS:
+            del rows[0]
         rules += [_rule(row.place, row[0], row[1]) for row in rows]
     return tuple(rules)
 
