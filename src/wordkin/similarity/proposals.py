@@ -23,7 +23,9 @@ def closest_pairs(thesaurus: Thesaurus, text: str, vector: Array, length: Array,
     rows, closeness = best_of(ranking_keys(np.arange(len(thesaurus)), closeness)[None, :], count)
     described = ranker.describe(Described([text], np.ones(1), np.zeros((1, 1))))
     head = Side(traits, rows[:, :1], {name: values[:, None] for name, values in described.items()}, True)
-    evidence = {"rows": rows, "encoder": closeness, "odds": 0 * rows, "meetings": 0 * rows}
+    # A word without uses is never seen in parallel with another, so it is no contrast.
+    grades = {"odds": np.full_like(rows, -127), "meetings": np.zeros_like(rows)}
+    evidence = {"rows": rows, "encoder": closeness} | grades
     return Pairs(head, Side(traits, np.maximum(rows, 0)), evidence, thesaurus.terms.corpus_words, cosines)
 
 
