@@ -99,7 +99,7 @@ def _remoteness(inputs: Values) -> Array | float:
 
     The network learns from shortlists, so it overrates such pairs, which `compare` and `choose` ask about.
     """
-    if "family topic" not in inputs or "encoder" in inputs:  # an encoder tells such pairs itself
+    if "family topic" not in inputs:
         return 0
     far_down = (-0.3 - inputs["score for head"]).clip(0, 1)
     penalty: Array = 20 * far_down * np.maximum(0.2 - inputs["family topic"], 0)
