@@ -18,6 +18,7 @@ LIST_SHARE = 0.4  # of the loss, for the order within a list; the rest is for ea
 BROAD_SHARE = 0.5  # of the log-odds
 SCARCE_WEIGHT, PLENTY_WEIGHT = 3, 0.7  # of a broad list beside a strict one, and of one that stands alone
 ANTONYM_WEIGHT = 6  # an opposite does more harm among synonyms than any other error
+ROUGH_WEIGHT = 0.6  # of the rough score, added after the fit: it helps in a language that was not seen
 _RANGE = 0.0005, 0.9995  # the quantiles at which an input is cut off
 
 
@@ -108,6 +109,11 @@ def fit(tables: Sequence[Mapping[str, Array]]) -> dict[str, Any]:
     first, biases, second, offsets = _descend(inputs, labels)
     mixture = np.array([1 - BROAD_SHARE, BROAD_SHARE], np.float32)
     outputs, offset = second @ mixture, offsets @ mixture
+    if "topic" in names and "encoder" not in names:  # one more hidden unit, which is never off
+        rough = (np.array(names) == "score for head") * spreads
+        first, biases = np.column_stack([first, rough]).astype(np.float32), np.append(biases, np.float32(20))
+        outputs = np.append(outputs, np.float32(ROUGH_WEIGHT))
+        offset -= 20 * ROUGH_WEIGHT
     slope, shift = _calibrate(np.maximum(inputs @ first + biases, 0) @ outputs + offset, labels)
     # Fold the standardization into the first layer, and scale each hidden unit to whole numbers.
     weights, biases = first.T / (spreads * scales), biases + first.T @ ((centers - typical) / spreads)

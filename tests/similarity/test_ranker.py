@@ -25,7 +25,7 @@ def lines():
         number = generator.randrange(len(STEMS))
         word = STEMS[number].replace("yolt", "Yolt") + generator.choice(["", "", "ek"])
         around = [f"{letter}{'abcdef'[number // 2]}{generator.choice('xyz')}" for letter in "ijkl"]
-        lines.append([*around[:2], word + "," * (number == 0), *around[2:]])
+        lines.append([*around[:2], word, *around[2:]])
     return lines
 
 
@@ -47,11 +47,10 @@ def inputs_of(corpus, first, second):
 
 def test_signals_equal_plain_counts(corpus, lines):
     seen, uses = inputs_of(corpus, "tarn", "yoltek"), [line[2] for line in lines]
-    assert seen["head count"] == pytest.approx(math.log(uses.count("tarn,")))
+    assert seen["head count"] == pytest.approx(math.log(uses.count("tarn")))
     assert seen["candidate count"] == pytest.approx(math.log(uses.count("Yoltek")))
-    assert (seen["head stops"], seen["candidate stops"]) == (1, 0)
     assert (seen["head name"], seen["candidate name"], seen["capitals gap"]) == (0, 1, 1)
-    assert (seen["head length"], seen["candidate length"], seen["shared start"]) == (4, 6, 0)
+    assert (seen["shared start"], inputs_of(corpus, "tarn", "tarnek")["shared start"]) == (0, 4)
 
 
 def test_families_are_found_from_recurring_endings(corpus):

@@ -1,4 +1,4 @@
-"""What two terms look like: their lengths, and how many letters they share at the start and at the end."""
+"""What two terms look like: how many letters they share at the start and at the end."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -42,7 +42,6 @@ def measure(pairs: Pairs) -> Values:
         "after shared start": np.minimum(np.maximum(head["length"], candidate["length"]) - start, 6),
         "starts with the other": start >= shorter,
         "ends with the other": end >= shorter,
-        **pairs.both("length"),
         **pairs.both("phrase"),
         **pairs.both("letters"),
     }
