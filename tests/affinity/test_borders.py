@@ -32,10 +32,10 @@ def test_a_phrase_stays_in_its_sentence_on_every_path(tmp_path):
 
 
 def test_a_phrase_that_is_typed_with_a_full_stop_may_cross_one(tmp_path):
-    index = make_index(tmp_path, ["They cited Roe v. Wade and Symphony No. 5 twice."])
-    assert [concordance(index, term).total for term in ("Roe v. Wade", "no. 5")] == [1, 1]
+    index = make_index(tmp_path, ["They cited the Univ. Press and Yahoo! News twice."])
+    assert [concordance(index, term).total for term in ("Univ. Press", "yahoo! news")] == [1, 1]
     with pytest.raises(UnknownTermError):
-        concordance(index, "Roe v. Wade", within="sentence")
+        concordance(index, "Univ. Press", within="sentence")
 
 
 def test_words_that_share_no_document_form_no_pair(tmp_path):

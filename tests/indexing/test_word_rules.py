@@ -223,6 +223,12 @@ def test_no_phrase_crosses_a_document_border(tmp_path):
         ("Mr. Smith paid 3.5 dollars.", {}),
         ("It rained. |We left! |Did you? |Yes.", {}),
         ("J. R. Hartley met Prof. Lee and É. Roux, e.g. at 5 p.m. today.", {}),
+        ("Roe v. Wade stood. |No. 10 fell c. 1900, on Mar. 3 (see p. 5). |He said no. |Then left.", {}),
+        (
+            "Acme Inc. said so, as did Lee et al. (2019). |We sued Acme Inc. |Pears etc. are art. |so it is",
+            {},
+        ),
+        ("The U.S. Army left the U.S. |The plan was B. |It failed, e.g. The Times said.", {}),
         ("So did I. |Then he left in 1905. |It was over.", {}),
         ('"Stop!" she said. |"Why?" |Nobody knew... or cared… |The end.', {}),
         ('"Stop!" élise said. |"Why?" |Élise knew.', {}),

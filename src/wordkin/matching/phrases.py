@@ -137,7 +137,7 @@ def find_phrases(scope: Scope, query: Query, segments: range | None = None) -> t
     Where one alternative lies inside another ("war|civil war"), only the longer counts.
     """
     index = scope.index
-    # The index may take the stop in "Roe v. Wade" for a sentence's end. Whoever types it means to cross it.
+    # The index may take the stop in "Univ. Press" for a sentence's end. Whoever types it means to cross it.
     if scope.within is None and _INNER_STOP.search(query.typed) and not _INNER_STOP.search(query.text):
         scope = replace(scope, within="document")
     start, stop = (0, index.words) if segments is None else index.bases[[segments.start, segments.stop]]
