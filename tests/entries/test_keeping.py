@@ -207,6 +207,20 @@ def test_a_removed_lines_text_leaves_the_file_and_the_loss_is_reported(own):
     assert "1 labelled line of the sense 'bird' of 'crane' went with removed documents." in result.warnings
 
 
+def test_a_removed_word_stays_only_where_the_user_wrote_it(tmp_path):
+    texts = {"pets": "The cat sat here. The dog sat here. ", "secret": "The zyxwel sat here. "}
+    corpus = wordkin.build(
+        [wordkin.Document(text * 8, name) for name, text in texts.items()], tmp_path / "index"
+    )
+    corpus.keep("zyxwel")
+    corpus.keep("cat")
+    corpus.keep("dog", labels=[{**vars(corpus.concordance("dog").lines[0]), "sense": "no zyxwel"}])
+    assert corpus.senses("cat").senses[0].name == "zyxwel"
+    corpus.remove("secret")
+    assert [corpus.senses(term).senses[0].name for term in ("cat", "dog")] == ["sense 1", "no zyxwel"]
+    assert file_of(corpus).read_text().count("zyxwel") == 1
+
+
 def test_writers_at_the_same_time_lose_no_edit(own):
     own.keep("crane", labels=rows_of(own))
     wanted = sorted(positions(own, where="topic=0") - {row["position"] for row in rows_of(own)})[:8]

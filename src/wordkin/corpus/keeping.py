@@ -143,4 +143,8 @@ def clear_removed_lines(before: Index, after: Index, entries: str | None) -> Non
     for path in dict.fromkeys([entries_path(before.location), entries_path(before.location, entries)]):
         if path.exists():
             with EntriesFile(path).editing() as kept:
-                kept |= {key: without_removed_text(entry, before, after) for key, entry in kept.items()}
+                for key, entry in list(kept.items()):
+                    if left := without_removed_text(entry, before, after):
+                        kept[key] = left
+                    else:
+                        del kept[key]

@@ -1,6 +1,8 @@
 """Finds an entry's lines in an index, as the labels from which the other uses get their senses."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -62,18 +64,37 @@ def kept_senses(entry: Entry, finder: UseFinder) -> KeptSenses:
     )
 
 
-def _finder(index: Index, entry: Entry) -> UseFinder | None:
+def _finder(index: Index, term: str, pos: str | None = None) -> UseFinder | None:
     try:
-        return UseFinder(Matches.of(Scope.of(index, ()), entry.term, None, entry.pos))
+        return UseFinder(Matches.of(Scope.of(index, ()), term, None, pos))
     except WordkinError:  # the entry needs parts of speech or tags, which this index lacks
         return None
 
 
-def without_removed_text(entry: Entry, before: Index, after: Index) -> Entry:
-    """Return an entry without the lines that left the index. Each sense counts its losses."""
-    old, new = _finder(before, entry), _finder(after, entry)
+def _without_removed_names(senses: Sequence[KeptSense], before: Index, after: Index) -> Iterator[KeptSense]:
+    """Number the drafted senses that are named for a word that left the index."""
+    taken = {sense.name.casefold() for sense in senses}
+    spare = (name for number in count(1) if (name := f"sense {number}") not in taken)
+    for sense in senses:
+        is_gone = sense.drafted and _has_left(_finder(before, sense.name), _finder(after, sense.name))
+        yield replace(sense, name=next(spare)) if is_gone else sense
+
+
+def _has_left(old: UseFinder | None, new: UseFinder | None) -> bool:
+    return old is not None and new is not None and len(old.every) > 0 and len(new.every) == 0
+
+
+def without_removed_text(entry: Entry, before: Index, after: Index) -> Entry | None:
+    """Return an entry without the lines that left the index. Each sense counts its losses.
+
+    Return None if its term has left too, and the user has written nothing in it.
+    """
+    old, new = (_finder(index, entry.term, entry.pos) for index in (before, after))
     if old is None or new is None:
         return entry
+    is_untouched = all(sense.drafted and not sense.definition for sense in entry.senses)
+    if is_untouched and not entry.comments and _has_left(old, new):
+        return None
 
     def remaining(sense: KeptSense) -> KeptSense:
         lines, removed = list[KeptLine](), sense.removed
@@ -88,4 +109,4 @@ def without_removed_text(entry: Entry, before: Index, after: Index) -> Entry:
                 removed += line.role != "draft"
         return replace(sense, lines=tuple(dict.fromkeys(lines)), removed=removed)
 
-    return replace(entry, senses=tuple(map(remaining, entry.senses)))
+    return replace(entry, senses=tuple(map(remaining, _without_removed_names(entry.senses, before, after))))
