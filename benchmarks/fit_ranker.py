@@ -46,7 +46,9 @@ def corpora(options: argparse.Namespace) -> list[Corpus]:
     articles, english, french = options.wikipedia, [options.english], [options.french]
     model, classic, deep = {"model": options.model}, {"preset": "classic"}, {"neighbors": 1000}
     return [
-        Corpus("wikipedia-30M", "en", _texts(articles, 30e6), [{"neighbors": 250}]),
+        Corpus(
+            "wikipedia-30M", "en", _texts(articles, 30e6), [{"neighbors": 250}, model | {"min_count": 15}]
+        ),
         Corpus(
             "wikipedia-10M",
             "en",
