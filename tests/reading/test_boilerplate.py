@@ -169,6 +169,12 @@ def test_what_is_plainly_html_is_left_out_of_text(tmp_path, text, paragraphs):
     assert texts(path, strip_html=False) == [[text]]
 
 
+def test_a_line_break_inside_a_paragraphs_tags_is_a_space(tmp_path):
+    path = write(tmp_path / "a.jsonl", json.dumps({"text": "<p>civil\r\n<i>war</i><br>came</p>one\ntwo"}))
+    assert texts(path) == [["civil war", "came", "one", "two"]]
+    assert texts(path, lines="sentences") == [["civil", "war", "came", "one", "two"]]
+
+
 def test_tags_that_a_page_shows_as_text_stay(tmp_path):
     assert read(write(tmp_path / "a.html", "&lt;b&gt;x&lt;/b&gt;"))[0].paragraphs == ["<b>x</b>"]
 

@@ -32,8 +32,8 @@ def without_boilerplate(
     if file_type.tokenized:
         return passages
     if options.strip_html is None and (input_format == "text" or file_type.records):
-        wrapped = options.lines == "wrapped" or (input_format == "text" and not options.lines)
-        passages = _without_html(passages, (SOFT_BREAK if wrapped else PARAGRAPH_END).encode(), notes)
+        lines = options.lines or ("wrapped" if input_format == "text" else None)
+        passages = _without_html(passages, lines, notes)
     if options.strip_gutenberg:
         passages = _without_gutenberg(passages, file_type.one_document, options.lines == "documents", notes)
     return _without_lines(passages, options.drop_lines, notes) if options.drop_lines else passages
@@ -75,9 +75,11 @@ def _holding(texts: list[bytes], signs: Sequence[bytes]) -> list[int]:
     return sorted(found)
 
 
-def _without_html(passages: Iterable[Passage], line_break: bytes, notes: Notes) -> Iterator[Passage]:
+def _without_html(passages: Iterable[Passage], lines: str | None, notes: Notes) -> Iterator[Passage]:
+    line_break = (SOFT_BREAK if lines == "wrapped" else PARAGRAPH_END).encode()
+
     def edit(text: bytes) -> bytes:
-        return stray_html.without_html(text, line_break)
+        return stray_html.without_html(text if lines else stray_html.unwrapped(text), line_break)
 
     for passage in passages:
         is_doubtful = passage.bundle or _has_sign(passage.text, stray_html.SIGNS)

@@ -19,6 +19,7 @@ _UNSEEN = re.compile(
     % "|".join(sorted(UNSEEN_TAGS)).encode(),
     re.I | re.DOTALL,
 )
+_PARAGRAPH = re.compile(rb"<(p|li)(?:\s[^<>]*+)?>(?:[^<]++|<(?!/?\1\b))*+</\1\s*+>", re.I)
 _ENTITY = re.compile(rb"&#?\w{1,32};")
 
 
@@ -31,6 +32,11 @@ def without_html(text: bytes, line_break: bytes) -> bytes:
     text = unescape(text.decode()).encode()
     # Feeds escape their HTML once more.
     return without_html(text, line_break) if not tagged and _has_tags(text) else text
+
+
+def unwrapped(text: bytes) -> bytes:
+    """Turn the line breaks inside <p> and <li> into spaces, as a browser does."""
+    return _PARAGRAPH.sub(lambda found: found[0].replace(b"\n", b" "), text)
 
 
 def _has_tags(text: bytes) -> bool:
