@@ -38,7 +38,9 @@ def test_every_command_and_flag_is_in_the_manual(command):
     assert f"wordkin {command} " in manual
     pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
     documented = set(re.findall(r"--[a-z][a-z-]*", pages))
-    assert set(flags_of(command)) - documented == set()
+    assert [
+        flag for flag, action in flags_of(command).items() if documented.isdisjoint(action.option_strings)
+    ] == []
     assert all(action.help for action in flags_of(command).values())
     assert f"wordkin {command}" in parser_of(command).format_help()
     assert f"{command}(" in (DOCS / "python.md").read_text(encoding="utf-8")

@@ -112,7 +112,7 @@ def test_the_nested_keys_hold_what_the_text_says(cli, built):
     assert {neighbor["term"] for neighbor in similar["neighbors"]} == set(ANIMALS) - {"cat"}
     assert {"score", "frequency"} <= set(similar["neighbors"][0])
 
-    affinity = ask("affinity", "pepper", "salt")
+    affinity = ask("affinity", "pepper", "salt", "--within", "corpus")
     assert affinity["frequencies"] == [salts, salts] and [-2, salts] in affinity["histogram"]
     assert affinity["geometric"]["p"] == pytest.approx(1 / affinity["mean_distance"])
     assert affinity["skew"] == pytest.approx(2 / affinity["gamma"]["shape"] ** 0.5)
@@ -165,7 +165,7 @@ def test_a_plot_is_written(cli, built, tmp_path):
 def test_export_takes_headwords_from_a_file(cli, built, tmp_path):
     (tmp_path / "terms").write_text("cat\n")
     words = "--to", "solr", "--out", tmp_path / "out.txt", "--from", tmp_path / "terms", "--terms", "tea"
-    assert cli("export", built, *words).status == 0
+    assert cli("export", built, *words, "--top", 2).status == 0
     rules = [line for line in (tmp_path / "out.txt").read_text().splitlines() if not line.startswith("#")]
     assert [rule.split()[0] for rule in rules if rule] == ["cat", "tea"]
 

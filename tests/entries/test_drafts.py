@@ -99,5 +99,7 @@ def test_the_same_uses_are_drawn_wherever_they_lie(corpus, documents, tmp_path, 
     for each in (corpus, wordkin.build(documents[::-1], tmp_path / "index")):
         thesaurus = each.snapshot().thesaurus()
         starts = sample.Sample(thesaurus, thesaurus.matches("crane")).spans.starts
-        drawn.append({*map(thesaurus.index.documents.id, thesaurus.index.documents.containing(starts))})
-    assert len(drawn[0] & drawn[1]) >= 0.9 * len(drawn[0]) > 25
+        before = (thesaurus.index.terms_at(starts - step, "form").tolist() for step in (2, 1))
+        label = thesaurus.index.vocabulary("form").label
+        drawn.append(sorted((label(first), label(second)) for first, second in zip(*before, strict=True)))
+    assert drawn[0] == drawn[1] and len(drawn[0]) == 40

@@ -1,5 +1,7 @@
 """The options of the commands that write to an index, put together from their groups."""
 
+from typing import Any
+
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option, Options, flag_of
 from wordkin.options.reading import ReadingOptions
@@ -47,6 +49,11 @@ class AddOptions(IndexingOptions):
     strict = Option(False, "fail, and write nothing, where there would be a warning", bool)
     default_reading = Option(False, "do not use the reading options that the index was built with", bool)
     entries = ENTRIES
+
+    def __init__(self, **values: Any) -> None:
+        for name in values.keys() & WordOptions.declared.keys():
+            raise UsageError(f"add cannot change {name}: it keeps the word options of the index.")
+        super().__init__(**values)
 
 
 class RemoveOptions(ResourceOptions):
