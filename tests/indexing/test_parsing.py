@@ -63,8 +63,8 @@ def test_parses_with_other_labels_are_reported(tmp_path):
 @needs_model
 def test_processes_batches_and_additions_change_nothing(tmp_path, monkeypatch):
     files = [
-        write(tmp_path / f"{name}.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in TEXTS * 3))
-        for name in "ab"
+        write(tmp_path / f"{name}.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in texts))
+        for name, texts in (("a", TEXTS * 3), ("b", TEXTS[1:] * 3))
     ]
     whole = build(tmp_path / "whole", files, parse=MODEL).contents()
     monkeypatch.setattr(parsing, "_BATCH_PARAGRAPHS", 2)

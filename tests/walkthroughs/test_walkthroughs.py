@@ -83,7 +83,7 @@ def test_search_engineer(demo, tmp_path):
     printed = follow("search-engineer.md", demo, tmp_path)
     assert "unreviewed" in words_from(printed, "candidates.csv")
     candidates = (tmp_path / "candidates.csv").read_text("utf-8")
-    assert "ships,,vessels" in candidates and "increase,,decrease" in candidates
+    assert "ships,,vessels" in candidates and "increase,,reduction" in candidates
     written = (tmp_path / "synonyms.txt").read_text("utf-8").splitlines()
     assert set(blocks("search-engineer.md", "text")[0].splitlines()) <= set(written)
     assert words_from(printed, "evaluate") >= {"nDCG", "imf", "monetary"}
