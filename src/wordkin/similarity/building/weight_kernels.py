@@ -23,7 +23,7 @@ def weigh_smoothly(
     room: Array,
     found: tuple[Array, Array, Array],
 ) -> None:
-    """Each row's strongest contexts under `smilog`. One whose count in `table` is 0 needs no evidence.
+    """Keep each row's strongest contexts under `smilog`. A count of 0 in `table` asks for no evidence.
 
     `limits` gives the total of all counts, the least evidence, and how many contexts a row keeps.
     """

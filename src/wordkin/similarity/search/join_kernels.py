@@ -56,7 +56,7 @@ def match_lists(contexts: Array, tile_contexts: Array, tile_lists: Array, lists:
 def _add_lists(
     overlap: int, sums: Array, found: Array, weights: Array, count: np.uint64, tile: tuple[Array, ...]
 ) -> None:
-    """In context order, dense or not, so that scores do not depend on how terms are tiled.
+    """Add a query's lists to the sums, in context order so that scores do not depend on the tiling.
 
     A list is its start (high half) and length (low half). With length 0 it is dense, and starts count from 1.
     """

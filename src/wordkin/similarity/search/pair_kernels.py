@@ -107,7 +107,7 @@ def compare_listed(
     candidates: tuple[Array, Array, Array],
     found: Array,
 ) -> int:
-    """Each term against its own stretch of a list of candidates."""
+    """Compare each term with its own stretch of a list of candidates."""
     starts, stops, listed = candidates
     keys = np.empty(np.max(stops - starts), np.uint64)
     comparisons = 0
@@ -177,7 +177,7 @@ def adopt(orphans: Array, candidates: Array, children: Array, child_counts: Arra
 
 @kernel
 def sum_rows(offsets: Array, weights: Array, squared: bool, totals: Array) -> None:
-    """In the order and the precision in which overlaps are summed."""
+    """Sum each row, in the order and the precision in which overlaps are summed."""
     for row in range(len(totals)):
         total = float32(0)
         for weight in weights[offsets[row] : offsets[row + 1]]:
