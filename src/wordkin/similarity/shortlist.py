@@ -35,12 +35,13 @@ def attractions(apart: Array, first_frequencies: Array | int, second_frequencies
 
 def rough_evidence(overlaps: Array, cosines: Array, ratios: Array) -> dict[str, Array]:
     """Return the rough scores of some pairs, and the parts of them that signals read."""
-    topic = np.maximum(cosines, _LEAST_COSINE) ** _TOPIC_POWER
-    scores = np.minimum((overlaps + _HEAD_START) * topic * ratios**_ATTRACTION_POWER, 1)
+    attraction = np.log(ratios)  # NumPy takes logarithms several times as fast as powers
+    factors = _TOPIC_POWER * np.log(np.maximum(cosines, _LEAST_COSINE)) + _ATTRACTION_POWER * attraction
+    scores = np.minimum((overlaps + _HEAD_START) * np.exp(factors), 1)
     return {
         "scores": scores,
         "topic": cosines.astype(np.float16),
-        "attraction": np.log(ratios).astype(np.float16),
+        "attraction": attraction.astype(np.float16),
     }
 
 

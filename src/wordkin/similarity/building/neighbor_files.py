@@ -92,7 +92,7 @@ def _apart(folder: Path, files: RerankFiles, terms: Terms, rows: range, candidat
 
 
 def compiled_cosines(vectors: Array, lengths: Array, rows: Array, others: Array) -> Array:
-    """Return `reranking.cosines`, several times as fast."""
+    """Return `topic_vectors.cosines`, several times as fast."""
     both = np.array(np.broadcast_arrays(rows, others), np.int64)
     products = np.empty(both.shape[1:], np.int32)
     dot_products(read_only(vectors), both[0].ravel(), both[1].ravel(), products.ravel())

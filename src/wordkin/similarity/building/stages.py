@@ -298,9 +298,8 @@ class Build:
         self._prepare()
         return Thesaurus(self.index, entry=self._entry())
 
-    def _find_neighbors(self) -> None:
-        settings, reranking = self.settings, self._prepare()
-        files = self._prepare_search(self.terms.contexts(settings).width)
+    def _find_neighbors(self, files: SearchFiles, reranking: RerankFiles | None) -> None:
+        settings = self.settings
         count = candidate_count(settings, settings.neighbors)
         if band := files.open(self.folder).automatic_band(count, self.terms.word_rows):
             self._search(dataclasses.replace(files, band=band), reranking)
@@ -339,12 +338,16 @@ class Build:
         return write_arrays(self.folder, "abbreviations", found.arrays())
 
     def run(self) -> ThesaurusEntry:
-        # The abbreviations need nothing of the other stages, so a second thread finds them meanwhile.
+        if not len(self.terms):
+            self.files["abbreviations"] = self._write_abbreviations()
+            return self._entry()
+        reranking = self._prepare()
+        files = self._prepare_search(self.terms.contexts(self.settings).width)
+        # Abbreviations are found in Python, so beside the search, whose kernels do not need the GIL.
         with _in_background(self._write_abbreviations, self.needs.threads > 1) as abbreviations:
-            if len(self.terms):
-                self._find_neighbors()
-                self._survey()
-                self._rank()
+            self._find_neighbors(files, reranking)
+            self._survey()
+            self._rank()
             self.files["abbreviations"] = abbreviations()
         return self._entry()
 
