@@ -15,11 +15,11 @@ from wordkin.similarity.senses.classifier import SenseModel, learn, typical
 from wordkin.similarity.senses.drafting import draft, halves
 from wordkin.similarity.senses.kept import KeptSenses
 from wordkin.similarity.senses.sample import FEW_PASSAGES, Sample, anchors
-from wordkin.similarity.senses.substitutes import COMMON_WORDS, Substitutes
+from wordkin.similarity.senses.substitutes import Substitutes
 from wordkin.structs import struct, unlocked_property
 
 _FEW_USES = 100
-_CANDIDATES = 300
+_CANDIDATES, _PHRASES_AMONG = 300, 15
 _LABELLED = np.float32(np.inf)  # the clarity of a line that the user labelled
 
 
@@ -137,23 +137,19 @@ class Inventory:
 
     @unlocked_property
     def _candidates(self) -> list[Array]:
-        """For each sense: the term's own neighbors, and the terms whose topics are nearest to the sense's."""
-        sample, terms, fitting, fits = (
-            self.sample,
-            self.thesaurus.terms,
-            self._substitutes.rows,
-            self._substitutes.fits,
-        )
-        common = np.arange(min(terms.word_rows, COMMON_WORDS))
-        rows = np.append(common, np.arange(terms.word_rows, min(len(terms), terms.word_rows + COMMON_WORDS)))
-        stored = [self.thesaurus.neighbor_rows[row] for row in [sample.profile.row] if row is not None]
+        """For each sense: the term's own neighbors, and the words whose topics are nearest to the sense's."""
+        sample, thesaurus, substitutes = self.sample, self.thesaurus, self._substitutes
+        stored = joined([thesaurus.neighbor_rows[row] for row in [sample.profile.row] if row is not None])
+        # Ranking a phrase takes a search of the corpus, so only the term's very nearest are candidates.
+        stored = stored[
+            (stored >= 0) & ((stored < thesaurus.terms.word_rows) | (np.arange(len(stored)) < _PHRASES_AMONG))
+        ]
         members = self._sample_labels.senses == np.arange(1, len(self) + 1)[:, None]
         candidates = []
-        for near in sample.space.products(rows, members.astype(np.float32) @ sample.sums[0]).T:
-            by_topic = rows[np.argsort(-near, kind="stable")[:_CANDIDATES]]
-            by_fit = fitting[np.argsort(-near[fitting] * fits, kind="stable")[:_CANDIDATES]]
-            found = distinct(joined([by_topic, by_fit, *stored]))
-            candidates.append(found[found >= 0])
+        for near in sample.space.common_products(members.astype(np.float32) @ sample.sums[0]).T:
+            by_topic = np.flatnonzero(near >= np.sort(near)[-_CANDIDATES:][0])[:_CANDIDATES]
+            by_fit = np.argsort(-near[substitutes.rows] * substitutes.fits, kind="stable")[:_CANDIDATES]
+            candidates.append(distinct(joined([by_topic, substitutes.rows[by_fit], stored])))
         return candidates
 
     @property

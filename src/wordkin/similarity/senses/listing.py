@@ -20,7 +20,6 @@ from wordkin.usage.collocates import Collocate, collocates
 from wordkin.usage.examples import good_examples
 from wordkin.usage.hits import Hits
 from wordkin.usage.lines import Line, Speller, marked
-from wordkin.workers.query_threads import map_query_tasks
 
 _CLEAREST_USES = 500
 _UNCLEAR_COST = 4  # for the least clear of those, on the scale of a sentence's flaws
@@ -143,11 +142,7 @@ def senses(inventory: Inventory, matches: Matches, options: SensesOptions, notes
             (*pinned, *further[: max(options.examples - len(pinned), 0)]),
         )
 
-    listed = (
-        tuple(map_query_tasks(sense, range(1, len(inventory) + 1), matches.index.words))
-        if matches.count
-        else ()
-    )
+    listed = tuple(map(sense, range(1, len(inventory) + 1))) if matches.count else ()
     sample, uses = len(inventory.sample), inventory.whole.count
     warnings = [*matches.warnings, *inventory.warnings] if listed else [str(matches.absence())]
     if sample < uses and not kept:

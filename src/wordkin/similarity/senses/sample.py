@@ -72,9 +72,7 @@ class Sample:
     @property
     def space(self) -> Space:
         thesaurus = self.thesaurus
-        return thesaurus.index.cache.get(
-            Space, thesaurus.name, lambda: Space(thesaurus.arrays("topics")), keep=2
-        )
+        return thesaurus.index.cache.get(Space, thesaurus.name, lambda: Space(thesaurus), keep=2)
 
     @unlocked_property
     def profile(self) -> Profile:

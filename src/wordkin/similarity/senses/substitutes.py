@@ -6,9 +6,9 @@ from wordkin.arrays import Array, distinct, joined, locate
 from wordkin.cooccurrence.contexts import Windows
 from wordkin.cooccurrence.windows import at_offset, offsets_within
 from wordkin.similarity.senses.sample import Sample
+from wordkin.similarity.senses.vectors import COMMON_WORDS
 from wordkin.similarity.topic_vectors import unit_rows
 
-COMMON_WORDS = 20_000  # among which substitutes are sought
 _TRIED = 1000
 _BY_CONTEXT = 400
 _BY_TOPIC = 100

@@ -4,7 +4,7 @@ There are three sums. The wide one gives the subject. The left and right ones ta
 and any that a grammatical link leads to, so that a verb goes by its object and an adjective by its noun.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from wordkin.similarity.topic_vectors import in_bytes
 from wordkin.structs import struct
 
 REACH = 25
+COMMON_WORDS = 20_000  # among which substitutes and a sense's neighbors are sought
 _HALF_WEIGHT_DISTANCE = 4
 _OTHER_SENTENCE = 0.5
 _LEFT_PLACES, _RIGHT_PLACES = (0.4, 0.6, 1), (1, 0.7, 0.5, 0.3)
@@ -43,10 +44,12 @@ class Space:
     Each axis is scaled to the same spread, or the broadest topics, such as places and dates, would decide.
     """
 
-    def __init__(self, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, thesaurus: Thesaurus) -> None:
+        arrays = thesaurus.arrays("topics")
         self.topics, self.lengths = arrays["topics"], arrays["lengths"]
-        surveyed = self.topics[:_ROWS_SURVEYED].astype(np.float32)
-        shares = self.lengths[:_ROWS_SURVEYED] ** -2 / max(len(surveyed), 1)
+        self._common = self.topics[: min(COMMON_WORDS, thesaurus.terms.word_rows)].astype(np.float32)
+        surveyed = self._common[:_ROWS_SURVEYED]
+        shares = self.lengths[: len(surveyed)] ** -2 / max(len(surveyed), 1)
         spreads = np.sqrt(np.einsum("ij,ij,i->j", surveyed, surveyed, shares))
         self._scales = (1 / np.maximum(spreads, max(spreads.mean() / 2, 1e-6))).astype(np.float32)
 
@@ -62,6 +65,11 @@ class Space:
             part = slice(start, start + _ROWS_AT_ONCE)
             products[part] = self.topics.take(rows[part], axis=0).astype(np.float32) @ columns
         return products * scales / self.lengths[rows, None]
+
+    def common_products(self, directions: Array) -> Array:
+        """Return `products` for all the common words."""
+        whole, scales = in_bytes(directions * self._scales)
+        return self._common @ whole.T.astype(np.float32) * scales / self.lengths[: len(self._common), None]
 
     def sums(self, rows: Array, weights: Array) -> Array:
         """Return, for each line of rows, the weighted sum of their vectors."""
