@@ -68,7 +68,6 @@ MERGED = {
     volcano election wine bicycle temple camera cattle museum infection submarine harvest treaty painter
     forest coin salary rocket""",
 }
-GOLD_TUNED_ON = ("bankzz", "clubzz", "hoodzz", "poundzz", "trunkzz")
 LABELS = 5
 TRIALS = 10
 
@@ -125,11 +124,9 @@ def _scores(corpus: wordkin.Corpus, word: str, gold: Array) -> tuple[float, floa
     return adjusted_rand(_senses(corpus, word), gold), float(np.mean(accuracies))
 
 
-def _report(name: str, scores: dict[str, tuple[float, float]], tuned_on: Callable[[str], bool]) -> None:
-    halves = {"tuned on": list(filter(tuned_on, scores)), "held out": [w for w in scores if not tuned_on(w)]}
-    for half, words in (halves | {"all": list(scores)}).items():
-        rand, accuracy = np.mean([scores[word] for word in words], axis=0)
-        print(f"{name}, {half} ({len(words)}): Rand index {rand:.3f}, accuracy {accuracy:.3f}", flush=True)
+def _report(name: str, scores: dict[str, tuple[float, float]]) -> None:
+    rand, accuracy = np.mean(list(scores.values()), axis=0)
+    print(f"{name} ({len(scores)}): Rand index {rand:.3f}, accuracy {accuracy:.3f}", flush=True)
 
 
 def gold(arguments: argparse.Namespace) -> None:
@@ -146,7 +143,7 @@ def gold(arguments: argparse.Namespace) -> None:
         scores[word] = _scores(
             corpus, word, np.array([table.metadata(source)["sense"] for source in sources])
         )
-    _report("gold", scores, GOLD_TUNED_ON.__contains__)
+    _report("gold", scores)
 
 
 def merged(arguments: argparse.Namespace) -> None:
@@ -172,7 +169,8 @@ def merged(arguments: argparse.Namespace) -> None:
     for kind in MERGED:
         words = [w for w in golds if w[0] == kind[0] and len(golds[w]) == _matches(corpus, w).count]
         scores = {word: _scores(corpus, word, np.array(golds[word])) for word in words}
-        _report(kind, scores, lambda word: zlib.crc32(word.encode()) % 2 == 0)
+        _report(kind, scores)
+        _report(f"{kind}, odd CRC-32", {w: s for w, s in scores.items() if zlib.crc32(w.encode()) % 2})
 
 
 def stable(arguments: argparse.Namespace) -> None:
