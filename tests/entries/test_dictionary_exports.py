@@ -188,6 +188,7 @@ def test_a_contrast_is_no_synonym(kept, monkeypatch):
     assert [sense["synonyms"] for sense in exported(kept)["crane",]["senses"]] == [[], []]
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_any_characters_and_empty_senses_are_written(tmp_path):
     words = [*AWKWARD, "😀", "1st", "no\ufffechar"]
     text = "\n\n".join(

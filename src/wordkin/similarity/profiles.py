@@ -267,7 +267,7 @@ class Profile:
     def ranked(self, count: int) -> "Ranked":
         """Return the best neighbors: the stored ones, or else those that the ranker finds now."""
         thesaurus = self.thesaurus
-        if not len(thesaurus):
+        if not len(thesaurus) or not self.frequency:
             return Ranked(*np.empty((5, 0), np.int32))
         if self.row is not None:
             return Ranked(
