@@ -287,7 +287,7 @@ class Corpus:
 
     @takes(KeywordsOptions)
     def keywords(self, **options: Unpack[kw.Keywords]) -> Keywords:
-        """List what some documents use more than `against`, a `reference` index, or the rest does."""
+        """List what some documents use more than the rest, another part, another index or a list."""
         asked = KeywordsOptions(**options)
         if asked.reference is None:
             return self._reader.run(queries.keywords, asked)

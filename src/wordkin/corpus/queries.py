@@ -127,17 +127,14 @@ def collocates_batch(
     snapshot: Snapshot, rows: Iterable[Headword], options: CollocatesOptions, required: bool = False
 ) -> Iterator[Collocates]:
     from wordkin.matching.matches import Matches
+    from wordkin.matching.stop_list import StopList
     from wordkin.usage.collocates import collocates
 
-    scope, stop_words = snapshot.scope(options), tuple[str, ...]()
-    if options.stop_list is not None:
-        from wordkin.reading.small_tables import read_words
-
-        stop_words = read_words(options.stop_list, "--stop-list")
+    scope, stop_list = snapshot.scope(options), StopList.read(options.stop_list)
     for term, pos in rows:
         matches = Matches.of(scope, term, options.unit, pos or options.pos)
         matches = snapshot.in_sense(matches, options)
-        yield collocates(matches.required() if required else matches, options, stop_words)
+        yield collocates(matches.required() if required else matches, options, stop_list)
 
 
 def concordance(snapshot: Snapshot, term: str, options: ConcordanceOptions) -> Concordance:
@@ -170,6 +167,12 @@ def keywords(snapshot: Snapshot, options: KeywordsOptions, reference: Snapshot |
     from wordkin.matching.scope import Scope
 
     scope = snapshot.scope(options)
+    if options.reference_list is not None:
+        from wordkin.counting.keywords import keywords_against_list
+        from wordkin.counting.reference_list import ReferenceList
+
+        listed = ReferenceList.read(scope.index, options.reference_list, options.unit)
+        return keywords_against_list(scope, listed, options)
     if reference is None:
         return keywords(scope, other_part(scope, options.against), options, [])
     other = Scope.of(reference.index, (), options.within)

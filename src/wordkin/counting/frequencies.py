@@ -1,18 +1,22 @@
 """`frequencies`: lists of words and n-grams, what a term matched, and a term's rate in each group."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.counting.dispersion import Dispersion, Strip, strips_of
 from wordkin.counting.frequency_table import Frequencies, Frequency
-from wordkin.counting.groups import Groups, grouped
+from wordkin.counting.groups import Groups, condition, grouped
 from wordkin.counting.intervals import BLOCK_WORDS, by_blocks, intervals
 from wordkin.counting.lines_of import lines_of
 from wordkin.counting.ngrams import Words, codes_of, counter_of
 from wordkin.counting.spread import cells_of
+from wordkin.lookup.words import normalize
 from wordkin.matching.matches import Matches
 from wordkin.matching.scope import Scope
+from wordkin.matching.stop_list import StopList
 from wordkin.options.counting import DEFAULT_TOP, FrequenciesOptions
 from wordkin.usage.matched import matched_texts
 
@@ -25,10 +29,14 @@ def _leading(counts: Array, top: int, least: int) -> Array:
     return np.flatnonzero(counts >= max(floor, least))
 
 
-def _listed(scope: Scope, unit: str, options: FrequenciesOptions) -> tuple[list[Frequency], int]:
+def _listed(
+    scope: Scope, unit: str, options: FrequenciesOptions, stop_list: StopList
+) -> tuple[list[Frequency], int]:
     """The commonest words or n-grams, and the number of all of them."""
     top, least = options.top or DEFAULT_TOP, options.min_count or 1
-    words = Words(scope, unit, codes_of(scope, unit, options.pos), len(scope.index.vocabulary(unit)))
+    words = Words(
+        scope, unit, codes_of(scope, unit, options.pos, stop_list), len(scope.index.vocabulary(unit))
+    )
     counter = counter_of(words, options.length, options.memory)
     keys, counts = counter.frequent(least, top)
     keys, counts = (values[_leading(counts, top, least)] for values in (keys, counts))
@@ -50,8 +58,15 @@ def _listed(scope: Scope, unit: str, options: FrequenciesOptions) -> tuple[list[
     return rows, int(words.counts.sum()) if counter is words else counter.total
 
 
-def _matched(matches: Matches, options: FrequenciesOptions) -> list[Frequency]:
-    """The commonest texts that a term matched."""
+def _named_words(matches: Matches) -> list[str]:
+    """The words that a term spells out: "as" in `as * as`, and in `"as" [] "as"`."""
+    query = matches.query
+    texts = re.findall(r'"([^"]*)"', query.text) if query.pattern else [query.text]
+    return [normalize(word, matches.index.options) for text in texts for word in re.split("[ |]", text)]
+
+
+def _matched(matches: Matches, options: FrequenciesOptions, stop_list: StopList) -> list[Frequency]:
+    """The commonest texts that a term matched. A stop word that the term itself names stops none."""
     scope, top, typed = matches.scope, options.top or DEFAULT_TOP, matches.query.typed
     if not matches.count:
         return [Frequency(matches.label, 0, 0, 0.0, typed, None, scope.conditions, matches.label)]
@@ -60,6 +75,8 @@ def _matched(matches: Matches, options: FrequenciesOptions) -> list[Frequency]:
     documents = np.bincount(
         cells_of(texts.numbers, scope.index.documents.containing(matches.every.starts))[0]
     )
+    if stopped := stop_list.texts(scope.index) - set(_named_words(matches)):
+        counts *= [stopped.isdisjoint(texts.text(number).split()) for number in range(len(texts))]
     rows = []
     for number in _leading(counts, top, options.min_count or 1).tolist():
         text, count = texts.text(number), counts.item(number)
@@ -102,6 +119,33 @@ def _by_group(groups: Groups, matches: Matches | None, options: FrequenciesOptio
     ]
 
 
+def _dispersed(
+    scope: Scope, terms: Sequence[Matches], options: FrequenciesOptions
+) -> tuple[list[Frequency], list[Strip]]:
+    """The rows and strips of the documents that hold each term most, in the corpus's order."""
+    table, rows, strips = scope.index.documents, list[Frequency](), list[Strip]()
+    for matches in terms:
+        counts = np.diff(matches.every.starts.searchsorted(table.starts))
+        held = np.flatnonzero(counts >= (options.min_count or 1))
+        shown = np.sort(held[np.argsort(-counts[held], kind="stable")[: options.top or DEFAULT_TOP]])
+        strips += (own := strips_of(matches, shown.tolist()))
+        rows += [
+            Frequency(
+                strip.document,
+                strip.count,
+                1,
+                strip.count * MILLION / strip.words,
+                matches.query.typed,
+                where=(condition("id", strip.document),),
+                term=matches.label,
+                words=strip.words,
+            )
+            for strip in own
+            if strip.document is not None
+        ]
+    return rows, strips
+
+
 def _interval_note(groups: Groups) -> str:
     blocks = f"stretches of {BLOCK_WORDS:,} words, as most groups are one document"
     units = blocks if by_blocks(groups) else "documents"
@@ -114,7 +158,7 @@ def _one_or_several(names: tuple[str, ...]) -> str | tuple[str, ...] | None:
 
 def frequencies(scope: Scope, terms: Sequence[Matches], options: FrequenciesOptions) -> Frequencies:
     """A frequency list, or counts by group. One absent term among several gets a warning and a count of 0."""
-    index, groups = scope.index, None
+    index, groups, stop_list = scope.index, None, StopList.read(options.stop_list)
     unit = terms[0].unit if terms else index.unit(options.unit)
     index.check_pos(options.pos, unit)
     if terms and not any(matches.count for matches in terms):
@@ -122,24 +166,30 @@ def frequencies(scope: Scope, terms: Sequence[Matches], options: FrequenciesOpti
     warnings = [*scope.warnings, *(warning for matches in terms for warning in matches.search_warnings)]
     warnings += [str(matches.absence()) for matches in terms if not matches.count]
     total, subject = sum(matches.count for matches in terms), ", ".join(matches.label for matches in terms)
-    if options.by:
+    if options.dispersion:
+        rows, strips = _dispersed(scope, terms, options)
+        subject = f"Where {subject} {'occur' if len(terms) > 1 else 'occurs'}"
+    elif options.by:
         groups = grouped(scope, options.by, options.bin)
         asked: Sequence[Matches | None] = terms or [None]
         rows = [row for matches in asked for row in _by_group(groups, matches, options)]
         total, subject = total or scope.words, subject or "Size"
         warnings += groups.warnings
     elif terms:
-        rows = [row for matches in terms for row in _matched(matches, options)]
+        rows = [row for matches in terms for row in _matched(matches, options, stop_list)]
     else:
-        rows, total = _listed(scope, unit, options)
+        rows, total = _listed(scope, unit, options, stop_list)
         noun = f"{options.length}-grams" if options.length > 1 else "lemmas" if unit == "lemma" else "words"
         subject = f"The commonest {noun}" + (f" tagged {options.pos.upper()}" if options.pos else "")
-    if not rows:
+    if not rows and stop_list.words:
+        warnings.append("No row is left by --stop-list and the other options.")
+    elif not rows:
         warnings.append(
             "No row reaches --min-count." if total else "There is nothing to count. Check --pos and --length."
         )
     fields = tuple(field.name for field in groups.fields) if groups else ()
-    return Frequencies(
+    cited = options.cited() | stop_list.cited | {"unit": unit, "by": _one_or_several(options.by)}
+    result = Frequencies(
         terms=tuple(matches.label for matches in terms),
         by=_one_or_several(fields),
         total=total,
@@ -147,10 +197,11 @@ def frequencies(scope: Scope, terms: Sequence[Matches], options: FrequenciesOpti
         rows=tuple(rows),
         scope=scope.size,
         warnings=tuple(dict.fromkeys(warnings)),
-        provenance=index.provenance(**options.cited() | {"unit": unit, "by": _one_or_several(options.by)}),
+        provenance=index.provenance(**cited),
         _subject=subject,
         _notes=(_interval_note(groups),) if groups and terms else (),
         _fields=fields,
         _axis=groups.axis if groups else None,
         _unit=index.shown_unit(unit),
     )
+    return Dispersion(**vars(result), strips=tuple(strips)) if options.dispersion else result

@@ -16,6 +16,11 @@ MAX_GROUPS = 1_000_000
 _MOST_MEMBERSHIPS = 20_000_000  # beyond one for each document, where several fields have several values
 
 
+def condition(field: str, value: str) -> str:
+    """The --where for one value of a field."""
+    return f"{field}={value}" if value.isalnum() else f'{field}="{value}"'
+
+
 @struct
 class Groups:
     """The groups that hold a document, in the order of the fields' values.
@@ -60,7 +65,7 @@ class Groups:
                 low = int(self.starts[group])
                 conditions += [f"{field.name}>={low}", f"{field.name}<{low + self.bin}"]
             else:
-                conditions.append(f"{field.name}={value}" if value.isalnum() else f'{field.name}="{value}"')
+                conditions.append(condition(field.name, value))
         return tuple(conditions)
 
 

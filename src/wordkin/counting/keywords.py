@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,9 +11,15 @@ from wordkin.counting.lines_of import lines_of
 from wordkin.counting.ngrams import Grams, Words, codes_of, counter_of
 from wordkin.counting.spread import Spread, burstiness
 from wordkin.matching.scope import Scope, ScopeSize
+from wordkin.matching.stop_list import StopList
 from wordkin.options.counting import KeywordsOptions
-from wordkin.results import Result, Table, View, unit_note
+from wordkin.results import Result, Table, View, counted, unit_note
 from wordkin.usage.association import MEASURES, Contingency
+
+if TYPE_CHECKING:
+    from wordkin.counting.reference_list import ReferenceList
+
+    Other = Words | Grams | ReferenceList
 
 SCORES = {
     "spread": "the log-likelihood, divided by how much the word comes in bursts",
@@ -30,7 +36,7 @@ class Keyword:
     counts: tuple[int, int]
     per_million: tuple[float, float]
     documents: int  # of the first part, that hold it
-    other_documents: int
+    other_documents: int | None  # a reference list does not say
     llr: float
     logratio: float
     score: float
@@ -44,15 +50,16 @@ class Keywords(Result):
     measure: str
     sizes: tuple[int, int]  # the words or n-grams of each part
     scope: ScopeSize
-    against: ScopeSize
-    reference: str | None  # the name of the other index
+    against: ScopeSize | None  # none for a reference list
+    reference: str | None  # the name of the other index, or of the list
     warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
     _unit: str | None = None
 
     def _view(self) -> View:
         own = f"{', '.join(self.scope.where) or 'the corpus'} ({self.scope})"
-        other = self.reference or ", ".join(self.against.where)
+        other = self.reference or ", ".join(self.against.where if self.against else ())
+        other += f" ({self.against or counted(self.sizes[1], 'word')})"
         columns = (
             "keyword",
             "count",
@@ -68,7 +75,7 @@ class Keywords(Result):
             for k in self.keywords
         ]
         notes = [f"Score: {self.measure}." if rows else "Nothing is commoner there.", *unit_note(self._unit)]
-        return View(f"Keywords of {own} against {other} ({self.against})", Table(columns, rows), notes)
+        return View(f"Keywords of {own} against {other}", Table(columns, rows), notes)
 
     def _records(self) -> Table:
         columns = (
@@ -96,11 +103,11 @@ def keyness(counts: Array, others: Array, size: int, other_size: int) -> tuple[A
 
 
 def _counters(
-    scope: Scope, other: Scope, unit: str, options: KeywordsOptions
+    scope: Scope, other: Scope, unit: str, options: KeywordsOptions, stop_list: StopList
 ) -> tuple[Words | Grams, Words | Grams]:
     """A counter for each part. Both number their words as the first part's index does."""
     vocabulary = scope.index.vocabulary(unit)
-    codes = other_codes = codes_of(scope, unit, options.pos)
+    codes = other_codes = codes_of(scope, unit, options.pos, stop_list)
     if other.index is not scope.index:
         theirs = other.index.vocabulary(unit)
         known = dict(
@@ -109,7 +116,7 @@ def _counters(
         other_codes = np.array(
             [known.get(text, -1) for text in theirs.texts(np.arange(len(theirs)))], np.int64
         )
-        other_codes[codes_of(other, unit, options.pos) < 0] = -1
+        other_codes[codes_of(other, unit, options.pos, stop_list) < 0] = -1
     first, second = (
         Words(part, unit, own, len(vocabulary)) for part, own in ((scope, codes), (other, other_codes))
     )
@@ -118,14 +125,18 @@ def _counters(
     )
 
 
-def _spreads(first: Words | Grams, second: Words | Grams, keys: Array) -> list[Spread]:
+def _spreads(first: Words | Grams, second: "Other", keys: Array) -> list[Spread]:
+    if not isinstance(
+        second, Words | Grams
+    ):  # a list has no documents, so its words are taken as equally bursty
+        return 2 * Spread.of([first.scope], len(keys), first.cells(keys))
     if isinstance(first, Words) and first.scope.index is second.scope.index:
         return Spread.of([first.scope, second.scope], len(keys), first.cells(keys))
     return [Spread.of([part.scope], len(keys), part.cells(keys))[0] for part in (first, second)]
 
 
 def _best(
-    first: Words | Grams, second: Words | Grams, keys: Array, bounds: Array, options: KeywordsOptions
+    first: Words | Grams, second: "Other", keys: Array, bounds: Array, options: KeywordsOptions
 ) -> tuple[Array, Array, Array]:
     """The places of the leading keys, their scores and their documents in each part.
 
@@ -146,16 +157,10 @@ def _best(
     return places, scores, documents
 
 
-def keywords(scope: Scope, other: Scope, options: KeywordsOptions, warnings: list[str]) -> Keywords:
-    """The words or n-grams that `scope` uses more than `other`, which may lie in another index."""
-    elsewhere = other.index is not scope.index
-    scope, other = (other, scope) if options.reverse else (scope, other)
-    index = scope.index
-    unit = index.unit(options.unit or (None if other.index.has_lemmas else "form"))
-    for each in (index, other.index):
-        each.check_pos(options.pos, each.unit(unit))
-    first, second = _counters(scope, other, unit, options)
-    sizes = first.total, second.total
+def _rows(first: Words | Grams, second: "Other", unit: str, options: KeywordsOptions) -> tuple[Keyword, ...]:
+    """The leading keywords, best first."""
+    scope, sizes = first.scope, (first.total, second.total)
+    other = second.scope if isinstance(second, Words | Grams) else None
     keys, counts = first.frequent(options.min_count)
     others = second.counts_of(keys)
     keys, counts, others = (
@@ -168,36 +173,66 @@ def keywords(scope: Scope, other: Scope, options: KeywordsOptions, warnings: lis
     found = zip(
         (-scores).tolist(), first.words_of(keys[places]), places.tolist(), documents.tolist(), strict=True
     )
-    rows = [
+    return tuple(
         Keyword(
             " ".join(words),
             (counts.item(at), others.item(at)),
-            (counts.item(at) * 1e6 / scope.words, others.item(at) * 1e6 / other.words),
+            (
+                counts.item(at) * 1e6 / scope.words,
+                others.item(at) * 1e6 / (other.words if other else sizes[1]),
+            ),
             held,
-            other_held,
+            other_held if other else None,
             llrs.item(at),
             ratios.item(at),
             -minus,
-            *lines_of(index, unit, words),
+            *lines_of(scope.index, unit, words),
         )
         for minus, words, at, (held, other_held) in sorted(found)[: options.top]
-    ]
-    if scope.size.documents < _FEW_DOCUMENTS:
-        warnings.append(
-            "The first part has too few documents to tell a keyword from one document's favorite word."
-        )
-    cited = options.cited() | {
-        "unit": unit,
-        "reference": other.index.manifest.corpus_hash if elsewhere else None,
-    }
+    )
+
+
+def _warnings(scope: Scope, others: list[str]) -> tuple[str, ...]:
+    few = "The first part has too few documents to tell a keyword from one document's favorite word."
+    return tuple(dict.fromkeys([*scope.warnings, *others, *[few] * (scope.size.documents < _FEW_DOCUMENTS)]))
+
+
+def keywords(scope: Scope, other: Scope, options: KeywordsOptions, warnings: list[str]) -> Keywords:
+    """The words or n-grams that `scope` uses more than `other`, which may lie in another index."""
+    elsewhere = other.index is not scope.index
+    scope, other = (other, scope) if options.reverse else (scope, other)
+    index, stop_list = scope.index, StopList.read(options.stop_list)
+    unit = index.unit(options.unit or (None if other.index.has_lemmas else "form"))
+    for each in (index, other.index):
+        each.check_pos(options.pos, each.unit(unit))
+    first, second = _counters(scope, other, unit, options, stop_list)
+    cited = {"unit": unit, "reference": other.index.manifest.corpus_hash if elsewhere else None}
     return Keywords(
-        tuple(rows),
+        _rows(first, second, unit, options),
         SCORES[options.measure],
-        sizes,
+        (first.total, second.total),
         scope.size,
         other.size,
         other.index.folder.name if elsewhere else None,
-        tuple(dict.fromkeys([*scope.warnings, *other.warnings, *warnings])),
-        index.provenance(**cited),
+        _warnings(scope, [*other.warnings, *warnings]),
+        index.provenance(**options.cited() | stop_list.cited | cited),
+        index.shown_unit(unit),
+    )
+
+
+def keywords_against_list(scope: Scope, listed: "ReferenceList", options: KeywordsOptions) -> Keywords:
+    """The words that `scope` uses more than the corpus of a published frequency list."""
+    index, unit, stop_list = scope.index, listed.unit, StopList.read(options.stop_list)
+    words = Words(scope, unit, codes_of(scope, unit, None, stop_list), len(index.vocabulary(unit)))
+    cited = {"unit": unit, "reference": listed.digest}
+    return Keywords(
+        _rows(words, listed, unit, options),
+        SCORES[options.measure],
+        (words.total, listed.total),
+        scope.size,
+        None,
+        listed.name,
+        _warnings(scope, listed.warnings),
+        index.provenance(**options.cited() | stop_list.cited | cited),
         index.shown_unit(unit),
     )

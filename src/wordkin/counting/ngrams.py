@@ -13,6 +13,7 @@ from wordkin.cooccurrence.ngrams import KeyFilter, NgramCounts, count_ngrams, ng
 from wordkin.cooccurrence.tokens import TokenReader, passage_starts
 from wordkin.counting.spread import Cells, cells_of, whole_documents
 from wordkin.matching.scope import Scope
+from wordkin.matching.stop_list import StopList
 from wordkin.stopping import checkpoint
 from wordkin.structs import struct
 from wordkin.workers.query_threads import map_query_tasks
@@ -26,10 +27,12 @@ _FILTER_BITS = 22
 _TIES_KEPT = 1000  # beyond the top of a list, so that the alphabet can decide among them
 
 
-def codes_of(scope: Scope, unit: str, pos: str | None) -> Array:
+def codes_of(scope: Scope, unit: str, pos: str | None, stop_list: StopList) -> Array:
     """Return the code that each term is counted under, or -1. A lemma's parts of speech share one."""
     vocabulary = scope.index.vocabulary(unit)
-    return vocabulary.heads if pos is None else np.where(vocabulary.tagged(pos), vocabulary.heads, -1)
+    codes = np.where(pos is None or vocabulary.tagged(pos), vocabulary.heads, -1)
+    codes[stop_list.terms(scope.index, unit)] = -1
+    return codes
 
 
 @struct

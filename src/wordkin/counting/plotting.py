@@ -1,4 +1,4 @@
-"""Draws frequencies: lines with their intervals over numbers and years, and otherwise bars."""
+"""Draws frequencies: lines with their intervals over numbers and years, bars, or strips of marks."""
 
 from itertools import cycle
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordkin.errors import UsageError
-from wordkin.plots import BLUE, INK, ORANGE, Target, new_figure, saved, shortened
+from wordkin.plots import BLUE, INK, ORANGE, PALE, Target, new_figure, saved, shortened
 
 MAX_BARS = 80
 _COLORS = (BLUE, ORANGE, "#2e7d4f", "#7a4fa3", INK, "#b08900", "#1b9aaa", "#c2417f", "#8a8a8a")
@@ -87,4 +87,23 @@ def plot_series(title: str, series: Series, field: str | None, measure: str, pat
     if len(series) > 1:
         axes.legend(drawn, [_plain(name) for name in series], frameon=False)
     axes.spines[["top", "right"]].set_visible(False)
+    return saved(figure, path)
+
+
+def plot_strips(
+    title: str, strips: list[tuple[str, int, tuple[float, ...]]], stressed: list[bool], path: Target
+) -> Any:
+    """A matplotlib Figure with a row for each name, count and marks. A mark is a share of the row's width."""
+    if len(strips) > MAX_BARS:
+        raise UsageError(f"A plot holds at most {MAX_BARS} strips, and this has {len(strips):,}. Give --top.")
+    figure = new_figure(shortened(title, 190), (8, 1.4 + 0.28 * len(strips)), path)
+    axes, (names, counts, marks), rows = figure.subplots(), zip(*strips, strict=True), range(len(strips))
+    axes.barh(rows, 100, 0.76, color=PALE, alpha=0.35)
+    colors = [ORANGE if each else BLUE for each in stressed]
+    percents = [np.multiply(each, 100) for each in marks]
+    axes.eventplot(percents, lineoffsets=rows, linelengths=0.76, linewidths=0.7, colors=colors)
+    axes.set_yticks(rows, [f"{_plain(name)} ({count:,})" for name, count in zip(names, counts, strict=True)])
+    axes.set(xlim=(-0.3, 100.3), ylim=(len(strips) - 0.5, -0.5), xlabel="% of the way through")
+    axes.tick_params(left=False)
+    axes.spines[["top", "right", "left"]].set_visible(False)
     return saved(figure, path)

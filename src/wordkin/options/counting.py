@@ -8,6 +8,7 @@ from wordkin.options.shared import (
     PATH,
     PLOT,
     POS,
+    STOP_LIST,
     WEB_ROWS,
     WHERE,
     Scoped,
@@ -27,6 +28,7 @@ class Listing(Scoped):
 
     length = Option(1, "words in each n-gram", int, limits=(1, MAX_LENGTH), web_most=6)
     pos = POS
+    stop_list = STOP_LIST
     memory = memory_option("memory to stay within for n-grams, such as 500M (default: 2G)")
 
     def check(self) -> None:
@@ -51,10 +53,15 @@ class FrequenciesOptions(Listing, InSense):
         limits=(1, MAX_ROWS),
         web_most=WEB_ROWS,
     )
+    dispersion = Option(False, "show where in each document the terms occur", bool, cited=False)
     plot = PLOT
 
     def check(self) -> None:
         super().check()
+        if self.dispersion and self.by:
+            raise UsageError("--dispersion goes by document. Leave out --by, and narrow it with --where.")
+        if self.stop_list is not None and (self.by or self.dispersion):
+            raise UsageError("--stop-list shortens a list of words, which --by and --dispersion do not give.")
         if self.bin and not self.by:
             raise UsageError("--bin groups the values of a field. Name it with --by.")
 
@@ -63,6 +70,8 @@ class FrequenciesOptions(Listing, InSense):
             raise UsageError(
                 '--length lists all n-grams. With a term or --by, write stars instead: "as * as"'
             )
+        if self.dispersion and not terms:
+            raise UsageError("Give --dispersion a term.")
         if self.sense and terms != 1:
             raise UsageError("--sense goes with one term.")
         if self.pos is not None and self.by and not terms:
@@ -72,6 +81,7 @@ class FrequenciesOptions(Listing, InSense):
 class KeywordsOptions(Listing):
     against = AGAINST
     reference = file_option("another index to compare with", f"{PATH} | Corpus", "INDEX")
+    reference_list = file_option("a table of words and counts to compare with", f"{PATH} | Mapping[str, int]")
     reverse = Option(False, "list what the other part uses more", bool)
     measure = Option("spread", "the score; spread discounts bursts", choices=("spread", "llr", "logratio"))
     min_count = Option(3, "least count in the chosen documents", int, limits=(1, 10**15))
@@ -79,13 +89,15 @@ class KeywordsOptions(Listing):
 
     def check(self) -> None:
         super().check()
-        if self.against and self.reference is not None:
-            raise UsageError("Give only one of --against and --reference.")
+        if bool(self.against) + (self.reference is not None) + (self.reference_list is not None) > 1:
+            raise UsageError("Give only one of --against, --reference and --reference-list.")
+        if self.reference_list is not None and (self.reverse or self.length > 1 or self.pos is not None):
+            raise UsageError("--reference-list counts single words, without --length, --pos or --reverse.")
         if self.reverse and self.reference is not None:
             raise UsageError(
                 "For the keywords of the reference, ask that index, with this one as its reference."
             )
-        if not self.where and self.reference is None:
+        if not self.where and self.reference is None and self.reference_list is None:
             raise UsageError(
                 'keywords compares two parts. Choose one with --where "year>=1945", or give --reference.'
             )

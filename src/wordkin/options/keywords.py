@@ -231,6 +231,7 @@ class Export(Pair, total=False):
 class Listing(Scoped, total=False):
     length: int | None
     pos: str | None
+    stop_list: str | PathLike[str] | Iterable[str] | None
     memory: int | str | None
 
 
@@ -239,6 +240,7 @@ class Frequencies(Listing, InSense, total=False):
     bin: int | None
     min_count: int | None
     top: int | None
+    dispersion: bool | None
     plot: str | PathLike[str] | None
 
 
@@ -261,6 +263,7 @@ class Keep(Senses, total=False):
 class Keywords(Listing, total=False):
     against: str | Iterable[str] | None
     reference: str | PathLike[str] | Corpus | None
+    reference_list: str | PathLike[str] | Mapping[str, int] | None
     reverse: bool | None
     measure: str | None
     min_count: int | None

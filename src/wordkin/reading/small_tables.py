@@ -74,7 +74,7 @@ def read_text(path: FilePath) -> str:
 
 def read_rows(source: Source, least_columns: int, what: str) -> list[Row]:
     """Return the filled cells of each row of a file or an iterable. `what` names the columns in errors."""
-    table = _table(source, lambda cells: len(cells) >= least_columns > 1, spaces=least_columns > 1)
+    table = read_table(source, lambda cells: len(cells) >= least_columns > 1, spaces=least_columns > 1)
     rows = _required(table, what)
     used = _used_columns(rows)[:least_columns]
     for row in rows:
@@ -117,7 +117,7 @@ def read_named_rows(path: FilePath, required: Sequence[str], what: str) -> list[
 
 def read_terms(source: Source) -> TermList:
     """Read a term from each row, and any part of speech from the second column."""
-    table = _table(source, _is_term_row)
+    table = read_table(source, _is_term_row)
     rows = _required(table, "a term, and perhaps its part of speech")
     used = _used_columns(rows)
     term_column = _named_column(table.header, _FIRST_HEADING, used[0])
@@ -143,7 +143,7 @@ def read_words(source: WordList, option: str) -> tuple[str, ...]:
     """Read a word from each row. Comments start with "#" as in Solr's lists, or "|" as in Snowball's."""
     if not isinstance(source, str | PathLike):
         return strings(source, option)
-    table = _table(source, _is_term_row)
+    table = read_table(source, _is_term_row)
     column = _named_column(table.header, _FIRST_HEADING, -1)
     cells = (row[column] if 0 <= column < len(row) else next(filter(None, row)) for row in table.rows)
     words = (cell.partition("|")[0].strip(' \t",;') for cell in cells)
@@ -173,7 +173,7 @@ def _bytes(path: FilePath) -> bytes:
     return data
 
 
-def _table(source: Source, fits: RowTest, spaces: bool = False) -> Table:
+def read_table(source: Source, fits: RowTest, spaces: bool = False) -> Table:
     """Read a table and find any header. `fits` tells a rightly cut row; `spaces` lets spaces cut it."""
     if not isinstance(source, str | PathLike):
         label, rows = "The list", _given_rows(source)

@@ -11,10 +11,10 @@ from wordkin.cooccurrence.contexts import grammatical_links
 from wordkin.cooccurrence.windows import WindowTerms
 from wordkin.errors import WordkinError
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
-from wordkin.lookup.words import normalize
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import Query, Slot
 from wordkin.matching.scope import ScopeSize
+from wordkin.matching.stop_list import NO_STOP_LIST, StopList
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.windows import Window
 from wordkin.results import Cell, Result, Table, View, counted, sense_clause, unit_note
@@ -229,7 +229,9 @@ def _tag_warnings(matches: Matches, groups: list[_Candidates], wanted: tuple[str
     return [f"No collocate is tagged {missing}. There are: {', '.join(sorted(seen))}."] if missing else []
 
 
-def collocates(matches: Matches, options: CollocatesOptions, stop_words: tuple[str, ...] = ()) -> Collocates:
+def collocates(
+    matches: Matches, options: CollocatesOptions, stop_list: StopList = NO_STOP_LIST
+) -> Collocates:
     """The best-scoring words in a window around a term, or the best in each of its grammatical relations.
 
     Without any match, the result has the status "absent".
@@ -247,8 +249,7 @@ def collocates(matches: Matches, options: CollocatesOptions, stop_words: tuple[s
     if matches.count:
         groups = _in_relations(matches) if options.by_relation else _in_windows(matches, window)
     warnings += _tag_warnings(matches, groups, options.collocate_pos)
-    find = index.vocabulary(matches.unit).find
-    stopped = distinct(joined([find(normalize(word, index.options)) for word in stop_words]))
+    stopped = stop_list.terms(index, matches.unit)
     thresholds = [_Threshold(options.min_count or _LEAST_COUNT, options.min_documents)]
     if options.min_count is None and options.measure != "count":
         thresholds.insert(0, _Threshold.suited_to(matches, options.min_documents))
@@ -270,6 +271,6 @@ def collocates(matches: Matches, options: CollocatesOptions, stop_words: tuple[s
         f"{lacking}{least}",
         matches.scope.size,
         tuple(warnings),
-        index.provenance(**settings, **{"stop_words": stop_words} if stop_words else {}),
+        index.provenance(**settings, **stop_list.cited),
         index.shown_unit(matches.unit),
     )
