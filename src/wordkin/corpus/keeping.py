@@ -63,7 +63,10 @@ def _drop_replaced_drafts(
 def keep(snapshot: Snapshot, rows: Sequence[tuple[str, str | None]], options: KeepOptions) -> None:
     """Keep, label or forget the entries of some terms: all of them, or after an error none."""
     scope, file = snapshot.scope(options), snapshot.entries_file(options.entries)
-    found = [Matches.of(scope, term, options.unit, pos or options.pos) for term, pos in rows]
+    found = [
+        Matches.of(scope, snapshot.spelled(term, options), options.unit, pos or options.pos)
+        for term, pos in rows
+    ]
     labels = None
     if not options.forget:
         snapshot.senses_of(found[0].required(), None, options.name)  # refuses a thesaurus without topics

@@ -55,7 +55,9 @@ def _similar(snapshot: Snapshot, matches: Matches, options: SimilarOptions) -> S
 
 
 def similar(snapshot: Snapshot, term: str, options: SimilarOptions) -> Similar:
-    matches = snapshot.thesaurus(options.name).matches(term, options.pos, options.unit)
+    matches = snapshot.thesaurus(options.name).matches(
+        snapshot.spelled(term, options), options.pos, options.unit
+    )
     result = _similar(snapshot, matches, options)
     if result.status == "absent" and not result.neighbors:  # a pretrained model may propose some
         raise matches.absence()
@@ -64,7 +66,9 @@ def similar(snapshot: Snapshot, term: str, options: SimilarOptions) -> Similar:
 
 def similar_batch(snapshot: Snapshot, rows: Iterable[Headword], options: SimilarOptions) -> Iterator[Similar]:
     for term, pos in rows:
-        matches = snapshot.thesaurus(options.name).matches(term, pos or options.pos, options.unit)
+        matches = snapshot.thesaurus(options.name).matches(
+            snapshot.spelled(term, options), pos or options.pos, options.unit
+        )
         yield _similar(snapshot, matches, options)
 
 
@@ -72,8 +76,8 @@ def compare(snapshot: Snapshot, first: str, second: str, options: CompareOptions
     from wordkin.similarity import comparison
 
     thesaurus = snapshot.thesaurus(options.name)
-    one = thesaurus.matches(first, options.pos, options.unit)
-    other = thesaurus.matches(second, options.second_pos, options.unit)
+    one = thesaurus.matches(snapshot.spelled(first, options), options.pos, options.unit)
+    other = thesaurus.matches(snapshot.spelled(second, options), options.second_pos, options.unit)
     return comparison.compare(thesaurus, one, other, options)
 
 
@@ -81,7 +85,11 @@ def senses(snapshot: Snapshot, term: str, options: SensesOptions) -> Senses:
     from wordkin.matching.matches import Matches
 
     return _senses(
-        snapshot, Matches.of(snapshot.scope(options), term, options.unit, options.pos).required(), options
+        snapshot,
+        Matches.of(
+            snapshot.scope(options), snapshot.spelled(term, options), options.unit, options.pos
+        ).required(),
+        options,
     )
 
 
@@ -103,7 +111,11 @@ def senses_batch(snapshot: Snapshot, rows: Sequence[Headword], options: SensesOp
     from wordkin.workers.query_threads import map_query_tasks
 
     def draft(row: Headword) -> Senses:
-        return _senses(snapshot, Matches.of(scope, row[0], options.unit, row[1] or options.pos), options)
+        return _senses(
+            snapshot,
+            Matches.of(scope, snapshot.spelled(row[0], options), options.unit, row[1] or options.pos),
+            options,
+        )
 
     scope = snapshot.scope(options)
     with progress_bar("Drafting", len(rows), "term", len(rows) > 1 and options.progress), one_blas_thread():
@@ -132,7 +144,7 @@ def collocates_batch(
 
     scope, stop_list = snapshot.scope(options), StopList.read(options.stop_list)
     for term, pos in rows:
-        matches = Matches.of(scope, term, options.unit, pos or options.pos)
+        matches = Matches.of(scope, snapshot.spelled(term, options), options.unit, pos or options.pos)
         matches = snapshot.in_sense(matches, options)
         yield collocates(matches.required() if required else matches, options, stop_list)
 
@@ -142,8 +154,12 @@ def concordance(snapshot: Snapshot, term: str, options: ConcordanceOptions) -> C
     from wordkin.usage.concordance import concordance
 
     scope = snapshot.scope(options).rest() if options.rest else snapshot.scope(options)
-    matches = Matches.of(scope, term, options.unit, options.pos)
-    near = None if options.near is None else Matches.of(scope, options.near, options.unit, options.near_pos)
+    matches = Matches.of(scope, snapshot.spelled(term, options), options.unit, options.pos)
+    near = (
+        None
+        if options.near is None
+        else Matches.of(scope, snapshot.spelled(options.near, options), options.unit, options.near_pos)
+    )
     senses = snapshot.senses(matches.required(), options) if options.sort == "unsure" else None
     return concordance(
         snapshot.in_sense(matches, options), near, options, None if senses is None else senses.clarity
@@ -157,7 +173,7 @@ def frequencies(snapshot: Snapshot, terms: Sequence[str] | None, options: Freque
     terms = terms or ()
     options.check_terms(len(terms))
     scope = snapshot.scope(options)
-    found = (Matches.of(scope, term, options.unit, options.pos) for term in terms)
+    found = (Matches.of(scope, snapshot.spelled(term, options), options.unit, options.pos) for term in terms)
     return frequencies(scope, [snapshot.in_sense(each, options) for each in found], options)
 
 
@@ -196,7 +212,8 @@ def changes(snapshot: Snapshot, term: str | None, options: ChangesOptions) -> Ch
         if term is None:
             return changes(parts, options)
         first, second = (
-            Matches.of(part, term, parts.thesaurus.settings.unit, options.pos) for part in parts.scopes
+            Matches.of(part, snapshot.spelled(term, options), parts.thesaurus.settings.unit, options.pos)
+            for part in parts.scopes
         )
         both = snapshot.in_sense(first, options), snapshot.in_sense(second, options)
         return side_by_side(parts, both, snapshot.senses(first, options), options)
@@ -209,7 +226,10 @@ def _matched_pairs(
 
     scope, unit = snapshot.scope(options), options.unit
     for first, second in pairs:
-        yield Matches.of(scope, first, unit, options.pos), Matches.of(scope, second, unit, options.second_pos)
+        yield (
+            Matches.of(scope, snapshot.spelled(first, options), unit, options.pos),
+            Matches.of(scope, snapshot.spelled(second, options), unit, options.second_pos),
+        )
 
 
 def affinity(snapshot: Snapshot, first: str, second: str, options: AffinityOptions) -> Affinity:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from wordkin.matching.matches import Matches
     from wordkin.matching.scope import Scope
     from wordkin.options.senses import InSense, SenseSource
-    from wordkin.options.shared import Scoped
+    from wordkin.options.shared import Scoped, Spelling
     from wordkin.similarity.senses.inventory import Inventory
     from wordkin.similarity.thesaurus import Thesaurus
 
@@ -43,6 +43,14 @@ class Snapshot:
         from wordkin.matching.scope import Scope
 
         return Scope.of(self.index, options.where, options.within)
+
+    def spelled(self, term: str, options: Spelling) -> str:
+        """Return the TERM to look up for one that was typed."""
+        if not options.ignore_accents:
+            return term
+        from wordkin.matching.accents import ignoring_accents
+
+        return ignoring_accents(self.index, term, getattr(options, "unit", None))
 
     def entries_file(self, given: str | None) -> EntriesFile:
         from wordkin.entries.file import EntriesFile, entries_path

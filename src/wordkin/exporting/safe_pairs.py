@@ -14,7 +14,8 @@ import regex
 from wordkin.arrays import Array, run_starts
 from wordkin.exporting.candidates import of_kind, stored_pairs, with_kinds
 from wordkin.exporting.words import Words
-from wordkin.similarity.kinds.spelling import Edit, without_accents
+from wordkin.lookup.words import without_accents
+from wordkin.similarity.kinds.spelling import Edit
 from wordkin.similarity.thesaurus import Thesaurus
 
 _COMMONEST_FORM = 4  # times as common as its term

@@ -68,6 +68,15 @@ def normalize(word: str, options: WordOptions) -> str:
     return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
 
 
+def without_accents(text: str) -> str:
+    """Strip Latin, Greek and Cyrillic accents. In other scripts a mark may be a whole vowel."""
+    if text.isascii():
+        return text
+    return "".join(
+        letter for letter in unicodedata.normalize("NFD", text) if not "\u0300" <= letter <= "\u036f"
+    )
+
+
 def capitals_of(text: str) -> str:
     """Return the places of the capital letters, as "0,2" for "McCoy". Terms are stored without them."""
     if text[1:].islower():

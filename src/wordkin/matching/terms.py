@@ -75,6 +75,11 @@ def sentence_words(index: Index, text: str, unit: str) -> list[str]:
     return [quote_term(word) for word in _Splitter(index, unit).words(text)]
 
 
+def word_shapes(index: Index, text: str, unit: str) -> list[Shape]:
+    """Cut one alternative of a TERM into its normalized words and wildcards."""
+    return _Splitter(index, unit).shapes(text)
+
+
 def _read(index: Index, shape: Shape, unit: str, pos: str | None, in_phrase: bool) -> Word:
     """Look up one word or wildcard. The name of the result is fit to be a query."""
     if len(shape) == 1:

@@ -15,13 +15,17 @@ Shape = tuple[str, ...]
 ANY_WORD: Shape = ("", "")
 
 
-def _fits(text: str, shape: Shape) -> bool:
-    at, stop = len(shape[0]), len(text) - len(shape[-1])
+def places_in(text: str, shape: Shape) -> list[int] | None:
+    """Return where each part of a wildcard starts in a text, or None if the text does not fit."""
+    at, stop, places = len(shape[0]), len(text) - len(shape[-1]), [0]
+    if at > stop or not text.startswith(shape[0]) or not text.endswith(shape[-1]):
+        return None
     for part in shape[1:-1]:
         if (at := text.find(part, at, stop)) < 0:
-            return False
+            return None
+        places.append(at)
         at += len(part)
-    return True
+    return [*places, stop]
 
 
 def wildcard_terms(index: Index, unit: str, shape: Shape, pos: str | None = None) -> Array:
@@ -29,7 +33,7 @@ def wildcard_terms(index: Index, unit: str, shape: Shape, pos: str | None = None
     vocabulary = index.vocabulary(unit)
     terms = vocabulary.with_parts(shape[0], shape[-1], max(shape[1:-1], key=len, default=""))
     if len(shape) > 2:
-        terms = terms[np.array([_fits(text, shape) for text in vocabulary.texts(terms)], bool)]
+        terms = terms[np.array([bool(places_in(text, shape)) for text in vocabulary.texts(terms)], bool)]
     if pos is not None:
         terms = terms[vocabulary.tagged(pos)[terms]]
     return np.sort(terms)

@@ -1,13 +1,13 @@
 """The options of `affinity`, `choose` and `complete`."""
 
 from wordkin.options.declaration import Option, Options
-from wordkin.options.shared import NAME, ORDERED, PLOT, POS, SCHEDULER, UNIT, Scoped
+from wordkin.options.shared import NAME, ORDERED, PLOT, POS, SCHEDULER, UNIT, Scoped, Spelling
 
 BASELINES = ("chance", "fitted", "document")
 METHODS = ("auto", "skew", "likelihood", "similarity")
 
 
-class AffinityOptions(Scoped):
+class AffinityOptions(Scoped, Spelling):
     ordered = ORDERED
     baseline: Option[str | None] = Option(
         None,

@@ -3,13 +3,13 @@
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option
 from wordkin.options.senses import InSense
-from wordkin.options.shared import MAX_ROWS, POS, STOP_LIST, repeated
+from wordkin.options.shared import MAX_ROWS, POS, STOP_LIST, Spelling, repeated
 from wordkin.options.windows import Windowed
 
 MEASURES = ("logdice", "llr", "mi", "tscore", "logratio", "count")
 
 
-class CollocatesOptions(Windowed, InSense):
+class CollocatesOptions(Windowed, InSense, Spelling):
     measure = Option("logdice", "the score", choices=MEASURES)
     min_count: Option[int | None] = Option(
         None,

@@ -5,13 +5,13 @@ from typing import Any
 from wordkin.errors import UsageError
 from wordkin.options.declaration import Option
 from wordkin.options.senses import InSense
-from wordkin.options.shared import MAX_ROWS, ORDERED, POS, WEB_ROWS, repeated
+from wordkin.options.shared import MAX_ROWS, ORDERED, POS, WEB_ROWS, Spelling, repeated
 from wordkin.options.windows import Windowed, size_option
 
 Distance = str | int | tuple[int, int]
 
 
-class ConcordanceOptions(Windowed, InSense):
+class ConcordanceOptions(Windowed, InSense, Spelling):
     near: Option[str | None] = Option(
         None, "show the pairs with this term, closest first", metavar="TERM", cited=False
     )

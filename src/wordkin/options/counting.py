@@ -12,6 +12,7 @@ from wordkin.options.shared import (
     WEB_ROWS,
     WHERE,
     Scoped,
+    Spelling,
     file_option,
     memory_option,
     repeated,
@@ -38,7 +39,7 @@ class Listing(Scoped):
             )
 
 
-class FrequenciesOptions(Listing, InSense):
+class FrequenciesOptions(Listing, InSense, Spelling):
     by = repeated(
         "count in each value of a field, or by id in each document; repeat it to cross fields", "FIELD"
     )
@@ -103,7 +104,7 @@ class KeywordsOptions(Listing):
             )
 
 
-class ChangesOptions(InSense):
+class ChangesOptions(InSense, Spelling):
     where = WHERE
     against = AGAINST
     min_count: Option[int | None] = Option(

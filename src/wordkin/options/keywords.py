@@ -62,7 +62,11 @@ class Scoped(TypedDict, total=False):
     unit: str | None
 
 
-class Affinity(Scoped, total=False):
+class Spelling(TypedDict, total=False):
+    ignore_accents: bool | None
+
+
+class Affinity(Scoped, Spelling, total=False):
     ordered: bool | None
     baseline: str | None
     pos: str | None
@@ -130,7 +134,7 @@ class InSense(SenseSource, total=False):
     sense: int | str | None
 
 
-class Changes(InSense, total=False):
+class Changes(InSense, Spelling, total=False):
     where: str | Iterable[str] | None
     against: str | Iterable[str] | None
     min_count: int | None
@@ -151,7 +155,7 @@ class Windowed(Scoped, total=False):
     right: int | None
 
 
-class Collocates(Windowed, InSense, total=False):
+class Collocates(Windowed, InSense, Spelling, total=False):
     measure: str | None
     min_count: int | None
     top: int | None
@@ -163,7 +167,7 @@ class Collocates(Windowed, InSense, total=False):
     pos: str | None
 
 
-class Compare(TypedDict, total=False):
+class Compare(Spelling, total=False):
     top: int | None
     pos: str | None
     second_pos: str | None
@@ -175,7 +179,7 @@ class Complete(TypedDict, total=False):
     unit: str | None
 
 
-class Concordance(Windowed, InSense, total=False):
+class Concordance(Windowed, InSense, Spelling, total=False):
     near: str | None
     distance: str | int | tuple[int, int] | None
     ordered: bool | None
@@ -235,7 +239,7 @@ class Listing(Scoped, total=False):
     memory: int | str | None
 
 
-class Frequencies(Listing, InSense, total=False):
+class Frequencies(Listing, InSense, Spelling, total=False):
     by: str | Iterable[str] | None
     bin: int | None
     min_count: int | None
@@ -248,7 +252,7 @@ class Info(TypedDict, total=False):
     values: str | None
 
 
-class Senses(SenseSource, Scoped, total=False):
+class Senses(SenseSource, Scoped, Spelling, total=False):
     top: int | None
     examples: int | None
     pos: str | None
@@ -290,7 +294,7 @@ class Serve(TypedDict, total=False):
     name: str | None
 
 
-class Similar(InSense, total=False):
+class Similar(InSense, Spelling, total=False):
     top: int | None
     kind: str | Iterable[str] | None
     min_confidence: float | None

@@ -4,7 +4,7 @@ from typing import Any
 
 from wordkin.errors import UsageError, check_range
 from wordkin.options.declaration import Option, Options
-from wordkin.options.shared import NAME, PATH, POS, Scoped, file_option
+from wordkin.options.shared import NAME, PATH, POS, Scoped, Spelling, file_option
 
 MAX_SENSES = 100
 
@@ -45,7 +45,7 @@ class InSense(SenseSource):
     )
 
 
-class SensesOptions(SenseSource, Scoped):
+class SensesOptions(SenseSource, Scoped, Spelling):
     top = Option(8, "neighbors and collocates to show for each sense", int, limits=(1, 100), web_most=20)
     examples = Option(2, "whole sentences to show for each sense", int, limits=(0, 100), web_most=10)
     pos = POS

@@ -50,6 +50,13 @@ THREADS: Option[int | None] = Option(
 SCHEDULER = file_option("run on this Dask cluster, such as tcp://host:8786", "Any", "ADDRESS")
 
 
+class Spelling(Options):
+    """The options that say how a TERM is spelled."""
+
+    # Not cited, since a result names the spellings that it found.
+    ignore_accents = Option(False, "let cafe find café, and the reverse", bool, cited=False)
+
+
 class Scoped(Options):
     """The options that say which text is read, and how terms are found in it."""
 

@@ -4,7 +4,7 @@ from wordkin.errors import UsageError
 from wordkin.options.declaration import Option, Options
 from wordkin.options.search import MAX_NEIGHBORS
 from wordkin.options.senses import InSense
-from wordkin.options.shared import MAX_ROWS, NAME, POS, UNIT, WEB_ROWS, WHERE, repeated
+from wordkin.options.shared import MAX_ROWS, NAME, POS, UNIT, WEB_ROWS, WHERE, Spelling, repeated
 
 MAX_CONTEXTS = 100_000
 KINDS = ("similar", "form", "variant", "abbreviation", "contrast")
@@ -12,7 +12,7 @@ KINDS = ("similar", "form", "variant", "abbreviation", "contrast")
 KIND = repeated("only neighbors of this kind", "K", choices=KINDS)
 
 
-class SimilarOptions(InSense):
+class SimilarOptions(InSense, Spelling):
     top = Option(20, "neighbors to show", int, limits=(1, MAX_NEIGHBORS), web_most=200)
     kind = KIND
     min_confidence = Option(0.0, "only neighbors with at least this confidence", float, metavar="X")
@@ -25,7 +25,7 @@ class SimilarOptions(InSense):
             raise UsageError(f"--min-confidence must be from 0 to 1, not {self.min_confidence!r}.")
 
 
-class CompareOptions(Options):
+class CompareOptions(Spelling):
     top = Option(10, "contexts to show in each group", int, limits=(1, MAX_CONTEXTS), web_most=200)
     pos = POS
     second_pos: Option[str | None] = Option(

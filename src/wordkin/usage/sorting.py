@@ -1,6 +1,5 @@
 """Sorts a concordance's lines. Only as much is sorted as the page needs."""
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from wordkin.arrays import Array, scrambled
 from wordkin.lookup.index import Index
+from wordkin.lookup.words import without_accents
 from wordkin.matching.matches import Matches
 from wordkin.matching.spans import Spans
 from wordkin.usage.examples import example_costs
@@ -23,13 +23,7 @@ def _alphabetical(texts: list[str]) -> Array:
     """Return the rank of each text, with letter case and accents deciding only ties."""
 
     def letters(number: int) -> tuple[str, str]:
-        text = texts[number]
-        plain = (
-            text
-            if text.isascii()
-            else "".join(c for c in unicodedata.normalize("NFD", text) if not "\u0300" <= c <= "\u036f")
-        )
-        return plain.casefold(), text
+        return without_accents(texts[number]).casefold(), texts[number]
 
     return np.argsort(sorted(range(len(texts)), key=letters))
 

@@ -104,10 +104,14 @@ class _Parser:
         return parts
 
     def flags(self) -> str:
-        flags = self.take("%c", "%l", "%cl", "%lc")
-        if self.next.text.startswith("%"):
-            raise self.error("the flags after a value are %c, to ignore case, and %l, to take it literally.")
-        return flags or ""
+        flags = ""
+        while self.next.text.startswith("%"):
+            if not re.fullmatch("%[cdl]+", self.next.text):
+                raise self.error(
+                    "the flags after a value are %c (any case), %d (any accents) and %l (literal)."
+                )
+            flags += self.ahead.pop().text
+        return flags
 
     def has(self, attribute: str, place: int, literal: bool = False) -> Has:
         if self.next.kind != "text":
@@ -125,7 +129,9 @@ class _Parser:
         if self.size > MAX_SIZE:
             raise self.error(f"written out, its values are longer than the limit of {MAX_SIZE:,}.", at)
         try:
-            return Has(attribute, Value(expression, "c" in flags or attribute in _LOWER_CASE), place)
+            return Has(
+                attribute, Value(expression, "c" in flags or attribute in _LOWER_CASE, "d" in flags), place
+            )
         except ValueError as error:
             raise self.error(
                 f"{quoted[:40]} is no regular expression: {error}. Write \\ before a literal sign.",
@@ -277,3 +283,13 @@ class _Parser:
 
 def parse_pattern(text: str) -> Pattern:
     return _Parser(text).pattern()
+
+
+def with_flag(text: str, flag: str) -> str:
+    """Return a pattern with a flag after each of its values."""
+
+    def flagged(found: re.Match[str]) -> str:
+        space = " " * text[found.end() : found.end() + 1].isalnum()
+        return f"{found[0]}%{flag}{space}" if found["text"] else found[0]
+
+    return _LEXEME.sub(flagged, text)

@@ -97,7 +97,11 @@ class TokenTester:
             numbers, names = index.vocabulary("lemma").tags
             return "lemma", np.flatnonzero(self._matching(test, names)[numbers]), True
         layer = LAYERS.get(test.attribute)
-        if layer is None or (index.options.keep_case and test.value.ignoring_case):
+        if (
+            layer is None
+            or test.value.ignoring_accents
+            or (index.options.keep_case and test.value.ignoring_case)
+        ):
             return None
         parts = [self._branch_terms(layer, branch) for branch in test.value.branches]
         if any(part is None for part in parts):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wordkin.expressions import compile_expression
+from wordkin.lookup.words import without_accents
 
 MAX_SECONDS_FOR_ONE_TEXT = 1
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]])*\]|.", re.DOTALL)
@@ -60,9 +61,10 @@ def _branches(expression: str) -> list[Branch]:
 class Value:
     """An expression that must match the whole of an attribute. Raises ValueError where it is malformed."""
 
-    def __init__(self, expression: str, ignoring_case: bool) -> None:
+    def __init__(self, expression: str, ignoring_case: bool, ignoring_accents: bool = False) -> None:
+        self.ignoring_accents = ignoring_accents
         self.ignoring_case = ignoring_case or expression.startswith(_IGNORING_CASE)
-        expression = unicodedata.normalize("NFC", expression.removeprefix(_IGNORING_CASE))
+        expression = self._normal(expression.removeprefix(_IGNORING_CASE))
         self.branches = _branches(expression)
         self._words, self._compiled = {self._folded(branch.prefix) for branch in self.branches}, None
         # With one repetition and no group, there is little to backtrack over.
@@ -70,12 +72,15 @@ class Value:
         if not all(branch.whole for branch in self.branches):
             self._compiled = compile_expression(expression, re.IGNORECASE if self.ignoring_case else 0)
 
+    def _normal(self, text: str) -> str:
+        return unicodedata.normalize("NFC", without_accents(text) if self.ignoring_accents else text)
+
     def _folded(self, text: str) -> str:
         return text.lower() if self.ignoring_case else text
 
     def matches(self, texts: Sequence[str], deadline: float) -> list[bool]:
         """Tell for each text whether it matches. Raises TimeoutError past the deadline."""
-        normal = (text if text.isascii() else unicodedata.normalize("NFC", text) for text in texts)
+        normal = (text if text.isascii() else self._normal(text) for text in texts)
         if self._compiled is None:
             return [self._folded(text) in self._words for text in normal]
         if self._tame:

@@ -19,10 +19,10 @@ from wordkin.arrays import Array, joined
 from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
+from wordkin.lookup.words import without_accents
 from wordkin.matching.postings import positions_of
 from wordkin.matching.where import Selection
 from wordkin.similarity.kinds.abbreviations import Abbreviations
-from wordkin.similarity.kinds.spelling import without_accents
 from wordkin.storage.strings import SearchableStrings, Strings
 
 _REACH = 10  # words on each side of a parenthesis

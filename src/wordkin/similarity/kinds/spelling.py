@@ -4,7 +4,6 @@ No rule names a language. A difference counts if it recurs among the thesaurus's
 -s, un- and the u of "colour" do in English. Those differences are the corpus's habits.
 """
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array, distinct
+from wordkin.lookup.words import without_accents
 from wordkin.structs import struct
 
 SAMPLED_ROWS = 30_000
@@ -61,15 +61,6 @@ class Edit(NamedTuple):
         varied = len(set(self.stem + letters + self.tail)) > 3  # unlike Roman numerals
         small = sizes in ((0, 1), (0, 2), (1, 1)) or (sizes == (2, 2) and self.one == self.other[::-1])
         return small and varied and len(self.stem) > 1 and letters.isalpha()
-
-
-def without_accents(text: str) -> str:
-    """Strip Latin, Greek and Cyrillic accents. In other scripts a mark may be a whole vowel."""
-    if text.isascii():
-        return text
-    return "".join(
-        letter for letter in unicodedata.normalize("NFD", text) if not "\u0300" <= letter <= "\u036f"
-    )
 
 
 def _beginnings(first: str, second: str) -> tuple[str, str, str]:
