@@ -67,6 +67,16 @@ def test_spellings_of_one_term(tmp_path, spellings, options):
         ("dell'arte", {"language": "it"}, "dell' arte"),
         ("Lehrer:innen Ärzt_in jede:r", {"language": "de"}, "lehrer:innen ärzt_in jede:r"),
         ("Lehrer*innenzimmer so:indem", {"language": "de"}, "lehrer*innenzimmer so indem"),
+        (
+            "Kolleg/innen Lehrer/in an/in außen/innen",
+            {"language": "de"},
+            "kolleg/innen lehrer/in an in außen innen",
+        ),
+        ("il·legal l'Il·lustre a·b", {"language": "ca"}, "il·legal l' il·lustre a b"),
+        ('צה"ל צה״ל ח"כים ג׳ירפה ה"שלום"', {"language": "he"}, 'צה"ל צה"ל ח"כים ג\'ירפה ה שלום'),
+        ("İzmir'e 1923’te İzmir", {"language": "tr"}, "izmir 1923 izmir"),
+        ("harvest¹² failed,³ km² 10⁶ 1990.⁴ end", {}, "harvest failed km2 106 1990 end"),
+        ("closed.[4][12] a[4] see [5],[1234]", {}, "closed a 4 see 5 1234"),
         ("Lehrer:innen", {}, "lehrer innen"),
         ("我们在北京学习iPhone。", {"language": "zh-TW"}, "我们 在 北京 学习 iphone"),
         ("東京の大学と猫", {"language": "ja"}, "東京 の 大学 と 猫"),
@@ -85,16 +95,29 @@ def test_the_words_of_a_text(tmp_path, text, options, words):
 _PIECES = [
     *"aélL1 \n.-_:/*·@+#'’(),北京กิ\u00ad\u00a0\0",
     *("www.", "http://", "x.org", "innen", "in", "qu", "jusqu", "hui", "++", "大学"),
+    *("¹", "⁴", "[4]", "]", "צ", '"', "״", "aaa"),
 ]
 
 
-@pytest.mark.parametrize("language", [None, "fr", "it", "de", "zh"])
+@pytest.mark.parametrize("language", [None, "fr", "it", "de", "zh", "ca", "he", "tr"])
 @pytest.mark.parametrize("tokens", ["words", "technical"])
 def test_the_indexer_finds_the_words_that_a_query_is_split_into(tmp_path, language, tokens):
     generator = random.Random(0)
     texts = ["a " + "".join(generator.choices(_PIECES, k=40)) for _ in range(1500)]
     built = build(tmp_path, texts, language=language, tokens=tokens)
     assert built.documents() == [" ".join(split_terms(text, built.index.options)) for text in texts]
+
+
+def test_a_note_mark_hides_no_full_stop(tmp_path):
+    corpus = wordkin.index(Document("It closed.[4] Workers left.¹ Workers, etc.[2] workers."), tmp_path)
+    assert corpus.concordance('<s> [lc="workers"]').total == 2
+
+
+def test_a_line_end_splits_no_word(tmp_path):
+    chinese = write(tmp_path / "zh.txt", "人人生而自\n由，人人都有自由。")
+    assert wordkin.index(chinese, tmp_path / "zh", language="zh").concordance('"自由"').total == 2
+    scanned = write(tmp_path / "en.txt", "The govern¬\nment fell. The government rose.")
+    assert wordkin.index(scanned, tmp_path / "en", dehyphenate=True).concordance("government").total == 2
 
 
 def test_a_long_address_is_no_error_and_a_near_miss_is_quick(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from queries import corpus_of
 from support import make_index
 
+import wordkin
 from wordkin.errors import UnknownTermError
 
 PLAIN = str.maketrans("éèôÉ", "eeoE")
@@ -55,3 +56,8 @@ def test_every_query_takes_the_flag(sample):
     assert near.total == corpus.concordance("eau", near="thé").total > 0
     with pytest.raises(UnknownTermError, match="'absént' is not"):
         corpus.collocates("absént", ignore_accents=True)
+
+
+def test_an_elided_word_stays_with_the_next(tmp_path):
+    corpus = wordkin.index(wordkin.Document("C'est l'été."), tmp_path, language="fr")
+    assert corpus.concordance("l'ete", ignore_accents=True).total == 1

@@ -23,7 +23,7 @@ from wordkin.storage.table_kernels import hash_spans, intern_strings
 LEAST_REPEATED_BYTES = 80
 # Starting at the hyphen and looking back is many times as fast as trying every word.
 _BROKEN_WORD = regex.compile(
-    r"[-\u2010\u00ad](?=[ \t]*+[\r\n])(?<=([\p{L}\p{M}]++).)[ \t]*+[\r\n][ \t]*+([\p{L}\p{M}]++)"
+    r"[-\u2010\u00ad¬](?=[ \t]*+[\r\n])(?<=([\p{L}\p{M}]++).)[ \t]*+[\r\n][ \t]*+([\p{L}\p{M}]++)"
 )
 
 

@@ -146,7 +146,7 @@ def _index_batch(folder: Path, task: PartTask, source: Sequence[Passage]) -> _Ba
     notes, words, skip_bad = Notes(), task.words, task.reading.skip_bad
     if isinstance(source, _Tokens):
         return _write_stream(folder, token_stream(source, words, skip_bad, notes), task.segment_words, notes)
-    batch = join_passages(source)
+    batch = join_passages(source, unwrap=words.segments)
     starts, _, hashes = long_paragraphs(batch.text)
     stream = text_stream(batch, words, task.reading.lines == "sentences", skip_bad, notes)
     advance(len(batch.text))

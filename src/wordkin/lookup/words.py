@@ -31,6 +31,8 @@ DIGIT = rf"[\p{{N}}--{UNSPACED}]"
 JOINER = rf"[{INVISIBLE}\u200c]"
 APOSTROPHE = "['\u2019]"
 NUMBER_SEPARATOR = "[.,]"
+SUPERSCRIPT = "[⁰¹²³⁴-⁹]"
+CITATION = r"\[[0-9]{1,3}\]"
 
 _DOTLESS_I_LANGUAGES = frozenset({"tr", "az"})
 # Signs that most texts leave out: the tatweel and the vowel marks of Arabic script, and Hebrew's points.
@@ -59,6 +61,8 @@ def normalize(word: str, options: WordOptions) -> str:
         word = word.replace("\u2019", "'").replace("\u02bc", "'")
         if options.language in _OPTIONAL_SIGNS:
             word = re.sub(_OPTIONAL_SIGNS[options.language], "", word).strip() or word
+        if options.language == "he":
+            word = word.replace("\u05f3", "'").replace("\u05f4", '"')
     if not word.isalnum():
         word = _SPACES.sub(" ", word).strip()
     if options.keep_case:
@@ -93,10 +97,28 @@ def with_capitals(text: str, capitals: str, options: WordOptions | None = None) 
     return "".join(dotted.get(c, c.upper()) if n in places else c for n, c in enumerate(text))
 
 
+def _note_mark() -> str:
+    """Return the expression for the number of a note or a source, which is no word: harvest¹, closed.[4]
+
+    After one or two letters, a superscript is a power, as in km².
+    """
+    closing = r"""[.,;:!?"\p{Pf}]"""
+    return rf"(?<=[{LETTER}{MARK}]{{3}}|{closing}){SUPERSCRIPT}++|(?<={closing})(?:{CITATION})++"
+
+
 def _plain_word(options: WordOptions) -> str:
-    """Return the expression for a run of letters and digits. The scanning kernel finds the same spans."""
+    """Return the expression for a run of letters and digits. The scanning kernel finds nearly the same."""
     apostrophe = rf"(?<={LETTER}|{MARK}){APOSTROPHE}(?={LETTER})"
-    inner = rf"{JOINER}*+[{LETTER}{DIGIT}{MARK}]|(?<={DIGIT}){NUMBER_SEPARATOR}(?={DIGIT})"
+    inner = rf"(?!(?={SUPERSCRIPT})(?:{_note_mark()})){JOINER}*+[{LETTER}{DIGIT}{MARK}]"
+    inner += rf"|(?<={DIGIT}){NUMBER_SEPARATOR}(?={DIGIT})(?!{SUPERSCRIPT})"
+    if options.language == "ca":  # il·legal
+        inner += "|(?<=[lL])·(?=[lL])"
+    if (
+        options.language == "he"
+    ):  # An acronym's mark stands before its last letter. Otherwise " opens a quotation.
+        inner += rf'|(?<=[א-ת])(?:[\u05f3\u05f4](?=[א-ת])|"(?=[א-ת](?:ים|ות|ית?)?(?!{LETTER})))'
+    if options.suffixes_names:
+        return rf"[{LETTER}{DIGIT}](?:{inner})*+"
     rest = rf"(?:{inner})*+(?:{apostrophe})?" if options.elides else rf"(?:{inner}|{apostrophe})*+"
     return rf"[{LETTER}{DIGIT}]{rest}"
 
@@ -104,15 +126,18 @@ def _plain_word(options: WordOptions) -> str:
 def _spaced_word(options: WordOptions) -> str:
     """Return the expression for a word of a script with spaces: a plain one, an address, and so on.
 
-    Each further rule needs its sign in `indexing.word_finding`, which picks the places to try it.
+    Each further rule needs its sign in `indexing.tokenizing.tokenizer`, which picks the places to try it.
     """
     alphanumeric, word = f"[{LETTER}{DIGIT}{MARK}]", _plain_word(options)
     if options.language == "fr":  # l'homme and jusqu'à are two words, but aujourd'hui and quelqu'un are one
         elided = rf"(?:[cçdjlmnstCÇDJLMNST]|(?i:(?:jus|lors|puis|quoi)?qu)){APOSTROPHE}(?={LETTER})"
         word = f"(?:{elided}|{_plain_word(options.with_values(language=None))})"
-    if options.language == "de":  # Lehrer:innen, Lehrer*in, jede_r
-        ending = rf"(?:[iI]nnen|INNEN){LETTER}*+|(?:in|IN|e[mnrs]?|[nr])(?!{alphanumeric})"
-        word += rf"(?:(?<={LETTER})(?:[:*_·]|/-)(?:{ending}))?"
+    if options.language == "de":  # Lehrer:innen, Lehrer*in, jede_r, Kolleg/innen
+        plural, whole = rf"(?:[iI]nnen|INNEN){LETTER}*+", f"(?!{alphanumeric})"
+        marked = rf"(?<={LETTER})(?:[:*_·]|/-)(?:{plural}|(?:in|IN|e[mnrs]?|[nr]){whole})"
+        # A bare slash also parts alternatives: er/sie, an/in, außen/innen.
+        slashed = rf"(?<={LETTER}{{4}})(?<![aA]u(?:ß|ss)en)/(?:{plural}|in{whole})"
+        word += f"(?:{marked}|{slashed})?"
     if options.tokens == "technical":
         stop = rf"(?<![{alphanumeric}.)\]])\.(?={LETTER})"
         word = rf"(?:{stop})?{word}(?:(?:[-.]|_++){word})*+(?:\+\+[0-9]*+|[+#](?!{alphanumeric}))?"
@@ -132,7 +157,10 @@ def word_pattern(options: WordOptions) -> Any:
     if options.tokens == "whitespace":
         pattern = rf"(?<![^{SPACE}])[^{SPACE}\p{{L}}\p{{N}}]*+[\p{{L}}\p{{N}}][^{SPACE}]*+"
     elif options.has_word_rules:
-        pattern = rf"{UNSPACED}{MARK}*+|{_spaced_word(options)}"
+        skipped = _note_mark()
+        if options.suffixes_names:
+            skipped += rf"|(?<=[{LETTER}{DIGIT}{MARK}]){APOSTROPHE}{LETTER}[{LETTER}{MARK}]*+"
+        pattern = rf"(?:{skipped})(*SKIP)(*FAIL)|{UNSPACED}{MARK}*+|{_spaced_word(options)}"
     else:
         try:
             return compile_expression(options.tokens)

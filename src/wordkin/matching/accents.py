@@ -52,6 +52,10 @@ def _spellings(shape: Shape, accented: dict[str, list[str]]) -> list[str]:
     return ["*".join(map(quote_term, parts)) for parts in dict.fromkeys(found)]
 
 
+def _phrase(words: tuple[str, ...]) -> str:
+    return " ".join(words).replace("' ", "'")  # l' is a word only where the next follows at once
+
+
 def ignoring_accents(index: Index, term: str, unit: str | None) -> str:
     """Return a TERM with an alternative for each spelling that the corpus has, or a pattern with %d."""
     scope = Scope(index)
@@ -66,6 +70,6 @@ def ignoring_accents(index: Index, term: str, unit: str | None) -> str:
             )
         # With no accent to ignore, the text stays as typed, stops and signs included.
         unchanged = all(len(spellings) == 1 for spellings in words) and _plain(typed) == typed
-        spelled = [] if unchanged else map(" ".join, product(*words))
+        spelled = [] if unchanged else map(_phrase, product(*words))
         found += [text for text in spelled if Matches.of(scope, text, unit).count] or [typed]
     return "|".join(dict.fromkeys(found))

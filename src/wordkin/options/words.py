@@ -58,6 +58,11 @@ class WordOptions(Options):
         return self.language in _ELIDING_LANGUAGES
 
     @property
+    def suffixes_names(self) -> bool:
+        """Whether an apostrophe sets off a name's ending, which is then no word, as in İzmir'e."""
+        return self.language == "tr"
+
+    @property
     def has_word_rules(self) -> bool:
         """Whether wordkin's own rules find the words."""
         return self.tokens in ("words", "technical")

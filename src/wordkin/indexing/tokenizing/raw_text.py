@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import regex
 
 from wordkin.arrays import Array, distinct
 from wordkin.errors import WordkinError
@@ -13,15 +14,16 @@ from wordkin.indexing.tokenizing.lemmatizing import lemmatizer
 from wordkin.indexing.tokenizing.sentences import find_sentence_starts
 from wordkin.indexing.tokenizing.tokenizer import find_words
 from wordkin.lookup.segment import DOCUMENT_BORDER
-from wordkin.lookup.words import MAX_WORD_BYTES, normalize
+from wordkin.lookup.words import MARK, MAX_WORD_BYTES, UNSPACED, normalize
 from wordkin.options.words import WordOptions
-from wordkin.reading.documents import Passage
+from wordkin.reading.documents import SOFT_BREAK, Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import PADDING, Strings, padded
 from wordkin.storage.table_kernels import intern_spans
 
 _BORDER = f"\n{DOCUMENT_BORDER}".encode()
+_WRAP_IN_WORD = regex.compile(rf"{SOFT_BREAK}(?<={UNSPACED}{MARK}*.)(?={UNSPACED})", regex.V1 | regex.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,16 @@ class TextBatch:
         return np.frombuffer(self.joined, np.uint8)
 
 
-def join_passages(passages: Sequence[Passage]) -> TextBatch:
+def _unwrapped(text: bytes) -> bytes:
+    """Remove the line ends between letters of a script without spaces, where they part no words."""
+    return _WRAP_IN_WORD.sub("", text.decode()).encode() if SOFT_BREAK.encode() in text else text
+
+
+def join_passages(passages: Sequence[Passage], unwrap: bool = False) -> TextBatch:
     texts, pieces, continuing = list[bytes](), list[bytes](), list[int]()
     for passage in passages:
         own = passage.bundle.texts if passage.bundle else [passage.text]
+        own = list(map(_unwrapped, own)) if unwrap else own
         continuing += [len(texts)] * passage.continues
         pieces += b"\n" if passage.continues else _BORDER, _BORDER.join(own)
         texts += own

@@ -6,6 +6,7 @@ import numpy as np
 import regex
 
 from wordkin.arrays import Array
+from wordkin.lookup.words import CITATION, SUPERSCRIPT
 from wordkin.options.words import WordOptions
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings
@@ -41,7 +42,9 @@ _LONGEST_ABBREVIATION = max(len(word.encode()) for each in _LISTS for word in " 
 _ORDINALS_WITH_DOT = frozenset({"de", "tr", "da", "no", "nb", "fi", "cs", "sk", "pl", "hu"})
 _OTHER_SCRIPTS_END = regex.compile(r"[\p{Sentence_Terminal}--[.!?]]", regex.V1)
 _INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}")  # one word under --tokens technical
-_END = regex.compile(r"(?<![.!?…])([.!?…]++)(['\"\p{Pe}\p{Pf}\p{Pi}]*+)\s")
+_END = regex.compile(
+    rf"(?<![.!?…])([.!?…]++)((?:['\"\p{{Pe}}\p{{Pf}}\p{{Pi}}]|{SUPERSCRIPT}|{CITATION})*+)\s"
+)
 
 
 def _gap_kind(gap: str, by_line: bool) -> int:

@@ -20,6 +20,8 @@ from wordkin.storage.table_kernels import look_up
 
 _CHUNK_END = re.compile(b"[ \n\0]")
 _SMALL = 0x20  # the bit that makes an ASCII letter lower case
+# The first bytes of the signs that a language keeps inside a word.
+_INNER_SIGNS = {"de": b":*_/\xc2", "ca": b"\xc2", "he": b'"\xd7'}
 _CHUNKS_AT_ONCE = 1 << 14
 _classes_lock = threading.Lock()
 
@@ -61,16 +63,26 @@ def _among(values: Array, characters: bytes) -> Array:
     return table[values]
 
 
+def _superscripts(text: Array) -> Array:
+    """Return a position in each superscript digit, and in a few other rare characters."""
+    leads = np.flatnonzero(text >= 0xC2)
+    first, second = text[leads], text[leads + 1]
+    return leads[(first == 0xC2) & _among(second, b"\xb2\xb3\xb9") | (first == 0xE2) & (second == 0x81)]
+
+
 def _doubtful(text: Array, starts: Array, stops: Array, options: WordOptions) -> Array:
-    """Return the starts of the words beside which the pattern may differ from the kernel."""
+    """Return positions in the words beside which the pattern may differ from the kernel."""
     words = np.flatnonzero(look_up(text, stops) != ord(" "))
     firsts, ends = starts[words], stops[words]
     mark, beyond = text[ends], text[ends + 1]
     doubtful = (mark == ord("@")) | (mark == ord(":")) & (beyond == ord("/"))
     doubtful |= (mark == ord(".")) & (ends - firsts == 3) & (text[ends - 1] | _SMALL == ord("w"))
-    found = []
-    if options.language == "de":
-        doubtful |= _among(mark, b":*_/\xc2") & (beyond > ord(" "))
+    doubtful |= (mark == ord("]")) & (ends - firsts <= 3)
+    found = [_superscripts(text)]
+    if options.language in _INNER_SIGNS:
+        doubtful |= _among(mark, _INNER_SIGNS[options.language]) & (beyond > ord(" "))
+    if options.suffixes_names:
+        found.append(np.flatnonzero(_among(text, b"'\x99")))
     if options.language == "fr":
         first, length = text[firsts] | _SMALL, ends - firsts
         length -= np.where(text[ends - 1] == ord("'"), 1, 3).astype(np.uint32)
