@@ -190,3 +190,20 @@ def test_options_that_cannot_work_are_refused(options):
 def test_options_take_lone_strings_lists_and_paths():
     given = ReadingOptions(include="*.txt", text_field=["a", "b"], metadata=Path("sheet.csv"))
     assert given == ReadingOptions(include=("*.txt",), text_field=("a", "b"), metadata="sheet.csv")
+
+
+def test_a_key_of_several_columns_matches_the_fields_of_documents(tmp_path):
+    folder = fill(tmp_path / "texts", "USA_2019.txt USA_2020.txt FRA_2020.txt")
+    rows = "Year,Country,speaker\n2019,usa,A\n2020,USA,B\n2019,FRA,C\n2020,,D\n"
+    options = {"metadata": write(tmp_path / "sheet.csv", rows), "metadata_key": ["country", "year"]}
+    documents = read(
+        folder, notes := Notes(), name_pattern="{country}_{year}", keep_field="speaker", **options
+    )
+    assert {d.id: d.fields.get("speaker") for d in documents} == {
+        "FRA_2020.txt": None,
+        "USA_2019.txt": "A",
+        "USA_2020.txt": "B",
+    }
+    assert (count(notes, "no row in the"), count(notes, "name no document")) == (1, 2)
+    with pytest.raises(WordkinError, match="need fields of those names"):
+        read(folder, **options)

@@ -54,6 +54,7 @@ def faults(value, kind, path):
         ("passage", {"position": 5}, "Passage"),
         ("frequencies", {}, "Frequencies"),
         ("frequencies", {"term": "mouse", "by": "year"}, "Groups"),
+        ("frequencies", {"term": "mouse", "dispersion": True}, "Dispersion"),
         ("phrases", {}, "Phrases"),
         ("keywords", PART | {"measure": "llr"}, "Keywords"),
         ("changes", PART, "Changes"),

@@ -3,7 +3,9 @@
 import re
 
 from playwright.sync_api import expect
-from web.web_support import ANIMALS, COMPUTERS, downloaded, follow_count
+from web.web_support import ANIMALS, COMPUTERS, downloaded, follow_count, serving
+
+import wordkin
 
 
 def column(scope, number):
@@ -38,6 +40,32 @@ def test_several_terms_are_followed_side_by_side(page):
     expect(page.locator("h1")).to_have_text("hot, blew")
     expect(column(page, 4)).to_have_text([row["count"] for row in csv_of(page, page)])
     follow_count(page, column(page.locator(".rates").last, 4).first.get_by_role("link"))
+
+
+def test_strips_show_where_a_term_occurs(page, small_corpus):
+    page.goto("/frequency?term=blew")
+    page.get_by_label("Where it occurs").check()
+    strips, section = small_corpus.frequencies("blew", dispersion=True).strips, page.locator(".dispersion")
+    expect(column(section, 3)).to_have_text([str(strip.count) for strip in strips])
+    expect(section.locator(".strip i")).to_have_count(sum(len(strip.marks) for strip in strips))
+    whole, mark = (section.locator(name).first.bounding_box() for name in (".strip", ".strip i"))
+    assert abs(mark["x"] - whole["x"] - strips[0].marks[0] * whole["width"]) < 1
+    follow_count(page, column(section, 3).last.get_by_role("link"))
+
+
+def test_a_second_field_splits_the_groups(page, tmp_path):
+    uses = [(1900, "Tory", 1), (1900, "Whig", 2), (1910, "Tory", 3), (1910, "Whig", 4)]
+    documents = [
+        wordkin.Document("tax " * n, metadata={"year": year, "party": party}) for year, party, n in uses
+    ]
+    with serving(wordkin.index(documents, tmp_path / "index"), tmp_path / "review.tsv") as client:
+        page.goto(f"{client.base_url}frequency?term=tax&by=year&bin=5")
+        page.get_by_label("Second field").select_option("party")
+        expect(page.locator(".rates h2")).to_have_text(["tax · Tory", "tax · Whig"])
+        whigs = page.locator(".rates").last
+        expect(column(whigs, 1)).to_have_text(["1900-1904", "1910-1914"])
+        expect(column(whigs, 4)).to_have_text(["2", "4"])
+        follow_count(page, column(whigs, 4).first.get_by_role("link"))
 
 
 def test_the_entry_of_a_wildcard_lists_what_it_matched(page, small_corpus):

@@ -32,7 +32,7 @@ class Reading(TypedDict, total=False):
     strip_gutenberg: bool | None
     drop_lines: str | Iterable[str] | None
     metadata: str | PathLike[str] | None
-    metadata_key: str | None
+    metadata_key: str | Iterable[str] | None
     name_pattern: str | None
     field_type: str | Iterable[str] | None
     skip_bad: bool | None

@@ -57,8 +57,9 @@ class ReadingOptions(Options):
     metadata: Option[str | None] = Option(
         None, "a CSV or Excel file with a row for each document", metavar="SHEET", accepts=PATH
     )
-    metadata_key: Option[str | None] = Option(
-        None, "the column of that sheet that holds file names or ids", metavar="COLUMN"
+    metadata_key = repeated(
+        "the sheet's column of file names or ids; or several columns, to match the documents' fields",
+        "COLUMN",
     )
     name_pattern: Option[str | None] = Option(
         None, "metadata from file names, such as '{country}_{year}'", metavar="PATTERN"

@@ -20,7 +20,7 @@ def checked_reading(options: ReadingOptions) -> ReadingOptions:
         check_columns(options.columns)
     if options.name_pattern is not None:
         split_pattern(options.name_pattern)
-    if options.metadata_key is not None and options.metadata is None:
+    if options.metadata_key and options.metadata is None:
         raise UsageError("--metadata-key names a column of a sheet. Give the sheet with --metadata.")
     return options.with_values(tag_map=_tag_rules(options.tag_map)) if options.tag_map else options
 

@@ -38,7 +38,7 @@ class Part:
     files: tuple[InputFile, ...] = ()
     size: int = 0  # estimated bytes of text; 0 if unknown
     sheet: InputFile | None = None
-    sheet_key: str | None = None
+    sheet_key: tuple[str, ...] = ()
     documents: Iterable[object] | None = field(default=None, repr=False)
 
     @property

@@ -41,7 +41,7 @@ def plan_parts(sources: Sources, options: ReadingOptions, notes: Notes, part_byt
     files = _with_tagged_tei(_with_fallback_encoding(files, options, notes), options)
     _refuse_mixture(files)
     _check_name_pattern(files, options, notes)
-    key = options.metadata_key or (column_of_file_names(sheet, files) if sheet else None)
+    key = options.metadata_key or (column_of_file_names(sheet, files) if sheet else ())
     parts = [Part(group, size, sheet, key) for group, size in _groups(files, options, max(1, part_bytes))]
     if sheet and files:
         _report_stray_rows(sheet, files, parts, options, notes)
@@ -167,15 +167,22 @@ def _report_stray_rows(
     # Rows may name records, whose ids only reading shows. A stream cannot be read twice.
     if not all(part.portable for part in parts):
         return
-    prose = [name for name, entry in FORMATS.items() if entry.one_document and options.lines != "documents"]
+    by_name = options.lines != "documents" and len(sheet.key) == 1
+    prose = [name for name, entry in FORMATS.items() if entry.one_document and by_name]
+    every_field = options.with_values(keep_field=(), drop_field=())
     for part in parts:
         holders = tuple(file for file in part.files if file.format not in prose)
-        for passage in read_part(Part(holders), options, Notes()) if stray else ():
-            stray.pop(sheet.key_of_id(passage.id) or "", None)
+        for passage in read_part(Part(holders), every_field, Notes()) if stray else ():
+            stray.pop(sheet.key_of_document(passage.id, passage.metadata) or "", None)
+    if stray and len(stray) == len(sheet.rows) and len(sheet.key) > 1:
+        raise WordkinError(
+            f"No row of {sheet_file.label}, such as {next(iter(stray))!r}, matches a document's "
+            f"{' and '.join(sheet.key)}. Documents need fields of those names, as from --name-pattern."
+        )
     if stray and len(stray) == len(sheet.rows):
         raise WordkinError(
-            f"No row of {sheet_file.label} names a file or a document: its column {sheet.key!r} starts with "
-            f"{next(iter(stray))!r}, and the first file is {files[0].name}. Name the column of file names "
-            "or ids with --metadata-key."
+            f"No row of {sheet_file.label} names a file or a document: its column {sheet.key[0]!r} starts "
+            f"with {next(iter(stray))!r}, and the first file is {files[0].name}. Name the column of file "
+            "names or ids with --metadata-key."
         )
     notes.add("rows of the metadata sheet that name no document", *stray, count=len(stray))

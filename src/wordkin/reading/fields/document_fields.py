@@ -29,8 +29,11 @@ def name_fields(file: InputFile, options: ReadingOptions) -> Metadata | None:
 
 def inherited_fields(file: InputFile, options: ReadingOptions) -> Metadata:
     """Return the name's fields and the folder, which each document of a file gets unless it has its own."""
-    fields = _override([("folder", file.folder)] if file.folder else [], name_fields(file, options))
-    return _kept(fields, options)
+    return _kept(_place_fields(file, options), options)
+
+
+def _place_fields(file: InputFile, options: ReadingOptions) -> Metadata:
+    return _override([("folder", file.folder)] if file.folder else [], name_fields(file, options))
 
 
 def with_metadata(
@@ -42,7 +45,7 @@ def with_metadata(
     notes: Notes,
 ) -> Iterator[Passage]:
     """Add fields. The sheet's override the document's own, which override the name's and the folder."""
-    inherited = inherited_fields(file, options) if file else ()
+    inherited = _place_fields(file, options) if file else ()
     file_key = sheet.key_of_file(file) if sheet and file else None
     for passage in passages:
         if passage.continues or passage.bundle:
@@ -50,7 +53,7 @@ def with_metadata(
             continue
         metadata, row = _override(inherited, passage.metadata), None
         if sheet:
-            for key in filter(None, (file_key, sheet.key_of_id(passage.id))):
+            for key in filter(None, (file_key, sheet.key_of_document(passage.id, metadata))):
                 row = _override(row or (), sheet.rows[key])
             if row is None and (passage.text or passage.sentences):
                 notes.add("documents with no row in the metadata sheet", passage.id or "(no id)")

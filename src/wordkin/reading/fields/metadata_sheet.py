@@ -33,7 +33,7 @@ _USUAL_KEYS = ("filename", "file_name", "file name", "file", "path", "id", "doc_
 
 @dataclass(frozen=True)
 class Sheet:
-    key: str
+    key: tuple[str, ...]  # one column of file names or ids, or several that hold a document's own fields
     rows: dict[str, Metadata]
     by_folded_key: dict[str, str]
 
@@ -41,13 +41,19 @@ class Sheet:
     def fields(self) -> set[str]:
         return {field for row in self.rows.values() for field, _ in row}
 
-    def key_of_id(self, identifier: str | None) -> str | None:
-        if identifier is None or identifier in self.rows:
-            return identifier
-        return self.by_folded_key.get(_fold_key(identifier))
+    def _row_named(self, name: str | None) -> str | None:
+        return name if name is None or name in self.rows else self.by_folded_key.get(_fold_key(name))
+
+    def key_of_document(self, identifier: str | None, fields: Metadata) -> str | None:
+        if len(self.key) == 1:
+            return self._row_named(identifier)
+        values = {"id": identifier or ""} | {fold(field): value for field, value in fields}
+        return self._row_named(_row_name([values.get(fold(column), "") for column in self.key]) or None)
 
     def key_of_file(self, file: InputFile) -> str | None:
-        return next(filter(None, map(self.key_of_id, _spellings(file))), None)
+        return (
+            next(filter(None, map(self._row_named, _spellings(file))), None) if len(self.key) == 1 else None
+        )
 
 
 def find_sheet(options: ReadingOptions) -> InputFile | None:
@@ -66,11 +72,11 @@ def find_sheet(options: ReadingOptions) -> InputFile | None:
     )
 
 
-def column_of_file_names(sheet: InputFile, files: Sequence[InputFile]) -> str | None:
-    """Return the column that names the most files, each once, or None if no column names any."""
+def column_of_file_names(sheet: InputFile, files: Sequence[InputFile]) -> tuple[str, ...]:
+    """Return as a key the column that names the most files, each once. It is empty if none names any."""
     columns: dict[str, list[str]] = {}
     with _opened(sheet) as source:
-        for record in _records(source, None):
+        for record in _records(source, ()):
             for column, value in record.fields.items():
                 if isinstance(value, str | int) and (name := _fold_key(as_string(value))):
                     columns.setdefault(column, []).append(name)
@@ -81,11 +87,11 @@ def column_of_file_names(sheet: InputFile, files: Sequence[InputFile]) -> str | 
         if len(set(names)) == len(names)
     }
     best = max(matches, key=lambda column: (matches[column], fold(column) in _USUAL_KEYS), default=None)
-    return best if best and matches[best] else None
+    return (best,) if best and matches[best] else ()
 
 
 @lru_cache(maxsize=1)
-def load_sheet(sheet: InputFile, key: str | None) -> Sheet:
+def load_sheet(sheet: InputFile, key: tuple[str, ...]) -> Sheet:
     with _opened(sheet) as source:
         return _read(source, key)
 
@@ -110,31 +116,37 @@ def _opened(file: InputFile) -> Iterator[Input]:
         raise WordkinError(str(error).replace(GO_ON, "Fix the metadata sheet.")) from error
 
 
-def _read(source: Input, wanted: str | None) -> Sheet:
+def _row_name(cells: list[str]) -> str:
+    """Return a row's name from its key cells, or "" if one of them is empty."""
+    if len(cells) == 1 or not all(cells):
+        return cells[0] if all(cells) else ""
+    return " | ".join(cell.replace("|", "||") for cell in cells)
+
+
+def _read(source: Input, wanted: tuple[str, ...]) -> Sheet:
     rows: dict[str, Metadata] = {}
-    key = None
+    key: tuple[str, ...] = ()
     for record in _records(source, wanted):
-        if key is None:
-            key = _key_column(source, list(record.fields), wanted)
-        name = as_string(record.fields.pop(key, None))
+        key = key or tuple(_key_column(source, list(record.fields), name) for name in wanted or [None])
+        name = _row_name([as_string(record.fields.pop(column, None)) for column in key])
         try:
             values = flatten(record.fields.items())
         except BadRecordError as error:
             raise source.error(record.line, str(error)) from error
         # A row with no key is kept under its place, and so is reported as naming no document.
         if rows.setdefault(name or source.place(record.line), values) != values:
-            cause = f"{name!r} is in the column {key!r} twice, with different values"
+            cause = f"{name!r} is in the column {' and '.join(map(repr, key))} twice, with different values"
             raise source.error(
                 record.line, cause, "Keep one row, or name another column with --metadata-key."
             )
-    if key is None:
+    if not key:
         raise WordkinError(f"The metadata sheet {source.file.label} has no rows under its header. Check it.")
     return Sheet(key, rows, {_fold_key(name): name for name in rows})
 
 
-def _records(source: Input, key: str | None) -> Iterator[Record]:
+def _records(source: Input, key: tuple[str, ...]) -> Iterator[Record]:
     name = source.file.format or "csv"
-    return reader_of(name if FORMATS[name].records else "csv").records(source, (key,) if key else _USUAL_KEYS)
+    return reader_of(name if FORMATS[name].records else "csv").records(source, key or _USUAL_KEYS)
 
 
 def _key_column(source: Input, columns: list[str], wanted: str | None) -> str:

@@ -87,11 +87,13 @@ declare namespace Api {
   interface Bin { low: number; high: number; observed: number; expected: number }
   interface Affinity { first: string; second: string; bins: Bin[]; notes: string[] }
 
-  interface Frequency { key: string; count: number; documents: number; per_million: number; query: string | null; matched: string | null }
+  interface Frequency { key: string; count: number; documents: number; per_million: number; query: string | null; matched: string | null; where: string[] }
   /** A row of `frequencies` with `by`. Without a term it has no interval, and without numbers or dates no start. */
-  interface Group extends Frequency { where: string[]; words: number; group_documents: number; interval: [number, number] | null; start: number | null }
+  interface Group extends Frequency { values: string[]; words: number; group_documents: number; interval: [number, number] | null; start: number | null }
   interface Frequencies extends Result { by: string | null; total: number; rows: Frequency[]; scope: Scope }
   interface Groups extends Frequencies { by: string; rows: Group[] }
+  interface Strip { document: string | null; count: number; marks: number[]; dp: number | null }
+  interface Dispersion extends Frequencies { strips: Strip[] }
   interface Phrase { term: string; count: number; documents: number; score: number }
   interface Phrases extends Result { phrases: Phrase[]; scope: Scope }
   interface Keyword { term: string; query: string; matched: string | null; counts: number[]; documents: number; logratio: number; score: number }

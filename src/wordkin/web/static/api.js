@@ -74,6 +74,8 @@ export function get(route, values, signal = ofView.signal) {
 
 /** `frequencies` by a field. @param {Page.Values} values */
 export const getGroups = (values) => /** @type {Promise<Api.Groups>} */ (get("frequencies", values));
+/** `frequencies` with `dispersion`. @param {Page.Values} values */
+export const getDispersion = (values) => /** @type {Promise<Api.Dispersion>} */ (get("frequencies", values));
 
 /** @param {Page.Values} values @param {(response: Response) => Promise<Page.Content>} read */
 export function getExport(values, read) {

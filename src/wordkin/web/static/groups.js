@@ -7,7 +7,7 @@ import { counted, fill, h, menu, meter, number, rate, row, table } from "./dom.j
 
 const DOCUMENTS = { name: "id", type: "text", total: 0, range: null };
 const BINS = [1, 2, 5, 10, 20, 25, 50];
-const [USUAL_COLUMNS, MOST_COLUMNS, MOST_TICKS] = [30, 300, 7];
+const [USUAL_COLUMNS, MOST_COLUMNS, MOST_TICKS, MOST_PARTS] = [30, 300, 7, 30];
 const TIME = /year|date|time|decade|period|jahr|année|año|anno/i;
 
 /** @param {Api.Field} field */
@@ -48,6 +48,24 @@ export function grouping(corpus, top) {
   };
 }
 
+/**
+ * A second field, by which the address asks that the groups be split.
+ * @param {Api.Corpus} corpus
+ * @param {string} by
+ */
+export function splitting({ fields }, by) {
+  const names = fields.filter(({ name, type, total }) => name !== by && type === "text" && total > 1 && total <= MOST_PARTS).map(({ name }) => name);
+  const split = names.find((name) => name === parameter("and"));
+  /** Each value of that field, with its groups. @param {Api.Group[]} groups @returns {[string, Api.Group[]][]} */
+  function partsOf(groups) {
+    if (!split) return [["", groups]];
+    const values = [...new Set(groups.map((group) => group.values[1]))];
+    return values.map((value) => [value, groups.filter((group) => group.values[1] === value).map((group) => ({ ...group, key: group.values[0] }))]);
+  }
+  const choices = [["", "and by nothing else"], ...names.map((name) => [name, `and by ${name}`])];
+  return { split, partsOf, splitMenu: names.length > 0 && menu("Second field", choices, split ?? "", (and) => change({ and })) };
+}
+
 /** @param {Api.Group} group */
 export const groupName = ({ key }) => h("bdi.key", { title: key }, key);
 /** @param {Api.Group} group @param {Page.Values} [more] */
@@ -63,12 +81,12 @@ function roundSteps(highest) {
 /**
  * Each column stands at its own number or year, so a gap in the corpus is a gap in the chart.
  * @param {Api.Group[]} groups
- * @param {{ bin: number, highest: number, hint: string, value: Of<number>, describe: Of<string>, href: Of<string> }} chart
+ * @param {{ bin: number, highest: number, hint: string, all?: Api.Group[], value: Of<number>, describe: Of<string>, href: Of<string> }} chart
  */
-export function columns(groups, { bin, value, highest, describe, href, hint }) {
+export function columns(groups, { bin, value, highest, describe, href, hint, all = groups }) {
   /** @param {Api.Group} group */
   const start = (group) => group.start ?? 0;
-  const [first, last] = [start(groups[0]), start(groups[groups.length - 1])];
+  const [first, last] = [Math.min(...all.map(start)), Math.max(...all.map(start))];
   const slots = (last - first) / bin + 1;
   const every = [1, 2, 5, 10, 20, 50, 100].find((step) => slots / step <= MOST_TICKS) ?? slots;
   const readout = h("figcaption", null, hint);
@@ -107,6 +125,7 @@ export function rateChart(groups, bin, more, all = groups) {
   const tallest = Math.max(...all.map((group) => group.per_million));
   return columns(groups, {
     bin,
+    all,
     value: (group) => group.per_million,
     highest: Math.min(1.5 * tallest, Math.max(...all.map((group) => group.interval?.[1] ?? 0))) || 1,
     describe: (group) => `${counted(group.count, "line")} in ${counted(group.words, "word")}, ${rate(group.per_million)} per million (${interval(group)})`,

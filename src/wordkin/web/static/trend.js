@@ -1,9 +1,10 @@
 // Terms' frequency over time, or by any other field: in an entry, and as a view of its own.
 
-import { conditions, go, here, parameters, repeated, view, whole } from "./address.js";
+import { change, conditions, go, here, parameter, parameters, repeated, view, whole } from "./address.js";
 import { csv, get, getGroups } from "./api.js";
-import { counted, csvLink, h, heading, lead, note, notes, pending, senseTag, showMore, sizeOf, tag, title, warnings, word } from "./dom.js";
-import { grouping, rateChart, rateTable } from "./groups.js";
+import { dispersionSection } from "./dispersion.js";
+import { checkbox, counted, csvLink, h, heading, lead, note, notes, pending, senseTag, showMore, sizeOf, tag, title, warnings, word } from "./dom.js";
+import { grouping, rateChart, rateTable, splitting } from "./groups.js";
 import { readingTabs, termForm, termTabs } from "./search.js";
 
 const [IN_AN_ENTRY, FEW, MANY] = [6, 50, 1000];
@@ -36,20 +37,23 @@ export async function frequencyView(corpus) {
   const [terms, more] = [repeated("term"), parameters("pos", "sense")];
   if (!terms.length) return { title: "Frequency", content: title("Frequency", addForm(terms)) };
   const { asked, bin, fieldMenu, binMenu } = grouping(corpus, whole("top") || FEW);
-  const query = { term: terms, ...more, where: conditions(), ...asked };
+  const [{ split, splitMenu, partsOf }, dispersed] = [splitting(corpus, asked.by), Boolean(parameter("dispersion"))];
+  const query = { term: terms, ...more, where: conditions(), ...asked, by: split ? [asked.by, split] : asked.by };
   const result = await getGroups(query);
   const { readings } = terms.length === 1 && corpus.tagged ? await get("readings", { term: terms[0], where: conditions() }) : { readings: [] };
 
   /** @param {string} term */
   function section(term) {
     const rows = result.rows.filter((group) => group.query === term);
-    const leave = terms.length > 1 && h("a.quiet", { href: here({ term: terms.filter((other) => other !== term) }) }, "Remove");
-    return h(
-      "section.rates", null,
-      heading(h("a", { href: view("/word", { term, ...more }) }, word(term)), leave),
-      bin > 0 && rateChart(rows, bin, more, result.rows),
-      rateTable({ by: result.by, rows }, more, { full: true }),
-      leadingNote({ rows }, asked),
+    const leave = () => terms.length > 1 && h("a.quiet", { href: here({ term: terms.filter((other) => other !== term) }) }, "Remove");
+    return partsOf(rows).map(([value, own]) =>
+      h(
+        "section.rates", null,
+        heading([h("a", { href: view("/word", { term, ...more }) }, word(term)), value && h("bdi", null, ` · ${value}`)], leave()),
+        bin > 0 && rateChart(own, bin, more, result.rows),
+        rateTable({ by: asked.by, rows: own }, more, { full: true }),
+        leadingNote({ rows }, asked),
+      ),
     );
   }
 
@@ -57,7 +61,8 @@ export async function frequencyView(corpus) {
   const content = [
     h("div.headword", null, title(name, lead(`${counted(result.total, "occurrence")} · searched: ${sizeOf(result.scope)}`), h("div.tab-rows", null, termTabs({ term: terms[0], ...more }), readingTabs({ term: terms[0], pos: more.pos, readings }))), addForm(terms)),
     warnings(result.warnings),
-    h("div.toolbar", null, fieldMenu, binMenu, csvLink(csv("frequencies", query))),
+    h("div.toolbar", null, fieldMenu, binMenu, splitMenu, checkbox("Where it occurs", dispersed, (dispersion) => change({ dispersion })), csvLink(csv("frequencies", query))),
+    dispersed && terms.map((term) => dispersionSection(term, more, conditions())),
     h("div.multiples", null, terms.map(section)),
     asked.top != null && asked.top < MANY && result.rows.length === asked.top * terms.length && showMore(here({ top: MANY })),
   ];
