@@ -34,8 +34,8 @@ def _marks(offsets: Array, words: int) -> tuple[float, ...]:
     return tuple((distinct(offsets.astype(np.int64) * STEPS // words) / STEPS).tolist())
 
 
-def strips_of(matches: Matches, shown: list[int]) -> list[Strip]:
-    """Return the strip of the whole scope, and then those of some documents."""
+def strips_of(matches: Matches, least: int, top: int) -> list[Strip]:
+    """Return the strip of the whole scope, and then those of the documents that hold the term most."""
     scope, table, starts = matches.scope, matches.index.documents, matches.every.starts
     sizes, bounds = scope.document_words, starts.searchsorted(table.starts)
     counts, dp = np.diff(bounds), None
@@ -44,7 +44,8 @@ def strips_of(matches: Matches, shown: list[int]) -> list[Strip]:
         dp = float(np.abs(counts / len(starts) - sizes / scope.words).sum() / 2)
     in_scope = offsets + np.repeat(np.cumsum(sizes) - sizes, counts)
     strips = [Strip(matches.label, None, len(starts), scope.words, _marks(in_scope, scope.words), dp)]
-    for document in shown:
+    held = np.flatnonzero(counts >= least)
+    for document in np.sort(held[np.argsort(-counts[held], kind="stable")[:top]]).tolist():
         own, words = offsets[bounds[document] : bounds[document + 1]], sizes.item(document)
         strips.append(Strip(matches.label, table.id(document), len(own), words, _marks(own, words)))
     return strips

@@ -119,16 +119,11 @@ def _by_group(groups: Groups, matches: Matches | None, options: FrequenciesOptio
     ]
 
 
-def _dispersed(
-    scope: Scope, terms: Sequence[Matches], options: FrequenciesOptions
-) -> tuple[list[Frequency], list[Strip]]:
+def _dispersed(terms: Sequence[Matches], options: FrequenciesOptions) -> tuple[list[Frequency], list[Strip]]:
     """The rows and strips of the documents that hold each term most, in the corpus's order."""
-    table, rows, strips = scope.index.documents, list[Frequency](), list[Strip]()
+    rows, strips = list[Frequency](), list[Strip]()
     for matches in terms:
-        counts = np.diff(matches.every.starts.searchsorted(table.starts))
-        held = np.flatnonzero(counts >= (options.min_count or 1))
-        shown = np.sort(held[np.argsort(-counts[held], kind="stable")[: options.top or DEFAULT_TOP]])
-        strips += (own := strips_of(matches, shown.tolist()))
+        strips += (own := strips_of(matches, options.min_count or 1, options.top or DEFAULT_TOP))
         rows += [
             Frequency(
                 strip.document,
@@ -167,7 +162,7 @@ def frequencies(scope: Scope, terms: Sequence[Matches], options: FrequenciesOpti
     warnings += [str(matches.absence()) for matches in terms if not matches.count]
     total, subject = sum(matches.count for matches in terms), ", ".join(matches.label for matches in terms)
     if options.dispersion:
-        rows, strips = _dispersed(scope, terms, options)
+        rows, strips = _dispersed(terms, options)
         subject = f"Where {subject} {'occur' if len(terms) > 1 else 'occurs'}"
     elif options.by:
         groups = grouped(scope, options.by, options.bin)

@@ -118,9 +118,9 @@ def _opened(file: InputFile) -> Iterator[Input]:
 
 def _row_name(cells: list[str]) -> str:
     """Return a row's name from its key cells, or "" if one of them is empty."""
-    if len(cells) == 1 or not all(cells):
-        return cells[0] if all(cells) else ""
-    return " | ".join(cell.replace("|", "||") for cell in cells)
+    if not all(cells):
+        return ""
+    return cells[0] if len(cells) == 1 else " | ".join(cell.replace("|", "||") for cell in cells)
 
 
 def _read(source: Input, wanted: tuple[str, ...]) -> Sheet:
