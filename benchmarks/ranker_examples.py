@@ -12,7 +12,8 @@ from wordkin.arrays import Array
 from wordkin.lookup.index import Index
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity import ranker
-from wordkin.similarity.building.stages import Build
+from wordkin.similarity.building.build import Build
+from wordkin.similarity.building.stages import run_stages
 from wordkin.similarity.proposals import closest_pairs
 from wordkin.similarity.settings import settings_for
 from wordkin.similarity.signals.base import Pairs, Side
@@ -132,7 +133,7 @@ def examples(folder: Path, settings: Settings, gold: Gold, threads: int) -> dict
         assert writer.previous
         index = Index(folder, writer.previous)
         build = Build(index, settings_for(index, settings), pool)
-        thesaurus = Thesaurus(index, entry=build.run())
+        thesaurus = Thesaurus(index, entry=run_stages(build))
         texts = thesaurus.texts(np.arange(len(thesaurus)))
         headwords = _headwords(thesaurus, texts, gold)
         heads = np.array(list(headwords))

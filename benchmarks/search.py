@@ -17,7 +17,8 @@ from wordkin.evaluation.thesaurus_scoring import DEPTH, list_scores
 from wordkin.lookup.index import Index
 from wordkin.options.search import SearchOptions
 from wordkin.options.thesaurus import PRESETS, Settings
-from wordkin.similarity.building.stages import Build
+from wordkin.similarity.building.build import Build
+from wordkin.similarity.building.stages import unsearched
 from wordkin.similarity.profiles import Profile
 from wordkin.similarity.search.join import join, make_tile, tile_count
 from wordkin.similarity.search.pairwise import naive
@@ -126,7 +127,7 @@ def run(options: argparse.Namespace) -> None:
         assert writer.previous
         index = Index(options.index, writer.previous)
         settings = settings_for(index, Settings(preset=options.preset, canonical=CANONICAL))
-        thesaurus = Build(index, settings, pool).unsearched()
+        thesaurus = unsearched(Build(index, settings, pool))
         experiment = Experiment(thesaurus, synonyms_of(options.synonyms), options.terms, options.threads)
         title = f"{settings.contexts.capitalize()} contexts, {options.preset} recipe"
         title += f", {len(experiment.rows):,} terms"

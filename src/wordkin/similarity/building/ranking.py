@@ -1,4 +1,4 @@
-"""The task that turns a block of shortlists into the stored lists."""
+"""The stage of a build that turns the shortlists into the stored lists."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,11 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array, run_starts
+from wordkin.cooccurrence.proximity import COUNTS
 from wordkin.similarity import ranker
+from wordkin.similarity.building.build import Build
 from wordkin.similarity.building.counting import Block, collect
 from wordkin.similarity.building.neighbor_files import compiled_cosines
 from wordkin.similarity.building.proximity_files import Neighborhood, grade_rows
 from wordkin.similarity.building.vector_files import join_arrays
+from wordkin.similarity.shortlist import shortlist_size
 from wordkin.similarity.signals.base import Side
 from wordkin.similarity.signals.frequency import is_rare
 from wordkin.stopping import checkpoint
@@ -53,3 +56,12 @@ def rank_block(folder: Path, task: RankTask) -> Receipt:
             )
             parts.append(ranker.best_neighbors(pairs, task.neighbors))
     return Receipt({"neighbors": write_arrays(folder, "neighbors", join_arrays(parts), scratch=True)})
+
+
+def rank(build: Build) -> None:
+    size = min(shortlist_size(build.settings, build.settings.neighbors), len(build.terms))
+    build.shortlists = build.files["neighbors"]
+    shortlists = Neighborhood(build.files["terms"], build.shortlists, COUNTS * size)
+    blocks = build.count(shortlists, "Counting company", 2 * size)
+    tasks = [RankTask(block, shortlists, build.files["traits"], build.settings.neighbors) for block in blocks]
+    build.keep("neighbors", build.stage("Ranking", rank_block, tasks))

@@ -6,6 +6,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.similarity import ranker
+from wordkin.similarity.building.build import Build
 from wordkin.similarity.building.neighbor_files import compiled_cosines
 from wordkin.similarity.building.vector_files import join_arrays
 from wordkin.similarity.encoding import Encoder
@@ -14,8 +15,9 @@ from wordkin.similarity.signals.base import Described, Survey, Values
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.topic_vectors import topic_vectors, unit_rows
 from wordkin.stopping import checkpoint
+from wordkin.storage.files import write_arrays
 from wordkin.workers.pool import map_threads
-from wordkin.workers.progress import advance
+from wordkin.workers.progress import advance, progress_bar
 
 _TEXTS_AT_ONCE = 512  # fixed, since a quantized model rounds by what else is in its batch
 _CENTERED_ON = 4  # batches, of the commonest terms
@@ -68,3 +70,16 @@ def traits_of(thesaurus: Thesaurus, texts: list[str], embeddings: Values, thread
         for found in map_threads(lambda job: job(), jobs, threads)
         for name, values in found.items()
     } | embeddings
+
+
+def survey(build: Build) -> None:
+    """Store what the shortlists tell of each term and of the corpus's spelling."""
+    thesaurus, embeddings = Thesaurus(build.index, entry=build.entry()), {}
+    texts, shown = thesaurus.texts(np.arange(len(thesaurus))), build.pool.show_progress
+    if build.encoder:
+        with progress_bar("Encoding terms", len(texts), "term", shown):
+            embeddings = embeddings_of(build.encoder, texts, build.needs.threads)
+    with progress_bar("Surveying terms", 1, "thesaurus", shown):
+        build.files["habits"] = write_arrays(build.folder, "habits", habits_of(thesaurus, texts).arrays())
+        traits = traits_of(thesaurus, texts, embeddings, build.needs.threads)
+        build.files["traits"] = write_arrays(build.folder, "traits", traits)

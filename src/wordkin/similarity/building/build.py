@@ -1,0 +1,113 @@
+"""The state of one thesaurus build, which its stages share."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
+from wordkin.lookup.index import Index
+from wordkin.matching.where import select
+from wordkin.options.thesaurus import Settings
+from wordkin.similarity.building.counting import (
+    Block,
+    Counting,
+    Held,
+    InWindows,
+    count_stretch,
+    plan_blocks,
+    plan_held_blocks,
+)
+from wordkin.similarity.building.memory_plan import MemoryPlan
+from wordkin.similarity.encoding import Encoder
+from wordkin.similarity.phrasing.census import take_census
+from wordkin.similarity.terms import Terms
+from wordkin.similarity.topic_vectors import APART
+from wordkin.storage.files import StoredFile, concatenate_files, verify_once, write_arrays
+from wordkin.storage.manifest import ThesaurusEntry
+from wordkin.storage.receipts import Receipt
+from wordkin.workers.pool import Pool
+from wordkin.workers.progress import progress_bar
+
+Task = TypeVar("Task")
+
+
+class Build:
+    def __init__(self, index: Index, settings: Settings, pool: Pool) -> None:
+        self.index, self.folder, self.settings, self.pool = index, index.folder, settings, pool
+        for stored in (index.manifest.documents, *index.manifest.vocabularies.values()):
+            verify_once(self.folder, stored)
+        self.encoder = Encoder(settings.model, download=True) if settings.model else None
+        self.terms = Terms.of(index, settings)
+        self.needs = MemoryPlan(self.terms, settings, pool.budget)
+        self.needs.check(self.folder)
+        if settings.phrases and len(self.terms):
+            self._find_phrases()
+        self.facts: dict[str, Any] = {
+            "terms": len(self.terms),
+            "phrases": len(self.terms) - self.terms.word_rows,
+            "words": index.words,
+            "contexts": 0,
+            "entries": 0,
+            "search": "exact",
+            "recall": 1.0,
+            **({"model_revision": self.encoder.revision} if self.encoder else {}),
+        }
+        self.files = {"terms": write_arrays(self.folder, "terms", self.terms.arrays)}
+        self.held: Held | None = None
+        self.shortlists: StoredFile | None = None
+
+    def _find_phrases(self) -> None:
+        index, settings = self.index, self.settings
+        for segment in index.manifest.segments:
+            verify_once(self.folder, segment.file)
+        with progress_bar("Finding phrases", 1, "corpus", self.pool.show_progress):
+            selection, threads = select(index, settings.where), self.needs.phrase_threads
+            census = take_census(index, selection, settings.unit, settings.min_count, threads)
+        self.terms = self.terms.with_phrases(*census)
+        self.needs = dataclasses.replace(self.needs, terms=self.terms)
+
+    def stage(
+        self, label: str, function: Callable[[Path, Task], Receipt], tasks: Sequence[Task]
+    ) -> list[StoredFile]:
+        receipts = self.pool.stage(label, function, self.folder, tasks, self.needs.threads)
+        return [stored for receipt in receipts for stored in receipt.files.values()]
+
+    def keep(self, kind: str, parts: list[StoredFile]) -> None:
+        self.files[kind] = concatenate_files(self.folder, kind, parts)
+
+    def _stretch(self, start: int, stop: int) -> Stretch:
+        index, settings, whole = self.index, self.settings, self.held.text if self.held else None
+        shared = index, index.manifest.corpus_hash, self.files["terms"], settings.unit, settings.where
+        return Stretch(*shared, start, min(stop, index.words), whole)
+
+    def stretches(self, contexts: int | None) -> list[Stretch]:
+        size = self.needs.stretch_words(contexts)
+        return [self._stretch(start, start + size) for start in range(0, self.index.words, size)]
+
+    def hold_corpus(self) -> None:
+        self.needs = self.needs if self.pool.cluster else self.needs.holding(self.index.words)
+        if self.needs.held_words:
+            with progress_bar("Reading the corpus", 1, "corpus", self.pool.show_progress):
+                corpus, threads = self._stretch(0, self.index.words), self.needs.threads
+                text = Text.read(corpus, self.terms, threads)
+                self.held = Held(corpus, text, Occurrences.of(text, self.terms, threads))
+
+    def blocks(self, counted: list[StoredFile], width: int, row_entries: int = 0) -> list[Block]:
+        sizes = len(self.terms), width, self.index.words, self.needs.block_entries, row_entries
+        return plan_blocks(self.folder, counted, *sizes)
+
+    def count(
+        self, counting: Counting, label: str = "Counting contexts", row_entries: int = 0
+    ) -> list[Block]:
+        """Count stretch by stretch, and return the blocks. A corpus in memory is counted block by block."""
+        if self.held:
+            return plan_held_blocks(self.held, counting, self.needs.block_entries, row_entries)
+        contexts = counting.per_occurrence if isinstance(counting, InWindows) else 2 * APART
+        tasks = [(stretch, counting) for stretch in self.stretches(contexts)]
+        return self.blocks(self.stage(label, count_stretch, tasks), counting.width, row_entries)
+
+    def entry(self) -> ThesaurusEntry:
+        return ThesaurusEntry(
+            self.settings.to_dict(), self.index.manifest.corpus_hash, self.facts, self.files
+        )
