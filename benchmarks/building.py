@@ -1,76 +1,62 @@
-"""Whole builds: with phrases and without, and beside an earlier wordkin; and the first after installing."""
+"""Default builds, beside those of an earlier wordkin: time, memory, disk and the fixed costs."""
 
 import argparse
 import shutil
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
+from benchmarks.indexing import size_of, small_sample, words_in
+from benchmarks.measuring import Cost, measure, wordkin
 
-import wordkin
-from benchmarks import measuring
-from benchmarks.entries import stored_lists
-from benchmarks.gold import synonyms_of
-from benchmarks.indexing import small_sample
-from wordkin.evaluation.thesaurus_scoring import list_scores
+_SMALL_WORDS = 20_000
 
 
-def _invr(index: Path, gold: Path) -> float:
-    """Over single-word neighbors."""
-    synonyms = synonyms_of(gold)
-    lists = stored_lists(wordkin.open(index), synonyms, 100)
-    words = ([text for text in lists.get(headword, ()) if " " not in text] for headword in synonyms)
-    return np.mean([list_scores(*pair)[0] for pair in zip(words, synonyms.values(), strict=True)]).item()
+class Version:
+    """A wordkin with its own index and its own cache of compiled kernels."""
+
+    def __init__(self, name: str, source: Path | None, work: Path) -> None:
+        self.name, self.index, self.kernels = name, work / name, work / f"{name}-kernels"
+        self.environment = {"NUMBA_CACHE_DIR": str(self.kernels)}
+        self.environment |= {"PYTHONPATH": str(source)} if source else {}
+
+    def run(self, command: str, files: Sequence[Path]) -> Cost:
+        shutil.rmtree(self.index, ignore_errors=True)
+        return measure(wordkin(command, *files, "--out", self.index, "--threads", 2), self.environment)
 
 
-def _run(arguments: list[object], out: Path, package: Path | None, cache: Path) -> measuring.Cost:
-    shutil.rmtree(out, ignore_errors=True)
-    environment = {"NUMBA_CACHE_DIR": str(cache)} | ({"PYTHONPATH": str(package)} if package else {})
-    return measuring.measure(measuring.wordkin(*arguments, "--out", out, "--threads", 2), environment)
-
-
-def first_build(options: argparse.Namespace, work: Path) -> None:
-    def cold(package: Path | None) -> measuring.Cost:
-        shutil.rmtree(work / "cold", ignore_errors=True)
-        return _run(["demo"], work / "demo", package, work / "cold")
-
-    rounds = [(cold(None), cold(options.earlier)) for _ in range(options.rounds)]
-    ours, theirs = map(measuring.median, zip(*rounds, strict=True))
-    print(f"The demo with an empty kernel cache: {ours}; {ours.wall / theirs.wall:.2f} of the earlier time")
-
-
-def builds(options: argparse.Namespace, work: Path) -> None:
-    ways = {"default": ([], None), "no-phrases": (["--no-phrases"], None), "earlier": ([], options.earlier)}
-    ways = {name: way for name, way in ways.items() if name != "earlier" or options.earlier}
-    sample = small_sample(options.files, work / "sample.jsonl", 500_000)
-    for package in (None, options.earlier):
-        _run(["build", sample], work / "sample", package, work / "kernels")
-    command = ["build", *options.files, "--min-count", options.min_count]
-    rounds = [
-        [
-            _run(command + flags, work / name, package, work / "kernels")
-            for name, (flags, package) in ways.items()
-        ]
-        for _ in range(options.rounds)
-    ]
-    costs = dict(zip(ways, map(measuring.median, zip(*rounds, strict=True)), strict=True))
-    for name, cost in costs.items():
-        print(f"{name}: {cost}; {cost.wall / costs['no-phrases'].wall:.2f} of the time without phrases")
-        print(f"  INVR {_invr(work / name, options.synonyms):.3f}. {cost.output.splitlines()[-1]}")
+def compare(
+    title: str, versions: Sequence[Version], command: str, files: Sequence[Path], rounds: int
+) -> None:
+    """Run the versions in turn, and print the fastest run of each, with its memory and disk."""
+    runs = [[version.run(command, files) for version in versions] for _ in range(rounds)]
+    words, figures = words_in(versions[0].index), []
+    print(f"{title}: {words:,} words")
+    for version, costs in zip(versions, zip(*runs, strict=True), strict=True):
+        best, size = min(costs, key=lambda cost: cost.wall), size_of(version.index)
+        figures.append((best.wall, max(cost.peak for cost in costs), size))
+        print(f"  {version.name:<8}{best}; disk {size / 1e6:,.0f} MB, {size / words:.2f} bytes a word")
+        print(f"  {'':<8}{best.output.splitlines()[-1]}", flush=True)
+    if len(figures) == 2:
+        time, memory, disk = (ours / theirs for ours, theirs in zip(*figures, strict=True))
+        print(f"  {1 / time:.2f} times as fast, in {memory:.2f} of the memory and {disk:.2f} of the disk")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "files", nargs="*", type=Path, help="JSON Lines; none for the first build of the demo"
-    )
+    parser.add_argument("files", nargs="+", type=Path, help="uncompressed JSON Lines with a `text` field")
     parser.add_argument("--earlier", type=Path, help="the src folder of another version")
-    parser.add_argument("--synonyms", type=Path, help="a gold file, which goes with the files")
-    parser.add_argument("--min-count", type=int, default=5)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as work:
-        (builds if options.files else first_build)(options, Path(work))
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        versions = [Version("this", None, work)]
+        versions += [Version("earlier", options.earlier, work)] if options.earlier else []
+        small = [small_sample(options.files, work / "small.jsonl", _SMALL_WORDS)]
+        compare("The first build after installing", versions, "build", small, 1)
+        compare("A small build", versions, "build", small, options.rounds)
+        compare("The index alone", versions, "index", options.files, options.rounds)
+        compare("The whole build", versions, "build", options.files, options.rounds)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Measures the time and memory of a child process."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -63,6 +64,12 @@ class _Sampler(threading.Thread):
                 self.peak_unmapped = max(self.peak_unmapped, resident - mapped)
 
 
+def _recorded_peak(usage: resource.struct_rusage) -> int:
+    """Return the system's exact peak of a child, unless it may be that of this process, which it inherits."""
+    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) if usage.ru_maxrss > own else 0
+
+
 def measure(command: Command, environment: Mapping[str, str] | None = None) -> Cost:
     """Run a command to its end. Memory is sampled 50 times a second. A failure ends the benchmark."""
     arguments = list(map(str, command))
@@ -84,7 +91,8 @@ def measure(command: Command, environment: Mapping[str, str] | None = None) -> C
             message = errors.read().decode(errors="replace")[-4000:]
             raise SystemExit(f"{' '.join(arguments)} ended with status {process.returncode}:\n{message}")
         cpu = usage.ru_utime + usage.ru_stime
-        return Cost(wall, cpu, sampler.peak, sampler.peak_unmapped, output.read().decode(errors="replace"))
+        peak = max(sampler.peak, _recorded_peak(usage))
+        return Cost(wall, cpu, peak, sampler.peak_unmapped, output.read().decode(errors="replace"))
 
 
 def median(costs: Iterable[Cost]) -> Cost:
