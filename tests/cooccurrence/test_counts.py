@@ -16,6 +16,7 @@ from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.cooccurrence.ngrams import KeyFilter, NgramCounts, count_ngrams, keys_of, ngrams_from
 from wordkin.cooccurrence.pairs import pairs_apart
 from wordkin.cooccurrence.proximity import COUNTS, FUNCTION_WORDS, count_companies, count_company
+from wordkin.cooccurrence.proximity_matrix import proximity_counts
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.cooccurrence.tokens import TokenReader, passage_starts
 from wordkin.cooccurrence.windows import at_offset, count_around
@@ -158,9 +159,7 @@ def test_proximity_in_queries_and_builds(case):
     ranks = [-1, *(case.terms.texts.index(word.text) for word in case.words), -1]
     rows = [case.terms.texts.index(text) for text in ASKED]
     neighbors = np.tile(np.array(rows, np.int32), (len(case.terms), 1))
-    built = case.built(
-        lambda text, occurrences: matrix.proximity_counts(text, occurrences, case.terms, neighbors)
-    )
+    built = case.built(lambda text, occurrences: proximity_counts(text, occurrences, case.terms, neighbors))
     for first, (slot, second) in product(ASKED, enumerate(ASKED)):
         near, far = (
             case.pairs(first, second, *limits) + case.pairs(second, first, *limits)

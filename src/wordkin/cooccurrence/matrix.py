@@ -8,13 +8,10 @@ import numpy as np
 
 from wordkin.arrays import Array, distinct, expand_ranges, joined, offsets_of, read_only, run_starts, tally
 from wordkin.cooccurrence.contexts import Windows
-from wordkin.cooccurrence.count_kernels import BATCH, add_rows, count_proximity, count_windows
+from wordkin.cooccurrence.count_kernels import BATCH, add_rows, count_windows
 from wordkin.cooccurrence.ngrams import MOST_WORDS
-from wordkin.cooccurrence.proximity import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR
 from wordkin.cooccurrence.ranked_text import Occurrences, RankedTerms, Text
 from wordkin.lookup.index import Index
-
-PROXIMITY_ENTRIES = 8 * (FAR + 2 * MOST_WORDS + 1)  # the most that one occurrence brings
 
 
 @dataclass(frozen=True)
@@ -67,33 +64,6 @@ def window_counts(text: Text, occurrences: Occurrences, windows: Windows) -> Cou
     shape = windows.reach, windows.words, windows.relations
     count_windows(text.words, tuple(occurrences), shape, room, found)
     return Counts(*found).span(0, len(occurrences.extents))
-
-
-def _first_words(terms: RankedTerms) -> tuple[Array, Array]:
-    """Return, as offsets and entries, the rows of the words that may open each row that is a phrase."""
-    keys = np.empty(0, np.int64)
-    if lexicon := terms.lexicon:
-        firsts = np.minimum(terms.arrays["ranks"][lexicon.readings[:, 0]], len(terms))
-        keys = distinct(lexicon.owners.astype(np.int64) + terms.word_rows << 32 | firsts)
-    return offsets_of(np.bincount(keys >> 32, minlength=len(terms))).astype(np.int32), keys.astype(np.int32)
-
-
-def proximity_counts(text: Text, occurrences: Occurrences, terms: RankedTerms, neighbors: Array) -> Counts:
-    """Count the `proximity.Company` of each term with each of its row of `neighbors`, which -1 pads.
-
-    A context is the neighbor's slot times COUNTS, plus the number of the count.
-    """
-    found = _room_for(occurrences, PROXIMITY_ENTRIES, COUNTS * neighbors.shape[1])
-    count_proximity(
-        (text.words, text.document_starts),
-        (text.phrase_index, text.phrases.starts, text.phrases.ends, text.phrases.phrases),
-        tuple(occurrences),
-        (read_only(neighbors), _first_words(terms)),
-        (CLOSEST, NEAR, FAR, FUNCTION_WORDS, MOST_WORDS),
-        (np.zeros(len(terms) + 1, np.uint16), np.zeros((neighbors.shape[1] + 1, COUNTS), np.uint32)),
-        found,
-    )
-    return Counts(*found).span(0, len(neighbors))
 
 
 def phrase_counts(text: Text, terms: RankedTerms, distance: int) -> Counts:

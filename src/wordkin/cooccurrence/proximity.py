@@ -2,7 +2,7 @@
 
 Opposites and siblings come in parallel frames: "hot water and cold water". Synonyms only share a topic, so
 they meet as often a few lines apart as in one sentence. Queries count them here, and builds count all
-terms at once with `matrix.proximity_counts`.
+terms at once with `proximity_matrix.proximity_counts`.
 """
 
 from dataclasses import dataclass

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array, offsets_of, run_starts
-from wordkin.cooccurrence.matrix import PROXIMITY_ENTRIES, Counts, proximity_counts
+from wordkin.cooccurrence.matrix import Counts
 from wordkin.cooccurrence.proximity import COUNTS
+from wordkin.cooccurrence.proximity_matrix import PROXIMITY_ENTRIES, proximity_counts
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.similarity.kinds.grades import graded
 from wordkin.similarity.terms import Terms
