@@ -2,11 +2,12 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field, fields
 from types import MappingProxyType
 from typing import Any
 
 from wordkin.errors import UsageError
+from wordkin.lookup.documents import Documents
 from wordkin.lookup.fields import fields_of
 from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
@@ -16,6 +17,7 @@ from wordkin.storage.manifest import FORMAT_VERSION, ThesaurusEntry
 from wordkin.workers.memory_budget import format_size
 
 _FIELDS_SHOWN = 12
+_DUPLICATES_GIVEN = 20  # unless all are asked for
 
 
 def as_flags(settings: Mapping[str, Any]) -> str:
@@ -51,6 +53,18 @@ class FieldValue:
     value: str
     documents: int
     words: int
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    """A document that nearly repeats a longer one, or a part of it."""
+
+    document: str
+    words: int
+    original: str
+    original_words: int
+    shared: float  # the share of its runs of five words that the original has too, estimated from a sample
+    identical: bool
 
 
 @dataclass(frozen=True)
@@ -99,12 +113,15 @@ class Info(Result):
     fields: tuple[str, ...]
     types: Mapping[str, str] = field(hash=False)  # of each field: number, date or text
     values: tuple[FieldValue, ...] | None  # of the field that was asked for
+    duplicate_count: int
+    duplicates: tuple[Duplicate, ...]  # the longest, unless all were asked for
     segments: int
     size: int  # in bytes, with the thesauri
     thesauri: Mapping[str, ThesaurusInfo] = field(hash=False)
     warnings: tuple[str, ...]
     provenance: Mapping[str, Any] = field(hash=False)
     _name: str = field(compare=False)
+    _lists_duplicates: bool = field(compare=False)
 
     def _counts(self) -> str:
         nouns = {"document": self.documents, "sentence": self.sentences, "word": self.words}
@@ -119,13 +136,30 @@ class Info(Result):
         )
         return [f"Fields for --where: {names}."] if names else []
 
+    def _duplicates_view(self) -> View:
+        title = f"{self._name}: {counted(self.duplicate_count, 'near-duplicate document')}."
+        rows = [
+            (*astuple(each)[:4], "identical" if each.identical else f"{each.shared:.0%}")
+            for each in self.duplicates
+        ]
+        advice = [
+            "shared: about how many of a document's runs of five words are also in its original.",
+            "Their words count twice. Take one of each pair out with: wordkin remove INDEX ID...",
+        ]
+        table = Table(("document", "words", "original", "original words", "shared"), rows)
+        return View(title, table, advice if rows else (), right_aligned=["shared"])
+
     def _view(self) -> View:
+        if self._lists_duplicates:
+            return self._duplicates_view()
         usual = WordOptions().as_dict()
         chosen = {
             name: value for name, value in self.provenance["settings"].items() if value != usual.get(name)
         }
         lines = [f"Word options: {as_flags(chosen)}"] if chosen else []
         lines += self._metadata(len(self.fields))
+        if self.duplicate_count:
+            lines.append(f"Near-duplicate documents, which --duplicates lists: {self.duplicate_count:,}.")
         lines.append(
             f"{format_size(self.size)} in all; {counted(self.segments, 'segment')}; "
             f"format version {self.format_version}; corpus hash {self.provenance['corpus']}."
@@ -141,7 +175,9 @@ class Info(Result):
         return Table(("value", "documents", "words"), rows) if rows else None
 
     def _records(self) -> Table:
-        """Return one row for each value that was asked for, or else for each thesaurus."""
+        """Return one row for each value or duplicate that was asked for, or else for each thesaurus."""
+        if self._lists_duplicates:
+            return Table([each.name for each in fields(Duplicate)], list(map(astuple, self.duplicates)))
         if table := self._values_table():
             return table
         own = ("format_version", "documents", "sentences", "words", "terms", "lemmas", "segments", "size")
@@ -168,7 +204,18 @@ def _field_values(index: Index, name: str) -> tuple[tuple[FieldValue, ...], tupl
     return tuple(map(FieldValue, groups.keys, groups.sizes.tolist(), groups.words.tolist())), groups.warnings
 
 
-def info_of(index: Index, listed_field: str | None = None) -> Info:
+def _duplicates(documents: Documents, most: int | None) -> tuple[Duplicate, ...]:
+    def named(number: int) -> tuple[str, int]:
+        return documents.id(number), int(documents.starts[number + 1] - documents.starts[number])
+
+    rows = zip(*(column[:most].tolist() for column in documents.duplicates()), strict=True)
+    return tuple(
+        Duplicate(*named(repeat), *named(original), percent / 100, identical)
+        for repeat, original, percent, identical in rows
+    )
+
+
+def info_of(index: Index, listed_field: str | None = None, lists_duplicates: bool = False) -> Info:
     manifest = index.manifest
     values, doubts = (None, ()) if listed_field is None else _field_values(index, listed_field)
     thesauri = {name: ThesaurusInfo.of(index, entry) for name, entry in sorted(manifest.thesauri.items())}
@@ -184,10 +231,13 @@ def info_of(index: Index, listed_field: str | None = None) -> Info:
         fields=tuple(index.documents.fields),
         types=MappingProxyType({name: each.type for name, each in fields_of(index).items()}),
         values=values,
+        duplicate_count=len(index.documents.duplicates()[0]),
+        duplicates=_duplicates(index.documents, None if lists_duplicates else _DUPLICATES_GIVEN),
         segments=len(manifest.segments),
         size=sum(stored.size for stored in set(manifest.files())),
         thesauri=MappingProxyType(thesauri),
         warnings=(*(warning for name, info in thesauri.items() for warning in info._warnings(name)), *doubts),
         provenance=index.provenance(),
         _name=index.folder.name,
+        _lists_duplicates=lists_duplicates,
     )

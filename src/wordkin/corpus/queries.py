@@ -43,7 +43,7 @@ Headword = tuple[str, str | None]
 def info(snapshot: Snapshot, options: InfoOptions) -> Info:
     from wordkin.corpus.info import info_of, whole
 
-    return info_of(whole(snapshot.index), options.values)
+    return info_of(whole(snapshot.index), options.values, options.duplicates)
 
 
 def _similar(snapshot: Snapshot, matches: Matches, options: SimilarOptions) -> Similar:

@@ -13,6 +13,7 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import UsageError
 from wordkin.indexing.cleaning import cleaned, long_paragraphs, survey_batches
+from wordkin.indexing.documents.shingle_kernels import Shingles, sample_shingles
 from wordkin.indexing.documents.table import DocumentLog, KnownDocuments
 from wordkin.indexing.segments.stream import Stream
 from wordkin.indexing.segments.writing import write_segment_and_terms
@@ -60,6 +61,7 @@ class _Batch:
     sentences: int
     punctuation: int | None
     attributes: frozenset[str]
+    shingles: Shingles
     notes: Notes
     paragraphs: Array = field(default_factory=lambda: np.zeros(0, np.uint64))  # hashes of the long ones
     paragraph_passages: Array = field(default_factory=lambda: np.zeros(0, np.int64))
@@ -139,7 +141,10 @@ def _write_stream(folder: Path, stream: Stream, segment_words: int, notes: Notes
         segments.append((*write_segment_and_terms(folder, piece), len(piece)))
         sync_files(folder, segments[-1][:1])  # here, where the wait overlaps other work
     sentences = len(stream.sentence_starts) + stream.wordless_sentences
-    return _Batch(segments, stream.passage_words, sentences, stream.punctuation, stream.attributes, notes)
+    shingles = sample_shingles(stream)
+    return _Batch(
+        segments, stream.passage_words, sentences, stream.punctuation, stream.attributes, shingles, notes
+    )
 
 
 def _index_batch(folder: Path, task: PartTask, source: Sequence[Passage]) -> _Batch:
@@ -218,7 +223,7 @@ def _receipt(batches: Iterable[_Batch], log: DocumentLog, notes: Notes) -> Recei
     sizes: list[int] = []
     sentences, punctuation, attributes = 0, None, set[str]()
     for batch in batches:
-        log.record_batch(batch.passage_words, batch.paragraphs, batch.paragraph_passages)
+        log.record_batch(batch.passage_words, batch.shingles, batch.paragraphs, batch.paragraph_passages)
         notes.merge(batch.notes)
         sentences += batch.sentences
         attributes |= batch.attributes

@@ -14,6 +14,7 @@ from wordkin.arrays import Array
 from wordkin.errors import WordkinError
 from wordkin.indexing.documents.field_typing import with_typed_fields
 from wordkin.indexing.documents.identity import ReadRequest, Selection, select_documents
+from wordkin.indexing.documents.near_duplicates import note_near_duplicates
 from wordkin.indexing.documents.origins import Origins
 from wordkin.indexing.documents.table import MEMORY_PER_LOG_BYTE, Candidates, log_files
 from wordkin.indexing.segments.rewriting import rearranged
@@ -177,6 +178,8 @@ def with_parts(
         ),
         reading=old.reading if old else {},
     )
+    if request:
+        note_near_duplicates(Index(folder, manifest).documents, order >= candidates.old_count, notes)
     if old:
         borders = candidates.starts[order], candidates.starts[order + 1]
         manifest = rearranged(Index(folder, manifest), *borders, segment_words, True, budget)

@@ -27,6 +27,12 @@ class Documents:
     def id(self, document: int) -> str:
         return self.ids.strings[document] or f"document:{document + 1}"
 
+    def duplicates(self) -> tuple[Array, Array, Array, Array]:
+        """Return the near-duplicates, their originals, the percentages shared, and which are exact copies."""
+        copies, originals = self.arrays["duplicate.documents"], self.arrays["duplicate.originals"]
+        first, second = (self.arrays["fingerprints"][some] for some in (copies, originals))
+        return copies, originals, self.arrays["duplicate.percents"], (first == second) & (first != 0)
+
     def metadata(self, document: int) -> dict[str, str]:
         """Return a document's fields. Several values of one field are joined by commas."""
         offsets = self.arrays["cell_offsets"]

@@ -130,3 +130,8 @@ class ChangesOptions(InSense, Spelling):
 
 class InfoOptions(Options):
     values: Option[str | None] = Option(None, "list the values of a field, with their sizes", metavar="FIELD")
+    duplicates = Option(False, "list all the documents that nearly repeat another", bool)
+
+    def check(self) -> None:
+        if self.duplicates and self.values is not None:
+            raise UsageError("--values and --duplicates each give a table. Ask for one at a time.")

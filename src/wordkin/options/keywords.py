@@ -250,6 +250,7 @@ class Frequencies(Listing, InSense, Spelling, total=False):
 
 class Info(TypedDict, total=False):
     values: str | None
+    duplicates: bool | None
 
 
 class Senses(SenseSource, Scoped, Spelling, total=False):

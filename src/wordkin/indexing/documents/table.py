@@ -14,7 +14,9 @@ import numpy as np
 import xxhash
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
+from wordkin.indexing.documents.near_duplicates import duplicate_arrays
 from wordkin.indexing.documents.origins import NO_SOURCE, OWN_ID, RECORD, Origins, kind_of
+from wordkin.indexing.documents.shingle_kernels import Shingles
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
 from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.formats.annotated.token_table import sentences_of
@@ -152,6 +154,7 @@ class DocumentLog:
         self._spills: list[StoredFile] = []
         self._flags, self._files, self._sheet_values = array("B"), array("i"), array("i")
         self._words: list[Array] = []
+        self._shingles: list[Shingles] = []
         self._paragraphs: list[Array] = []
         self._paragraph_passages: list[Array] = []
         self._indexed_passages = self._held = 0
@@ -236,8 +239,11 @@ class DocumentLog:
             elif not skipped:
                 yield Passage(passage.id, (), passage.text, passage.sentences, passage.continues)
 
-    def record_batch(self, passage_words: Array, paragraphs: Array, paragraph_passages: Array) -> None:
+    def record_batch(
+        self, passage_words: Array, shingles: Shingles, paragraphs: Array, paragraph_passages: Array
+    ) -> None:
         self._words.append(passage_words)
+        self._shingles.append(shingles)
         self._paragraphs.append(paragraphs)
         self._paragraph_passages.append(paragraph_passages + self._indexed_passages)
         self._indexed_passages += len(passage_words)
@@ -246,13 +252,16 @@ class DocumentLog:
         self._spill()
         flags = np.array(self._flags, np.uint8)
         new_rows = np.flatnonzero(flags & _SKIPPED == 0)
-        words = np.zeros(len(flags), np.int64)
+        words, shingle_counts = np.zeros(len(flags), np.int64), np.zeros(len(flags), np.int32)
         words[new_rows] = joined(self._words)
+        shingle_counts[new_rows] = joined([each.counts for each in self._shingles])
         arrays: dict[str, Array] = {
             "flags": flags,
             "files": np.array(self._files, np.int32),
             "sheet_values": np.array(self._sheet_values, np.int32),
             "words": words,
+            "shingles": joined([each.hashes for each in self._shingles], np.uint32),
+            "shingle_counts": shingle_counts,
             "paragraphs": joined(self._paragraphs, np.uint64),
             "paragraph_rows": new_rows[joined(self._paragraph_passages)],
         }
@@ -272,7 +281,7 @@ def _as_log(documents: Documents) -> dict[str, Array]:
         **documents.cells.strings.arrays("cells"),
         "flags": np.zeros(len(documents), np.uint8),
         "words": np.diff(documents.starts),
-        "fingerprints": arrays["fingerprints"],
+        **{name: arrays[name] for name in ("fingerprints", "shingles", "shingle_counts")},
         "cell_counts": np.diff(arrays["cell_offsets"]),
         "row_cells": arrays["document_cells"],
         "paragraphs": np.zeros(0, np.uint64),
@@ -289,6 +298,7 @@ class Candidates:
     skipped: Array  # read, but not tokenized, since the index has it
     starts: Array  # in the old segments followed by the new
     fingerprints: Array
+    shingles: Shingles
     cells: Strings
     cell_offsets: Array
     document_cells: Array
@@ -336,6 +346,10 @@ class Candidates:
             flags[openers] & _SKIPPED > 0,
             offsets_of(np.add.reduceat(joined(parts("words")), openers)),
             np.add.reduceat(joined(parts("fingerprints"), np.uint64), openers),
+            Shingles(
+                joined(parts("shingles"), np.uint32),
+                np.add.reduceat(joined(parts("shingle_counts")), openers),
+            ),
             cells,
             offsets_of(joined(parts("cell_counts")))[np.append(openers, len(flags))],
             cell_numbers[row_cells],
@@ -365,5 +379,6 @@ class Candidates:
             **SearchableStrings.of(take_strings(self.cells, listed[firsts])).arrays("cells"),
             "cell_offsets": offsets_of(stops - starts),
             "document_cells": numbers.view(np.uint32),
+            **duplicate_arrays(self.shingles, order, self.words[order]),
         }
         return write_arrays(folder, "documents", arrays)
