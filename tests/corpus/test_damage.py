@@ -11,7 +11,6 @@ from front_support import records
 
 import wordkin
 from wordkin import Document, WordkinError
-from wordkin.errors import UnknownTermError
 from wordkin.storage.files import Arrays, write_arrays
 from wordkin.storage.manifest import read_manifest
 from wordkin.storage.writer import writing
@@ -88,7 +87,6 @@ def test_a_short_or_missing_file_gives_the_right_answer_or_its_name(sound, folde
                 assert path.name in str(error)
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("start", [0, 0.02, 0.5])
 def test_a_query_that_trips_over_garbage_names_the_file(folder, start):
     def scramble(path, content):
@@ -100,8 +98,6 @@ def test_a_query_that_trips_over_garbage_names_the_file(folder, start):
         for query in QUERIES:
             try:
                 repr(query(wordkin.open(folder)))
-            except UnknownTermError:
-                pass  # garbage that still parses can hide a word, and only `check` finds that
             except WordkinError as error:
                 assert path.name in str(error)
                 named += 1

@@ -11,8 +11,9 @@ from storage.storage_support import committed, leftovers
 
 import wordkin
 from wordkin import WordkinError
-from wordkin.storage.files import SCRATCH, Arrays, write_arrays
+from wordkin.storage.files import SCRATCH, Arrays, DamagedIndexError, concatenate_files, verify, write_arrays
 from wordkin.storage.manifest import MANIFEST, encode_manifest, read_manifest
+from wordkin.storage.packing import CompressedBlocks, compressed_blocks, pack_rows, unpack_rows
 from wordkin.storage.strings import SearchableStrings, Strings
 
 
@@ -39,6 +40,60 @@ def test_arrays_come_back_as_written(tmp_path):
     loaded = Arrays(tmp_path, stored)
     assert list(loaded) == list(arrays)
     assert all(np.array_equal(loaded[key], arrays[key]) and not loaded[key].flags.writeable for key in arrays)
+
+
+def test_joined_parts_are_the_file_that_one_write_gives(tmp_path):
+    (tmp_path / SCRATCH).mkdir()
+    rows = np.arange(60_000, dtype=np.int32).reshape(-1, 3)
+    parts = [write_arrays(tmp_path, "part", {"rows": part}) for part in np.split(rows, [0, 5, 2048, 9000])]
+    assert concatenate_files(tmp_path, "all", parts) == write_arrays(tmp_path, "all", {"rows": rows})
+
+
+def test_every_byte_of_a_file_is_covered(tmp_path):
+    (tmp_path / SCRATCH).mkdir()
+    stored = write_arrays(tmp_path, "test", {"a": np.arange(3), "none": np.zeros(0), "b": np.ones((2, 5))})
+    content = (tmp_path / stored.name).read_bytes()
+    for at in range(len(content)):
+        (tmp_path / stored.name).write_bytes(content[:at] + bytes([content[at] ^ 64]) + content[at + 1 :])
+        with pytest.raises(DamagedIndexError):
+            verify(tmp_path, stored)
+
+
+def test_a_lazy_array_fails_just_where_a_damaged_block_is_read(tmp_path):
+    (tmp_path / SCRATCH).mkdir()
+    rows = np.arange(30_000, dtype=np.int32).reshape(-1, 3)  # a block has 2,048 rows
+    stored = write_arrays(tmp_path, "test", {"rows": rows})
+    path = tmp_path / stored.name
+    path.write_bytes(path.read_bytes().replace(rows[7000].tobytes(), bytes(12)))
+    lazy = Arrays(tmp_path, stored).lazy("rows")
+    few = np.array([[0, 6143], [8192, -1]])
+    for key in (5, -1, np.uint8(3), slice(6144), slice(-1808, None), slice(7000, 7000), few, (few, 1)):
+        assert np.array_equal(lazy[key], rows[key])
+    assert np.array_equal(lazy.take(np.array([3], np.uint8)), rows[3:4])
+    around = slice(6000, 9000), slice(None, None, -1), (..., 0), rows[:, 0] > 0
+    for key in (6144, -1809, np.array([0, 8191]), np.array([-1809]), [7000], *around):
+        with pytest.raises(DamagedIndexError, match=stored.name):
+            lazy[key]
+    with pytest.raises(DamagedIndexError):
+        np.asarray(lazy)
+
+
+@pytest.mark.parametrize("bits", [1, 7, 8, 18, 31, 32])
+def test_packed_rows_come_back(bits):
+    for shape in [(0, 3), (1, 1), (4, 8), (3, 101)]:
+        matrix = np.random.default_rng(bits).integers(0, 1 << bits, shape)
+        packed = pack_rows(matrix, bits)
+        assert packed.shape == (shape[0], -(-shape[1] * bits // 8))
+        assert np.array_equal(unpack_rows(packed, bits, shape[1]), matrix)
+    assert np.array_equal(unpack_rows(packed[2], bits, 5), matrix[2, :5])
+
+
+def test_compressed_blocks_come_back(tmp_path):
+    (tmp_path / SCRATCH).mkdir()
+    blocks = [np.arange(size, dtype=np.uint32) ** 2 for size in (1000, 0, 3)]
+    arrays = Arrays(tmp_path, write_arrays(tmp_path, "test", compressed_blocks("squares", blocks)))
+    loaded = CompressedBlocks(arrays, "squares", np.uint32)
+    assert [loaded[number].tolist() for number in range(len(loaded))] == [each.tolist() for each in blocks]
 
 
 TEXTS = st.builds(

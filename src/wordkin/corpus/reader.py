@@ -9,7 +9,7 @@ from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import WordkinError
 from wordkin.lookup.index import Index
 from wordkin.migration import migrate
-from wordkin.storage.files import DamagedIndexError, verify
+from wordkin.storage.files import DamagedIndexError
 from wordkin.storage.manifest import MANIFEST, read_manifest
 
 Arguments = ParamSpec("Arguments")
@@ -18,19 +18,14 @@ Answer = TypeVar("Answer")
 
 
 @contextmanager
-def _blaming_damage(index: Index) -> Iterator[None]:
-    """Turn an odd failure into the name of a damaged file, if there is one. Queries skip checksums."""
+def _naming_unreadable(index: Index) -> Iterator[None]:
+    """Turn the system's refusal to read one of the index's files into a message."""
     try:
         yield
-    except WordkinError:
-        raise
-    except Exception as error:
-        try:
-            for stored in index.manifest.files():
-                verify(index.folder, stored)
-        except OSError as unreadable:
-            raise WordkinError(f"Cannot read {unreadable.filename}: {unreadable.strerror}.") from error
-        raise
+    except OSError as error:
+        if str(error.filename) not in {str(index.folder / stored.name) for stored in index.manifest.files()}:
+            raise
+        raise WordkinError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
 
 class IndexReader:
@@ -83,7 +78,7 @@ class IndexReader:
         while True:
             snapshot = self.snapshot()
             try:
-                with _blaming_damage(snapshot.index):
+                with _naming_unreadable(snapshot.index):
                     for answer in query(snapshot, items[answered:]):
                         answered += 1
                         yield answer

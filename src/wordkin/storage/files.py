@@ -1,4 +1,4 @@
-"""Writes, maps and verifies `.wk` files: named arrays behind a small JSON header."""
+"""Writes, maps and verifies `.wk` files: named arrays behind a JSON header and their blocks' checksums."""
 
 import errno
 import io
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from struct import Struct
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import orjson
@@ -18,15 +18,17 @@ import xxhash
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
+from wordkin.storage.lazy_arrays import LazyArray, block_layout
 from wordkin.structs import struct
 
 MAGIC = b"wordkin\x00"
 SUFFIX = ".wk"
 PARTIAL_SUFFIX = ".partial"
 SCRATCH = "wordkin-scratch"
-_PREAMBLE = Struct("<8sQ")
+_PREAMBLE = Struct("<8sQQ")  # the magic, the length of the header, and the number of blocks
 _ALIGNMENT = 64
 _RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # seconds
+_CLOCK_TICK = 50_000_000  # nanoseconds within which a file can change again and keep its time
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _Layout = dict[str, tuple[np.dtype[Any], tuple[int, ...]]]
 
@@ -47,11 +49,15 @@ class DamagedIndexError(WordkinError):
 class StoredFile:
     name: str  # relative to the index folder
     size: int
-    checksum: str
+    checksum: str  # of all that precedes the arrays, which includes the checksums of their blocks
 
 
 def _padding(size: int) -> bytes:
     return bytes(-size % _ALIGNMENT)
+
+
+def _aligned(size: int) -> int:
+    return size + -size % _ALIGNMENT
 
 
 def partial_path(folder: Path) -> Path:
@@ -83,38 +89,56 @@ def concatenate_files(folder: Path, kind: str, parts: Sequence[StoredFile]) -> S
     """Join the arrays of the same name from several files, one part at a time."""
     layout: _Layout = {}
     for part in parts:
-        for key, array in Arrays(folder, part).items():
+        arrays = Arrays(folder, part)
+        for key in arrays:
+            array = arrays.lazy(key)
             rows = layout[key][1][0] if key in layout else 0
             layout[key] = array.dtype, (rows + len(array), *array.shape[1:])
     return _write(folder, kind, layout, lambda key: (Arrays(folder, part)[key] for part in parts), False)
 
 
+def _write_blocks(file: BinaryIO, chunks: Iterable[Array], dtype: str, block_bytes: int) -> list[int]:
+    """Write one array, and return its blocks' checksums. The last block includes the padding."""
+    digests, room = [], 0
+    for chunk in chunks:
+        rest = np.ascontiguousarray(chunk, dtype).reshape(-1).view(np.uint8).data
+        file.write(rest)
+        while rest:
+            if not room:
+                digests.append(xxhash.xxh3_64())
+                room = block_bytes
+            piece, rest = rest[:room], rest[room:]
+            digests[-1].update(piece)
+            room -= len(piece)
+    if padding := _padding(file.tell()):
+        file.write(padding)
+        digests[-1].update(padding)
+    return [digest.intdigest() for digest in digests]
+
+
 def _write(
     folder: Path, kind: str, layout: _Layout, chunks: Callable[[str], Iterable[Array]], scratch: bool
 ) -> StoredFile:
-    entries, offset = dict[str, tuple[str, tuple[int, ...], int]](), 0
+    entries, offset, blocks = dict[str, tuple[str, tuple[int, ...], int, int]](), 0, 0
     for key, (dtype, shape) in layout.items():
-        entries[key] = dtype.newbyteorder("<").str, shape, offset
-        offset += dtype.itemsize * math.prod(shape)
-        offset += len(_padding(offset))
+        entries[key] = dtype.newbyteorder("<").str, shape, offset, blocks
+        offset += _aligned(dtype.itemsize * math.prod(shape))
+        blocks += block_layout(dtype, shape)[2]
     header = orjson.dumps(entries)
-    digest = xxhash.xxh3_128()
-    partial = partial_path(folder / SCRATCH)
+    head = _PREAMBLE.pack(MAGIC, len(header), blocks) + header
+    head += _padding(len(head))
+    partial, checksums = partial_path(folder / SCRATCH), []
     with partial.open("wb") as file:
-
-        def append(piece: bytes | memoryview) -> None:
-            digest.update(piece)
-            file.write(piece)
-
-        append(_PREAMBLE.pack(MAGIC, len(header)) + header)
-        for key, (little_endian, _, _) in entries.items():
-            append(_padding(file.tell()))
-            for chunk in chunks(key):
-                append(np.ascontiguousarray(chunk, little_endian).reshape(-1).view(np.uint8).data)
-        append(_padding(file.tell()))
-        size = file.tell()
-    name = f"{SCRATCH + '/' if scratch else ''}{kind}-{digest.hexdigest()}{SUFFIX}"
-    stored = StoredFile(name, size, digest.hexdigest())
+        size = file.seek(_aligned(len(head) + 8 * blocks)) + offset
+        for key, (little_endian, *_) in entries.items():
+            checksums += _write_blocks(file, chunks(key), little_endian, block_layout(*layout[key])[1])
+        head += np.array(checksums, "<u8").tobytes()
+        head += _padding(len(head))
+        file.seek(0)
+        file.write(head)
+    checksum = xxhash.xxh3_128_hexdigest(head)
+    name = f"{SCRATCH + '/' if scratch else ''}{kind}-{checksum}{SUFFIX}"
+    stored = StoredFile(name, size, checksum)
     if is_intact(folder, stored):
         partial.unlink()
     else:
@@ -137,14 +161,9 @@ def check_size(folder: Path, stored: StoredFile) -> None:
 
 
 def verify(folder: Path, stored: StoredFile) -> None:
-    """Raise unless a file matches its checksum. Kernels check no bounds, so their input goes through this."""
-    check_size(folder, stored)
-    digest = xxhash.xxh3_128()
-    with (folder / stored.name).open("rb", buffering=0) as file:
-        while block := file.read(1 << 22):
-            digest.update(block)
-    if digest.hexdigest() != stored.checksum:
-        raise DamagedIndexError(folder / stored.name, "does not match its checksum")
+    """Read a whole file afresh, and raise unless it matches its checksums."""
+    for key in Arrays(folder, stored):
+        Arrays(folder, stored, afresh=True)[key]  # each array is unmapped before the next is read
 
 
 def is_intact(folder: Path, stored: StoredFile) -> bool:
@@ -155,34 +174,60 @@ def is_intact(folder: Path, stored: StoredFile) -> bool:
     return True
 
 
-class Arrays(Mapping[str, Array]):
-    """The read-only arrays of one mapped file, which stays open while any of them is alive."""
+@lru_cache(maxsize=1 << 14)
+def _verified_blocks(path: str, changed: int) -> dict[str, bytearray]:
+    """Return the record of which blocks of each array this process has verified since the file changed."""
+    return {}
 
-    def __init__(self, folder: Path, stored: StoredFile) -> None:
+
+class Arrays(Mapping[str, Array]):
+    """The read-only arrays of one mapped file, which stays open while any of them is alive.
+
+    No byte leaves it unverified: `arrays[key]` verifies a whole array, and `arrays.lazy(key)` what is read.
+    """
+
+    def __init__(self, folder: Path, stored: StoredFile, afresh: bool = False) -> None:
+        path = f"{folder}{os.sep}{stored.name}"  # without pathlib, since a query may open a thousand files
         try:
-            # Without pathlib and a buffer, since a query may open a thousand files.
-            with io.FileIO(f"{folder}{os.sep}{stored.name}") as file:
+            with io.FileIO(path) as file:
+                changed = os.fstat(file.fileno()).st_ctime_ns
                 self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         except (FileNotFoundError, ValueError):  # gone or empty
             check_size(folder, stored)
             raise
         if len(self._map) != stored.size:
             raise _wrong_size(folder, stored, len(self._map))
-        magic, length = _PREAMBLE.unpack_from(self._map)
-        end = _PREAMBLE.size + length
-        if magic != MAGIC or end > stored.size:
-            raise DamagedIndexError(folder / stored.name, "has a broken header")
-        self._entries = orjson.loads(self._map[_PREAMBLE.size : end])
-        self._body = end + len(_padding(end))
-        self._opened: dict[str, Array] = {}
+        self._damaged = lambda: DamagedIndexError(folder / stored.name, "does not match its checksum")
+        self._bytes = memoryview(self._map)
+        _, length, blocks = _PREAMBLE.unpack_from(self._map)
+        table = _aligned(_PREAMBLE.size + length)
+        self._body = _aligned(table + 8 * blocks)
+        if xxhash.xxh3_128_hexdigest(self._bytes[: self._body]) != stored.checksum:
+            raise self._damaged()
+        self._entries = orjson.loads(self._bytes[_PREAMBLE.size : _PREAMBLE.size + length])
+        self._checksums = np.ndarray(blocks, "<u8", self._map, table)
+        settled = not afresh and time.time_ns() - changed > _CLOCK_TICK
+        self._verified = _verified_blocks(path, changed) if settled else {}
+        self._lazy: dict[str, LazyArray] = {}
+        self._whole: dict[str, Array] = {}
 
-    def __getitem__(self, key: str) -> Array:
-        array = self._opened.get(key)
+    def lazy(self, key: str) -> LazyArray:
+        """Return a view for reading a few rows of a large array."""
+        array = self._lazy.get(key)
         if array is None:
-            dtype, shape, offset = self._entries[key]
+            dtype, shape, offset, block = self._entries[key]
             if np.dtype(dtype).kind not in "biuf":
                 raise ValueError(f"array {key!r} is not numeric")
-            array = self._opened[key] = np.ndarray(shape, dtype, self._map, self._body + offset)
+            start = self._body + offset
+            values = np.ndarray(shape, dtype, self._map, start)
+            stored, checksums = self._bytes[start : _aligned(start + values.nbytes)], self._checksums[block:]
+            array = self._lazy[key] = LazyArray(values, stored, checksums, self._verified, key, self._damaged)
+        return array
+
+    def __getitem__(self, key: str) -> Array:
+        array = self._whole.get(key)
+        if array is None:
+            array = self._whole[key] = self.lazy(key).whole()
         return array
 
     def __contains__(self, key: object) -> bool:
@@ -195,17 +240,8 @@ class Arrays(Mapping[str, Array]):
         return len(self._entries)
 
 
-@lru_cache(maxsize=1 << 16)
-def _verify_state(folder: Path, stored: StoredFile, changed: int) -> None:
-    verify(folder, stored)
-
-
 def verify_once(folder: Path, stored: StoredFile) -> None:
-    """Verify a file, unless this process has done so since it last changed."""
     check_size(folder, stored)
-    _verify_state(folder, stored, (folder / stored.name).stat().st_ctime_ns)
 
 
-def open_verified(folder: Path, stored: StoredFile) -> Arrays:
-    verify_once(folder, stored)
-    return Arrays(folder, stored)
+open_verified = Arrays
