@@ -28,6 +28,31 @@ class Segment:
         """Return the piece at each position: the number of a spelling with the gap after it."""
         return self._overlapping[positions] & (MAX_SEGMENT_WORDS - 1)
 
+    @property
+    def piece_spellings(self) -> Array:
+        """The spelling of every piece. For a few pieces, `spellings_of` reads less."""
+        return self.arrays["piece.spellings"]
+
+    @property
+    def piece_gaps(self) -> Array:
+        return self.arrays["piece.gaps"]
+
+    def spellings_of(self, pieces: Array) -> Array:
+        return self.piece_spellings.take(pieces)
+
+    def gaps_of(self, pieces: Array) -> Array:
+        return self.piece_gaps.take(pieces)
+
+    def spelling_terms(self, layer: str) -> Array:
+        """Return the term of every spelling, or -1."""
+        return self.arrays[f"{layer}.terms"]
+
+    def piece_terms(self, layer: str) -> Array:
+        return self.spelling_terms(layer).take(self.piece_spellings)
+
+    def frequencies(self, layer: str) -> Array:
+        return np.diff(self.arrays[f"{layer}.offsets"])
+
     def terms(self, layer: str, positions: Array | slice) -> Array:
         return self.arrays[f"{layer}.terms"].take(self.arrays["piece.spellings"].take(self.pieces(positions)))
 
