@@ -5,6 +5,8 @@ import zlib
 
 from reading.reading_support import write
 
+HELVETICA = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+
 
 def word_file(path, body):
     """`body` is the XML inside <w:body>."""
@@ -29,13 +31,13 @@ def with_member(path, name, blocks):
     return path
 
 
-def pdf_file(path, *pages):
+def pdf_file(path, *pages, font=HELVETICA):
     """Each page is a list of lines, or its drawing instructions as bytes."""
     kids = b" ".join(b"%d 0 R" % (4 + 2 * number) for number in range(len(pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
-        b"<</Type/Pages/Count %d/Kids[%b]>>" % (len(pages), kids),
-        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+        b"<</Type/Pages/MediaBox[0 0 600 800]/Count %d/Kids[%b]>>" % (len(pages), kids),
+        font,
     ]
     for page in pages:
         if not isinstance(page, bytes):
@@ -43,7 +45,7 @@ def pdf_file(path, *pages):
             page = b"BT /F 12 Tf 14 TL 50 700 Td %b ET" % shown
         packed = zlib.compress(page, 1)
         objects += [
-            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>"
+            b"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>"
             % (len(objects) + 2),
             b"<</Filter/FlateDecode/Length %d>>stream\n%b\nendstream" % (len(packed), packed),
         ]

@@ -115,3 +115,64 @@ def test_only_paperwork_is_skipped_for_its_name(tmp_path):
     ):
         write(tmp_path / name, "word")
     assert [each.id for each in read(tmp_path)] == ["copying_machines.txt", "licence-to-kill.txt"]
+
+
+@pytest.mark.parametrize("records", [1, 3_000])
+def test_text_that_was_encoded_twice_is_repaired_and_its_file_named(tmp_path, records):
+    def garbled(text, encoding):
+        return text.encode().decode(encoding)
+
+    text = "\n".join([garbled("café it’s", "cp1252"), garbled("привет", "latin-1"), "„groß“, été\xa0» SÃO"])
+    line = json.dumps({"text": text, "by": garbled("Zoë", "latin-1")}) + "\n"
+    corpus = wordkin.index(write(tmp_path / "a.jsonl", line * records), tmp_path / "index")
+    words = ["café", "it's", "привет", "groß", "été", "são"]
+    assert {corpus.concordance(word, where="by=Zoë").total for word in words} == {records}
+    assert [(n.count, n.examples) for n in corpus.report.notes if "twice" in n.reason] == [
+        (records, ("a.jsonl",))
+    ]
+    assert texts(tmp_path / "a.jsonl", fix_mojibake=False)[0][0] == "cafÃ© itâ€™s"
+
+
+def test_every_file_that_is_not_read_is_named(tmp_path):
+    names = [write(tmp_path / "in" / f"{n}.doc", "x").name for n in range(8)]
+    write(tmp_path / "in/a.txt", "word")
+    report = wordkin.index(tmp_path / "in", tmp_path / "index").report
+    assert [note.examples for note in report.notes] == [tuple(names)]
+    assert "4.doc; --format json names 3 more" in repr(report)
+
+
+def test_a_page_s_css_hides_text_unless_some_rule_may_show_it(tmp_path):
+    css = (
+        "/* .a {display: none} */ .gone, div#off {color: red; display: none !important} .tab {display: none}"
+        ".tab.open {display: block} @media print {.a {display: none}} nav .a {display: none}"
+    )
+    page = (
+        f'<style>{css}</style><style media="print">p.a {{display: none}}</style><p class="x gone">no</p>'
+        '<div id="off">no</div><p class="a">one</p><p class="tab open">two</p>'
+        '<p class="gone" style="display: block">three</p>'
+    )
+    assert texts(write(tmp_path / "a.html", page), notes := Notes()) == [["one", "two", "three"]]
+    assert count(notes, "hides") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", '<p>The harvest<sup><a href="#n">a</a></sup> failed'),
+        ("a.html", '<p>The harvest<a href="notes.html#n"><sup>iv</sup></a> failed'),
+        ("a.html", "<p>The harvest<a><span class=MsoFootnoteReference>[1]</span></a> failed"),
+        ("a.html", "<p>The harvest<sup>12</sup> failed"),
+        ("a.html", '<p>The harvest<span style="vertical-align: super">12</span> failed'),
+        ("a.md", "The harvest<sup>12</sup> failed"),
+        ("a.md", '+++\ntitle = "Tides"\n+++\nThe harvest[^n.1] failed'),
+    ],
+)
+def test_a_note_s_mark_is_no_word_nor_part_of_one(tmp_path, name, content):
+    corpus = wordkin.index(write(tmp_path / name, content), tmp_path / "index")
+    assert (corpus.concordance("the harvest failed").total, corpus.report.words) == (1, 3)
+
+
+def test_an_export_of_many_chats_gives_their_messages(tmp_path):
+    chats = [{"messages": [{"text": ["see ", {"type": "bold", "text": word}]}]} for word in ("one", "two")]
+    path = write(tmp_path / "a.json", json.dumps({"about": "export", "chats": {"list": chats}}))
+    assert texts(path) == [["see one"], ["see two"]]

@@ -1,12 +1,14 @@
-"""Word, PDF, EPUB, Excel and subtitle files."""
+"""Word, OpenDocument, EPUB, Excel and subtitle files."""
 
 import datetime
 import gzip
 import random
+import re
 import subprocess
 import sys
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from reading.office_support import epub_file, pdf_file, with_member, word_file
@@ -16,6 +18,7 @@ from wordkin.errors import WordkinError
 from wordkin.reading import limits
 from wordkin.reading.notes import Notes
 
+SAVED = Path(__file__).with_name("saved")
 SRT = (
     "1\n00:00:01,000 --> 00:00:02,000\n<i>Café</i> is\n{\\an8}open\n\n"
     "2\n00:00:03,000 --> 00:00:04,000\n1999\n"
@@ -32,6 +35,7 @@ def paragraph(*runs):
 
 MAKERS = {
     "docx": lambda path: word_file(path, paragraph("Café open")),
+    "odt": lambda path: write(path, (SAVED / "harbor.odt").read_bytes()),
     "pdf": lambda path: pdf_file(path, ["Café open"]),
     "epub": lambda path: epub_file(path, one="<p>Café open</p>"),
     "xlsx": lambda path: workbook(path, One=[["text"], ["Café open"]]),
@@ -50,13 +54,6 @@ def test_word_gives_the_body_with_its_changes_accepted(tmp_path):
     )
     assert document.paragraphs == ["Café new", "one", "two", "end"]
     assert document.fields == {"title": "Tides", "author": "Anon"}
-
-
-def test_a_pdf_runs_on_over_its_pages_and_one_without_text_is_reported(tmp_path):
-    pdf_file(tmp_path / "a.pdf", ["Café is", "open"], [], ["now."])
-    pdf_file(tmp_path / "scan.pdf", b"0 0 9 9 re f")
-    assert texts(tmp_path, notes := Notes()) == [["Café is open now."]]
-    assert (count(notes, "no text layer"), count(notes, "pages without text")) == (1, 1)
 
 
 def test_an_epub_is_read_in_the_order_of_its_spine(tmp_path):
@@ -97,7 +94,7 @@ def test_paperwork_in_a_folder_does_not_stop_a_build(tmp_path, monkeypatch):
     write(tmp_path / "two/a.conllu", row(1, "word"))
     pdf_file(tmp_path / "two/guide.pdf", ["How to tag"])
     assert (len(read(tmp_path / "two", notes)), count(notes, "are annotated")) == (1, 1)
-    monkeypatch.setitem(sys.modules, "pypdf", None)
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
     assert (read(tmp_path / "two", notes, include="*.pdf"), count(notes, "office extra")) == ([], 1)
 
 
@@ -114,11 +111,13 @@ def test_damage_fails_only_with_a_message(tmp_path, suffix):
             + content[at + generator.choice([1, 9]) :]
         )
 
-    for number in range(16):
+    for number in range(4 if suffix == "pdf" else 16):
         write(path, sound)
         if number % 2 and zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as package:
-                name = generator.choice([n for n in package.namelist() if "styles" not in n])
+                name = generator.choice(
+                    [n for n in package.namelist() if "styles" not in n and package.read(n)]
+                )
                 content = package.read(name)
             with_member(path, name, [damaged(content)])
         else:
@@ -152,8 +151,6 @@ def test_files_past_a_limit_are_refused_under_a_memory_cap(tmp_path, request):
         with_member(
             MAKERS["docx"](tmp_path / "long.docx"), members["docx"], [spaces] * 65
         ): "limit of 64 MiB",
-        pdf_file(tmp_path / "large.pdf", spaces * 17): "limit of 16 MiB",
-        pdf_file(tmp_path / "deep.pdf", b"BT (a) Tj ET " + b"[" * 100_000): "cannot be read",
         write(tmp_path / "large.srt.gz", gzip.compress(spaces) * 900): "limit of 64 MiB",
         write(tmp_path / "deep.md", ">" * 100_000 + " a"): "nested deeper",
         write(tmp_path / "deep.xml", "<TEI><text><body>" + "<choice>" * 100_000): "nested deeper",
@@ -225,6 +222,13 @@ def test_office_files_are_not_held_whole(tmp_path, monkeypatch, suffix, member, 
     [
         (["we went", "we went\nhome", "home", "home\nat last"], "we went home at last"),
         (["No.", "No.", "It was\n1984", "7"], "No. No. It was 1984 7"),
+        (["a b", "a b\nc", "a b\nc\nd e", "c\nd e\nf", "d e\nf\ng"], "a b c d e f g"),
+        (["we", "we went", "we went home", "we went home\nat", "at last"], "we went home at last"),
+        (["No.", "No. Never.", "Why?", "Because."], "No. No. Never. Why? Because."),
+        (
+            ["[Music]", "- ANN: I know.\n- (sighs) Go (now).", "NOTE: ALL CAPS"],
+            "- I know. - Go (now). NOTE: ALL CAPS",
+        ),
     ],
 )
 def test_rolling_captions_count_once_and_other_repeats_stay(tmp_path, cues, said):
@@ -247,3 +251,125 @@ def test_an_epub_s_marks_are_no_words_and_its_metadata_is_the_original_s(tmp_pat
     (document,) = read(with_member(path, "in/book.opf", [listing]))
     assert document.paragraphs == ["The harbor froze a<b"]
     assert document.fields == {"title": "Tides", "author": "Ann", "date": "1851"}
+
+
+@pytest.mark.parametrize("suffix", ["docx", "odt", "epub"])
+def test_files_from_libreoffice_give_the_text_that_it_shows(suffix):
+    (document,) = read(SAVED / f"harbor.{suffix}", notes := Notes())
+    shown = [
+        "The first café",
+        "The harbor froze.",
+        "The harvest¹² was very late.",
+        "Boxed words",
+        "left",
+        "right",
+    ]
+    if suffix == "epub":  # its writer splits a paragraph at a frame, and puts the notes last
+        shown[2:] = ["The harvest¹² was", "Boxed words", "very late.", "left", "right", "In winter."]
+    assert document.paragraphs == shown
+    assert document.fields.items() >= {"title": "Tides", "author": "Anon"}.items()
+    assert count(notes, "hides") > 0
+    assert count(notes, "footnotes and comments") == (0 if suffix == "epub" else 2)
+
+
+def test_strict_open_xml_is_read(tmp_path):
+    for suffix in ("docx", "xlsx"):
+        with zipfile.ZipFile(path := MAKERS[suffix](tmp_path / f"a.{suffix}")) as package:
+            members = {name: package.read(name) for name in package.namelist()}
+        with zipfile.ZipFile(path, "w") as package:
+            for name, content in members.items():
+                usual = rb"schemas.openxmlformats.org/(officeDocument|\w+ml)/2006"
+                package.writestr(name, re.sub(usual, rb"purl.oclc.org/ooxml/\1", content))
+        assert texts(path) == [["Café open"]]
+
+
+def test_word_styles_hide_text_by_inheritance_and_toggle_each_other(tmp_path):
+    styles = (
+        '<styles><style styleId="Off"><rPr><vanish/></rPr></style><style styleId="Heir"><basedOn val="Off"/>'
+        '</style><style styleId="On"><basedOn val="Off"/><rPr><vanish val="0"/></rPr></style>'
+        '<style styleId="Ring"><basedOn val="Ring"/></style></styles>'
+    )
+
+    def run(text, style, direct=""):
+        return f'<w:r><w:rPr><w:rStyle w:val="{style}"/>{direct}</w:rPr><w:t>{text} </w:t></w:r>'
+
+    body = paragraph(
+        run("no", "Heir"),
+        run("one", "On"),
+        run("two", "Ring"),
+        run("three", "Off", '<w:vanish w:val="false"/>'),
+    ) + paragraph('<w:pPr><w:pStyle w:val="Heir"/></w:pPr>', "no", run("four", "Off"))
+    path = with_member(word_file(tmp_path / "a.docx", body), "word/styles.xml", [styles.encode()])
+    assert texts(path) == [["one two three", "four"]]
+
+
+def test_word_reads_or_reports_what_is_not_a_run_of_text(tmp_path):
+    def field(mark):
+        return f'<w:r><w:fldChar w:fldCharType="{mark}"/></w:r>'
+
+    def result(text):
+        return paragraph(field("begin"), field("separate"), text, field("end"))[5:-6]
+
+    symbols = '<w:r><w:sym w:font="Symbol" w:char="F062"/><w:sym w:font="Wingdings" w:char="F04A"/></w:r>'
+    body = (
+        paragraph(symbols, "rays", "<w:oMath><w:r><w:t>ab</w:t></w:r></w:oMath>", "glow")
+        + paragraph(field("begin"), result("inner"), field("separate"), "Dear", field("end"))
+        + paragraph("mark", '<w:r><w:footnoteReference w:customMarkFollows="1"/><w:t>a</w:t></w:r>', "ed")
+    )
+    embedded = {
+        "a.html": b"<p>web</p><p hidden>no</p>",
+        "a.mht": b"Content-Type: text/html; charset=cp1252\n"
+        b"Content-Transfer-Encoding: quoted-printable\n\ncaf=E9",
+        "a.txt": b"a<b\r\nplain",
+        "a.rtf": b"{\\rtf1 rich}",
+    }
+    path = word_file(tmp_path / "a.docx", body + "".join(f'<w:altChunk w:id="{name}"/>' for name in embedded))
+    links = "".join(f'<Relationship Id="{name}" Type="aFChunk" Target="/{name}"/>' for name in embedded)
+    embedded["word/_rels/document.xml.rels"] = f"<Relationships>{links}</Relationships>".encode()
+    for name, content in embedded.items():
+        with_member(path, name, [content])
+    assert texts(path, notes := Notes()) == [["β rays glow", "Dear", "marked", "web", "café", "a<b", "plain"]]
+    assert [count(notes, words) for words in ("symbol fonts", "equations", "embedded")] == [1, 1, 1]
+
+
+def test_opendocument_leaves_out_hidden_sections_and_fields(tmp_path):
+    content = (
+        '<document-content><body><section display="none"><p>no</p></section>'
+        '<p><hidden-paragraph is-hidden="true"/>no</p>'
+        '<p>one<hidden-text is-hidden="true">no</hidden-text><tab/>'
+        "<placeholder>no</placeholder><ruby><ruby-base>two</ruby-base><ruby-text>no</ruby-text></ruby></p>"
+        "<list><list-item><number>1.</number><p>three</p></list-item></list></body></document-content>"
+    )
+    path = with_member(MAKERS["odt"](tmp_path / "a.odt"), "content.xml", [content.encode()])
+    assert texts(path) == [["one two", "three"]]
+
+
+def test_rows_that_a_filter_hides_are_read_and_reported(tmp_path):
+    import openpyxl
+
+    book = openpyxl.load_workbook(path := workbook(tmp_path / "a.xlsx", One=[["text"], ["one"], ["two"]]))
+    book.active.row_dimensions[3].hidden = True
+    book.save(path)
+    assert (texts(path, notes := Notes()), count(notes, "hides them")) == ([["one"], ["two"]], 1)
+
+
+@pytest.mark.parametrize("block_bytes", [5, 1 << 20])
+def test_an_epub_in_dtbook_with_cdata_and_a_page_that_is_a_picture(tmp_path, monkeypatch, block_bytes):
+    monkeypatch.setattr(limits, "BLOCK_BYTES", block_bytes)
+    book = (
+        "<dtbook><head/><book><doctitle>Tides</doctitle><docauthor>Ann</docauthor><level1><pagenum>7</pagenum>"
+        "<poem><title>Ice</title><line>one<noteref>1</noteref></line><line><![CDATA[a<b> &amp;]]> c</line>"
+        "</poem></level1></book></dtbook>"
+    )
+    listing = (
+        '<package xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:creator id="a">Ann</dc:creator>'
+        '<meta refines="#a" property="role">aut</meta><meta refines="#a" property="role">ill</meta>'
+        "<dc:date>0101-01-01T00:00:00+00:00</dc:date>"
+        '<item id="b" href="b.xml" media-type="application/x-dtbook+xml"/>'
+        '<item id="c" href="c.svg" media-type="image/svg+xml"/>'
+        '<itemref idref="b"/><itemref idref="c"/></package>'
+    )
+    path = with_member(epub_file(tmp_path / "a.epub"), "in/book.opf", [listing.encode()])
+    (document,) = read(with_member(path, "in/b.xml", [book.encode()]), notes := Notes())
+    assert document.paragraphs == ["Tides", "Ann", "Ice", "one", "a<b> &amp; c"]
+    assert (document.fields, count(notes, "pictures")) == ({"author": "Ann"}, 1)

@@ -14,6 +14,7 @@ from wordkin.results import View, counted
 from wordkin.workers.memory_budget import format_size
 
 _TYPES_SHOWN = 12
+_EXAMPLES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ class Note:
 
     def _line(self) -> str:
         more = "; ..." if self.count > len(self.examples) else ""
-        examples = f" ({'; '.join(self.examples)}{more})" if self.examples else ""
+        if len(self.examples) > _EXAMPLES_SHOWN:
+            more = f"; --format json names {len(self.examples) - _EXAMPLES_SHOWN:,} more"
+        examples = f" ({'; '.join(self.examples[:_EXAMPLES_SHOWN])}{more})" if self.examples else ""
         return f"{self.reason[0].upper()}{self.reason[1:]}: {self.count:,}{examples}"
 
 

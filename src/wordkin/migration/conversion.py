@@ -89,7 +89,7 @@ def _rebuilt(source: Path, target: Path, pool: Pool) -> Manifest:
         manifest = index_streams(target, batches, options, declared, pool, Notes())
     reading = old.manifest.get("reading", {})
     if options.parse or not old.tokenized:  # the old defaults, so that `add` reads a known source as before
-        reading = {"strip_gutenberg": False, "strip_html": False} | reading
+        reading = {"strip_gutenberg": False, "strip_html": False, "fix_mojibake": False} | reading
     index = Index(target, replace(manifest, reading=reading))
     return _with_thesauri(index, old, source, pool)
 

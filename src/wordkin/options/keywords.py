@@ -30,6 +30,7 @@ class Reading(TypedDict, total=False):
     untagged: bool | None
     strip_html: bool | None
     strip_gutenberg: bool | None
+    fix_mojibake: bool | None
     drop_lines: str | Iterable[str] | None
     metadata: str | PathLike[str] | None
     metadata_key: str | Iterable[str] | None

@@ -8,7 +8,7 @@ from wordkin.options.shared import PATH, PATHS, repeated
 
 INPUT_FORMATS = (
     "text", "markdown", "jsonl", "json", "csv", "tsv", "parquet", "excel", "conllu", "vertical",
-    "tei", "tagged-tei", "html", "word", "pdf", "epub", "subtitles",
+    "tei", "tagged-tei", "html", "word", "opendocument", "pdf", "epub", "subtitles",
 )  # fmt: skip
 FIELD_TYPES = (
     "text", "number", "decimal-point", "decimal-comma",
@@ -53,6 +53,7 @@ class ReadingOptions(Options):
         None, "take out all that looks like an HTML tag (default: only what is plainly HTML)", bool
     )
     strip_gutenberg = Option(True, "leave out Project Gutenberg's header and license", bool)
+    fix_mojibake = Option(True, "repair text that was encoded twice", bool)
     drop_lines = repeated("leave out each line in which this is found", "REGEX")
     metadata: Option[str | None] = Option(
         None, "a CSV or Excel file with a row for each document", metavar="SHEET", accepts=PATH

@@ -31,8 +31,9 @@ FORMATS = {
     "tei": Format("prose.tei", "xml tei"),
     "tagged-tei": Format("annotated.tagged_tei", "", tokenized=True),
     "html": Format("prose.html", "html htm xhtml", one_document=True),
-    "word": Format("prose.word", "docx", one_document=True, binary=True, office=True),
-    "pdf": Format("prose.pdf", "pdf", one_document=True, binary=True, office=True, library="pypdf"),
+    "word": Format("prose.word", "docx docm", one_document=True, binary=True, office=True),
+    "opendocument": Format("prose.open_document", "odt", one_document=True, binary=True, office=True),
+    "pdf": Format("prose.pdf", "pdf", one_document=True, binary=True, office=True, library="pypdfium2"),
     "epub": Format("prose.epub", "epub", one_document=True, binary=True, office=True),
     "subtitles": Format("prose.subtitles", "srt vtt", one_document=True, office=True),
 }
@@ -41,7 +42,7 @@ COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd":
 
 _UNREAD_SUFFIXES = {
     "documents in formats that are not read (save them as .docx, .epub or plain text)": (
-        "doc odt rtf pages mobi ppt pptx"
+        "doc rtf pages mobi ppt pptx"
     ),
     "spreadsheets not read (save them as .xlsx or CSV)": "xls xlsb ods numbers",
     "archives not read (unpack them first)": "tar tgz tbz2 txz 7z rar zip",

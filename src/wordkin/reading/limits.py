@@ -7,9 +7,9 @@ MAX_HTML_DEPTH = 2_000  # tags that are never closed pile up
 MAX_METADATA_VALUES = 10_000  # per document; also the columns of a table
 MAX_SENTENCE_TOKENS = 10_000  # in CoNLL-U and vertical text
 MAX_MARKDOWN_DEPTH = 50
-MAX_UNPACKED_BYTES = 512 << 20  # a Word, Excel, EPUB or PDF file
-MAX_WHOLE_BYTES = 64 << 20  # a subtitle file; the text and markup of a Word file
-MAX_PAGE_BYTES = 16 << 20  # the drawing instructions of one page of a PDF
+MAX_UNPACKED_BYTES = 512 << 20  # an office file, an EPUB or a PDF
+MAX_WHOLE_BYTES = 64 << 20  # a subtitle file; the text and markup of a Word or OpenDocument file
+MAX_PDF_MEMORY = 512 << 20  # what PDFium may take to read a file, beyond its size
 
 BLOCK_BYTES = 1 << 20
 PASSAGE_BYTES = 1 << 20

@@ -16,7 +16,7 @@ from wordkin.reading.boilerplate import without_boilerplate
 from wordkin.reading.documents import Bundle, Document, Passage
 from wordkin.reading.fields.document_fields import inherited_fields, with_metadata
 from wordkin.reading.fields.metadata_sheet import load_sheet
-from wordkin.reading.file_types import FORMATS
+from wordkin.reading.file_types import FORMATS, TOKENIZED_FORMATS
 from wordkin.reading.files.decoding import BOM, text_blocks
 from wordkin.reading.files.discovery import skip_or_raise
 from wordkin.reading.files.inputs import GO_ON, BadInputError, BadRecordError, EncodingError, Input, InputFile
@@ -25,6 +25,7 @@ from wordkin.reading.formats import reader_of
 from wordkin.reading.formats.field_values import as_string, flatten
 from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.records.conversion import NO_TEXT, field_passages
+from wordkin.reading.mojibake import without_mojibake
 from wordkin.reading.notes import Notes
 
 _JSON_START = re.compile(rb'\s*(?:(?P<jsonl>\{ *")|(?P<json>(?:\[\s*)?\{\s*"))')
@@ -65,13 +66,13 @@ def read_part(part: Part, options: ReadingOptions, notes: Notes, bundles: bool =
 
     if part.documents is not None:
         given = _given_documents(part.documents, options, notes)
-        yield from finished(without_boilerplate(given, options, notes), None, 0)
+        yield from finished(_cleaned(given, None, None, options, notes), None, 0)
     place = 0
     for file, archive in _files_and_bundles(part.files, options, bundles):
         if isinstance(file, Bundle):
             first, place = place, place + len(file.texts)
             passage = Passage(None, (), bundle=file, file=np.arange(first, place))
-            yield from without_boilerplate([passage], options, notes, "text")
+            yield from _cleaned([passage], None, "text", options, notes)
             continue
         place += 1
         try:
@@ -82,6 +83,18 @@ def read_part(part: Part, options: ReadingOptions, notes: Notes, bundles: bool =
                 raise
             listed = ", ".join(names[:_FILES_NAMED]) + ", and more" * (len(names) > _FILES_NAMED)
             raise EncodingError(f"{error} The same goes for: {listed}.") from error
+
+
+def _cleaned(
+    passages: Iterable[Passage],
+    name: str | None,
+    input_format: str | None,
+    options: ReadingOptions,
+    notes: Notes,
+) -> Iterable[Passage]:
+    if options.fix_mojibake and input_format not in TOKENIZED_FORMATS:
+        passages = without_mojibake(passages, name, notes)
+    return without_boilerplate(passages, options, notes, input_format)
 
 
 def _files_and_bundles(
@@ -114,7 +127,7 @@ def _read_file(
             name = source.file.format or "text"
             if bundles and FORMATS[name].records:
                 source = replace(source, bundling=inherited_fields(file, options))
-            for last in without_boilerplate(reader_of(name).read(source), options, notes, name):
+            for last in _cleaned(reader_of(name).read(source), file.name, name, options, notes):
                 has_text = has_text or bool(last.text or last.sentences or last.bundle)
                 yield last
     except BadRecordError as error:  # met where no line is known, as in markup nested too deep
@@ -123,7 +136,7 @@ def _read_file(
         _give_up(file, error, options, notes)
     else:
         if not has_text and not file.start and file.end is None:
-            notes.add("files without text skipped", file.name or file.label)
+            notes.add_file("files without text skipped", file.name or file.label)
             yield Passage(file.name, ())  # so that `add --replace` takes out its earlier text
     # The next range continues this document, so it must have begun, even if with nothing.
     left_open = file.leaves_open
@@ -134,7 +147,7 @@ def _read_file(
 def _give_up(file: InputFile, error: BadInputError, options: ReadingOptions, notes: Notes) -> None:
     if file.in_folder and FORMATS[file.format or "text"].office and not isinstance(error, EncodingError):
         cause = str(error).removeprefix(file.label).removesuffix(GO_ON).strip(":,. ")
-        notes.add(f"documents skipped, whole or from the fault on ({cause})", file.name or "")
+        notes.add_file(f"documents skipped, whole or from the fault on ({cause})", file.name or "")
     else:
         skip_or_raise(error, options, notes)
 

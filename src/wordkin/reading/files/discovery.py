@@ -50,7 +50,7 @@ def find_files(sources: Sequence[str], options: ReadingOptions, notes: Notes) ->
 def skip_or_raise(error: BadInputError, options: ReadingOptions, notes: Notes) -> None:
     if not options.skip_bad:
         raise error
-    notes.add(BAD_FILES, str(error).partition(" Fix it, or")[0])
+    notes.add_file(BAD_FILES, str(error).partition(" Fix it, or")[0])
 
 
 def _expanded(source: str) -> list[str]:
@@ -86,7 +86,7 @@ def _source_files(source: str, options: ReadingOptions, notes: Notes) -> Iterato
         if _is_zip(name):
             yield from _members(file, options, notes)
         elif reason := _filtered(name, options) or file_types.why_unread(name):
-            notes.add(reason, name)
+            notes.add_file(reason, name)
         else:
             yield replace(file, format=_format(name, options) or "text")
 
@@ -101,7 +101,7 @@ def _folder_files(root: Path, options: ReadingOptions, notes: Notes) -> Iterator
         elif _is_zip(name):
             yield from _members(_file(entry, source, status), options, notes)
         elif reason := _why_skipped(name, known := _format(name, options), options):
-            notes.add(reason, name)
+            notes.add_file(reason, name)
         else:
             yield _file(entry, source, status, known or "text", in_folder=True)
 
@@ -185,7 +185,7 @@ def _members(archive: InputFile, options: ReadingOptions, notes: Notes) -> Itera
         name = f"{outer}/{inner}"
         known, hidden = _format(name, options), any(map(file_types.is_hidden, inner.parts))
         if reason := _HIDDEN if hidden else _why_skipped(name, known, options):
-            notes.add(reason, name)
+            notes.add_file(reason, name)
             continue
         folder = "/".join([*outer.split("/")[:-1], *inner.parts[:-1]]) or file_types.without_suffixes(outer)
         yield replace(

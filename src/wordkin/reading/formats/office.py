@@ -1,4 +1,4 @@
-"""Streams the XML parts of Word and Excel files (Office Open XML), and resolves their relationships."""
+"""Streams the XML parts of Word, Excel and OpenDocument files, and resolves their relationships."""
 
 import posixpath
 from collections.abc import Iterator, Mapping
@@ -10,12 +10,15 @@ from zipfile import ZipFile
 from lxml import etree
 
 from wordkin.reading import limits
+from wordkin.reading.documents import PARAGRAPH_END
 from wordkin.reading.files.inputs import BadRecordError
+from wordkin.reading.formats.field_values import flatten
 
 Item = TypeVar("Item")
 
 _STEP_BYTES = 1 << 16
 _MOST_ITEMS = 100_000  # the relationships, sheets or styles of a file
+_LONGEST_PROPERTY = 1_000
 
 
 class PartReader(Generic[Item]):
@@ -27,6 +30,7 @@ class PartReader(Generic[Item]):
     def __init__(self) -> None:
         self.path: list[str] = []  # the open elements
         self.found: list[Item] = []
+        self._muted_at = 0  # the depth of the open element that is passed over
 
     def read(self, package: ZipFile, part: str) -> Iterator[Item]:
         parser = etree.XMLParser(target=self, resolve_entities=False, no_network=True)
@@ -40,17 +44,36 @@ class PartReader(Generic[Item]):
     def opened(self, name: str, attributes: Mapping[str, str]) -> None:
         """Called at the start of an element."""
 
+    def text(self, text: str) -> None:
+        """Called with each piece of text."""
+
     def closed(self, name: str) -> None:
         """Called at the end of an element, which is still in `path`."""
+
+    def mute(self, above: int = 0) -> None:
+        """Pass over the rest of the open element, or of the one so many levels above it, with its end."""
+        self._muted_at = self._muted_at or len(self.path) - above
+
+    @property
+    def is_muted(self) -> bool:
+        return self._muted_at > 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if len(self.path) >= limits.MAX_XML_DEPTH:
             raise BadRecordError(f"elements are nested deeper than the limit of {limits.MAX_XML_DEPTH}")
         self.path.append(name := tag.rpartition("}")[2])
-        self.opened(name, attributes)
+        if not self._muted_at:
+            self.opened(name, attributes)
+
+    def data(self, text: str) -> None:
+        if not self._muted_at:
+            self.text(text)
 
     def end(self, tag: str) -> None:
-        self.closed(self.path[-1])
+        if not self._muted_at:
+            self.closed(self.path[-1])
+        elif self._muted_at == len(self.path):
+            self._muted_at = 0
         self.path.pop()
 
     def close(self) -> None:
@@ -59,6 +82,52 @@ class PartReader(Generic[Item]):
     def _drained(self) -> list[Item]:
         found, self.found = self.found, []
         return found
+
+
+class BodyReader(PartReader[bytes]):
+    """Writes running text. A text box waits for the end of the paragraph that holds it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting, self._open_boxes = bytearray(), 0
+        self.is_in_paragraph = False
+
+    def write(self, text: str) -> None:
+        if self._open_boxes:
+            self._waiting += text.encode()
+        else:
+            self.found.append(text.encode())
+            self.is_in_paragraph = text != PARAGRAPH_END
+
+    def open_box(self) -> None:
+        self._open_boxes += 1
+
+    def close_box(self) -> None:
+        self.write(PARAGRAPH_END)
+        self._open_boxes -= 1
+
+    def end_paragraph(self) -> None:
+        self.write(PARAGRAPH_END)
+        if self._waiting and not self._open_boxes:
+            self.found.append(bytes(self._waiting))
+            self._waiting.clear()
+
+
+class _Properties(PartReader[tuple[str, str]]):
+    _value = ""
+
+    def text(self, text: str) -> None:
+        self._value = (self._value + text)[:_LONGEST_PROPERTY]
+
+    def closed(self, name: str) -> None:
+        self.found.append((name, self._value))
+        self._value = ""
+
+
+def properties(package: ZipFile, part: str | None, fields: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Return a document's metadata. `fields` gives the field for each element that is wanted."""
+    found = _Properties().read(package, part) if part else ()
+    return flatten((fields[name], value) for name, value in found if name in fields)
 
 
 class _Elements(PartReader[tuple[str, dict[str, str]]]):
@@ -90,7 +159,9 @@ def related_parts(package: ZipFile, part: str = "") -> dict[str, str]:
     folder, name = posixpath.split(part)
     listing = posixpath.join(folder, "_rels", f"{name}.rels")
     stored = {member.lower(): member for member in package.namelist()}  # names of parts have no case
-    parts = {}
+    parts: dict[str, str] = {}
+    if part and listing not in package.namelist():
+        return parts
     for link in elements(package, listing, kind := "Relationships/Relationship")[kind]:
         target = posixpath.normpath(posixpath.join(folder, link["Target"])).lstrip("/").lower()
         if member := stored.get(target) or stored.get(unquote(target)):

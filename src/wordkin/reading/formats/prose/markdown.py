@@ -1,7 +1,9 @@
 """Markdown, through markdown-it: link targets, tags and fenced code are not words."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 from typing import Any
@@ -16,12 +18,13 @@ from wordkin.reading.files.inputs import Input
 from wordkin.reading.formats.field_values import flatten
 from wordkin.reading.formats.passages import Heading
 from wordkin.reading.formats.prose.html import without_markup
+from wordkin.reading.formats.prose.note_marks import raised
 from wordkin.reading.formats.prose.plain import prose_passages
 from wordkin.reading.html_elements import BLOCK_TAGS
 
 _FRONT_MATTER_LINES = 200
 _FIRST_FIELD = re.compile(r"""#|["']?[\w-]+["']?:""")
-_NOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]")
+_NOTE_MARK = re.compile(r"\[\^[^\s\[\]]{1,80}\]")
 _NOTE_START = re.compile(rf"^ {{0,3}}{_NOTE_MARK.pattern}: *")  # CommonMark would take it for a link's target
 _MOST_ALIASES = 20  # each can double the size of the values
 _STRETCH_CHARACTERS = 1 << 18
@@ -42,7 +45,11 @@ def read(source: Input) -> Iterator[Passage]:
 
 
 def _front_matter(source: Input, head: list[str]) -> tuple[list[tuple[str, str]], int]:
-    """The fields of the YAML between two `---` lines, and how many lines that is."""
+    """The fields of the YAML between two `---` lines, or the TOML between two `+++`, and how many lines."""
+    ends = [number for number, line in enumerate(head) if line.rstrip() == "+++"]
+    if len(ends) > 1 and not ends[0]:
+        with suppress(tomllib.TOMLDecodeError, RecursionError):
+            return flatten(tomllib.loads("".join(head[1 : ends[1]])).items()), ends[1] + 1
     ends = [number for number, line in enumerate(head) if line.rstrip() in ("---", "...")]
     if len(ends) < 2 or ends[0] or not _FIRST_FIELD.match(first := "".join(head[1 : ends[1]]).lstrip()):
         return [], 0
@@ -113,19 +120,20 @@ def _texts(source: Input, tokens: list[Token], first_line: int) -> Iterator[tupl
 
 
 def _inline(parent: Token) -> Iterator[str]:
-    in_address = False
+    in_address = is_raised = False
     for token in parent.children or ():
         if token.markup == "autolink":
             in_address = token.nesting > 0
         elif token.type in ("softbreak", "hardbreak"):
             yield "\n"
         elif token.type == "html_inline":
+            is_raised = {"<sup>": True, "</sup>": False}.get(token.content, is_raised)
             yield " " * (re.split(r"\W", token.content.lstrip("</").lower())[0] in (*BLOCK_TAGS, "br"))
         elif token.type == "image":
             yield from _inline(token)
         elif not in_address:
             text = _NOTE_MARK.sub("", token.content) if token.type == "text" else token.content
-            yield text.replace("\n", " ")
+            yield (raised(text) if is_raised else text).replace("\n", " ")
 
 
 def _laid_out(blocks: Iterable[tuple[int, str]], line: int, gap: str) -> Iterator[str]:

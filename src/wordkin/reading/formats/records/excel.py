@@ -27,6 +27,7 @@ from wordkin.reading.formats.records.table_layout import HEAD_LINES, HeadRow, fi
 
 MAX_COLUMNS = 1 << 14  # Excel's own
 NO_RESULT = "Excel formulas without a stored result left out (open and save the file in Excel)"
+_HIDDEN_ROWS = "rows read although their worksheet hides them (delete them to leave them out)"
 _LONGEST_CELL = 1 << 20  # characters; Excel allows 32,767
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
@@ -152,7 +153,7 @@ class _Texts(PartReader[Item]):
 
     _text = ""
 
-    def data(self, text: str) -> None:
+    def text(self, text: str) -> None:
         if self.path[-1] in ("t", "v") and self.path[-2] != "rPh":
             self._text += text
             if len(self._text) > _LONGEST_CELL:
@@ -194,7 +195,7 @@ class _Rows(_Texts[NumberedRow]):
         self._row = self._column = 0
         self._cells: Cells = {}
         self._cell: Mapping[str, str] = {}
-        self._has_formula = False
+        self._has_formula = self._is_hidden = False
 
     def opened(self, name: str, attributes: Mapping[str, str]) -> None:
         if name == "c":
@@ -207,18 +208,21 @@ class _Rows(_Texts[NumberedRow]):
             self._has_formula = True
         elif name == "row":
             self._row, self._column, self._cells = int(attributes.get("r", self._row + 1)), 0, {}
+            self._is_hidden = attributes.get("hidden") in ("1", "true")
 
     def closed(self, name: str) -> None:
         if name == "c" and (value := self._value(self.take_text())):
             self._cells[self._column] = value
         elif name == "row" and self._cells:
             self.found.append((self._row, self._cells))
+            if self._is_hidden:  # mostly by a filter that was left on
+                self._source.notes.add(_HIDDEN_ROWS, self._source.place(self._row))
 
     def _value(self, text: str) -> str:
         kind = self._cell.get("t", "n")
         if not text:
             if self._has_formula and kind != "str":
-                self._source.notes.add(NO_RESULT, self._source.place(self._row))
+                self._source.notes.add_file(NO_RESULT, self._source.file.label)
             return ""
         if kind == "s":
             return self._strings[int(text)]

@@ -16,6 +16,7 @@ _SPACE = re.compile(r"[\s\ufeff]*+")
 _DECODER = json.JSONDecoder(strict=False)
 # A value that the end of the buffer cuts off fails within this distance of it, unless it is a string.
 _LONGEST_LITERAL = 16
+_WRAPPER_DEPTH = 4  # an export of many chats has {"chats": {"list": [{"messages": [...]}]}}
 
 
 def read(source: Input) -> Iterator[Passage]:
@@ -59,8 +60,15 @@ def _unwrapped(source: Input, value: object) -> list[object]:
 
     if not isinstance(value, dict) or has_text(value):
         return [value]
-    lists = [item for item in value.values() if isinstance(item, list) and any(map(has_text, item))]
-    return [record for records in lists for record in records] or [value]
+
+    def inner(item: object, depth: int) -> Iterator[object]:
+        if isinstance(item, list) and any(map(has_text, item)):
+            yield from item
+        elif isinstance(item, dict | list) and depth < _WRAPPER_DEPTH:
+            for each in item.values() if isinstance(item, dict) else item:
+                yield from inner(each, depth + 1)
+
+    return list(inner(value, 0)) or [value]
 
 
 class _Cursor:

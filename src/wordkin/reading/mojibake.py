@@ -1,0 +1,56 @@
+"""Repairs text that was encoded twice, such as `cafÃ©`: UTF-8 that a program once took for Windows-1252."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from wordkin.reading.documents import Passage
+from wordkin.reading.notes import Notes
+from wordkin.storage.strings import Strings
+
+_REPAIRED = "texts repaired that were encoded twice, as in cafÃ© (--no-fix-mojibake keeps them as they are)"
+# What a byte that continues a character becomes, in Latin-1 or Windows-1252.
+_FOLLOWER = b"(?:\xc2[\x80-\xbf]|%b)" % b"|".join(
+    character.encode() for character in bytes(range(0x80, 0xA0)).decode("cp1252", "ignore")
+)
+# A first byte and its followers. An editor may have made a plain space of the one in à.
+_SIGN = re.compile(b"\xc3(?:[\x82-\x9f]%b|[\xa0-\xb4]%b{2}|\x83 )" % (_FOLLOWER, _FOLLOWER))
+_LINE = re.compile(rb"[^\r\n]+")
+
+
+def _repaired_line(line: re.Match[bytes]) -> bytes:
+    """The sign is also in sound text, such as German `groß“`. ftfy tells the two apart."""
+    if not _SIGN.search(line[0]):
+        return line[0]
+    import ftfy
+
+    return ftfy.fix_encoding(line[0].decode()).encode()
+
+
+def _repaired(text: bytes) -> bytes:
+    return text if text.isascii() or not _SIGN.search(text) else _LINE.sub(_repaired_line, text)
+
+
+def _repaired_value(value: str) -> str:
+    return value if value.isascii() else _repaired(value.encode()).decode()
+
+
+def without_mojibake(passages: Iterable[Passage], name: str | None, notes: Notes) -> Iterator[Passage]:
+    """Repair raw texts and their metadata. The report gives the file's `name`, or else the documents'."""
+    for passage in passages:
+        if bundle := passage.bundle:
+            texts, cells = list(map(_repaired, bundle.texts)), bundle.cells
+            for number in range(len(texts)) if texts != bundle.texts else ():
+                if texts[number] != bundle.texts[number]:
+                    notes.add_file(_REPAIRED, name or bundle.ids[number])
+            if _SIGN.search(cells.text.tobytes()):
+                parts = (cell.partition("\0") for cell in cells.tolist())
+                cells = Strings.of(f"{field}\0{_repaired_value(value)}" for field, _, value in parts)
+            yield passage._replace(bundle=bundle._replace(texts=texts, cells=cells))
+            continue
+        if (text := _repaired(passage.text)) != passage.text:
+            notes.add_file(_REPAIRED, name or passage.id or "")
+            passage = passage._replace(text=text)
+        if not all(value.isascii() for _, value in passage.metadata):
+            repaired = [(field, _repaired_value(value)) for field, value in passage.metadata]
+            passage = passage._replace(metadata=repaired)
+        yield passage
