@@ -13,13 +13,13 @@ from wordkin.lookup.index import Index
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity import ranker
 from wordkin.similarity.building.build import Build
+from wordkin.similarity.building.row_files import RowFiles
 from wordkin.similarity.building.stages import run_stages
 from wordkin.similarity.proposals import closest_pairs
 from wordkin.similarity.settings import settings_for
 from wordkin.similarity.signals.base import Pairs, Side
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.topic_vectors import cosines
-from wordkin.storage.files import Arrays
 from wordkin.storage.writer import writing
 from wordkin.workers.pool import open_pool
 
@@ -106,10 +106,11 @@ def _table(pairs: Pairs, texts: list[str], lists: list[Any]) -> dict[str, Array]
     }
 
 
-def _shortlists(thesaurus: Thesaurus, unranked: Arrays, heads: Array) -> dict[str, Array]:
+def _shortlists(thesaurus: Thesaurus, unranked: RowFiles, heads: Array) -> dict[str, Array]:
     """Return the shortlists with their grades. Of a long one, the start and a sample of the rest."""
-    columns = {key: values[heads] for key, values in unranked.items()}
-    stored = {key: values[heads] for key, values in thesaurus.arrays("neighbors").items()}
+    folder = thesaurus.index.folder
+    columns = {key: unranked.take(folder, key, heads) for key in unranked.columns(folder)}
+    stored = {key: values[heads] for key, values in thesaurus.lists.items()}
     places = np.take_along_axis(stored["rows"].argsort(), columns["rows"].argsort().argsort(), 1)
     columns |= {key: np.take_along_axis(stored[key], places, 1) for key in ("odds", "meetings")}
     slots = np.append(
@@ -137,7 +138,7 @@ def examples(folder: Path, settings: Settings, gold: Gold, threads: int) -> dict
         texts = thesaurus.texts(np.arange(len(thesaurus)))
         headwords = _headwords(thesaurus, texts, gold)
         heads = np.array(list(headwords))
-        columns = _shortlists(thesaurus, Arrays(folder, build.shortlists), heads)
+        columns = _shortlists(thesaurus, build.shortlists, heads)
         pairs = ranker.shortlisted(
             Side(thesaurus.arrays("traits"), heads[:, None]), columns, index.words, cosines
         )

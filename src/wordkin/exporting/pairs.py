@@ -154,7 +154,8 @@ def _in_order(words: Words, table: Array, by_text: bool) -> tuple[Array, Array]:
     """Return the pairs sorted, with each neighbor's text once under a term, and the rank of each."""
     terms, neighbors = words.text_of[table["term"]], words.text_of[table["neighbor"]]
     groups = terms if by_text else table["term"]
-    order = np.lexsort((table["neighbor"], -table["score"], ~table["accepted"], groups, terms))
+    unlisted = table["neighbor"] * np.isnan(table["score"])  # other ties keep the order of their list
+    order = np.lexsort((unlisted, -table["score"], ~table["accepted"], groups, terms))
     order = order[terms[order] != neighbors[order]]
     order = order[np.sort(np.unique(_keys(groups[order], neighbors[order]), return_index=True)[1])]
     starts = run_starts(groups[order])

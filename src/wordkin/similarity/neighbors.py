@@ -13,8 +13,9 @@ from wordkin.matching.query import quote_term
 from wordkin.options.similarity import KINDS, SimilarOptions
 from wordkin.results import Cell, Result, Table, View, counted, sense_clause
 from wordkin.similarity.kinds.classifier import judge
-from wordkin.similarity.profiles import Profile, Ranked
+from wordkin.similarity.profiles import Profile
 from wordkin.similarity.proposals import proposals
+from wordkin.similarity.stored_lists import Ranked
 from wordkin.similarity.thesaurus import Thesaurus
 
 

@@ -21,6 +21,7 @@ from wordkin.similarity.shortlist import (
     shortlist_size,
 )
 from wordkin.similarity.signals.base import Described, Pairs, Side, Values
+from wordkin.similarity.stored_lists import Ranked
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.topic_vectors import (
     APART,
@@ -264,15 +265,13 @@ class Profile:
         own = {name: values[:, None] for name, values in described.items()}
         return Side(traits, np.array([[like]]), own, borrowed=not rows or self.matches.kept is not None)
 
-    def ranked(self, count: int) -> "Ranked":
+    def ranked(self, count: int) -> Ranked:
         """Return the best neighbors: the stored ones, or else those that the ranker finds now."""
         thesaurus = self.thesaurus
         if not len(thesaurus) or not self.frequency:
             return Ranked(*np.empty((5, 0), np.int32))
         if self.row is not None:
-            return Ranked(
-                **{key: rows[self.row, :count] for key, rows in thesaurus.arrays("neighbors").items()}
-            )
+            return Ranked(**{key: column[self.row, :count] for key, column in thesaurus.lists.items()})
         shortlist = self._shortlist if count <= thesaurus.settings.neighbors else self._search(count)
         grades = grades_with(thesaurus, self.matches, shortlist["rows"][0])
         shortlist = shortlist | {key: values[None, :] for key, values in grades.items()}
@@ -283,17 +282,6 @@ class Profile:
         """Return the rows and the scores of `ranked`."""
         ranked = self.ranked(count)
         return ranked.rows, ranked.scores
-
-
-@struct
-class Ranked:
-    """A term's neighbors, best first. A short list ends in row -1."""
-
-    rows: Array
-    scores: Array
-    confidences: Array
-    odds: Array  # with `meetings`, the grade of each pair's company
-    meetings: Array
 
 
 @dataclass(frozen=True)

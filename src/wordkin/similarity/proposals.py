@@ -6,9 +6,9 @@ from wordkin.arrays import Array
 from wordkin.matching.query import quote_term
 from wordkin.similarity import ranker
 from wordkin.similarity.encoding import stored_encoder
-from wordkin.similarity.profiles import Ranked
 from wordkin.similarity.search.vectors import best_of, ranking_keys
 from wordkin.similarity.signals.base import Described, Pairs, Side
+from wordkin.similarity.stored_lists import Ranked
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.topic_vectors import cosines, cosines_between, topic_vectors
 

@@ -25,7 +25,8 @@ from wordkin.similarity.signals import (
     typography,
     word_class,
 )
-from wordkin.similarity.signals.base import Cosines, Described, Pairs, Side, Signal, Survey, Values
+from wordkin.similarity.signals.base import Cosines, Described, Pairs, Side, Signal, Survey, Values, log
+from wordkin.similarity.stored_lists import CONFIDENCE_STEPS
 
 SIGNALS = (
     closeness.SIGNAL,
@@ -49,7 +50,8 @@ NETWORKS = {
 }
 _EVIDENCE = {"shortlist": "scores", "topics": "topic", "encoder": "encoder"}  # what shows each source
 _RARE_DEPTH = 30  # candidates that the network ranks for a rare headword
-_FLOOR = 0.002
+_FLOOR, _TINY = 0.002, 1e-30
+_SCORE_BITS = 12  # a little over three digits
 _DISCOUNT = 0.35  # the power of the headword's frequency by which a score is divided
 _HALF_TRUSTED_WORDS = 20_000  # far below the smallest corpus of the fit
 
@@ -122,24 +124,34 @@ def _chances(pairs: Pairs) -> Array:
     return chances
 
 
+def _rounded(scores: Array) -> Array:
+    """Return scores with _SCORE_BITS significant bits. The others would only be noise, and fill the disk."""
+    spare = np.uint32(1 << np.finfo(np.float32).nmant + 1 - _SCORE_BITS)
+    return (scores.view(np.uint32) + spare // 2 & ~(spare - 1)).view(np.float32)
+
+
+def _in_steps(confidences: Array) -> Array:
+    return np.rint(confidences * CONFIDENCE_STEPS) / CONFIDENCE_STEPS
+
+
 def rank(pairs: Pairs) -> tuple[Array, Array]:
-    """Return the score and the confidence of each pair.
+    """Return the score and the confidence of each pair, as a thesaurus would store them.
 
     A tiny corpus is unlike any that the network has seen. There the confidence falls towards zero, and the
     score towards the shortlist's.
     """
     name, chances = network_name(pairs), _chances(pairs)
     if name == "absent":
-        return chances, chances.astype(np.float16)
+        return chances, _in_steps(chances)
     trust, rough = pairs.corpus_words / (pairs.corpus_words + _HALF_TRUSTED_WORDS), pairs.evidence["scores"]
-    confidences = (chances * trust).astype(np.float16)
+    confidences = _in_steps(chances * trust)
     if name == "unranked":
         return rough, confidences
     # Where no thesaurus would list any candidate, as among numbers, the rough score still orders them.
-    scores = chances + _FLOOR * np.square(rough / np.exp(pairs.head["level"]))
+    learned = log(chances + np.square(rough) * (_FLOOR * np.exp(-2 * pairs.head["level"])), _TINY)
     # Thesauri list more for a common headword, which is no sign of likeness.
-    scores *= np.exp(_DISCOUNT * np.minimum(math.log(frequency.FEW_USES) - pairs.head["count"], 0))
-    return np.minimum(scores**trust * rough ** (1 - trust), 1), confidences
+    learned += _DISCOUNT * np.minimum(math.log(frequency.FEW_USES) - pairs.head["count"], 0)
+    return _rounded(np.exp(trust * learned + (1 - trust) * log(rough, _TINY)).clip(0, 1)), confidences
 
 
 def best_neighbors(pairs: Pairs, count: int) -> Values:

@@ -20,6 +20,7 @@ from wordkin.similarity.kinds.spelling import Habits
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.vectors import Rows, Vectors
 from wordkin.similarity.settings import stored_settings
+from wordkin.similarity.stored_lists import Column, empty_columns, stored_columns
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.weights import Margins
 from wordkin.storage.files import Arrays
@@ -129,17 +130,22 @@ class Thesaurus:
     def rows(self) -> Rows:
         return self.vectors.rows
 
-    @property
-    def neighbor_rows(self) -> Array:
-        return self.arrays("neighbors")["rows"] if len(self) else np.empty((0, 1), np.int32)
+    @cached_property
+    def lists(self) -> dict[str, Column]:
+        """The stored neighbors: a column for each field of `Ranked`."""
+        return stored_columns(self.arrays("neighbors"), len(self)) if len(self) else empty_columns()
 
     @property
-    def neighbor_scores(self) -> Array:
-        return self.arrays("neighbors")["scores"] if len(self) else np.empty((0, 1), np.float32)
+    def neighbor_rows(self) -> Column:
+        return self.lists["rows"]
 
     @property
-    def neighbor_confidences(self) -> Array:
-        return self.arrays("neighbors")["confidences"] if len(self) else np.empty((0, 1), np.float16)
+    def neighbor_scores(self) -> Column:
+        return self.lists["scores"]
+
+    @property
+    def neighbor_confidences(self) -> Column:
+        return self.lists["confidences"]
 
     def label(self, rank: int) -> tuple[str, str | None]:
         """Return the text of a term or a context word, and its part of speech if it has one."""

@@ -19,6 +19,7 @@ from wordkin.similarity.building.counting import (
     plan_held_blocks,
 )
 from wordkin.similarity.building.memory_plan import MemoryPlan
+from wordkin.similarity.building.row_files import RowFiles
 from wordkin.similarity.encoding import Encoder
 from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.terms import Terms
@@ -55,7 +56,7 @@ class Build:
         }
         self.files = {"terms": write_arrays(self.folder, "terms", self.terms.arrays)}
         self.held: Held | None = None
-        self.shortlists: StoredFile | None = None
+        self.shortlists = RowFiles(())
 
     def _find_phrases(self) -> None:
         index, settings = self.index, self.settings

@@ -10,10 +10,13 @@ from wordkin.cooccurrence.matrix import Counts
 from wordkin.cooccurrence.proximity import COUNTS
 from wordkin.cooccurrence.proximity_matrix import PROXIMITY_ENTRIES, proximity_counts
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
+from wordkin.similarity.building.counting import Block, collect
+from wordkin.similarity.building.row_files import RowFiles
 from wordkin.similarity.kinds.grades import graded
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.storage.files import StoredFile, open_verified
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
+from wordkin.storage.receipts import Receipt
 
 _STRETCH_WORDS = 1 << 22
 # A word as common as "the" is looked at in one place of 16, which is plenty.
@@ -38,7 +41,7 @@ def company_in(text: Text, occurrences: Occurrences, rows: range, terms: Terms, 
     """Return the `proximity_counts` of some rows. Those of the commonest words are estimated."""
     if thinned := min(max(_thinned_rows(terms) - rows.start, 0), len(rows)):
         occurrences = _thinned(occurrences, thinned, text.start)
-    counted = proximity_counts(text, occurrences, terms, neighbors[rows.start : rows.stop])
+    counted = proximity_counts(text, occurrences, terms, neighbors)
     counted.counts[: counted.offsets[thinned]] *= _THINNING
     return counted
 
@@ -52,7 +55,7 @@ def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) 
     owners = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(pairs)))
     counts[owners, counted.contexts % COUNTS] = counted.counts
     own, slots = np.divmod(pairs[starts], width)
-    frequencies = terms.frequencies[own + first_row], terms.frequencies[neighbors[own + first_row, slots]]
+    frequencies = terms.frequencies[own + first_row], terms.frequencies[neighbors[own, slots]]
     grades = {}
     for key, values in graded(counts, *frequencies, terms.corpus_words).items():
         grades[key] = np.zeros((rows, width), values.dtype)
@@ -65,15 +68,23 @@ class Neighborhood:
     """A `Counting` of the proximity of each term to its shortlist."""
 
     terms: StoredFile
-    neighbors: StoredFile
+    shortlists: RowFiles
     width: int
     per_occurrence: int = PROXIMITY_ENTRIES
 
-    def open(self, folder: Path) -> tuple[Terms, Array]:
-        return Terms(open_verified(folder, self.terms)), open_verified(folder, self.neighbors)["rows"]
+    def open(self, folder: Path, rows: range) -> tuple[Terms, Array]:
+        return Terms(Arrays(folder, self.terms)), self.shortlists.read(folder, "rows", rows)
 
     def count(self, folder: Path, text: Text, occurrences: Occurrences, rows: range) -> Counts:
-        return company_in(text, occurrences, rows, *self.open(folder))
+        return company_in(text, occurrences, rows, *self.open(folder, rows))
+
+
+def grade_block(folder: Path, task: tuple[Block, Neighborhood]) -> Receipt:
+    """Write the grades of the shortlists of a block of terms."""
+    block, neighborhood = task
+    rows = range(block.start, block.stop)
+    grades = grade_rows(collect(folder, block), rows.start, *neighborhood.open(folder, rows))
+    return Receipt({"grades": write_arrays(folder, "grades", grades, scratch=True)})
 
 
 def grade_pairs(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:

@@ -1,6 +1,7 @@
 """The stages of a build that find each term's shortlist."""
 
 import dataclasses
+from functools import partial
 
 from wordkin.similarity.building.build import Build
 from wordkin.similarity.building.neighbor_files import (
@@ -11,6 +12,7 @@ from wordkin.similarity.building.neighbor_files import (
     write_tile,
 )
 from wordkin.similarity.building.recall import measure_recall
+from wordkin.similarity.building.row_files import RowFiles
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.join import tile_count
 from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks, query_runs
@@ -52,11 +54,12 @@ def _search(build: Build, files: SearchFiles, reranking: RerankFiles | None) -> 
         ):
             parts += receipt.files.values()
             advance(len(task.rows) if build.pool.cluster or receipt.facts.get("resumed") else 0)
-    build.keep("neighbors", parts)
+    build.shortlists = RowFiles.of(build.folder, parts)
 
 
 def _recall(build: Build) -> float | None:
-    return measure_recall(Thesaurus(build.index, entry=build.entry()), build.needs.threads)[0]
+    lists_of = partial(build.shortlists.take, build.folder, "rows")
+    return measure_recall(Thesaurus(build.index, entry=build.entry()), build.needs.threads, lists_of)[0]
 
 
 def find_neighbors(build: Build, files: SearchFiles, reranking: RerankFiles | None) -> None:

@@ -11,7 +11,7 @@ from wordkin.similarity.building.neighbor_files import compiled_cosines
 from wordkin.similarity.building.vector_files import join_arrays
 from wordkin.similarity.encoding import Encoder
 from wordkin.similarity.kinds.spelling import SAMPLED_NEIGHBORS, SAMPLED_ROWS, Habits, learn_habits
-from wordkin.similarity.signals.base import Described, Survey, Values
+from wordkin.similarity.signals.base import SURVEYED_CANDIDATES, Described, Survey, Values
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.topic_vectors import topic_vectors, unit_rows
 from wordkin.stopping import checkpoint
@@ -23,7 +23,7 @@ _TEXTS_AT_ONCE = 512  # fixed, since a quantized model rounds by what else is in
 _CENTERED_ON = 4  # batches, of the commonest terms
 
 
-def habits_of(thesaurus: Thesaurus, texts: list[str]) -> Habits:
+def habits_of(thesaurus: Thesaurus, texts: list[str], shortlists: Array) -> Habits:
     """Learn how this corpus inflects and respells its words, from its shortlists."""
     rows = min(thesaurus.terms.word_rows, SAMPLED_ROWS)
     vocabulary = thesaurus.index.vocabulary(thesaurus.settings.unit)
@@ -31,7 +31,7 @@ def habits_of(thesaurus: Thesaurus, texts: list[str]) -> Habits:
     def frequency(text: str) -> int:
         return int(thesaurus.frequencies[thesaurus.rows_among(tuple(vocabulary.find(text)))].sum())
 
-    return learn_habits(texts[:rows], thesaurus.neighbor_rows[:rows, :SAMPLED_NEIGHBORS], frequency)
+    return learn_habits(texts[:rows], shortlists[:rows, :SAMPLED_NEIGHBORS], frequency)
 
 
 def embeddings_of(encoder: Encoder, texts: list[str], threads: int) -> Values:
@@ -53,23 +53,13 @@ def embeddings_of(encoder: Encoder, texts: list[str], threads: int) -> Values:
     return {"embeddings": whole["topics"], "embedding lengths": whole["lengths"], "embedding center": center}
 
 
-def traits_of(thesaurus: Thesaurus, texts: list[str], embeddings: Values, threads: int) -> Values:
-    """Return all that the signals store, for a thesaurus whose neighbors are still its shortlists."""
-    vectors = {**(thesaurus.arrays("topics") if thesaurus.settings.rerank else {}), **embeddings}
-    whole = thesaurus.index, thesaurus.settings, thesaurus.terms, texts, thesaurus.neighbor_rows
-    survey, described = (
-        Survey(*whole, vectors, compiled_cosines),
-        Described(texts, thesaurus.frequencies, thesaurus.neighbor_scores),
-    )
-    jobs = [
-        partial(ranker.describe, described),
-        *(partial(job, survey) for job in ranker.surveys(thesaurus.settings)),
-    ]
-    return {
-        name: values
-        for found in map_threads(lambda job: job(), jobs, threads)
-        for name, values in found.items()
-    } | embeddings
+def _described(build: Build, texts: list[str]) -> Values:
+    parts = []
+    for rows, _ in build.shortlists.parts:
+        checkpoint()
+        part, scores = slice(rows.start, rows.stop), build.shortlists.read(build.folder, "scores", rows)
+        parts.append(ranker.describe(Described(texts[part], build.terms.frequencies[part], scores)))
+    return join_arrays(parts)
 
 
 def survey(build: Build) -> None:
@@ -80,6 +70,15 @@ def survey(build: Build) -> None:
         with progress_bar("Encoding terms", len(texts), "term", shown):
             embeddings = embeddings_of(build.encoder, texts, build.needs.threads)
     with progress_bar("Surveying terms", 1, "thesaurus", shown):
-        build.files["habits"] = write_arrays(build.folder, "habits", habits_of(thesaurus, texts).arrays())
-        traits = traits_of(thesaurus, texts, embeddings, build.needs.threads)
-        build.files["traits"] = write_arrays(build.folder, "traits", traits)
+        closest = build.shortlists.read(build.folder, "rows", range(len(texts)), SURVEYED_CANDIDATES)
+        habits = habits_of(thesaurus, texts, closest)
+        build.files["habits"] = write_arrays(build.folder, "habits", habits.arrays())
+        vectors = {**(thesaurus.arrays("topics") if build.settings.rerank else {}), **embeddings}
+        whole = Survey(build.index, build.settings, build.terms, texts, closest, vectors, compiled_cosines)
+        jobs = [
+            partial(_described, build, texts),
+            *(partial(job, whole) for job in ranker.surveys(build.settings)),
+        ]
+        found = map_threads(lambda job: job(), jobs, build.needs.threads)
+        traits = {name: values for each in found for name, values in each.items()}
+        build.files["traits"] = write_arrays(build.folder, "traits", traits | embeddings)

@@ -76,14 +76,15 @@ def _slots(thesaurus: Thesaurus, rows: Array, others: Array) -> Iterator[tuple[A
     step = max(1, 100 * _PAIRS_AT_ONCE // thesaurus.neighbor_rows.shape[1])
     for start in range(0, len(rows), step):
         part = slice(start, start + step)
-        pairs, slots = np.nonzero(thesaurus.neighbor_rows[rows[part]] == others[part, None])
+        heads, places = np.unique(rows[part], return_inverse=True)
+        pairs, slots = np.nonzero(thesaurus.neighbor_rows[heads][places] == others[part, None])
         yield pairs + start, slots
 
 
 def _grades(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
     """Return a row of odds and a row of meetings, with an entry for each pair."""
     grades, missing = np.zeros((2, len(rows)), np.int64), np.ones(len(rows), bool)
-    stored = thesaurus.arrays("neighbors")
+    stored = thesaurus.lists
     for pairs, slots in _slots(thesaurus, rows, others):
         grades[:, pairs] = stored["odds"][rows[pairs], slots], stored["meetings"][rows[pairs], slots]
         missing[pairs] = False

@@ -11,6 +11,8 @@ from wordkin.options.thesaurus import Settings
 from wordkin.similarity.terms import Terms
 from wordkin.structs import struct
 
+SURVEYED_CANDIDATES = 20
+
 Values = dict[str, Array]
 # From a table of vectors, their lengths and two arrays of rows, to the cosine of each pair.
 Cosines = Callable[[Array, Array, Array, Array], Array]
@@ -38,7 +40,7 @@ class Survey:
     settings: Settings
     terms: Terms
     texts: Sequence[str]
-    shortlists: Array  # a row of candidates for each term, best first; -1 pads it
+    shortlists: Array  # each term's first SURVEYED_CANDIDATES; -1 pads a row
     vectors: Mapping[str, Array]  # the topic vectors and the encoder's, where there are any
     cosines: Cosines
 
