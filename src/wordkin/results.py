@@ -15,7 +15,12 @@ Cell = str | int | float | None
 # Escape codes and direction overrides in corpus text must not act on a terminal.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_NEGATIVE_NUMBER = re.compile(r"-([1-9][0-9]{0,8}|(0|[1-9][0-9]{0,8})\.[0-9]{0,5}[1-9])")  # shown as written
 _RESULTS_SHOWN = 10
+
+
+class SignedNumber(str):
+    """A number that wordkin writes with its sign, as "+1", and that is a number in a spreadsheet too."""
 
 
 @struct
@@ -157,7 +162,9 @@ def printable(text: str) -> str:
 
 def spreadsheet_cell(cell: Cell) -> Cell:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str) or isinstance(cell, SignedNumber) or _NEGATIVE_NUMBER.fullmatch(cell):
+        return cell
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def spreadsheet_rows(result: Result) -> Table:

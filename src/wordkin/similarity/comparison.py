@@ -12,7 +12,7 @@ from wordkin.arrays import Array, locate
 from wordkin.cooccurrence.proximity import CLOSEST, FAR, NEAR, Company
 from wordkin.matching.matches import Matches
 from wordkin.options.similarity import CompareOptions
-from wordkin.results import Cell, Result, Table, View, counted
+from wordkin.results import Cell, Result, SignedNumber, Table, View, counted
 from wordkin.similarity import ranker
 from wordkin.similarity.kinds.classifier import Grade, company_of, judge
 from wordkin.similarity.neighbors import require_present, scope_notes, tagged, term_warnings
@@ -121,11 +121,16 @@ class Comparison(Result):
         )
         groups = {"shared": self.shared, "first_only": self.first_only, "second_only": self.second_only}
         rows = [
-            (group, use.relation, use.word, use.pos, *use.counts, *use.weights)
+            (group, _relation_cell(use.relation), use.word, use.pos, *use.counts, *use.weights)
             for group, uses in groups.items()
             for use in uses
         ]
         return Table(columns, rows)
+
+
+def _relation_cell(relation: str) -> str:
+    """A window's relations are offsets."""
+    return SignedNumber(relation) if relation[1:].isdecimal() else relation
 
 
 def _uses(
