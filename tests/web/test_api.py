@@ -13,6 +13,7 @@ from exporting.export_support import PLAIN, parsed
 from web.web_support import FORMULA, serving
 
 import wordkin
+from wordkin.results import spreadsheet_cell
 from wordkin.web import scheduling
 from wordkin.web.routes import ROUTES
 
@@ -59,12 +60,14 @@ def test_completion_finishes_the_last_word_commonest_first(client):
 
     assert texts("HO") == ["horse", "hot"] and texts("very HO") == ["very hot"]
     assert texts("tea|so") == ["tea|soup"]
+    assert texts("civil-w") == texts("civil-") == ["civil-war"]
     assert texts("zz") == texts(" ") == texts("ho*") == []
 
 
 def test_an_unknown_word_gets_suggestions(client):
     response = client.get("/api/word?term=horze")
     assert (response.status_code, response.json()["suggestions"]) == (404, ["horse"])
+    assert client.get("/api/word?term=horze|souq|zzz").json()["suggestions"] == ["horse|soup|zzz"]
 
 
 def test_downloads_hold_no_formula(client):
@@ -72,6 +75,16 @@ def test_downloads_hold_no_formula(client):
     assert response.headers["content-disposition"].startswith('attachment; filename="concordance-strange-')
     first = next(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
     assert (first["document"], first["left"]) == (f"'{FORMULA}", "'=1+1 ")
+
+
+def test_numbers_stay_numbers_in_a_download(client):
+    text = client.get("/api/compare?first=hot&second=cold&format=csv").content.decode("utf-8-sig")
+    assert {row["relation"] for row in csv.DictReader(io.StringIO(text))} == {"-2", "-1", "+1", "+2"}
+    numbers, texts = (
+        ["-2", "-0.25", "-44"],
+        ["+1", "-007", "-1.50", "-2+3", "-1e5", "-2\n=A1", "-", "-" + "9" * 20],
+    )
+    assert list(map(spreadsheet_cell, numbers + texts)) == numbers + [f"'{text}" for text in texts]
 
 
 def test_decisions_reach_the_file_the_page_and_the_export(client, review):

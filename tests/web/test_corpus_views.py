@@ -89,6 +89,20 @@ def test_fields_show_their_sizes_and_lead_to_their_words(page):
     expect(column(page, 1).first).to_have_text("was")
 
 
+def test_near_duplicates_are_named_beside_the_fields(page, tmp_path):
+    text = " ".join(f"w{number}" for number in range(400))
+    documents = [
+        wordkin.Document(text, "first edition"),
+        wordkin.Document(f"A preface. {text}", "second edition"),
+    ]
+    with serving(wordkin.index(documents, tmp_path / "index"), tmp_path / "review.tsv") as client:
+        page.goto(f"{client.base_url}corpus")
+        section = page.locator(".duplicates")
+        expect(column(section, 1)).to_have_text("first edition 400 wordsrepeats second edition 402 words")
+        assert [row["original"] for row in csv_of(page, section)] == ["second edition"]
+        assert client.get("/api/duplicates").json()["duplicates"][0]["shared"] == 1
+
+
 def test_words_runs_and_phrases_are_listed(page, small_corpus):
     page.goto("/list")
     for kind, terms in [

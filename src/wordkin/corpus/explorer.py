@@ -3,20 +3,23 @@
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import astuple, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from wordkin.affinity.side_by_side import SideBySide, side_by_side
 from wordkin.corpus import queries
 from wordkin.corpus.exporting import download
+from wordkin.corpus.info import Duplicate, duplicates_of
 from wordkin.corpus.keeping import Edit, EntryChange, edit_entry, undo
 from wordkin.corpus.snapshot import Snapshot
+from wordkin.counting.reference_list import ReferenceList
 from wordkin.errors import UsageError, WordkinError
 from wordkin.exporting.export import Download
 from wordkin.exporting.queue import Queue, headwords_in, queue_of
 from wordkin.exporting.review import Change, History, Review, review_path
 from wordkin.lookup.resident import ResidentIndex
+from wordkin.matching.accents import ignoring_accents
 from wordkin.matching.completion import completions, corrections, readings
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import unquoted
@@ -30,6 +33,7 @@ from wordkin.options.declaration import Options
 from wordkin.options.export import ExportOptions
 from wordkin.options.senses import SenseSource
 from wordkin.options.similarity import CompareOptions, SimilarOptions
+from wordkin.reading.small_tables import FileInMemory, read_words
 from wordkin.results import Table
 from wordkin.similarity.senses.lines import SenseLines, sense_lines
 from wordkin.similarity.starters import starters
@@ -93,7 +97,8 @@ class Explorer:
     def run(self, query: Callable[..., Answer], *arguments: Any) -> Answer:
         """Run a function of `queries`. The last argument is its options."""
         *terms, options = arguments
-        shared = {"unit": self.unit, "name": self.name, "entries": self.entries}
+        unit = None if "reference_list" in options.given else self.unit  # the list says what it counts
+        shared = {"unit": unit, "name": self.name, "entries": self.entries}
         shared = {key: value for key, value in shared.items() if key in options.declared}
         options = type(options)(**shared | options.given)
 
@@ -122,10 +127,28 @@ class Explorer:
         stored = found and self.thesaurus and self.thesaurus.rows_among(found[0].query.terms or ())
         return Cost(sum(positions_read(self.index, each.query) for each in found), bool(stored))
 
-    def absent(self, terms: Sequence[str]) -> tuple[str | None, list[str]]:
-        """Return the first of these terms that the corpus lacks, and close spellings of it."""
+    def absent(self, terms: Sequence[str]) -> Json:
+        """Return the first of these terms that the corpus lacks, and the spellings of it that it has."""
         term = next((term for term in terms if not self._matches(term).count), None)
-        return term, [] if term is None else corrections(self._matches(term))
+        if term is None:
+            return {"term": None, "suggestions": [], "accented": None}
+        accented = None
+        with suppress(WordkinError):  # a term may have too many spellings
+            respelled = self._matches(ignoring_accents(self.index, term, self.unit))
+            accented = respelled.label if respelled.count else None
+        return {"term": term, "suggestions": corrections(self._matches(term)), "accented": accented}
+
+    def spellings(self, terms: Sequence[str] | None, _: Options) -> Json:
+        """Return each term as it is searched when accents are ignored."""
+        return {"terms": [ignoring_accents(self.index, term, self.unit) for term in terms or ()]}
+
+    def words_in(self, option: str, file: FileInMemory) -> int:
+        """Read a list as a query would, so that a faulty one is refused while it is still at hand."""
+        if option == "reference_list":
+            return len(ReferenceList.read(self.index, file, None).counts)
+        if not (words := read_words(file, option)):
+            raise WordkinError(f"{file.name} has no words. It needs one on each line.")
+        return len(words)
 
     def overview(self, _: Options) -> Json:
         return self.snapshot.cache.get(Explorer.overview, self.name, self._overview, _FEW_KEPT)
@@ -141,6 +164,7 @@ class Explorer:
             "parsed": index.has_parses,
             "tagged": index.annotated or index.has_parses,
             "fields": field_summaries(index),
+            "duplicate_count": len(index.documents.duplicates()[0]),
             "thesaurus": None if thesaurus is None else thesaurus.entry.settings,
             "thesaurus_stale": thesaurus is not None and thesaurus.stale,
             "thesaurus_name": None if thesaurus is None else thesaurus.name,
@@ -149,9 +173,15 @@ class Explorer:
         }
 
     def complete(self, prefix: str, options: explorer.CompletionOptions) -> Json:
-        return {
-            "completions": completions(Scope.of(self.index, options.where), prefix, self.unit, options.top)
-        }
+        scope = Scope.of(self.index, options.where)
+        return {"completions": completions(scope, prefix, self.unit, options.top, options.ignore_accents)}
+
+    def duplicates(self, options: explorer.DuplicatesOptions) -> Json:
+        return {"duplicates": duplicates_of(self.index.documents, options.top)}
+
+    def duplicates_table(self, options: explorer.DuplicatesOptions) -> Table:
+        rows = map(astuple, duplicates_of(self.index.documents, options.top))
+        return Table([each.name for each in fields(Duplicate)], list(rows))
 
     def field_values(self, field: str, options: explorer.FieldValuesOptions) -> Json:
         return {"values": values_containing(self.index, field, options.containing, options.top)}
@@ -164,6 +194,7 @@ class Explorer:
 
     def entry(self, term: str, options: explorer.EntryOptions) -> Json:
         """Return a word's page: its parts of speech, collocates, neighbors, and the decisions on those."""
+        term = self.snapshot.spelled(term, options)
         pos, top, notes, parsed = options.pos, options.top, [], self.index.has_parses
         lemmas = readings(self._matches(term, where=options.where)) if self.unit == "lemma" else []
         if lemmas and pos is None:
@@ -194,6 +225,7 @@ class Explorer:
 
     def compare(self, first: str, second: str, options: explorer.ComparisonOptions) -> Json:
         """Return the comparison, with the decision on the pair."""
+        first, second = (self.snapshot.spelled(term, options) for term in (first, second))
         asked, shared = options.only(CompareOptions), set[str]()
         if options.closest and not (options.pos or options.second_pos):  # a decision names no part of speech
             one, other = ({found.pos for found in readings(self._matches(term))} for term in (first, second))
@@ -302,7 +334,5 @@ class Explorer:
         )
         return {**_fields(self.queue(options)), "undecided": undecided}
 
-    def export(self, to: str, stop_words: str | None, options: ExportOptions) -> Download:
-        """`stop_words` has commas between, since a request may name no file."""
-        options = options.with_values(stop_list=stop_words.split(",")) if stop_words else options
+    def export(self, to: str, options: ExportOptions) -> Download:
         return self.run(download, to, self.review.decisions(), options)

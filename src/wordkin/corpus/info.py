@@ -204,7 +204,7 @@ def _field_values(index: Index, name: str) -> tuple[tuple[FieldValue, ...], tupl
     return tuple(map(FieldValue, groups.keys, groups.sizes.tolist(), groups.words.tolist())), groups.warnings
 
 
-def _duplicates(documents: Documents, most: int | None) -> tuple[Duplicate, ...]:
+def duplicates_of(documents: Documents, most: int | None) -> tuple[Duplicate, ...]:
     def named(number: int) -> tuple[str, int]:
         return documents.id(number), int(documents.starts[number + 1] - documents.starts[number])
 
@@ -232,7 +232,7 @@ def info_of(index: Index, listed_field: str | None = None, lists_duplicates: boo
         types=MappingProxyType({name: each.type for name, each in fields_of(index).items()}),
         values=values,
         duplicate_count=len(index.documents.duplicates()[0]),
-        duplicates=_duplicates(index.documents, None if lists_duplicates else _DUPLICATES_GIVEN),
+        duplicates=duplicates_of(index.documents, None if lists_duplicates else _DUPLICATES_GIVEN),
         segments=len(manifest.segments),
         size=sum(stored.size for stored in set(manifest.files())),
         thesauri=MappingProxyType(thesauri),

@@ -81,6 +81,11 @@ def without_accents(text: str) -> str:
     )
 
 
+def plain_spelling(text: str) -> str:
+    """Return text without its accents, and otherwise composed as terms are stored."""
+    return unicodedata.normalize("NFC", without_accents(text))
+
+
 def capitals_of(text: str) -> str:
     """Return the places of the capital letters, as "0,2" for "McCoy". Terms are stored without them."""
     if text[1:].islower():

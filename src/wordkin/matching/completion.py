@@ -7,8 +7,10 @@ from itertools import islice, product
 
 import numpy as np
 
-from wordkin.arrays import Array, tally
-from wordkin.lookup.words import normalize
+from wordkin.arrays import Array, distinct, joined, tally
+from wordkin.lookup.index import Index
+from wordkin.lookup.words import normalize, word_spans
+from wordkin.matching.accents import beginnings
 from wordkin.matching.matches import Matches
 from wordkin.matching.query import alternatives, quote_term
 from wordkin.matching.scope import Scope
@@ -37,10 +39,10 @@ def _commonest(scope: Scope, unit: str, terms: Array, counts: Array, count: int)
     return list(dict.fromkeys(scope.index.vocabulary(unit).label(term)[0] for term in best))[:count]
 
 
-def _endings(scope: Scope, unit: str, head: str, prefix: str, count: int) -> list[str]:
-    """Return the commonest words that start with the prefix and follow the words of `head`, if any."""
+def _endings(scope: Scope, unit: str, head: str, prefixes: list[str], count: int) -> list[str]:
+    """Return the commonest words that start with a prefix and follow the words of `head`, if any."""
     index = scope.index
-    terms = index.vocabulary(unit).keys.starting_with(prefix).astype(np.int64)
+    terms = distinct(joined([index.vocabulary(unit).keys.starting_with(prefix) for prefix in prefixes]))
     if not head.strip():
         return _commonest(scope, unit, terms, scope.frequencies(unit)[terms].astype(np.int64), count)
     following, counts = tally(index.terms_at(Matches.of(scope, head, unit).spans.ends + 1, unit))
@@ -54,26 +56,48 @@ def _occurring(scope: Scope, unit: str, terms: Iterable[str]) -> dict[str, int]:
     return {term: counts[term] for term in sorted(counts, key=lambda t: (-counts[t], t)) if counts[term]}
 
 
-def completions(scope: Scope, typed: str, unit: str, count: int) -> list[Completion]:
+def _heads(index: Index, text: str) -> list[str]:
+    """Return what may stand before the unfinished word. In "self-gov", that word may start at either part."""
+    heads, words = [_LAST_WORD.sub("", text, count=1)], word_spans(text, index.options)
+    if text.endswith("-"):
+        heads.append(text)
+    elif words and words[-1][1] == len(text) and words[-1][0] > len(heads[0]):
+        heads.append(text[: words[-1][0]])
+    return heads
+
+
+def completions(scope: Scope, typed: str, unit: str, count: int, ignore_accents: bool) -> list[Completion]:
     """Return the commonest completions of what is typed after any last bar. An exact match is first."""
     last = alternatives(typed)[-1]
     if not last.strip() or not all(map(headword, alternatives(typed))):
         return []
-    head = _LAST_WORD.sub("", last, count=1)
-    prefix = normalize(last[len(head) :], scope.index.options)
-    whole = [prefix] if len(scope.index.vocabulary(unit).find(prefix)) else []
-    endings = [*whole, *_endings(scope, unit, head, prefix, count)]
-    counts = _occurring(scope, unit, (head + quote_term(ending) for ending in endings))
-    ranked = sorted(counts, key=lambda text: text != head + prefix)[:count]
+    index, exact, longer = scope.index, list[str](), list[str]()
+    for head in _heads(index, last):
+        prefix = normalize(last[len(head) :], index.options)
+        prefixes = beginnings(index, prefix) if ignore_accents else [prefix]
+        exact += [head + quote_term(text) for text in prefixes if len(index.vocabulary(unit).find(text))]
+        longer += [head + quote_term(text) for text in _endings(scope, unit, head, prefixes, count)]
+    counts = _occurring(scope, unit, exact + longer)
+    ranked = sorted(counts, key=lambda text: text not in exact)[:count]
     return [Completion(typed.removesuffix(last) + text, counts[text]) for text in ranked]
 
 
 def corrections(matches: Matches) -> list[str]:
-    """Return spelling corrections for an absent word or phrase, from those that the corpus has."""
+    """Return spelling corrections for an absent term, from the words and phrases that the corpus has."""
+    typed = alternatives(matches.query.typed)
+    if matches.query.pattern or len(typed) > _CORRECTED_WORDS:
+        return []
+    found = [_corrected(Matches.of(matches.scope, text, matches.unit, matches.query.pos)) for text in typed]
+    choices = product(*(close or [text] for close, text in zip(found, typed, strict=True)))
+    return ["|".join(choice) for choice in islice(choices, _CORRECTIONS)] if any(found) else []
+
+
+def _corrected(matches: Matches) -> list[str]:
+    """Return the corrections of one alternative."""
     index, query = matches.index, matches.query
     words = [normalize(word, index.options) for word in query.typed.split()]
     if not headword(query.typed):
-        return []  # the error's message has the close spellings of an absent alternative
+        return []
     if not 1 < len(words) <= _CORRECTED_WORDS:
         return [quote_term(word) for word in suggestions(index, query)]
     close = index.vocabulary(query.unit).close_spellings

@@ -1,12 +1,14 @@
 """The words that --stop-list leaves out of a list."""
 
-from collections.abc import Iterable
-from os import PathLike
+from typing import TYPE_CHECKING
 
 from wordkin.arrays import Array, distinct, joined
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import normalize
 from wordkin.structs import struct
+
+if TYPE_CHECKING:
+    from wordkin.reading.small_tables import WordList
 
 
 @struct
@@ -14,7 +16,7 @@ class StopList:
     words: tuple[str, ...] = ()
 
     @classmethod
-    def read(cls, source: str | PathLike[str] | Iterable[str] | None) -> "StopList":
+    def read(cls, source: "WordList | None") -> "StopList":
         if source is None:
             return cls()
         from wordkin.reading.small_tables import read_words

@@ -3,7 +3,7 @@
 from wordkin.options.collocates import CollocatesOptions
 from wordkin.options.declaration import Option, Options
 from wordkin.options.senses import ENTRIES, InSense
-from wordkin.options.shared import NAME, PATH, POS, WHERE
+from wordkin.options.shared import NAME, PATH, POS, WEB_ROWS, WHERE, Spelling
 from wordkin.options.similarity import CompareOptions
 
 LOOPBACK = "127.0.0.1"
@@ -29,12 +29,12 @@ class ServeOptions(Options):
     name = NAME
 
 
-class CompletionOptions(Options):
+class CompletionOptions(Spelling):
     top = _rows(8, "completions to offer", 50)
     where = WHERE
 
 
-class EntryOptions(InSense):
+class EntryOptions(InSense, Spelling):
     pos = POS
     top = _rows(20, "neighbors and collocates to show")
     measure = CollocatesOptions.declared["measure"]
@@ -69,6 +69,10 @@ class SideBySideOptions(Options):
 class FieldValuesOptions(Options):
     containing = Option("", "only the values that hold this text")
     top = _rows(PAGE_ROWS, "values to offer")
+
+
+class DuplicatesOptions(Options):
+    top = _rows(20, "documents to show, the longest first", WEB_ROWS)
 
 
 class PassageOptions(Options):

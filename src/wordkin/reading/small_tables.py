@@ -24,8 +24,18 @@ from wordkin.reading.formats.records.table_layout import (
     separator_of,
 )
 from wordkin.reading.notes import Notes
+from wordkin.structs import struct
 
-FilePath = str | PathLike[str]
+
+@struct
+class FileInMemory:
+    """A file as a browser sends it. Its name shows its format and stands in messages, but is never opened."""
+
+    name: str
+    content: bytes
+
+
+FilePath = str | PathLike[str] | FileInMemory
 Source = FilePath | Iterable[Sequence[object]]
 WordList = FilePath | Iterable[str]
 
@@ -141,7 +151,7 @@ def read_terms(source: Source) -> TermList:
 
 def read_words(source: WordList, option: str) -> tuple[str, ...]:
     """Read a word from each row. Comments start with "#" as in Solr's lists, or "|" as in Snowball's."""
-    if not isinstance(source, str | PathLike):
+    if not isinstance(source, str | PathLike | FileInMemory):
         return strings(source, option)
     table = read_table(source, _is_term_row)
     column = _named_column(table.header, _FIRST_HEADING, -1)
@@ -158,10 +168,14 @@ def strings(words: object, option: str) -> tuple[str, ...]:
 
 
 def _label(path: FilePath) -> str:
+    if isinstance(path, FileInMemory):
+        return path.name
     return "standard input" if path == STDIN else printable_path(path)
 
 
 def _bytes(path: FilePath) -> bytes:
+    if isinstance(path, FileInMemory):
+        return path.content
     try:
         with Path(path).open("rb") if path != STDIN else nullcontext(sys.stdin.buffer) as file:
             data = file.read(MAX_BYTES + 1)
@@ -175,7 +189,7 @@ def _bytes(path: FilePath) -> bytes:
 
 def read_table(source: Source, fits: RowTest, spaces: bool = False) -> Table:
     """Read a table and find any header. `fits` tells a rightly cut row; `spaces` lets spaces cut it."""
-    if not isinstance(source, str | PathLike):
+    if not isinstance(source, str | PathLike | FileInMemory):
         label, rows = "The list", _given_rows(source)
     elif _is_excel(label := _label(source)):
         rows = [row for row in _excel_rows(source, label) if not _COMMENT.match(next(filter(None, row), ""))]

@@ -15,11 +15,14 @@ from wordkin.corpus.keeping import Edit
 from wordkin.corpus.reader import IndexReader
 from wordkin.corpus.snapshot import Snapshot
 from wordkin.errors import UnknownTermError, WordkinError
+from wordkin.reading.small_tables import FileInMemory
 from wordkin.version import __version__
 from wordkin.web import parameters
+from wordkin.web.guard import LISTS_PATH
 from wordkin.web.responses import answer_response, error_response, json_response, unknown_term_response
 from wordkin.web.routes import ROUTES
 from wordkin.web.scheduling import Priority, Scheduler, priority_of, terms_among
+from wordkin.web.sent_lists import SentLists
 
 Answer = TypeVar("Answer")
 VIEWS = (
@@ -31,7 +34,7 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 
 class _Service:
     def __init__(self, folder: Path, review: Path, entries: str | None, name: str | None) -> None:
-        self.entries = entries
+        self.entries, self.lists = entries, SentLists()
         self.reader, self.review, self.scheduler = IndexReader(folder, resident=True), review, Scheduler()
         self._warmed = self.reader.snapshot()
         self.name = opening_thesaurus(self._warmed, name)
@@ -52,13 +55,22 @@ class _Service:
     async def answer(self, route: str, values: parameters.Values, request: Request) -> Response:
         def respond(page: Explorer) -> Response:
             try:
-                return answer_response(ROUTES[route].answer(page, values), route, values)
+                return answer_response(ROUTES[route].answer(page, values | lists), route, values)
             except UnknownTermError as error:
-                return unknown_term_response(error, *page.absent(terms_among(values)))
+                return unknown_term_response(error, page.absent(terms_among(values)))
 
-        name = values.get("name")
+        name, lists = values.get("name"), self.lists.among(values)
         priority = self._ask(name, lambda page: priority_of(page, route, values))
         return await self.scheduler.run(priority, lambda: self._ask(name, respond), request)
+
+    async def receive(self, option: str, file: FileInMemory, request: Request) -> Response:
+        """Keep a list that can be read, and answer with its token."""
+
+        def read() -> int:
+            return self._ask(None, lambda page: page.words_in(option, file))
+
+        words = await self.scheduler.run(Priority.HEAVY, read, request)
+        return json_response({"token": self.lists.keep(file), "words": words})
 
     async def save(
         self, change: Callable[[Explorer], object], request: Request, name: str | None = None
@@ -132,6 +144,12 @@ def create_app(folder: Path, review: Path, entries: str | None, name: str | None
     @app.post("/api/entry/undo")
     async def undo_edit(asked: parameters.Undo, request: Request) -> Response:
         return await service.save(lambda page: page.undo_edit(asked.undo), request)
+
+    @app.post(LISTS_PATH)
+    async def send_list(
+        option: parameters.ListOption, file: parameters.ListName, request: Request
+    ) -> Response:
+        return await service.receive(option, FileInMemory(file, await request.body()), request)
 
     _add_page(app)
     for kind in (WordkinError, RequestValidationError, HTTPException, Exception):

@@ -9,6 +9,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_URL_BYTES = 60_000  # a review queue's headwords are in its address
 MAX_BODY_BYTES = 16_384
+MAX_LIST_BYTES = 8 << 20
+LISTS_PATH = "/api/lists"
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
@@ -54,10 +56,14 @@ class Guard:
             return 414, f"The address is longer than the limit of {MAX_URL_BYTES:,} bytes. Shorten the query."
         if b"transfer-encoding" in headers:
             return 411, "Send the body with a Content-Length."
-        if int(length) > MAX_BODY_BYTES:
+        is_list = scope["path"] == LISTS_PATH
+        if is_list and int(length) > MAX_LIST_BYTES:
+            return 413, f"The list is over the limit of {MAX_LIST_BYTES >> 20} MiB. Keep its commonest words."
+        if not is_list and int(length) > MAX_BODY_BYTES:
             return 413, f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes."
-        if scope["method"] == "POST" and not headers.get(b"content-type", "").startswith("application/json"):
-            return 415, "Send the body as application/json."
+        media_type = "application/octet-stream" if is_list else "application/json"  # no form can send these
+        if scope["method"] == "POST" and not headers.get(b"content-type", "").startswith(media_type):
+            return 415, f"Send the body as {media_type}."
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,7 +1,7 @@
 """What a route takes, and how much of it. This follows from the declared options of its query."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
@@ -18,6 +18,9 @@ _MOST_DECISIONS = 200
 Text = Annotated[str, Field(min_length=1, max_length=_LONGEST_TEXT)]
 Values = dict[str, Any]  # the parameters that a request gave
 Format = Literal["json", "csv"]
+ListOption = Literal["stop_list", "reference_list"]  # these take a sent list's token in place of a file
+LIST_OPTIONS = get_args(ListOption)
+ListName = Annotated[str, Field(min_length=1, max_length=255)]
 
 
 class Parameters(BaseModel):
@@ -75,6 +78,8 @@ def model_of(declared: Mapping[str, Option[Any]], own: Mapping[str, Any]) -> typ
     fields: dict[str, Any] = {
         name: _field_of(option) for name, option in declared.items() if not option.local
     }
+    sent = Text | None, Field(None, description="a token from POST /api/lists")
+    fields |= {name: sent for name in LIST_OPTIONS if name in declared}
     return create_model("Query", __base__=Parameters, **{**own, **fields})
 
 

@@ -60,8 +60,8 @@ def _message(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def unknown_term_response(error: UnknownTermError, term: str | None, suggestions: list[str]) -> Response:
-    return json_response({"error": _message(str(error)), "term": term, "suggestions": suggestions}, 404)
+def unknown_term_response(error: UnknownTermError, hints: Mapping[str, object]) -> Response:
+    return json_response({"error": _message(str(error)), **hints}, 404)
 
 
 async def error_response(request: Request, error: Exception) -> Response:

@@ -71,6 +71,8 @@ ROUTES = {
         explorer.CompletionOptions,
         {"prefix": (Annotated[str, Field(max_length=200)], ...)},
     ),
+    "spellings": Route(Explorer.spellings, Options, {"term": _TERMS}),
+    "duplicates": Route(Explorer.duplicates, explorer.DuplicatesOptions, csv=Explorer.duplicates_table),
     "values": Route(Explorer.field_values, explorer.FieldValuesOptions, {"field": _REQUIRED}),
     "word": Route(Explorer.entry, explorer.EntryOptions, _TERM),
     "readings": Route(Explorer.readings, explorer.ReadingsOptions, _TERM),
@@ -92,7 +94,5 @@ ROUTES = {
     "review": Route(Explorer.history, explorer.HistoryOptions, csv=Explorer.history),
     "queue": Route(Explorer.queue_with_count, explorer.QueueOptions, csv=Explorer.queue),
     "decisions": Route(Explorer.decisions_on, explorer.DecisionsOptions),
-    "export": Route(
-        Explorer.export, ExportOptions, {"to": (_DOWNLOADS, ...), "stop_words": (Text | None, None)}
-    ),
+    "export": Route(Explorer.export, ExportOptions, {"to": (_DOWNLOADS, ...)}),
 }

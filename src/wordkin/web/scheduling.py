@@ -40,6 +40,8 @@ def terms_among(values: Values) -> list[str]:
 def priority_of(page: Explorer, route: str, values: Values) -> Priority:
     if route in ("review", "decisions"):
         return Priority.REVIEW
+    if route == "spellings":
+        return Priority.ORDINARY
     if route == "export":
         return Priority.ORDINARY if values.get("accepted_only") else Priority.HEAVY
     terms = terms_among(values)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wordkin.expressions import compile_expression
-from wordkin.lookup.words import without_accents
+from wordkin.lookup.words import plain_spelling
 
 MAX_SECONDS_FOR_ONE_TEXT = 1
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]])*\]|.", re.DOTALL)
@@ -73,7 +73,7 @@ class Value:
             self._compiled = compile_expression(expression, re.IGNORECASE if self.ignoring_case else 0)
 
     def _normal(self, text: str) -> str:
-        return unicodedata.normalize("NFC", without_accents(text) if self.ignoring_accents else text)
+        return plain_spelling(text) if self.ignoring_accents else unicodedata.normalize("NFC", text)
 
     def _folded(self, text: str) -> str:
         return text.lower() if self.ignoring_case else text

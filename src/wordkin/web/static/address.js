@@ -1,11 +1,22 @@
 // Addresses. A view's whole state is in its address.
 
-const CARRIED = ["where", "name", "both"]; // the filters, the thesaurus and the direction of decisions
+const CARRIED = ["where", "name", "both", "stop_list"]; // from view to view: `both` is the direction of decisions
+export const TERM_KEYS = ["term", "first", "second", "near"];
+
+/** The terms that this view searches in place of those in its address. @type {Map<string, string>} */
+let spellings = new Map();
+/** @param {[string, string][]} pairs */
+export function respell(pairs) {
+  spellings = new Map(pairs);
+}
 
 /** @param {string} key */
-export const parameter = (key) => new URLSearchParams(location.search).get(key);
+const written = (key) => new URLSearchParams(location.search).getAll(key);
+export const typedTerms = () => TERM_KEYS.flatMap(written);
 /** @param {string} key */
-export const repeated = (key) => new URLSearchParams(location.search).getAll(key);
+export const repeated = (key) => (TERM_KEYS.includes(key) ? [...new Set(written(key).map((term) => spellings.get(term) ?? term))] : written(key));
+/** @param {string} key */
+export const parameter = (key) => repeated(key).at(0) ?? null;
 /**
  * @template {string} Key
  * @param {...Key} keys
@@ -27,7 +38,7 @@ export function address(path, values = {}) {
 }
 
 /** @param {Iterable<string>} keys */
-const current = (keys) => Object.fromEntries([...keys].map((key) => [key, repeated(key)]));
+const current = (keys) => Object.fromEntries([...keys].map((key) => [key, written(key)]));
 /** @param {string} path @param {Page.Values} [values] */
 export const view = (path, values) => address(path, { ...current(CARRIED), ...values });
 /** @param {Page.Values} changes */

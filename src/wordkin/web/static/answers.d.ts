@@ -4,10 +4,13 @@ declare namespace Api {
   type Tag = string | null;
   type Kind = "similar" | "variant" | "abbreviation" | "form" | "contrast";
   type Verdict = "accept" | "reject" | null;
+  type ListOption = "stop_list" | "reference_list";
 
   interface Routes {
     corpus: Corpus;
     complete: { completions: Completion[] };
+    spellings: { terms: string[] };
+    duplicates: { duplicates: Duplicate[] };
     values: { values: string[] };
     word: Entry;
     senses: Senses;
@@ -28,7 +31,7 @@ declare namespace Api {
   }
 
   /** What an error's body holds beside its message. */
-  interface Failure { term?: string; suggestions?: string[]; place?: number; cause?: string }
+  interface Failure { term?: string; suggestions?: string[]; accented?: string | null; place?: number; cause?: string }
 
   interface Size { documents: number; words: number }
   interface Scope extends Size { where: string[] }
@@ -39,9 +42,10 @@ declare namespace Api {
 
   interface Field { name: string; type: string; total: number; range: [number, number] | null }
   interface Corpus extends Size {
-    name: string; terms: number; unit: string; tagged: boolean; fields: Field[]; starters: string[];
+    name: string; terms: number; unit: string; tagged: boolean; fields: Field[]; starters: string[]; duplicate_count: number;
     thesaurus: object | null; thesaurus_stale: boolean; thesaurus_name: string | null; thesauri: string[];
   }
+  interface Duplicate { document: string; words: number; original: string; original_words: number; shared: number; identical: boolean }
   interface Completion { text: string; frequency: number }
 
   interface Line {
@@ -97,7 +101,7 @@ declare namespace Api {
   interface Phrase { term: string; count: number; documents: number; score: number }
   interface Phrases extends Result { phrases: Phrase[]; scope: Scope }
   interface Keyword { term: string; query: string; matched: string | null; counts: number[]; documents: number; logratio: number; score: number }
-  interface Keywords extends Result { keywords: Keyword[]; measure: string; scope: Scope; against: Scope }
+  interface Keywords extends Result<{ unit: string }> { keywords: Keyword[]; measure: string; sizes: number[]; scope: Scope; against: Scope | null }
 
   interface Tested { q: number | null; significant: boolean }
   interface Change extends Term, Tested { score: number; frequencies: number[]; query: string }

@@ -104,6 +104,11 @@ function post(route, body) {
   return request(`/api/${route}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), keepalive: true });
 }
 
+/** @param {Api.ListOption} option @param {File} file @returns {Promise<{ token: string, words: number }>} */
+export function postList(option, file) {
+  return request(address("/api/lists", { option, file: file.name }), { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file });
+}
+
 /** @param {Api.Decision[]} decisions @returns {Promise<{ decisions: Api.Saved[] }>} */
 export const postDecisions = (decisions) => post("decisions", { decisions });
 /** @param {Api.Term & Api.Edit} edit @returns {Promise<{ undo: string, names: string[] }>} */

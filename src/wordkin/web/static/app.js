@@ -1,6 +1,7 @@
 // Shows the view that the address names. All else that it shows is asked of the server each time.
 
-import { anchorTop, focusKey, go, here, view } from "./address.js";
+import { respellAddress, startAccents } from "./accents.js";
+import { anchorTop, focusKey, go, here, respell, view } from "./address.js";
 import { abandonRequests, get } from "./api.js";
 import { changesView } from "./changes.js";
 import { comparisonView } from "./comparison.js";
@@ -69,6 +70,7 @@ async function compose() {
   await Promise.all([settled(), editsSettled()]);
   const corpus = await get("corpus");
   for (const offer of [offerFilters, offerExamples, offerThesauri]) offer(corpus);
+  await respellAddress();
   arrivals.length = 0;
   const page = await (VIEWS[location.pathname] ?? missingView)(corpus);
   if (history.state?.scroll) await Promise.all(arrivals); // a place is found again only in the whole view
@@ -78,6 +80,7 @@ async function compose() {
 async function show() {
   const turn = ++latest;
   abandonRequests();
+  respell([]);
   main.setAttribute("aria-busy", "true");
   showFrame();
   // A quick answer replaces the old view with no flash between.
@@ -88,7 +91,7 @@ async function show() {
   document.title = `${page.title} · wordkin`;
   fill(main, page.content).removeAttribute("aria-busy");
   lookAgain();
-  if (document.activeElement !== searchBox()) restorePlace();
+  if (!byId("search").contains(document.activeElement)) restorePlace();
   resumeKeys();
 }
 
@@ -102,6 +105,7 @@ startEdits();
 addEventListener("popstate", show);
 history.scrollRestoration = "manual";
 startSearch();
+startAccents();
 startKeys();
 startDeciding();
 show();

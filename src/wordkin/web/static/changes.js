@@ -2,7 +2,7 @@
 
 import { change, go, here, parameter, parameters, quoted, view, whole } from "./address.js";
 import { csv, get } from "./api.js";
-import { checkbox, counted, csvLink, forPage, h, heading, meter, note, number, pending, percent, rate, row, showMore, table, tag, warnings, word } from "./dom.js";
+import { checkbox, counted, csvLink, forPage, h, heading, meter, note, number, pending, percent, rate, row, showMore, sizeOf, table, tag, warnings, word } from "./dom.js";
 import { inColumns, tagMenu } from "./lists.js";
 import { askedParts, partCount, partName, partsPage, SIDES } from "./parts.js";
 import { termForm } from "./search.js";
@@ -84,7 +84,7 @@ function changesSection(corpus, showSizes) {
   const { term, pos } = parameters("term", "pos");
   const asked = { term, pos, ...askedParts(), all_words: !term && parameter("all_words") === "true", top: term ? null : whole("top") || FEW };
   const content = get("changes", asked).then((result) => {
-    showSizes(...("parts" in result ? result.parts.map((part) => part.scope) : [result.scope, result.against]));
+    showSizes(...("parts" in result ? result.parts.map((part) => part.scope) : [result.scope, result.against]).map(sizeOf));
     return "parts" in result ? termChange(pos, result) : changeList(asked.top ?? FEW, result);
   });
   return h(

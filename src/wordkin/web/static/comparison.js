@@ -1,5 +1,6 @@
 // Any two terms: how they stand together, and which contexts they share.
 
+import { accentChoice } from "./accents.js";
 import { change, conditions, go, here, ownDocuments, parameter, parameters, quoted, view, whole } from "./address.js";
 import { csv, get } from "./api.js";
 import { chart } from "./chart.js";
@@ -109,7 +110,7 @@ function pairForm(asked) {
   const boxes = [termBox({ value: asked.first, "aria-label": "First term", placeholder: "First term" }), termBox({ value: asked.second, "aria-label": "Second term", placeholder: "Second term" })];
   const onsubmit = submitting(() => {
     const [first, second] = boxes.map(typedIn);
-    go(here({ first, second, pos: first === asked.first ? asked.pos : null, second_pos: second === asked.second ? asked.second_pos : null }));
+    go(here({ first, second, ...accentChoice(), pos: first === asked.first ? asked.pos : null, second_pos: second === asked.second ? asked.second_pos : null }));
   });
   return h("form.pair", { onsubmit }, boxes, h("button", null, "Compare"));
 }

@@ -1,11 +1,11 @@
 // The corpus as a whole: its fields, and the sizes of their groups.
 
-import { conditions, here, repeated, view, whole } from "./address.js";
-import { csv, getGroups } from "./api.js";
-import { counted, csvLink, h, heading, lead, meter, note, number, percent, row, showMore, sizeOf, table, tabs, title, warnings, word } from "./dom.js";
+import { conditions, here, parameters, repeated, view, whole } from "./address.js";
+import { csv, get, getGroups } from "./api.js";
+import { counted, csvLink, h, heading, lead, meter, note, number, pending, percent, row, showMore, sizeOf, table, tabs, title, warnings, word } from "./dom.js";
 import { columns, grouping, groupLines, groupName } from "./groups.js";
 
-const [FEW, MANY] = [50, 1000];
+const [FEW, MANY, MOST_CSV_ROWS] = [50, 1000, 10000];
 const TABS = [["Fields", "/corpus"], ["Words and phrases", "/list"], ["Keywords", "/keywords"], ["Changes", "/changes"]];
 
 /**
@@ -15,7 +15,7 @@ const TABS = [["Fields", "/corpus"], ["Words and phrases", "/list"], ["Keywords"
  */
 export function corpusTitle(corpus, scope) {
   const size = scope?.where.length ? `The chosen part: ${sizeOf(scope)}, ${percent(scope.words / corpus.words)} of the corpus` : sizeOf(corpus);
-  return title(word(corpus.name), lead(size), tabs("Corpus", TABS.map(([text, path]) => [text, view(path, { against: repeated("against") }), location.pathname === path])));
+  return title(word(corpus.name), lead(size), tabs("Corpus", TABS.map(([text, path]) => [text, view(path, { against: repeated("against"), ...parameters("reference_list") }), location.pathname === path])));
 }
 
 /** @param {Api.Corpus} corpus @param {string} by */
@@ -28,6 +28,21 @@ function fieldsSection({ fields, documents }, by) {
     heading("Fields"),
     table(["Field", "Type", "Values"], [...rows, row(link("id", "document"), "text", number(documents))]),
     !fields.length && note("These documents have no metadata. Give some with ", h("code", null, "wordkin build --metadata"), " to filter and compare them."),
+  );
+}
+
+/** @param {number} total */
+function duplicatesSection(total) {
+  /** @param {string} id @param {number} words */
+  const named = (id, words) => [h("bdi", null, id), h("span.quiet", null, ` ${counted(words, "word")}`)];
+  /** @param {Api.Duplicate} each */
+  const cells = (each) => row([named(each.document, each.words), h("br"), h("span.quiet", null, "repeats "), named(each.original, each.original_words)], each.identical ? "identical" : percent(each.shared));
+  const content = get("duplicates").then(({ duplicates }) => [table(["Document", "Shared"], duplicates.map(cells)), duplicates.length < total && note(`The ${duplicates.length} longest.`)]);
+  return h(
+    "section.duplicates", null,
+    heading(counted(total, "near-duplicate document"), csvLink(csv("duplicates", { top: MOST_CSV_ROWS }))),
+    note("Their words count twice. Take one of each pair out with ", h("code", null, "wordkin remove"), "."),
+    pending(h("div"), "Reading", content),
   );
 }
 
@@ -71,5 +86,5 @@ export async function corpusView(corpus) {
     cut && note(`The ${counted(rows.length, "largest group")}.`),
     cut && rows.length < MANY && showMore(here({ top: MANY })),
   );
-  return { title: "Fields", content: [corpusTitle(corpus, scope), h("div.columns.aside", null, fieldsSection(corpus, by), sizes)] };
+  return { title: "Fields", content: [corpusTitle(corpus, scope), h("div.columns.aside", null, h("div", null, fieldsSection(corpus, by), corpus.duplicate_count > 0 && duplicatesSection(corpus.duplicate_count)), sizes)] };
 }

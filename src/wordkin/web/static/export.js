@@ -6,10 +6,12 @@ import { settled } from "./decisions.js";
 import { h, heading, notes, pending, select, submitting } from "./dom.js";
 import { editsSettled } from "./edits.js";
 import { KINDS } from "./neighbors.js";
+import { listControl } from "./sent-list.js";
 
 const TARGETS = { solr: "Solr or Lucene", elasticsearch: "Elasticsearch", oxt: "LibreOffice extension", mythes: "MyThes files", csv: "CSV", parquet: "Parquet", dmlex: "Kept entries, DMLex", tei: "Kept entries, TEI Lex-0" };
 const SCOPES = { all: "Accepted and safe", accepted: "Accepted only", new: "Unreviewed only" };
 const SEARCH_ENGINES = ["solr", "elasticsearch"];
+const STOP_LIST = "export_stop_list"; // a search engine's own, and not that of the lists of words
 const ANY_KIND = [["", "Any kind"], ...Object.entries(KINDS).map(([kind, { many }]) => [kind, many])];
 
 /** @param {Response} response */
@@ -24,7 +26,7 @@ async function save(response) {
 /** @param {Page.Values} choices */
 async function download({ pairs, ...values }) {
   await settled();
-  return getExport({ ...values, accepted_only: pairs === "accepted", new_only: pairs === "new" }, save);
+  return getExport({ ...values, stop_list: parameter(STOP_LIST), accepted_only: pairs === "accepted", new_only: pairs === "new" }, save);
 }
 
 /** A button for one export, with its outcome. @param {string} label @param {Page.Values} values */
@@ -57,7 +59,7 @@ export function exportSection() {
     field("Format", to),
     field("Pairs", pairs),
     field("Most for a word", top),
-    field("Words to leave out", input("stop_words", { type: "text", dir: "auto", placeholder: "with commas between" })),
+    h("div.setting", null, h("span", null, "Words to leave out"), listControl("stop_list", { key: STOP_LIST })),
     field("Both ways", flag("both_ways")),
     unreviewed,
     h("button.primary", null, "Download"),

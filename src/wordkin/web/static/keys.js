@@ -74,7 +74,7 @@ export const keyOf = (event) => (/^[\x20-\x7e]+$/.test(event.key) ? event.key : 
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  if (event.defaultPrevented || event.altKey || targetOf(event).closest("input:not([type=checkbox]), select, textarea")) return;
+  if (event.defaultPrevented || event.altKey || targetOf(event).closest("input:not([type=checkbox]), select, textarea, dialog")) return;
   if (event.ctrlKey || event.metaKey) return keyOf(event) === "z" && !event.shiftKey && press(document, "undo") && event.preventDefault();
   if (command(keyOf(event), targetOf(event), event.repeat)) return event.preventDefault();
   if ([...event.key].length > 1 || event.key === " ") return;

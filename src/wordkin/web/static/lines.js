@@ -9,7 +9,7 @@ import { pager } from "./paging.js";
 import { passage, placeOf, widthFor } from "./passage.js";
 import { termForm, termTabs } from "./search.js";
 
-const KEYS = /** @type {const} */ (["term", "pos", "near", "near_pos", "distance", "window", "relation", "matched", "sense", "rest", "within", "sort", "seed", "context"]);
+const KEYS = /** @type {const} */ (["term", "pos", "unit", "near", "near_pos", "distance", "window", "relation", "matched", "sense", "rest", "within", "sort", "seed", "context"]);
 const ORDERS = { "": "In corpus order", left: "By the words before", right: "By the words after", match: "By the match", good: "Best examples first", random: "A random sample" };
 const CONTEXTS = { "": "Ten words a side", sentence: "Whole sentences", paragraph: "Whole paragraphs" };
 const [PAGE, WIDTH, WINDOW, PASSAGE_WIDTH] = [25, 10, 5, 100];

@@ -5,6 +5,7 @@ import { csv, get } from "./api.js";
 import { corpusTitle } from "./corpus.js";
 import { csvLink, h, heading, menu, meter, note, number, pending, rate, row, showMore, table, warnings, word } from "./dom.js";
 import { quotations } from "./lines.js";
+import { listControl } from "./sent-list.js";
 
 const [SAMPLED_LINES, IN_AN_ENTRY, FEW, MANY] = [5, 10, 100, 1000];
 export const LENGTHS = { 1: "Single words", 2: "Runs of 2 words", 3: "Runs of 3 words", 4: "Runs of 4 words", 5: "Runs of 5 words" };
@@ -71,7 +72,7 @@ async function phraseList(top) {
 
 /** @param {number} top @param {string | null} term @param {string} length */
 async function frequencyList(top, term, length) {
-  const asked = { term, length, pos: parameter("pos"), where: conditions(), top };
+  const asked = { term, length, pos: parameter("pos"), stop_list: parameter("stop_list"), where: conditions(), top };
   const result = await get("frequencies", asked);
   const name = term ? ["What ", word(term), " matched"] : "The commonest";
   return { result, name, names: ["Text", ...FREQUENCY_COLUMNS], rows: frequencyRows(result.rows, asked.pos), download: csv("frequencies", asked) };
@@ -87,7 +88,7 @@ export async function listView(corpus) {
     h(
       "section", null,
       heading(name, csvLink(download)),
-      !term && h("div.toolbar", null, kinds, tagMenu(corpus, Number(kind))),
+      h("div.toolbar", null, !term && [kinds, tagMenu(corpus, Number(kind))], kind !== "phrases" && listControl("stop_list")),
       warnings(result.warnings),
       inColumns(names, rows),
       corpus.unit === "lemma" && note("Counted by lemma."),

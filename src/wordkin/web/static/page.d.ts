@@ -15,5 +15,5 @@ declare namespace Page {
 
   interface View { title: string; content: Content }
   type TermPair = { first: string; second: string; pos: Api.Tag; second_pos: Api.Tag };
-  type ShowSizes = (...scopes: Api.Scope[]) => void;
+  type ShowSizes = (...sizes: string[]) => void;
 }

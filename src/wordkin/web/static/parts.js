@@ -1,9 +1,10 @@
 // Two parts of the corpus: the forms that choose them, and the links to the lines of each.
 
-import { conditions, repeated, view } from "./address.js";
+import { conditions, parameter, repeated, view } from "./address.js";
 import { corpusTitle } from "./corpus.js";
-import { fill, h, heading, note, number, sizeOf } from "./dom.js";
+import { fill, h, heading, note, number } from "./dom.js";
 import { chips, conditionForm, inWords } from "./filters.js";
+import { listControl } from "./sent-list.js";
 
 export const SIDES = ["first", "second"];
 
@@ -12,7 +13,7 @@ export const askedParts = () => ({ where: conditions(), against: repeated("again
 /** @param {number} side */
 export function partName(side) {
   const { where, against } = askedParts();
-  return h(`bdi.${SIDES[side]}`, null, inWords(side ? against : where) || "the rest");
+  return h(`bdi.${SIDES[side]}`, null, inWords(side ? against : where) || (side ? "the rest" : "the whole corpus"));
 }
 
 /**
@@ -31,25 +32,24 @@ export function partCount(side, count, lines) {
  * `compare` is called once a part is chosen. It gets a function that shows the two parts' sizes.
  * @param {Api.Corpus} corpus
  * @param {(showSizes: Page.ShowSizes) => Page.Content} compare
+ * @param {{ takesList?: boolean }} options Whether a frequency list may stand for the second part.
  */
-export function partsPage(corpus, compare) {
-  if (corpus.documents < 2) return [corpusTitle(corpus), note("The corpus is one document, so it has no parts to compare.")];
+export function partsPage(corpus, compare, { takesList = false } = {}) {
+  const list = takesList && listControl("reference_list", { clearing: { against: null, length: null, pos: null } });
+  const listed = takesList && Boolean(parameter("reference_list"));
+  if (corpus.documents < 2 && !listed) return [corpusTitle(corpus), note("The corpus is one document, so it has no parts to compare."), list];
   const sizes = SIDES.map(() => h("span.quiet"));
-  /** @param {number} side @param {string} key @param {string} label @param {string} empty */
-  const chooser = (side, key, label, empty) =>
-    h(
-      "section.part", { "aria-label": label },
-      heading(h(`span.${SIDES[side]}`, null, label), sizes[side]),
-      repeated(key).length ? chips(key, repeated(key)) : note(empty),
-      conditionForm(corpus, key, repeated(key), "Add"),
-    );
+  /** @param {number} side @param {string} label @param {Page.Content} content */
+  const part = (side, label, content) => h("section.part", { "aria-label": label }, heading(h(`span.${SIDES[side]}`, null, label), sizes[side]), content);
+  /** @param {string} key @param {string} empty */
+  const chooser = (key, empty) => [repeated(key).length ? chips(key, repeated(key)) : note(empty), conditionForm(corpus, key, repeated(key), "Add")];
   return [
     corpusTitle(corpus),
     h(
       "div.columns.parts", null,
-      chooser(0, "where", "First part", "Choose its documents by a field, such as a period or an author."),
-      chooser(1, "against", "Second part", "All the other documents, unless you choose some."),
+      part(0, "First part", chooser("where", listed ? "The whole corpus, unless you choose some documents." : "Choose its documents by a field, such as a period or an author.")),
+      part(1, "Second part", listed ? list : [chooser("against", "All the other documents, unless you choose some."), list && h("div.toolbar", null, h("span.quiet", null, "Or compare with another corpus:"), list)]),
     ),
-    conditions().length > 0 && compare((...scopes) => scopes.map((scope, side) => fill(sizes[side], sizeOf(scope)))),
+    (listed || conditions().length > 0) && compare((...texts) => texts.map((text, side) => fill(sizes[side], text))),
   ];
 }

@@ -1,5 +1,6 @@
 // Boxes that take a term, with their completions, and the search box itself.
 
+import { accentChoice, spelled } from "./accents.js";
 import { conditions, go, here, parameter, parameters, view } from "./address.js";
 import { latestOnly } from "./api.js";
 import { byId, fill, h, number, searchBox, submitting, tabs, tag, word } from "./dom.js";
@@ -62,7 +63,7 @@ export function termBox(attributes, examples = () => []) {
     const prefix = input.value;
     if (!prefix) return offer(examples());
     offer(offered.filter((each) => !each.meaning));
-    const { completions } = await ask("complete", { prefix, where: conditions() }).catch(() => ({ completions: [] }));
+    const { completions } = await ask("complete", { prefix, where: conditions(), ...accentChoice() }).catch(() => ({ completions: [] }));
     if (input.value === prefix && document.activeElement === input) offer(completions);
   }
 
@@ -95,7 +96,7 @@ export function termBox(attributes, examples = () => []) {
  */
 export function termForm(label, placeholder, onTerm, name = "form") {
   const box = termBox({ "aria-label": label, placeholder });
-  return h(name, { onsubmit: submitting(() => onTerm(typedIn(box))) }, box);
+  return h(name, { onsubmit: submitting(() => spelled(typedIn(box)).then(onTerm)) }, box);
 }
 
 /** @param {Element} box */
@@ -133,12 +134,14 @@ export function offerExamples(corpus) {
 
 export function startSearch() {
   const attributes = { id: "query", "aria-label": "Word, phrase or pattern", placeholder: "A word, a phrase or a pattern" };
-  byId("search").prepend(termBox(attributes, () => examples));
+  const box = termBox(attributes, () => examples);
+  box.append(h("kbd", { "aria-hidden": "true" }, "/"));
+  byId("search").prepend(box);
   byId("search").addEventListener("submit", (event) => {
     event.preventDefault();
     const term = searchBox().value.trim();
     if (!term) return;
     byId("view").focus({ preventScroll: true });
-    go(view("/word", { term }));
+    go(view("/word", { term, ...accentChoice() }));
   });
 }
