@@ -32,11 +32,11 @@ def _respelled(frequencies: Array, wanted: int, generator: np.random.Generator) 
 
 def _text(index: Index, number: int, respelled: Array, ending: str, generator: np.random.Generator) -> bytes:
     segment = index.segment(number)
-    arrays, pieces = segment.arrays, segment.pieces(slice(None))
-    spellings, gaps = Strings.load(arrays, "spellings"), Strings.load(arrays, "gaps")
+    pieces = segment.pieces(slice(None))
+    spellings, gaps = segment.spellings, segment.gaps
     table = Strings.concatenate([spellings, gaps, Strings.of(["", ending])])
-    spelling_of, gap_of = arrays["piece.spellings"], arrays["piece.gaps"].astype(np.int64)
-    changed = respelled[index.vocabulary("form").of_segment(number)[arrays["form.terms"][spelling_of]]]
+    spelling_of, gap_of = segment.piece_spellings, segment.piece_gaps.astype(np.int64)
+    changed = respelled[index.vocabulary("form").of_segment(number)[segment.piece_terms("form")]]
     parts = np.stack([spelling_of, len(table) - 2 + changed, len(spellings) + gap_of], axis=1).ravel()
     joined = copy_spans(table.text, table.offsets[parts], table.offsets[parts + 1])
     if ending:

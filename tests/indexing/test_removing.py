@@ -8,6 +8,7 @@ import pytest
 from front_support import records, snapshot, write_records
 from indexing.indexing_support import Built
 from storage.storage_support import before_each_step
+from stored_text import readable_bytes
 
 import wordkin
 from wordkin import Document, WordkinError
@@ -67,9 +68,7 @@ def contents(corpus):
         seen["annotations"] = [
             Strings.load(segment.arrays, "annotations")[number]
             for segment in map(index.segment, range(len(index.manifest.segments)))
-            for number in segment.arrays["spelling.annotations"][segment.arrays["piece.spellings"]][
-                segment.pieces(slice(None))
-            ].tolist()
+            for number in segment.annotations_of(segment.spellings_at(slice(None))).tolist()
         ]
         relations = index.vocabulary("relation")
         seen["relations"] = dict(
@@ -86,7 +85,7 @@ def rare_words(text):
 
 
 def all_bytes(folder):
-    return b"".join(snapshot(folder).values())
+    return readable_bytes(*folder.rglob("*"))
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -9,6 +9,7 @@ from collections import namedtuple
 
 import pytest
 from storage.storage_support import COMMANDS, before_each_step, committed, files_of, leftovers
+from stored_text import readable_bytes
 
 import wordkin
 from wordkin import WordkinError
@@ -129,7 +130,7 @@ def test_an_interrupted_build_resumes_but_not_from_a_damaged_or_outdated_part(tm
     with pytest.raises(WordkinError, match="unfinished"):
         wordkin.open(tmp_path / "index")
     sources[0].write_text("changed " * 20)
-    damaged = next(path for path in (tmp_path / "index").glob("segment*") if b"file1" in path.read_bytes())
+    damaged = next(path for path in (tmp_path / "index").glob("segment*") if b"file1" in readable_bytes(path))
     damaged.write_bytes(damaged.read_bytes().replace(b"file1", b"fileX"))
     resumed = wordkin.index(sources, tmp_path / "index", segment_words=3, threads=1)
     assert "resumed from an interrupted build: 2" in str(resumed.report)

@@ -21,8 +21,10 @@ def segments_of(index: Index, start: int, stop: int) -> Iterator[tuple[int, slic
 
 def piece_terms(index: Index, number: int, unit: str, codes: Array | None = None) -> Array:
     """Return the term of each piece of a segment, or that term's entry in `codes`."""
-    arrays, terms = index.segment(number).arrays, index.vocabulary(unit).of_segment(number)
-    return (terms if codes is None else codes[terms])[arrays[f"{unit}.terms"]][arrays["piece.spellings"]]
+    segment, terms = index.segment(number), index.vocabulary(unit).of_segment(number)
+    return (terms if codes is None else codes[terms])[segment.spelling_terms(unit)].take(
+        segment.piece_spellings
+    )
 
 
 class TokenReader:
@@ -41,9 +43,9 @@ class TokenReader:
         """Return the code of each token in a range. Past the end of the corpus it is -1."""
         index, codes, filled = self._index, np.empty(stop - start, np.int32), 0
         for number, part in segments_of(index, start, stop):
-            pieces = index.segment(number).pieces(part)
-            codes[filled : filled + len(pieces)] = self._piece_codes(number).take(pieces)
-            filled += len(pieces)
+            found = index.segment(number).by_word(self._piece_codes(number), part)
+            codes[filled : filled + len(found)] = found
+            filled += len(found)
         codes[filled:] = -1
         return codes
 

@@ -10,10 +10,11 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
 from wordkin.lookup.index import Index
+from wordkin.lookup.segment import Segment
 from wordkin.options.shared import UNITS
 from wordkin.results import Result, Table, View, counted
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.storage.files import DamagedIndexError, StoredFile, verify
+from wordkin.storage.files import Arrays, DamagedIndexError, StoredFile, verify
 from wordkin.workers.memory_budget import format_size
 
 _FILES_NAMED = 10
@@ -72,12 +73,13 @@ def _covers(offsets: Array, end: int) -> bool:
 
 def _term_counts(index: Index, number: int, unit: str) -> Array:
     """Count a segment's terms, and check that its postings agree with its text."""
-    segment = index.segment(number)
-    offsets, positions = segment.arrays[f"{unit}.offsets"], segment.arrays[f"{unit}.positions"]
-    _require(_covers(offsets, segment.words), "its length is not the manifest's")
-    counts = np.diff(offsets).astype(np.int64)
-    expected = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-    _require(np.array_equal(segment.terms(unit, positions), expected), "its positions and words differ")
+    entry = index.manifest.segments[number]
+    segment = Segment(Arrays(index.folder, entry.file), entry.words)  # what it decodes is not kept
+    counts = segment.frequencies(unit).astype(np.int64)
+    _require(counts.sum() == segment.words, "its length is not the manifest's")
+    terms, by_word = np.arange(len(counts), dtype=np.int32), segment.terms(unit, slice(None))
+    listed = by_word[segment.postings(unit).of_each(terms)]
+    _require(np.array_equal(listed, terms.repeat(counts)), "its positions and words differ")
     starts = segment.sentence_starts
     _require((starts[1:] >= starts[:-1]).all() and (starts < segment.words).all(), "bad sentence borders")
     return counts
@@ -107,7 +109,7 @@ def _check_thesaurus(index: Index, name: str) -> None:
         whole = len(rows.offsets) == len(thesaurus) + 1 and _covers(rows.offsets, len(rows.contexts))
         _require(whole and rows.contexts.max(initial=0) < thesaurus.width, "its rows do not fit the terms")
     with _blaming(index, entry.files["neighbors"]):
-        neighbors = thesaurus.neighbor_rows
+        neighbors = thesaurus.neighbor_rows[:]
         known = neighbors.min(initial=0) >= -1 and neighbors.max(initial=0) < len(thesaurus)
         _require(len(neighbors) == len(thesaurus) and known, "its neighbors do not fit the terms")
 

@@ -69,22 +69,19 @@ class Words:
     def _cells_in(self, number: int, terms: Array, items: Array) -> Cells:
         index, segment = self.scope.index, self.scope.index.segment(number)
         first, last = index.documents.containing(index.bases[number : number + 2] - (0, 1))
-        offsets, positions = segment.arrays[f"{self.unit}.offsets"], segment.arrays[f"{self.unit}.positions"]
+        postings = segment.postings(self.unit)
         borders = (index.documents.starts[first : last + 2] - index.bases[number]).clip(0, segment.words)
-        starts, stops, borders = offsets[terms], offsets[terms + 1], borders.astype(positions.dtype)
-        common = stops - starts > 2 * len(borders)
+        counts, borders = postings.counts(terms), borders.astype(np.uint32)
+        common = counts > 2 * len(borders)
         # A common word is counted by finding the documents' borders among its positions.
         table = np.array(
-            [
-                np.diff(positions[a:b].searchsorted(borders))
-                for a, b in zip(starts[common], stops[common], strict=True)
-            ]
+            [np.diff(postings.of(term).searchsorted(borders)) for term in terms[common].tolist()]
         )
         rows, columns = np.nonzero(table.reshape(-1, len(borders) - 1))
         parts: list[Cells] = [
             (items[common][rows], columns, table.reshape(-1, len(borders) - 1)[rows, columns])
         ]
-        lengths, found = (stops - starts)[~common], positions[expand_ranges(starts[~common], stops[~common])]
+        lengths, found = counts[~common], postings.of_each(terms[~common])
         if 16 * len(found) > segment.words:
             documents = np.repeat(np.arange(len(borders) - 1, dtype=np.int32), np.diff(borders)).take(found)
         else:

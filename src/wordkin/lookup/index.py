@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, joined, offsets_of
+from wordkin.arrays import Array, joined, offsets_of
 from wordkin.errors import WordkinError, check_choice
 from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.documents import Documents
@@ -115,7 +115,7 @@ class Index:
         """Return the term at each position, or -1 outside the corpus. Ascending positions are quickest."""
         terms, vocabulary = np.full(len(positions), -1, np.int32), self.vocabulary(unit)
         for number, part, local in self.by_segment(positions):
-            terms[part] = vocabulary.of_segment(number).take(self.segment(number).terms(unit, local))
+            terms[part] = vocabulary.from_segment(number, self.segment(number).terms(unit, local))
         return terms
 
     def check_pos(self, pos: str | None, unit: str) -> None:
@@ -171,12 +171,10 @@ class Index:
         """Return the grammatical links of ascending positions: sources, relation terms and targets."""
         sources, relations, targets = [], [], []
         for number, part, local in self.by_segment(positions):
-            arrays = self.segment(number).arrays
-            starts, stops = arrays["link.offsets"][local], arrays["link.offsets"][local + 1]
-            links = expand_ranges(starts, stops)
-            sources.append(np.repeat(positions[part], stops - starts))
-            relations.append(self.vocabulary("relation").of_segment(number)[arrays["link.relations"][links]])
-            targets.append(sources[-1] + arrays["link.steps"][links])
+            counts, own, steps = self.segment(number).links(local)
+            sources.append(np.repeat(positions[part], counts))
+            relations.append(self.vocabulary("relation").of_segment(number)[own])
+            targets.append(sources[-1] + steps)
         return joined(sources), joined(relations), joined(targets)
 
     @property

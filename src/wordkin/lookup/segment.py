@@ -1,47 +1,74 @@
 """Reads one segment: the text and the postings of a run of words."""
 
-from functools import cached_property
-
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, expand_ranges
+from wordkin.lookup.position_lists import PositionLists
 from wordkin.storage.files import Arrays
-from wordkin.storage.strings import Strings
+from wordkin.storage.strings import StoredStrings, Strings
+from wordkin.structs import unlocked_property
 
-PIECE_BYTES = 3
-MAX_SEGMENT_WORDS = 1 << 8 * PIECE_BYTES
+MAX_SEGMENT_WORDS = 1 << 24
+# A word takes two bytes. The commonest pieces have codes of their own, and the codes that are left
+# stand for other pieces in each run of words: a run cannot have more of those than it has words.
+RUN_BITS = 13
+COMMON_PIECES = (1 << 16) - (1 << RUN_BITS)
+LINK_BITS = 5  # where a word's links start is counted from those of every 32nd word
 DOCUMENT_BORDER = "\x1e"  # in a gap, parts the end of one document from the start of the next
 _WORDS_AT_ONCE = 1 << 17  # their temporaries stay in the cache
 
 
 class Segment:
-    """A mapped segment file. Its positions and term numbers are local to it."""
+    """A mapped segment file. Its positions and its numbers of pieces, spellings and terms are local to it.
+
+    A piece is a spelling with the gap after it. A rare one may have several numbers.
+    """
 
     def __init__(self, arrays: Arrays, words: int) -> None:
         self.arrays, self.words = arrays, words
+        self._postings: dict[str, PositionLists] = {}
 
-    @cached_property
-    def _overlapping(self) -> Array:
-        return np.ndarray((self.words,), "<u4", self.arrays["pieces"], strides=(PIECE_BYTES,))
+    def _pieces_between(self, start: int, stop: int) -> Array:
+        codes = self.arrays.lazy("codes").between(start, stop)
+        first, last = start >> RUN_BITS, -(-stop >> RUN_BITS)
+        borders = np.arange(first, last + 1) << RUN_BITS
+        borders[0], borders[-1] = start, stop
+        pieces = self.arrays["run_shifts"][first:last].repeat(borders[1:] - borders[:-1])
+        pieces *= codes >= COMMON_PIECES
+        pieces += codes
+        return pieces
 
     def pieces(self, positions: Array | slice) -> Array:
-        """Return the piece at each position: the number of a spelling with the gap after it."""
-        return self._overlapping[positions] & (MAX_SEGMENT_WORDS - 1)
+        """Return the piece at each position."""
+        if isinstance(positions, slice):
+            return self._pieces_between(*positions.indices(self.words)[:2])
+        codes = self.arrays.lazy("codes").take(positions)
+        pieces = self.arrays["run_shifts"].take(positions >> RUN_BITS)
+        pieces *= codes >= COMMON_PIECES
+        return np.add(pieces, codes, dtype=np.intp)
 
-    @property
+    @unlocked_property
     def piece_spellings(self) -> Array:
         """The spelling of every piece. For a few pieces, `spellings_of` reads less."""
-        return self.arrays["piece.spellings"]
+        spellings = np.left_shift(self.arrays["piece.spellings.high"], 16, dtype=np.uint32)
+        spellings |= self.arrays["piece.spellings.low"]
+        return spellings
 
     @property
     def piece_gaps(self) -> Array:
         return self.arrays["piece.gaps"]
 
     def spellings_of(self, pieces: Array) -> Array:
-        return self.piece_spellings.take(pieces)
+        high = self.arrays.lazy("piece.spellings.high").take(pieces)
+        spellings = np.left_shift(high, 16, dtype=np.intp)
+        spellings |= self.arrays.lazy("piece.spellings.low").take(pieces)
+        return spellings
 
     def gaps_of(self, pieces: Array) -> Array:
-        return self.piece_gaps.take(pieces)
+        return self.arrays.lazy("piece.gaps").take(pieces)
+
+    def spellings_at(self, positions: Array | slice) -> Array:
+        return self.spellings_of(self.pieces(positions))
 
     def spelling_terms(self, layer: str) -> Array:
         """Return the term of every spelling, or -1."""
@@ -50,51 +77,80 @@ class Segment:
     def piece_terms(self, layer: str) -> Array:
         return self.spelling_terms(layer).take(self.piece_spellings)
 
-    def frequencies(self, layer: str) -> Array:
-        return np.diff(self.arrays[f"{layer}.offsets"])
+    def terms_of(self, layer: str, spellings: Array) -> Array:
+        return self.arrays.lazy(f"{layer}.terms").take(spellings)
 
     def terms(self, layer: str, positions: Array | slice) -> Array:
-        return self.arrays[f"{layer}.terms"].take(self.arrays["piece.spellings"].take(self.pieces(positions)))
+        return self.terms_of(layer, self.spellings_at(positions))
 
     def translated(self, layer: str, numbers: Array, part: slice = slice(None)) -> Array:
         """Return `numbers[term]` for each word."""
-        by_piece = numbers[self.arrays[f"{layer}.terms"]][self.arrays["piece.spellings"]]
-        return by_piece.take(self.pieces(part))
+        return self.by_word(numbers[self.spelling_terms(layer)].take(self.piece_spellings), part)
+
+    def by_word(self, by_piece: Array, part: slice = slice(None)) -> Array:
+        """Return `by_piece[piece]` for each word."""
+        first, last, _ = part.indices(self.words)
+        values = np.empty(last - first, by_piece.dtype)
+        for start in range(first, last, _WORDS_AT_ONCE):
+            pieces = self._pieces_between(start, min(start + _WORDS_AT_ONCE, last))
+            by_piece.take(pieces, out=values[start - first :][: len(pieces)], mode="clip")
+        return values
 
     def term_counts(self, layer: str, chosen: Array) -> Array:
         """Count each term among the flagged words."""
-        spellings, terms = self.arrays["piece.spellings"], self.arrays[f"{layer}.terms"]
+        spellings, terms = self.piece_spellings, self.spelling_terms(layer)
         by_piece = np.zeros(len(spellings), np.int32)
         for start in range(0, self.words, _WORDS_AT_ONCE):
             part = slice(start, start + _WORDS_AT_ONCE)
             if chosen[part].any():
-                pieces = self._overlapping[part][chosen[part]]
-                np.add.at(by_piece, np.bitwise_and(pieces, MAX_SEGMENT_WORDS - 1, dtype=np.intp), np.int32(1))
+                np.add.at(by_piece, self.pieces(part)[chosen[part]].astype(np.intp), np.int32(1))
         by_spelling = np.zeros(len(terms), np.int32)
         np.add.at(by_spelling, spellings, by_piece)
-        counts = np.zeros(len(self.arrays[f"{layer}.offsets"]) - 1, np.int32)
+        counts = np.zeros(len(self.postings(layer)), np.int32)
         np.add.at(counts, terms, by_spelling)
         return counts.astype(np.int64)
 
+    def postings(self, layer: str) -> PositionLists:
+        if layer not in self._postings:
+            self._postings[layer] = PositionLists(self.arrays, layer, self.words)
+        return self._postings[layer]
+
+    def frequencies(self, layer: str) -> Array:
+        return self.postings(layer).counts()
+
     def positions(self, layer: str, term: int) -> Array:
         """Return a term's postings, ascending."""
-        offsets = self.arrays[f"{layer}.offsets"]
-        return self.arrays[f"{layer}.positions"][offsets.item(term) : offsets.item(term + 1)]
+        return self.postings(layer).of(int(term))
 
     @property
     def sentence_starts(self) -> Array:
         return self.arrays["sentence_starts"]
+
+    def links(self, positions: Array) -> tuple[Array, Array, Array]:
+        """Return the number of each word's grammatical links, and each link's relation and distance."""
+        bases, offsets = self.arrays.lazy("link.bases"), self.arrays.lazy("link.offsets")
+        starts, stops = (bases.take(at >> LINK_BITS) + offsets.take(at) for at in (positions, positions + 1))
+        links = expand_ranges(starts, stops)
+        relations, steps = (self.arrays.lazy(key).take(links) for key in ("link.relations", "link.steps"))
+        return stops - starts, relations, steps
 
     @property
     def annotated(self) -> bool:
         """Whether its spellings have annotations, and its gaps markup."""
         return "spelling.annotations" in self.arrays
 
-    @cached_property
-    def spellings(self) -> Strings:
-        return Strings.load(self.arrays, "spellings")
+    @unlocked_property
+    def annotations(self) -> Strings:
+        return StoredStrings(self.arrays, "annotations")
 
-    @cached_property
+    def annotations_of(self, spellings: Array) -> Array:
+        return self.arrays.lazy("spelling.annotations").take(spellings)
+
+    @unlocked_property
+    def spellings(self) -> Strings:
+        return StoredStrings(self.arrays, "spellings")
+
+    @unlocked_property
     def gaps(self) -> Strings:
         return Strings.load(self.arrays, "gaps")
 
@@ -103,10 +159,10 @@ class Segment:
         return self.arrays["lead"].tobytes().decode()
 
     def gap_after(self, position: int) -> str:
-        return self.gaps[self.arrays["piece.gaps"].item(self.pieces(slice(position, position + 1)).item())]
+        return self.gaps[self.gaps_of(self.pieces(np.array([position]))).item()]
 
     def spelled(self, start: int, stop: int) -> list[str]:
         """Return each word's original spelling and the gap after it, in turn."""
-        spellings, gaps, pieces = self.spellings, self.gaps, self.pieces(slice(start, stop))
-        numbers = self.arrays["piece.spellings"][pieces].tolist(), self.arrays["piece.gaps"][pieces].tolist()
+        spellings, gaps, pieces = self.spellings, self.gaps, self.pieces(np.arange(start, stop))
+        numbers = self.spellings_of(pieces).tolist(), self.gaps_of(pieces).tolist()
         return [text for word, gap in zip(*numbers, strict=True) for text in (spellings[word], gaps[gap])]

@@ -22,11 +22,16 @@ class Vocabulary:
     def __init__(self, arrays: Arrays, layer: str) -> None:
         self.arrays, self.layer = arrays, layer
         self.keys = SearchableStrings.load(arrays, "terms")
-        self.frequencies = arrays["frequencies"]
+        self.stored_frequencies = arrays.lazy("frequencies")
         self.segment_offsets = arrays["segment_offsets"]
 
     def __len__(self) -> int:
-        return len(self.frequencies)
+        return len(self.stored_frequencies)
+
+    @property
+    def frequencies(self) -> Array:
+        """Of all terms. For a few, `stored_frequencies` reads less."""
+        return self.stored_frequencies.whole()
 
     def label(self, term: int) -> tuple[str, str | None]:
         """Return a term's text, and its part of speech if it has one."""
@@ -43,7 +48,7 @@ class Vocabulary:
         return self.commonest(terms)
 
     def commonest(self, terms: Array) -> Array:
-        return terms[np.argsort(-self.frequencies[terms], kind="stable")]
+        return terms[np.argsort(-self.stored_frequencies.take(terms), kind="stable")]
 
     def ranking(self, frequencies: Array) -> Array:
         """Return all terms by descending frequency, then by their bytes."""
@@ -53,22 +58,26 @@ class Vocabulary:
     def of_segment(self, segment: int) -> Array:
         """Return the corpus-level number of each of a segment's terms."""
         offsets = self.segment_offsets
-        return self.arrays["segment_terms"][offsets[segment] : offsets[segment + 1]]
+        return self.arrays.lazy("segment_terms").between(offsets.item(segment), offsets.item(segment + 1))
+
+    def from_segment(self, segment: int, terms: Array) -> Array:
+        """Return the corpus-level numbers of some of a segment's terms."""
+        return self.arrays.lazy("segment_terms").take(terms + self.segment_offsets[segment])
+
+    def _located(self, places: Array) -> tuple[Array, Array]:
+        segments = self.segment_offsets.searchsorted(places, "right") - 1
+        return segments, places - self.segment_offsets[segments]
 
     def places(self, term: int) -> tuple[Array, Array]:
         """Return the segments that have a term, ascending, and its number in each."""
-        offsets, segment_offsets = self.arrays["place_offsets"], self.segment_offsets
-        places = self.arrays["places"][offsets.item(term) : offsets.item(term + 1)].astype(np.int64)
-        segments = segment_offsets.searchsorted(places, "right") - 1
-        return segments, places - segment_offsets[segments]
+        start, stop = self.arrays.lazy("place_offsets").between(int(term), int(term) + 2).tolist()
+        return self._located(self.arrays.lazy("places").between(start, stop).astype(np.int64))
 
     def all_places(self, terms: Sequence[int] | Array) -> tuple[Array, Array]:
         """Return `places` for many terms together. A segment comes once for each term that it has."""
-        offsets, segment_offsets = self.arrays["place_offsets"], self.segment_offsets
-        numbers = np.asarray(terms, np.int64)
-        places = np.sort(self.arrays["places"][expand_ranges(offsets[numbers], offsets[numbers + 1])])
-        segments = segment_offsets.searchsorted(places, "right") - 1
-        return segments, places.astype(np.int64) - segment_offsets[segments]
+        offsets, numbers = self.arrays.lazy("place_offsets"), np.asarray(terms, np.int64)
+        slots = expand_ranges(offsets.take(numbers), offsets.take(numbers + 1))
+        return self._located(np.sort(self.arrays.lazy("places").take(slots)).astype(np.int64))
 
     def completions(self, prefix: str, count: int) -> Array:
         """Return the commonest terms that start with a normalized prefix."""
@@ -87,8 +96,10 @@ class Vocabulary:
         return self.keys.strings.text.take(self._text_ends - 1, mode="clip")
 
     def texts(self, terms: Array) -> list[str]:
-        strings = self.keys.strings
-        return Strings.from_spans(strings.text, strings.offsets[terms], self._text_ends[terms]).tolist()
+        keys = self.keys.strings.take(terms).tolist()
+        return (
+            keys if self.layer in ("form", "relation") else [key.partition(KEY_SEPARATOR)[0] for key in keys]
+        )
 
     @cached_property
     def tags(self) -> tuple[Array, list[str]]:

@@ -28,16 +28,16 @@ def _lemma_of_form(index: Index, form: int) -> str:
 def _lemmas_of_form(index: Index, form: int) -> Array:
     """Return every lemma that a form has."""
     found = []
-    for segment, number in zip(*index.vocabulary("form").places(form), strict=True):
-        arrays = index.segment(int(segment)).arrays
-        local = arrays["lemma.terms"][arrays["form.terms"] == number]
-        found.append(index.vocabulary("lemma").of_segment(segment)[local])
+    for number, term in zip(*index.vocabulary("form").places(form), strict=True):
+        segment = index.segment(int(number))
+        local = segment.terms_of("lemma", np.flatnonzero(segment.spelling_terms("form") == term))
+        found.append(index.vocabulary("lemma").from_segment(number, local))
     return distinct(joined(found))
 
 
 def _count(index: Index, layer: str, word: str) -> int:
     vocabulary = index.vocabulary(layer)
-    return int(vocabulary.frequencies[vocabulary.find(word)].sum())
+    return int(vocabulary.stored_frequencies.take(vocabulary.find(word)).sum())
 
 
 @struct

@@ -5,21 +5,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, expand_ranges, joined, run_starts
+from wordkin.arrays import Array, distinct, joined, run_starts
 from wordkin.lookup.index import Index
 from wordkin.matching.query import ANY, Slot
 
 _AROUND = np.array([-1, 0, 1])
 _SHORT_LIST = 500  # taking this many positions whole is cheaper than searching them
-_FEW_LISTS = 8
+_FEW_LISTS = 4
 _DENSE = 8  # where one word in this many is wanted, reading the segment is quicker than sorting
 
 
 def frequency_of(index: Index, layer: str, terms: Sequence[int] | Array) -> int:
-    frequencies = index.vocabulary(layer).frequencies
+    frequencies = index.vocabulary(layer).stored_frequencies
     if len(terms) == 1:
-        return frequencies.item(terms[0])
-    return int(frequencies.take(terms).sum()) if len(terms) else 0
+        return int(frequencies.item(terms[0]))
+    return int(frequencies.take(np.asarray(terms, np.int64)).sum())
 
 
 def slot_frequency(index: Index, slot: Slot) -> int:
@@ -30,15 +30,14 @@ def _local_positions(index: Index, number: int, layer: str, terms: Array) -> Arr
     segment = index.segment(number)
     if len(terms) == 1:
         return segment.positions(layer, terms.item())
-    offsets, positions = segment.arrays[f"{layer}.offsets"], segment.arrays[f"{layer}.positions"]
-    starts, stops = offsets[terms], offsets[terms + 1]
-    if (stops - starts).sum() * _DENSE > segment.words and layer != "contraction":
-        wanted = np.zeros(len(offsets) - 1, bool)
+    postings = segment.postings(layer)
+    if postings.counts(terms).sum() * _DENSE > segment.words and layer != "contraction":
+        wanted = np.zeros(len(postings), bool)
         wanted[terms] = True
         return np.flatnonzero(segment.translated(layer, wanted))
     if len(terms) <= _FEW_LISTS:
-        return np.sort(np.concatenate([segment.positions(layer, term) for term in terms.tolist()]))
-    return np.sort(positions[expand_ranges(starts, stops)])
+        return np.sort(np.concatenate([postings.of(term) for term in terms.tolist()]))
+    return np.sort(postings.of_each(terms))
 
 
 def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: int, stop: int) -> Array:
@@ -47,7 +46,6 @@ def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: 
     segments, numbers = vocabulary.places(terms[0]) if len(terms) == 1 else vocabulary.all_places(terms)
     first, last = index.bases.searchsorted((start, stop - 1), "right").tolist()
     cuts = [*run_starts(segments).tolist(), len(segments)]
-    # Widened at once, because a view would keep the segment's file open.
     return joined(
         [
             _local_positions(index, segment, layer, numbers[low:high]) + index.bases[segment]

@@ -167,7 +167,7 @@ def term_frequencies(index: Index, unit: str, selection: Selection | None) -> Ar
         segment, chosen = index.segment(number), selection.mask(*index.bases[number : number + 2])
         if 2 * np.count_nonzero(chosen) <= len(chosen):
             return segment.term_counts(unit, chosen)
-        return np.diff(segment.arrays[f"{unit}.offsets"]) - segment.term_counts(unit, ~chosen)
+        return segment.frequencies(unit) - segment.term_counts(unit, ~chosen)
 
     starts, stops = (
         index.documents.containing(index.bases[:-1]),

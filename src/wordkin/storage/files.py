@@ -6,8 +6,9 @@ import math
 import mmap
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate, repeat
 from pathlib import Path
 from struct import Struct
 from typing import Any, BinaryIO
@@ -18,7 +19,13 @@ import xxhash
 
 from wordkin.arrays import Array
 from wordkin.errors import WordkinError
-from wordkin.storage.lazy_arrays import LazyArray, block_layout
+from wordkin.storage.lazy_arrays import (
+    CompressedArray,
+    LazyArray,
+    StoredBlocks,
+    block_layout,
+    compressed_frames,
+)
 from wordkin.structs import struct
 
 MAGIC = b"wordkin\x00"
@@ -79,10 +86,20 @@ def rename(source: Path, target: Path) -> None:
     source.replace(target)
 
 
-def write_arrays(folder: Path, kind: str, arrays: Mapping[str, Array], scratch: bool = False) -> StoredFile:
-    """Write a file that is named by its content, so that writing it twice does no harm."""
+def write_arrays(
+    folder: Path,
+    kind: str,
+    arrays: Mapping[str, Array],
+    scratch: bool = False,
+    compressed: Collection[str] = (),
+) -> StoredFile:
+    """Write a file that is named by its content, so that writing it twice does no harm.
+
+    The arrays named in `compressed` are read like the others, but take time and memory once they are read.
+    """
     layout = {key: (array.dtype, array.shape or (1,)) for key, array in arrays.items()}
-    return _write(folder, kind, layout, lambda key: [arrays[key]], scratch)
+    frames = {key: compressed_frames(array) for key, array in arrays.items() if key in compressed}
+    return _write(folder, kind, layout, lambda key: [arrays[key]], frames, scratch)
 
 
 def concatenate_files(folder: Path, kind: str, parts: Sequence[StoredFile]) -> StoredFile:
@@ -94,19 +111,18 @@ def concatenate_files(folder: Path, kind: str, parts: Sequence[StoredFile]) -> S
             array = arrays.lazy(key)
             rows = layout[key][1][0] if key in layout else 0
             layout[key] = array.dtype, (rows + len(array), *array.shape[1:])
-    return _write(folder, kind, layout, lambda key: (Arrays(folder, part)[key] for part in parts), False)
+    return _write(folder, kind, layout, lambda key: (Arrays(folder, part)[key] for part in parts), {}, False)
 
 
-def _write_blocks(file: BinaryIO, chunks: Iterable[Array], dtype: str, block_bytes: int) -> list[int]:
-    """Write one array, and return its blocks' checksums. The last block includes the padding."""
+def _write_blocks(file: BinaryIO, chunks: Iterable[memoryview], sizes: Iterator[int]) -> list[int]:
+    """Write one array, and return the checksums of its blocks. The last block includes the padding."""
     digests, room = [], 0
-    for chunk in chunks:
-        rest = np.ascontiguousarray(chunk, dtype).reshape(-1).view(np.uint8).data
+    for rest in chunks:
         file.write(rest)
         while rest:
             if not room:
                 digests.append(xxhash.xxh3_64())
-                room = block_bytes
+                room = next(sizes)
             piece, rest = rest[:room], rest[room:]
             digests[-1].update(piece)
             room -= len(piece)
@@ -116,22 +132,39 @@ def _write_blocks(file: BinaryIO, chunks: Iterable[Array], dtype: str, block_byt
     return [digest.intdigest() for digest in digests]
 
 
+def _bytes_of(chunks: Iterable[Array], dtype: str) -> Iterator[memoryview]:
+    return (np.ascontiguousarray(chunk, dtype).reshape(-1).view(np.uint8).data for chunk in chunks)
+
+
 def _write(
-    folder: Path, kind: str, layout: _Layout, chunks: Callable[[str], Iterable[Array]], scratch: bool
+    folder: Path,
+    kind: str,
+    layout: _Layout,
+    chunks: Callable[[str], Iterable[Array]],
+    frames: Mapping[str, tuple[list[bytes], bool]],
+    scratch: bool,
 ) -> StoredFile:
-    entries, offset, blocks = dict[str, tuple[str, tuple[int, ...], int, int]](), 0, 0
+    entries, contents, offset, blocks = dict[str, list[Any]](), [], 0, 0
     for key, (dtype, shape) in layout.items():
-        entries[key] = dtype.newbyteorder("<").str, shape, offset, blocks
-        offset += _aligned(dtype.itemsize * math.prod(shape))
-        blocks += block_layout(dtype, shape)[2]
+        entries[key] = [dtype.newbyteorder("<").str, shape, offset, blocks]
+        _, block_bytes, count = block_layout(dtype, shape)
+        if key in frames:
+            compressed, ascending = frames[key]
+            borders = [0, *accumulate(map(len, compressed))]
+            entries[key] += [borders, ascending]
+            contents.append((iter([memoryview(b"".join(compressed))]), iter(list(map(len, compressed)))))
+            offset += _aligned(borders[-1])
+        else:
+            contents.append((_bytes_of(chunks(key), entries[key][0]), repeat(block_bytes)))
+            offset += _aligned(dtype.itemsize * math.prod(shape))
+        blocks += count
     header = orjson.dumps(entries)
     head = _PREAMBLE.pack(MAGIC, len(header), blocks) + header
     head += _padding(len(head))
-    partial, checksums = partial_path(folder / SCRATCH), []
+    partial = partial_path(folder / SCRATCH)
     with partial.open("wb") as file:
         size = file.seek(_aligned(len(head) + 8 * blocks)) + offset
-        for key, (little_endian, *_) in entries.items():
-            checksums += _write_blocks(file, chunks(key), little_endian, block_layout(*layout[key])[1])
+        checksums = [checksum for content in contents for checksum in _write_blocks(file, *content)]
         head += np.array(checksums, "<u8").tobytes()
         head += _padding(len(head))
         file.seek(0)
@@ -192,9 +225,10 @@ class Arrays(Mapping[str, Array]):
             with io.FileIO(path) as file:
                 changed = os.fstat(file.fileno()).st_ctime_ns
                 self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        except (FileNotFoundError, ValueError):  # gone or empty
-            check_size(folder, stored)
-            raise
+        except FileNotFoundError:
+            raise DamagedIndexError(folder / stored.name, "is missing") from None
+        except ValueError:  # an empty file cannot be mapped
+            raise _wrong_size(folder, stored, 0) from None
         if len(self._map) != stored.size:
             raise _wrong_size(folder, stored, len(self._map))
         self._damaged = lambda: DamagedIndexError(folder / stored.name, "does not match its checksum")
@@ -211,17 +245,30 @@ class Arrays(Mapping[str, Array]):
         self._lazy: dict[str, LazyArray] = {}
         self._whole: dict[str, Array] = {}
 
+    def _open(self, key: str) -> LazyArray:
+        dtype, shape, offset, first, *compression = self._entries[key]
+        if np.dtype(dtype).kind not in "biuf":
+            raise ValueError(f"array {key!r} is not numeric")
+        start = self._body + offset
+
+        def blocks(size: int, borders: range | list[int]) -> StoredBlocks:
+            content = self._bytes[start : _aligned(start + size)]
+            return StoredBlocks(content, borders, self._checksums[first:], self._damaged)
+
+        if compression:
+            (*borders, size), ascending = compression
+            return CompressedArray(np.empty(shape, dtype), blocks(size, borders), size, ascending)
+        values = np.ndarray(shape, dtype, self._map, start)
+        starts = range(0, values.nbytes, max(block_layout(values.dtype, shape)[1], 1))
+        array = LazyArray(values, blocks(values.nbytes, starts), self._verified.get(key))
+        self._verified[key] = array.ready
+        return array
+
     def lazy(self, key: str) -> LazyArray:
         """Return a view for reading a few rows of a large array."""
         array = self._lazy.get(key)
         if array is None:
-            dtype, shape, offset, block = self._entries[key]
-            if np.dtype(dtype).kind not in "biuf":
-                raise ValueError(f"array {key!r} is not numeric")
-            start = self._body + offset
-            values = np.ndarray(shape, dtype, self._map, start)
-            stored, checksums = self._bytes[start : _aligned(start + values.nbytes)], self._checksums[block:]
-            array = self._lazy[key] = LazyArray(values, stored, checksums, self._verified, key, self._damaged)
+            array = self._lazy[key] = self._open(key)
         return array
 
     def __getitem__(self, key: str) -> Array:

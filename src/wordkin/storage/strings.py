@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, narrowed, offsets_of
+from wordkin.storage.files import Arrays
+from wordkin.storage.lazy_arrays import LazyArray
 from wordkin.structs import struct
 
 PADDING = 16  # bytes after the text, so that eight can be loaded at once from anywhere in it
@@ -90,29 +92,58 @@ class Strings:
         return order
 
 
+class StoredStrings(Strings):
+    """Strings in a file. Taking some of them reads only their blocks."""
+
+    def __init__(self, arrays: Arrays, name: str) -> None:
+        self._text, self._offsets = arrays.lazy(f"{name}.text"), arrays.lazy(f"{name}.offsets")
+
+    @property
+    def text(self) -> Array:
+        return self._text.whole()
+
+    @property
+    def offsets(self) -> Array:
+        return self._offsets.whole()
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def encoded(self, number: int) -> bytes:
+        return self._text.between(*self._offsets.between(number, number + 2).tolist()).tobytes()
+
+    def take(self, numbers: Array) -> Strings:
+        starts, stops = (self._offsets.take(np.add(numbers, step, dtype=np.intp)) for step in (0, 1))
+        return Strings(self._text.take(expand_ranges(starts, stops)), offsets_of(stops - starts))
+
+
 @struct
 class SearchableStrings:
     """Strings with their sort order, for binary search."""
 
     strings: Strings
-    order: Array  # string numbers, sorted by bytes
+    slots: Array | LazyArray  # string numbers, sorted by bytes
+
+    @property
+    def order(self) -> Array:
+        return np.asarray(self.slots)
 
     @classmethod
     def of(cls, strings: Strings) -> "SearchableStrings":
         return cls(strings, strings.byte_order())
 
     @classmethod
-    def load(cls, arrays: Mapping[str, Array], name: str) -> "SearchableStrings":
-        return cls(Strings.load(arrays, name), arrays[f"{name}.order"])
+    def load(cls, arrays: Arrays, name: str) -> "SearchableStrings":
+        return cls(StoredStrings(arrays, name), arrays.lazy(f"{name}.order"))
 
     def arrays(self, name: str) -> dict[str, Array]:
         return self.strings.arrays(name) | {f"{name}.order": narrowed(self.order)}
 
     def _between(self, low: bytes, high: bytes) -> Array:
         def key(slot: int) -> bytes:
-            return self.strings.encoded(self.order.item(slot))
+            return self.strings.encoded(self.slots.item(slot))
 
-        slots = range(len(self.order))
+        slots = range(len(self.slots))
         first = last = bisect_left(slots, low, key=key)
         # Most look-ups match one string or none, so gallop instead of searching the whole table again.
         step = 1
@@ -120,7 +151,7 @@ class SearchableStrings:
             last, step = last + step, step * 2
         if step > 2:
             last = bisect_left(slots, high, last - step // 2, min(last, len(slots)), key=key)
-        return self.order[first:last].astype(np.int64)
+        return self.slots[first:last].astype(np.int64)
 
     def equal_to(self, text: str) -> Array:
         """Return the numbers of the strings that equal `text`."""

@@ -23,11 +23,10 @@ def _first_bytes(index: Index, positions: Array) -> tuple[Array, Array, Array]:
     words, gaps, marked = np.zeros((3, len(positions)), np.uint8)
     for number, part, local in index.by_segment(positions):
         segment = index.segment(number)
-        pieces, spellings, texts = segment.pieces(local), segment.spellings, segment.gaps
-        words[part] = spellings.text.take(
-            spellings.offsets[segment.arrays["piece.spellings"][pieces]], mode="clip"
-        )
-        numbers = segment.arrays["piece.gaps"][pieces].astype(np.int64)
+        pieces, texts = segment.pieces(local), segment.gaps
+        spellings = segment.spellings.take(segment.spellings_of(pieces))
+        words[part] = np.append(spellings.text, np.uint8(0))[spellings.offsets[:-1]]
+        numbers = segment.gaps_of(pieces).astype(np.int64)
         starts, stops, text = (
             texts.offsets[numbers],
             texts.offsets[numbers + 1],

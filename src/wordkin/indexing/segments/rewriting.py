@@ -16,7 +16,6 @@ from wordkin.lookup.index import Index
 from wordkin.lookup.segment import DOCUMENT_BORDER
 from wordkin.reading.documents import PARAGRAPH_END
 from wordkin.stopping import checkpoint
-from wordkin.storage.files import verify_once
 from wordkin.storage.manifest import Manifest, SegmentEntry
 from wordkin.workers.memory_budget import Budget
 from wordkin.workers.pool import map_threads
@@ -72,8 +71,7 @@ def _gaps_before(index: Index, positions: Array) -> list[str]:
     gaps = [""] * int(ordered[0] == 0)
     for number, _, local in index.by_segment(ordered - 1):
         segment = index.segment(number)
-        verify_once(index.folder, index.manifest.segments[number].file)
-        gaps += segment.gaps.take(segment.arrays["piece.gaps"][segment.pieces(local)].astype(int)).tolist()
+        gaps += segment.gaps.take(segment.gaps_of(segment.pieces(local)).astype(int)).tolist()
     for slot in np.flatnonzero(np.isin(ordered, index.bases)).tolist():
         gaps[slot] = index.gap_before_segment(int(index.bases.searchsorted(ordered[slot])))
     return [gaps[slot] for slot in slots.tolist()]
@@ -196,8 +194,8 @@ def _attributes_in_use(index: Index) -> tuple[str, ...]:
     def in_use(name: str) -> bool:
         opening = encode_annotation([(name, "?")])[:-1].encode()
         segments = map(index.segment, range(len(index.manifest.segments)))
-        tables = ("annotations.text", "gaps.text")
-        return any(opening in segment.arrays[table].tobytes() for segment in segments for table in tables)
+        tables = (table for segment in segments for table in (segment.annotations, segment.gaps))
+        return any(opening in table.text.tobytes() for table in tables)
 
     return tuple(filter(in_use, index.manifest.attributes))
 

@@ -9,7 +9,6 @@ from wordkin.indexing.segments.stream import Links, Stream
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.storage.columns import Column, renumbered
-from wordkin.storage.files import verify_once
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import intern_rows, intern_strings
 
@@ -62,17 +61,16 @@ class _Gathered:
     def take(self, number: int, positions: Array) -> Array:
         """Gather what some words of a segment use, and return the new piece number of each."""
         segment = self.index.segment(number)
-        arrays = segment.arrays
-        pieces, by_word = renumbered(segment.pieces(positions), len(arrays["piece.spellings"]))
-        spellings, by_piece = renumbered(arrays["piece.spellings"][pieces], len(segment.spellings))
+        pieces, by_word = renumbered(segment.pieces(positions), len(segment.piece_spellings))
+        spellings, by_piece = renumbered(segment.piece_spellings[pieces], len(segment.spellings))
         self.spellings.extend(Column(np.arange(len(spellings)), segment.spellings.take(spellings)))
-        self.gaps.extend(Column(arrays["piece.gaps"], segment.gaps).take(pieces))
+        self.gaps.extend(Column(segment.piece_gaps, segment.gaps).take(pieces))
         if segment.annotated:
-            annotations = Column(arrays["spelling.annotations"], Strings.load(arrays, "annotations"))
-            self.annotations.extend(annotations.take(spellings))
+            used, ids = renumbered(segment.annotations_of(spellings), len(segment.annotations))
+            self.annotations.extend(Column(ids, segment.annotations.take(used)))
         for layer in self.index.manifest.vocabularies.keys() - {"relation"}:
             numbers = np.append(self.index.vocabulary(layer).of_segment(number), -1)
-            self.terms.setdefault(layer, []).append(numbers[arrays[f"{layer}.terms"][spellings]])
+            self.terms.setdefault(layer, []).append(numbers[segment.terms_of(layer, spellings)])
         self.spelling_of.append(by_piece + self.spelling_count)
         by_word += self.piece_count
         self.piece_count += len(pieces)
@@ -112,7 +110,6 @@ def spliced(index: Index, splice: Splice) -> tuple[Stream, dict[str, Array]]:
     pieces, opens = np.empty(places[-1], np.int32), np.empty(places[-1], bool)
     gathered, owners = _Gathered(index), index.bases.searchsorted(splice.starts, "right") - 1
     for number in np.unique(owners).tolist():
-        verify_once(index.folder, index.manifest.segments[number].file)
         own, base = np.flatnonzero(owners == number), index.bases[number]
         positions = expand_ranges(splice.starts[own] - base, splice.stops[own] - base)
         targets = expand_ranges(places[own], places[own + 1])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wordkin.indexing.segments.writing import layer_arrays, write_segment_arrays
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
@@ -15,7 +16,7 @@ from wordkin.storage.columns import Column
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.manifest import SegmentEntry
 from wordkin.storage.strings import Strings, padded
-from wordkin.storage.table_kernels import group_items, intern_strings, look_up
+from wordkin.storage.table_kernels import intern_strings
 
 # Penn tags mark inflection, which would cut one lemma into several terms.
 _PENN_CLASSES = {
@@ -77,13 +78,11 @@ def _without_tags(folder: Path, entry: SegmentEntry, terms: StoredFile) -> tuple
     numbers, lemmas = intern_strings(
         Strings.of(key.partition(KEY_SEPARATOR)[0] + KEY_SEPARATOR for key in keys)
     )
-    by_word = look_up(numbers, segment.terms("lemma", slice(None)))
-    offsets, positions = group_items(by_word, len(lemmas))
-    layer = {"terms": numbers[segment.arrays["lemma.terms"]], "offsets": offsets, "positions": positions}
-    arrays = {**segment.arrays, **{f"lemma.{name}": values for name, values in layer.items()}}
-    counted = {**tables, **lemmas.arrays("lemma"), "lemma.counts": np.diff(offsets)}
+    by_spelling = numbers[segment.spelling_terms("lemma")]
+    layer = layer_arrays("lemma", by_spelling, segment.translated("lemma", numbers), len(lemmas))
+    counted = {**tables, **lemmas.arrays("lemma"), "lemma.counts": np.diff(layer["lemma.offsets"][:, 0])}
     return (
-        SegmentEntry(write_arrays(folder, "segment", arrays), entry.words),
+        SegmentEntry(write_segment_arrays(folder, {**segment.arrays, **layer}), entry.words),
         write_arrays(folder, "terms", counted, scratch=True),
     )
 

@@ -9,7 +9,7 @@ from wordkin.arrays import Array, joined, offsets_of, read_only
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.vocabulary import Vocabulary
-from wordkin.storage.files import Arrays, StoredFile, verify_once, write_arrays
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings, eight_bytes, padded
 from wordkin.storage.table_kernels import copy_spans, group_items, hash_spans, intern_strings
 
@@ -31,7 +31,7 @@ def _write(
         "place_offsets": place_offsets,
         "places": places,
     }
-    return write_arrays(folder, "vocabulary", arrays)
+    return write_arrays(folder, "vocabulary", arrays, compressed=arrays)
 
 
 def _distinct_lengths(tables: Iterator[Strings]) -> Array:
@@ -106,15 +106,14 @@ def merge_vocabulary(
 def _counts(segment: Segment, layer: str, terms: int) -> Array:
     if layer == "relation":
         return np.bincount(segment.arrays["link.relations"], minlength=terms)
-    return np.diff(segment.arrays[f"{layer}.offsets"])
+    return segment.frequencies(layer)
 
 
 def _by_first_appearance(index: Index, layer: str, by_segment: list[Array], count: int) -> Array:
     seen, found = np.zeros(count, bool), []
     for number, terms in enumerate(by_segment):
-        fresh, arrays = np.flatnonzero(~seen[terms]), index.segment(number).arrays
-        # Unverified, to spare reading every segment whole: damage could only change the order.
-        firsts = arrays[f"{layer}.positions"].take(arrays[f"{layer}.offsets"][fresh], mode="clip")
+        fresh, postings = np.flatnonzero(~seen[terms]), index.segment(number).postings(layer)
+        firsts = postings.of_each(fresh)[offsets_of(postings.counts(fresh))[:-1]]
         found.append(terms[fresh[np.argsort(firsts, kind="stable")]])
         seen[found[-1]] = True
     return joined(found)
@@ -138,7 +137,6 @@ def rearrange_vocabulary(
         if not isinstance(origin, int):
             frequencies[by_segment[-1]] += _counts(new.segment(number), layer, len(by_segment[-1]))
     for number in set(range(len(old.manifest.segments))).difference(o for o in origins if isinstance(o, int)):
-        verify_once(old.folder, old.manifest.segments[number].file)
         terms = vocabulary.of_segment(number)
         frequencies[terms] -= _counts(old.segment(number), layer, len(terms))
     kept = np.flatnonzero(frequencies)

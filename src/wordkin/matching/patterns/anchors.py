@@ -64,10 +64,8 @@ def passing_positions(scope: Scope, tester: TokenTester, test: Test) -> Array:
     pieces = []
     for number in range(len(index.manifest.segments)):
         segment = index.segment(number)
-        by_piece = tester.spellings(test, number, np.arange(len(segment.spellings)))[
-            segment.arrays["piece.spellings"]
-        ]
-        pieces.append(np.flatnonzero(by_piece.take(segment.pieces(slice(None)))) + index.bases[number])
+        by_piece = tester.spellings(test, number, np.arange(len(segment.spellings)))[segment.piece_spellings]
+        pieces.append(np.flatnonzero(segment.by_word(by_piece)) + index.bases[number])
     return scope.kept(Spans.of_words(joined(pieces))).starts
 
 
@@ -78,8 +76,8 @@ def beside_marks(scope: Scope, tester: TokenTester, test: Test) -> Array:
         segment = index.segment(number)
         gaps = np.array([table.number(gap) for gap in segment.gaps.tolist()], np.int64)
         passing = offsets_of(tester.marks(test, list(table.mark_numbers)).take(table.marks))
-        by_piece = np.diff(passing[offsets_of(table.sizes)]).astype(bool)[gaps][segment.arrays["piece.gaps"]]
-        found.append(np.flatnonzero(by_piece.take(segment.pieces(slice(None)))) + index.bases[number])
+        by_piece = np.diff(passing[offsets_of(table.sizes)]).astype(bool)[gaps][segment.piece_gaps]
+        found.append(np.flatnonzero(segment.by_word(by_piece)) + index.bases[number])
     before = joined(found)
     return scope.kept(Spans.of_words(distinct(np.append(before, before + 1).clip(0, index.words - 1)))).starts
 

@@ -5,7 +5,6 @@ from wordkin.lookup.annotations import decode_annotation
 from wordkin.lookup.index import Index
 from wordkin.lookup.words import LEMMA_CAPITALS, with_capitals
 from wordkin.matching.patterns.nodes import Has, Pattern, walk
-from wordkin.storage.strings import Strings
 
 # The attributes whose values are terms, apart from letter case, and the vocabulary of each.
 LAYERS = {"word": "form", "lc": "form", "lemma": "lemma", "lemma_lc": "lemma"}
@@ -63,8 +62,8 @@ def mark_value(mark: str, attribute: str) -> str:
 
 def corpus_terms(index: Index, number: int, layer: str, spellings: Array) -> Array:
     """Return the terms of some spellings of a segment, by their numbers in the whole corpus."""
-    local = index.segment(number).arrays[f"{layer}.terms"].take(spellings)
-    return index.vocabulary(layer).of_segment(number).take(local)
+    local = index.segment(number).terms_of(layer, spellings)
+    return index.vocabulary(layer).from_segment(number, local)
 
 
 def _word_classes(index: Index, number: int, spellings: Array) -> Array:
@@ -77,7 +76,7 @@ def value_keys(index: Index, number: int, attribute: str, spellings: Array) -> A
         return spellings
     if is_word_class(index, attribute):
         return _word_classes(index, number, spellings)
-    keys = index.segment(number).arrays["spelling.annotations"].take(spellings)
+    keys = index.segment(number).annotations_of(spellings)
     if attribute == "pos":
         classes = len(index.vocabulary("lemma").tags[1])
         return keys.astype(int) * classes + _word_classes(index, number, spellings)
@@ -87,8 +86,8 @@ def value_keys(index: Index, number: int, attribute: str, spellings: Array) -> A
 def _annotated(index: Index, number: int, name: str, spellings: Array) -> list[str]:
     """Return what the annotations of some spellings give for a name, or else empty strings."""
     segment = index.segment(number)
-    texts = Strings.load(segment.arrays, "annotations")
-    keys = segment.arrays["spelling.annotations"].take(spellings).tolist()
+    texts = segment.annotations
+    keys = segment.annotations_of(spellings).tolist()
     decoded = {key: decode_annotation(texts[key])[1].get(name, "") for key in set(keys)}
     return [decoded[key] for key in keys]
 

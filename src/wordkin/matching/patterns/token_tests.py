@@ -156,9 +156,7 @@ class TokenTester:
         passing = np.zeros(len(positions), bool)
         for number, part, local in self.index.by_segment(positions):
             segment = self.index.segment(number)
-            passing[part] = self.spellings(
-                test, number, segment.arrays["piece.spellings"].take(segment.pieces(local))
-            )
+            passing[part] = self.spellings(test, number, segment.spellings_at(local))
         return passing
 
     def marks(self, test: Test, marks: list[str]) -> Array:

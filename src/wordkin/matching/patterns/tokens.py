@@ -45,7 +45,7 @@ class GapTable:
     def in_segment(self, number: int, local: Array, pieces: Array) -> Array:
         """Return the gap after each of some words of a segment."""
         index, segment = self._index, self._index.segment(number)
-        own, numbers = segment.arrays["piece.gaps"].take(pieces), np.zeros(len(segment.gaps), np.int32)
+        own, numbers = segment.gaps_of(pieces), np.zeros(len(segment.gaps), np.int32)
         numbers[own] = 1
         used = np.flatnonzero(numbers)
         numbers[used] = list(map(self.number, segment.gaps.take(used).tolist()))
@@ -92,7 +92,7 @@ class Tokens:
     def _read(self, number: int, part: slice | Array, local: Array) -> None:
         segment = self.index.segment(number)
         pieces = segment.pieces(local)
-        self.spellings.append((number, part, segment.arrays["piece.spellings"].take(pieces)))
+        self.spellings.append((number, part, segment.spellings_of(pieces)))
         self._gaps[part] = self._table.in_segment(number, local, pieces)
 
     @property

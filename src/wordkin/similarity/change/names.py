@@ -16,10 +16,10 @@ def _capital_shares(index: Index, unit: str, terms: Array) -> Array:
     counts = np.zeros((2, len(terms)))
     for number in range(len(index.manifest.segments)):
         segment = index.segment(number)
-        pieces, spellings = segment.pieces(slice(None)), segment.arrays["piece.spellings"]
+        pieces, spellings = segment.pieces(slice(None)), segment.piece_spellings
         by_piece = np.bincount(pieces, minlength=len(spellings))
         by_piece -= np.bincount(pieces[segment.sentence_starts], minlength=len(spellings))
-        slots = locate(terms, index.vocabulary(unit).of_segment(number))[segment.arrays[f"{unit}.terms"]]
+        slots = locate(terms, index.vocabulary(unit).of_segment(number))[segment.spelling_terms(unit)]
         wanted, uses = np.flatnonzero(slots >= 0), np.bincount(spellings, by_piece, len(slots))
         capitals = [text[:1].isupper() for text in segment.spellings.take(wanted).tolist()]
         np.add.at(counts, (np.array(capitals, np.intp), slots[wanted]), uses[wanted])

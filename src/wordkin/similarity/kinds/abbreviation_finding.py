@@ -143,7 +143,7 @@ def _spellings(index: Index, positions: Array) -> Array:
     words = np.full(len(positions), "", object)
     for number, part, local in index.by_segment(positions):
         segment = index.segment(number)
-        texts, places = _texts(segment.spellings, segment.arrays["piece.spellings"][segment.pieces(local)])
+        texts, places = _texts(segment.spellings, segment.spellings_at(local))
         words[part] = np.array(texts, object)[places]
     return words
 
@@ -153,7 +153,7 @@ def _signs(index: Index, positions: Array) -> Array:
     signs = np.full(len(positions), "#")
     for number, part, local in index.by_segment(positions):
         segment = index.segment(number)
-        texts, places = _texts(segment.gaps, segment.arrays["piece.gaps"][segment.pieces(local)])
+        texts, places = _texts(segment.gaps, segment.gaps_of(segment.pieces(local)))
         signs[part] = np.array(list(map(_sign, texts)))[places]
         signs[positions == index.bases[number + 1] - 1] = _sign(index.gap_before_segment(number + 1))
     return signs
@@ -163,7 +163,7 @@ def _before_parentheses(segment: Segment) -> Array:
     """Return the words whose gap holds "(", and the last, whose gap may go on in the next segment."""
     gaps, opening = segment.gaps, np.zeros(len(segment.gaps), bool)
     opening[gaps.offsets.searchsorted(np.flatnonzero(gaps.text == ord("(")), "right") - 1] = True
-    flags = opening[segment.arrays["piece.gaps"]].take(segment.pieces(slice(None)))
+    flags = segment.by_word(opening[segment.piece_gaps])
     flags[-1] = True
     return np.flatnonzero(flags)
 

@@ -1,9 +1,10 @@
 """The abbreviations that a corpus defines, as a thesaurus stores them. `abbreviation_finding` finds them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from wordkin.arrays import Array
+from wordkin.storage.files import Arrays
 from wordkin.storage.strings import SearchableStrings, Strings
 from wordkin.structs import struct
 
@@ -31,7 +32,7 @@ class Abbreviations:
     positions: Array
 
     @classmethod
-    def load(cls, arrays: Mapping[str, Array]) -> "Abbreviations":
+    def load(cls, arrays: Arrays) -> "Abbreviations":
         texts = SearchableStrings.load(arrays, "terms"), Strings.load(arrays, "partners")
         return cls(*texts, arrays["clear"], arrays["definitions"], arrays["positions"])
 

@@ -73,7 +73,7 @@ class _Reader:
             gaps = segment.gaps.tolist()
             gaps = list(map(without_markup, gaps)) if index.annotated else gaps
             pauses = np.array([not _JOINING_GAP.fullmatch(gap) for gap in gaps])
-            return piece_terms(index, number, "form", numbers) << 1 | pauses[segment.arrays["piece.gaps"]]
+            return piece_terms(index, number, "form", numbers) << 1 | pauses[segment.piece_gaps]
 
         self.index, self.selection, self._tokens = index, selection, TokenReader(index, piece_codes)
 

@@ -17,9 +17,7 @@ def _capitalized(index: Index, positions: Array) -> Array:
     flags = np.zeros(len(positions), bool)
     for number, part, local in index.by_segment(positions):
         segment = index.segment(number)
-        spellings, slots = np.unique(
-            segment.arrays["piece.spellings"][segment.pieces(local)], return_inverse=True
-        )
+        spellings, slots = np.unique(segment.spellings_at(local), return_inverse=True)
         flags[part] = np.array([text[:1].isupper() for text in segment.spellings.take(spellings).tolist()])[
             slots
         ]

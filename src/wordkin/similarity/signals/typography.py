@@ -25,7 +25,7 @@ def _capitalized(spellings: Strings) -> Array:
 def _piece_counts(segment: Segment, chosen: Array | None) -> list[Array]:
     """Count each piece's uses: those inside a sentence, and those of them with a capital."""
     spellings, pieces, starts = (
-        segment.arrays["piece.spellings"],
+        segment.piece_spellings,
         segment.pieces(slice(None)),
         segment.sentence_starts,
     )
@@ -43,7 +43,7 @@ def survey(thesaurus: Survey) -> Values:
         checkpoint()
         segment = index.segment(number)
         rows = np.minimum(terms.ranks(index.vocabulary(unit).of_segment(number)), words)
-        rows = rows[segment.arrays[f"{unit}.terms"]][segment.arrays["piece.spellings"]].astype(np.intp)
+        rows = rows[segment.spelling_terms(unit)][segment.piece_spellings].astype(np.intp)
         chosen = selection.mask(*index.bases[number : number + 2].tolist()) if selection else None
         totals += [np.bincount(rows, counts, words + 1) for counts in _piece_counts(segment, chosen)]
     capitals = (totals[1] / np.maximum(totals[0], 1)).astype(np.float32)
