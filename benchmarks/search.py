@@ -20,9 +20,10 @@ from wordkin.options.thesaurus import PRESETS, Settings
 from wordkin.similarity.building.build import Build
 from wordkin.similarity.building.stages import unsearched
 from wordkin.similarity.profiles import Profile
-from wordkin.similarity.search.join import join, make_tile, tile_count
+from wordkin.similarity.search.join import join
 from wordkin.similarity.search.pairwise import naive
 from wordkin.similarity.search.sash import build_sash, search_sash
+from wordkin.similarity.search.tiles import make_tile, tile_count
 from wordkin.similarity.search.vectors import Found, Vectors, recall_of
 from wordkin.similarity.settings import settings_for
 from wordkin.similarity.shortlist import candidate_count
@@ -67,7 +68,9 @@ class Experiment:
             others = np.setdiff1d(np.flatnonzero(thesaurus.frequencies >= _LEAST_SAMPLED), heads)
             self.rows = np.union1d(heads, np.random.default_rng(0).permutation(others)[: terms - len(heads)])
         canonical = whole.canonical.take(self.rows) if whole.canonical else None
-        self.canonical = Vectors(whole.rows.take(self.rows), whole.norms[self.rows], whole.width, canonical)
+        self.canonical = Vectors(
+            whole.rows.take(self.rows), whole.norms[self.rows], whole.width, canonical, whole.step
+        )
         self.plain = dataclasses.replace(self.canonical, canonical=None)
         self.queries = self.rows.searchsorted(heads)
         self.exact: Array | None = None
@@ -97,7 +100,9 @@ class Experiment:
             yield self._scored(name, lambda terms, v=vectors: naive(v, terms, self.measure, self.count))
         start = time.perf_counter()
         tiles = list(
-            map_threads(lambda n: make_tile(self.plain, n), range(tile_count(self.plain)), self.threads)
+            map_threads(
+                lambda n: make_tile(self.plain, n, self.measure), range(tile_count(self.plain)), self.threads
+            )
         )
         built = {"build s": time.perf_counter() - start}
         yield built | self._scored(

@@ -1,5 +1,6 @@
 """The search engines, through `nearest_neighbors` and from inside."""
 
+import dataclasses
 from itertools import pairwise
 
 import numpy as np
@@ -11,9 +12,14 @@ import wordkin
 from wordkin.errors import UsageError
 from wordkin.options.search import SearchOptions
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.search import join, methods
+from wordkin.similarity.search import methods, tiles, user_matrix
+from wordkin.similarity.search.join import join, join_run
+from wordkin.similarity.search.pairwise import naive
 from wordkin.similarity.search.sash import build_sash, search_sash
+from wordkin.similarity.search.schedule import Band, meetings_of, most_unfinished
 from wordkin.similarity.search.user_matrix import vectors_of
+from wordkin.similarity.search.vectors import Found, PackedRows, Rows
+from wordkin.storage.files import SCRATCH, Arrays, concatenate_files, write_arrays
 
 
 def zipf_matrix(seed, rows, columns=400, whole=False):
@@ -59,12 +65,71 @@ def test_naive_search_equals_the_formulas(measure):
 @pytest.mark.parametrize("measure", MEASURES)
 @pytest.mark.parametrize(("seed", "tile", "k"), [(1, 64, 1), (2, 200, 7), (3, 4096, 100)])
 def test_the_join_equals_naive_search_bit_for_bit(monkeypatch, measure, seed, tile, k):
-    monkeypatch.setattr(join, "TILE_TERMS", tile)
+    monkeypatch.setattr(tiles, "TILE_TERMS", tile)
     monkeypatch.setattr(methods, "BLOCK_TERMS", 150)
-    monkeypatch.setattr(methods, "_MOST_OPEN_TILES", {1: 4, 2: 0, 3: 9}[seed])
+    monkeypatch.setattr(user_matrix, "_LEAST_MEMORY", {1: 90_000, 2: 0, 3: 10**9}[seed])
     matrix = zipf_matrix(seed, 700, whole=seed == 2)
     exact = wordkin.nearest_neighbors(matrix, k, measure, "exact", threads=1 + seed % 2)
     np.testing.assert_equal(exact, wordkin.nearest_neighbors(matrix, k, measure, "naive"))
+
+
+def rounded_vectors(seed, measure, longest):
+    """Weights of up to 255 steps. With 400 in a row, the norms near the end of 16 bits, or pass it."""
+    generator = np.random.default_rng(seed)
+    steps = np.ceil(zipf_matrix(seed, 900).toarray() ** 4 * 170)
+    steps[:30, :longest] = generator.integers(100, 200 if seed < 3 else 256, (30, longest))
+    return dataclasses.replace(vectors_of(sparse.csr_array(steps * (7 / 16)), measure), step=7 / 16)
+
+
+@pytest.mark.parametrize("measure", [MEASURES["jaccard"], MEASURES["dice-min"]])
+@pytest.mark.parametrize(
+    ("seed", "tile", "k", "longest", "kind"),
+    [(1, 100, 5, 9, "u1"), (2, 512, 60, 400, "u1"), (3, 300, 9, 400, "f4")],
+)
+def test_the_join_in_bytes_equals_naive_search(monkeypatch, measure, seed, tile, k, longest, kind):
+    monkeypatch.setattr(tiles, "TILE_TERMS", tile)
+    vectors = rounded_vectors(seed, measure, longest)
+    made = [tiles.make_tile(vectors, number, measure) for number in range(tiles.tile_count(vectors))]
+    assert made[0]["weights"].dtype == kind
+    found = Found.join(
+        join_run(vectors, range(50, 900), made.__getitem__, measure, k, lambda _, part: part, None, 2)
+    )
+    expected = naive(vectors, np.arange(50, 900), measure, k)
+    np.testing.assert_equal((found.terms, found.scores), (expected.terms, expected.scores))
+    few = np.arange(0, 900, 7)
+    found, expected = join(vectors, few, made.__getitem__, measure, k), naive(vectors, few, measure, k)
+    np.testing.assert_equal((found.terms, found.scores), (expected.terms, expected.scores))
+
+
+@pytest.mark.parametrize("step", [None, 0.25])
+@pytest.mark.parametrize("seed", range(3))
+def test_packed_rows_come_back_as_they_were(tmp_path, seed, step):
+    generator = np.random.default_rng(seed)
+    gaps = [
+        generator.choice([1, 9, 65535, 65536, 65537, 2**27], generator.integers(0, 4) ** 2) for _ in range(60)
+    ]
+    contexts = np.concatenate([np.cumsum(row) - 1 for row in gaps]).astype(np.uint32)
+    weights = (generator.integers(1, 256, len(contexts)) / 4).astype(np.float32)
+    rows = Rows(np.cumsum([0, *map(len, gaps)]), contexts, weights)
+    (tmp_path / SCRATCH).mkdir()
+    halves = [
+        write_arrays(tmp_path, "part", PackedRows.arrays_of(rows.span(*half), step))
+        for half in ((0, 25), (25, 60))
+    ]
+    packed = PackedRows(Arrays(tmp_path, concatenate_files(tmp_path, "whole", halves)), step)
+    some = generator.integers(0, 60, 20)
+    pairs = [
+        (packed.span(*span), rows.span(*span)) for span in ((0, 60), (7, 7), (20, 31), *pairwise(range(61)))
+    ]
+    for found, expected in (*pairs, (packed.take(some), rows.take(some))):
+        np.testing.assert_equal(found.arrays("rows"), expected.arrays("rows"))
+
+
+def test_in_a_band_few_tiles_are_unfinished_at_a_time(monkeypatch):
+    monkeypatch.setattr(tiles, "TILE_TERMS", 1)
+    vectors = vectors_of(sparse.diags_array(2.0 ** -np.arange(20)), MEASURES["jaccard"])
+    assert most_unfinished(meetings_of(vectors, range(20), None)) > 15
+    assert most_unfinished(meetings_of(vectors, range(20), Band(8, None))) <= 5
 
 
 def test_ties_go_to_the_lower_index():
@@ -74,15 +139,16 @@ def test_ties_go_to_the_lower_index():
 
 
 def test_auto_is_exact_on_small_data_and_keeps_its_recall_on_large(monkeypatch):
-    monkeypatch.setattr(join, "TILE_TERMS", 64)
+    monkeypatch.setattr(tiles, "TILE_TERMS", 64)
     matrix = zipf_matrix(4, 3000)
     matrix = matrix[np.argsort(-matrix.sum(axis=1))]
     exact = wordkin.nearest_neighbors(matrix, 20)[0]
     np.testing.assert_equal(wordkin.nearest_neighbors(matrix, 20, search="auto")[0], exact)
-    monkeypatch.setattr(methods, "CHEAP_ADDITIONS", 0)
-    assert 0.95 <= recall(wordkin.nearest_neighbors(matrix, 20, search="auto")[0], exact) < 1
-    monkeypatch.setattr(methods, "_MISSED", 0.5)
-    np.testing.assert_equal(wordkin.nearest_neighbors(matrix, 20, search="auto")[0], exact)
+    monkeypatch.setattr(methods, "LEAST_BANDED_TERMS", 0)
+    assert 0.99 <= recall(wordkin.nearest_neighbors(matrix, 20, search="auto")[0], exact) < 1
+    shuffled = matrix[np.random.default_rng(0).permutation(3000)]  # no tile is then heavier than another
+    found = (wordkin.nearest_neighbors(shuffled, 20, search=search)[0] for search in ("auto", "exact"))
+    assert recall(*found) >= 0.99
 
 
 @pytest.mark.parametrize("order", ["random", "sort", "fold:20"])
@@ -126,8 +192,8 @@ def test_sash_finds_most_neighbors_with_few_comparisons(query):
 def test_a_sash_searched_whole_equals_naive_search(measure, canonical):
     matrix = zipf_matrix(5, 200)
     whole = {"sash_query": "uniform", "sash_width": 200, "canonical": canonical}
-    naive = wordkin.nearest_neighbors(matrix, 10, measure, "naive", canonical=canonical)
-    np.testing.assert_equal(wordkin.nearest_neighbors(matrix, 10, measure, "sash", **whole), naive)
+    expected = wordkin.nearest_neighbors(matrix, 10, measure, "naive", canonical=canonical)
+    np.testing.assert_equal(wordkin.nearest_neighbors(matrix, 10, measure, "sash", **whole), expected)
 
 
 def test_sash_depends_on_its_seed_and_not_on_threads():

@@ -1,5 +1,6 @@
 """The default recipe: re-ranking, the topic space, and the agreement of builds with queries."""
 
+import math
 import random
 
 import numpy as np
@@ -9,7 +10,7 @@ from similarity.thesaurus_oracle import Weigher, similarity, window_counts
 import wordkin
 from wordkin.cooccurrence import ranked_text as laying_out
 from wordkin.similarity.building import memory_plan, topics
-from wordkin.similarity.search import join, methods
+from wordkin.similarity.search import methods, tiles
 from wordkin.similarity.search.vectors import Rows
 from wordkin.storage.files import SCRATCH, write_arrays
 
@@ -26,10 +27,16 @@ def test_neighbors_belong_to_the_same_class(classes):
 def test_a_rough_score_is_made_of_the_parts_that_compare_reports(classes, class_sentences):
     counts, frequencies = window_counts(class_sentences, 2, 5, 5)
     weigher, seen_apart = Weigher(counts), 0
+    step = math.ceil(math.log(frequencies.total()) ** 2 / 40) / 16
+
+    def rounded(term):
+        weights = weigher.vector("smilog", counts[term])
+        return {context: max(round(weight / step), 1) * step for context, weight in weights.items()}
+
     listed = classes.similar("c4w0", top=100).neighbors
     for neighbor in [n for n in listed if " " not in n.term and len(counts[n.term]) <= 400][::7]:
         result, other = classes.compare("c4w0", neighbor.term), neighbor.term
-        jaccard = similarity("jaccard", *(weigher.vector("smilog", counts[term]) for term in ("c4w0", other)))
+        jaccard = similarity("jaccard", rounded("c4w0"), rounded(other))
         apart = counts["c4w0"]["-2", other] + counts["c4w0"]["+2", other]
         ratio = (apart + 0.5) / (2 * frequencies["c4w0"] * frequencies[other] / frequencies.total() + 0.5)
         expected = (jaccard + 0.01) * max(result.parts.topic, 0.01) ** 0.75 * ratio**0.1
@@ -61,8 +68,8 @@ def test_the_stored_files_do_not_depend_on_how_work_is_cut(
 ):
     monkeypatch.setattr(memory_plan, "_MOST_HELD_WORDS", 10**9 * held)
     monkeypatch.setattr(laying_out, "_WORDS_AT_ONCE", 999)
-    monkeypatch.setattr(join, "TILE_TERMS", 100)
-    monkeypatch.setattr(methods, "_MOST_OPEN_TILES", 3 * held)
+    monkeypatch.setattr(tiles, "TILE_TERMS", 100)
+    monkeypatch.setattr(memory_plan.MemoryPlan, "search_memory", lambda *_: 500_000 * held)
     monkeypatch.setattr(memory_plan, "_MOST_STRETCH_WORDS", 700)
     monkeypatch.setattr(memory_plan, "_MOST_BLOCK_ENTRIES", 20_000)
     monkeypatch.setattr(methods, "BLOCK_TERMS", 77)
@@ -96,15 +103,14 @@ def test_the_topic_space_agrees_with_a_truncated_svd(tmp_path, monkeypatch):
     assert cosines(placed) != pytest.approx(cosines(left * np.sqrt(values)), abs=0.05)
 
 
-@pytest.mark.parametrize(("missed", "search"), [(0.02, "banded"), (0.8, "exact")])
-def test_auto_reports_its_search_and_recall(class_documents, tmp_path, monkeypatch, missed, search):
-    monkeypatch.setattr(join, "TILE_TERMS", 16)
-    monkeypatch.setattr(methods, "CHEAP_ADDITIONS", 0)
-    monkeypatch.setattr(methods, "_MISSED", missed)
+@pytest.mark.parametrize(("least", "search"), [(0, "banded"), (10**6, "exact")])
+def test_auto_reports_its_search_and_recall(class_documents, tmp_path, monkeypatch, least, search):
+    monkeypatch.setattr(tiles, "TILE_TERMS", 16)
+    monkeypatch.setattr(methods, "LEAST_BANDED_TERMS", least)
     corpus = wordkin.build(class_documents, tmp_path / "index")
     facts = corpus.snapshot().thesaurus().entry.facts
     assert facts["search"] == search
-    assert 0.95 <= facts["recall"] == corpus.evaluate(recall=True).recall
+    assert 0.99 <= facts["recall"] == pytest.approx(corpus.evaluate(recall=True).recall, abs=0.003)
     assert (facts["recall"] == 1) == (search == "exact")
 
 

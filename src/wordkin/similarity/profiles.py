@@ -32,7 +32,7 @@ from wordkin.similarity.topic_vectors import (
     topic_vectors,
     topic_windows,
 )
-from wordkin.similarity.weights import WEIGHTS, Evidence, weighted_rows
+from wordkin.similarity.weights import WEIGHTS, Evidence, as_compared, weighted_rows
 from wordkin.structs import struct, unlocked_property
 
 _SCAN_ENTRIES = 1 << 17
@@ -100,13 +100,13 @@ class Profile:
     def vector(self) -> Rows:
         thesaurus = self.thesaurus
         if self.row is not None or not len(thesaurus):
-            return thesaurus.rows.span(self.row or 0, 0 if self.row is None else self.row + 1)
+            return thesaurus.vectors.rows.span(self.row or 0, 0 if self.row is None else self.row + 1)
         contexts, counts = self._counted
         evidence = Evidence(
             np.array([0, len(counts)]), contexts, counts, thesaurus.margins, thesaurus.contexts.relation_of
         )
         rows = weighted_rows(evidence, WEIGHTS[thesaurus.settings.weight], thesaurus.settings.strongest)
-        return Rows(rows.offsets, rows.contexts, thesaurus.measure.prepared(rows.weights))
+        return as_compared(rows, thesaurus.measure, thesaurus.step)
 
     @unlocked_property
     def _topic(self) -> dict[str, Array]:
@@ -188,18 +188,20 @@ class Profile:
         vectors, measure = self.thesaurus.vectors, self.thesaurus.measure
         spread, overlaps = np.zeros(vectors.width, np.float32), np.zeros(len(terms), np.float32)
         spread[self.vector.contexts] = self.vector.weights
-        whole = (
-            vectors.rows.span(terms.start, terms.stop)
-            if isinstance(terms, range)
-            else vectors.rows.take(terms)
-        )
-        for start, stop in blocks(np.diff(whole.offsets), _SCAN_ENTRIES):
-            rows = whole.span(start, stop)
+        chosen = slice(terms.start, terms.stop) if isinstance(terms, range) else terms
+        for start, stop in blocks(
+            vectors.rows.offsets[1:][chosen] - vectors.rows.offsets[:-1][chosen], _SCAN_ENTRIES
+        ):
+            part = terms[start:stop]
+            rows = (
+                vectors.rows.span(part.start, part.stop)
+                if isinstance(part, range)
+                else vectors.rows.take(part)
+            )
             if len(filled := np.flatnonzero(np.diff(rows.offsets))):
                 shares = measure.shares(spread.take(rows.contexts), rows.weights)
                 overlaps[start + filled] = np.add.reduceat(shares, rows.offsets[filled])
-        norms = vectors.norms[slice(terms.start, terms.stop) if isinstance(terms, range) else terms]
-        return measure.scores(overlaps, measure.norm(self.vector.weights), norms)
+        return measure.scores(overlaps, measure.norm(self.vector.weights), vectors.norms[chosen])
 
     def _nested_rows(self, lexicon: Lexicon) -> Array:
         """Return the rows that overlap this term's tokens: "civil" is no neighbor of "civil war"."""

@@ -41,7 +41,7 @@ def rough_evidence(overlaps: Array, cosines: Array, ratios: Array) -> dict[str, 
     return {
         "scores": scores,
         "topic": cosines.astype(np.float16),
-        "attraction": attraction.astype(np.float16),
+        "attraction": attraction.round(3).astype(np.float16),  # tiny numbers convert very slowly
     }
 
 

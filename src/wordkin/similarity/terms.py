@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, expand_ranges, joined, locate
+from wordkin.arrays import Array, distinct, expand_ranges, joined
 from wordkin.cooccurrence.contexts import UNRANKED, Contexts, Dependencies, Windows, ranks_of
 from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.lookup.index import Index
@@ -117,32 +117,38 @@ class Terms:
         ranks = self.arrays["ranks"]
         return np.where((words >= 0) & (words < len(ranks)), ranks.take(words, mode="clip"), UNRANKED)
 
-    def nested(self, rows: Array, others: Array) -> Array:
-        """Flag the pairs of which one lies inside the other, as "war" does in "civil war"."""
-        rows, others = np.broadcast_arrays(rows, others)
-        nested, phrases = np.zeros(rows.shape, bool), np.maximum(rows, others) >= self.word_rows
+    @cached_property
+    def _nested_pairs(self) -> Array:
+        """Each row that lies inside another or holds it, times 2³², plus the other. Ascending."""
+        nesting = self.arrays["nesting"]
+        return np.sort(np.append(nesting, nesting << 32 | nesting >> 32))
+
+    def _nested_with(self, rows: Array) -> tuple[Array, Array]:
+        """Return each row that is nested with one of `rows`, after the place of that one."""
+        keys = rows.astype(np.int64) << 32
+        starts, stops = self._nested_pairs.searchsorted([keys, keys + 2**32])
+        others = self._nested_pairs[expand_ranges(starts, stops)] & 0xFFFFFFFF
+        return np.repeat(np.arange(len(rows)), stops - starts), others.astype(np.int32)
+
+    def nested(self, rows: Array, candidates: Array) -> Array:
+        """Flag each row's candidates that lie inside it or hold it, as "civil war" holds "war"."""
+        nested = np.zeros(candidates.shape, bool)
         if self.lexicon:
-            one, other = rows[phrases].astype(np.int64), others[phrases].astype(np.int64)
-            found = (
-                locate(self.arrays["nesting"], a << 32 | b) >= 0 for a, b in ((one, other), (other, one))
+            lists, others = self._nested_with(rows)
+            pairs, slots = np.divmod(
+                np.flatnonzero(candidates[lists] == others[:, None]), candidates.shape[1]
             )
-            nested[phrases] = np.logical_or(*found)
+            nested[lists[pairs], slots] = True
         return nested
 
     def displaced(self, candidates: Array) -> Array:
         """Flag each candidate such as "angeles" whose row also has one of its phrases."""
         displaced = np.zeros(candidates.shape, bool)
         if self.lexicon:
-            nesting, pieces = self.arrays["nesting"], self.arrays["pieces"]
-            nesting = nesting[pieces[nesting & 0xFFFFFFFF]]
-            lists, slots = np.nonzero(candidates >= self.word_rows)
-            phrases = candidates[lists, slots].astype(np.int64)
-            starts, stops = nesting.searchsorted([phrases << 32, phrases + 1 << 32])
-            covered = (
-                np.repeat(lists, stops - starts) << 32 | nesting[expand_ranges(starts, stops)] & 0xFFFFFFFF
-            )
-            lists, slots = np.nonzero(pieces[candidates])
-            displaced[lists, slots] = locate(np.sort(covered), lists << 32 | candidates[lists, slots]) >= 0
+            places = np.flatnonzero(self.arrays["pieces"].take(candidates))
+            pieces, phrases = self._nested_with(candidates.take(places))
+            held = (candidates[places[pieces] // candidates.shape[1]] == phrases[:, None]).any(axis=1)
+            displaced.flat[places[pieces[held]]] = True
         return displaced
 
     def contexts(self, settings: Settings) -> Contexts:

@@ -22,7 +22,7 @@ from wordkin.similarity.search.vectors import Rows, Vectors
 from wordkin.similarity.settings import stored_settings
 from wordkin.similarity.stored_lists import Column, empty_columns, stored_columns
 from wordkin.similarity.terms import Terms
-from wordkin.similarity.weights import Margins
+from wordkin.similarity.weights import Margins, rounding_step
 from wordkin.storage.files import Arrays
 from wordkin.storage.manifest import ThesaurusEntry
 
@@ -119,16 +119,22 @@ class Thesaurus:
     def width(self) -> int:
         return self.contexts.width
 
+    @property
+    def step(self) -> float | None:
+        """What its weights are multiples of, if they are rounded."""
+        return rounding_step(self.settings, self.terms.corpus_words)
+
     @cached_property
     def vectors(self) -> Vectors:
         if not len(self):
             nothing = np.empty(0, np.float32)
             return Vectors(Rows(np.zeros(1, np.int64), np.empty(0, np.uint32), nothing), nothing, self.width)
-        return Vectors.load(self.arrays("vectors"), self.width)
+        return Vectors.load(self.arrays("vectors"), self.width, self.step)
 
     @property
     def rows(self) -> Rows:
-        return self.vectors.rows
+        """All the vectors, decoded. `vectors.rows` reads a few."""
+        return self.vectors.unpacked()
 
     @cached_property
     def lists(self) -> dict[str, Column]:

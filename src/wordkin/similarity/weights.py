@@ -1,11 +1,14 @@
 """Association weights: how typical each context is of a term."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from wordkin.arrays import Array, narrowed
+from wordkin.options.thesaurus import Settings
+from wordkin.similarity.measures import MEASURES, Measure
 from wordkin.similarity.search.vectors import Rows
 from wordkin.structs import struct
 
@@ -171,6 +174,24 @@ def strongest(offsets: Array, weights: Array, most: int | None) -> Array:
             chosen[np.flatnonzero(values == least)[: most - np.count_nonzero(chosen)]] = True
             kept[part] &= chosen
     return kept
+
+
+def rounding_step(settings: Settings, words: int) -> float | None:
+    """Return the step to which the default recipe rounds its weights, so that each fits in a byte.
+
+    `smilog` seldom exceeds 0.4 ln²(words). Single precision adds up sixteenths exactly, in any order.
+    """
+    if settings.preset != "default" or settings.weight != "smilog" or MEASURES[settings.measure].on_sets:
+        return None
+    return math.ceil(math.log(words + 2) ** 2 / 40) / 16
+
+
+def as_compared(rows: Rows, measure: Measure, step: float | None) -> Rows:
+    """Return weighted rows as a thesaurus stores and compares them."""
+    weights = measure.prepared(rows.weights)
+    if step:
+        weights = np.rint(weights / step).clip(1, 255) * np.float32(step)
+    return Rows(rows.offsets, rows.contexts, weights)
 
 
 def weighted_rows(evidence: Evidence, weight: Weight, most: int | None) -> Rows:

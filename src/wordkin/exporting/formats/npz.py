@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, offsets_of
+from wordkin.arrays import Array
 from wordkin.errors import UsageError
 from wordkin.exporting.formats import Format
 from wordkin.exporting.request import Content, Request
@@ -49,19 +49,17 @@ def _labels(texts: Iterable[str | None]) -> Array:
 def write(chosen: Matrix, file: BinaryIO) -> None:
     """Write the rows. The columns are the contexts that they have, in the thesaurus's order."""
     thesaurus, rows = chosen.request.thesaurus, chosen.rows
-    matrix = thesaurus.rows
-    starts, stops = matrix.offsets[rows], matrix.offsets[rows + 1]
-    entries = slice(None) if len(rows) == len(thesaurus) else expand_ranges(starts, stops)
-    contexts, used = matrix.contexts[entries], np.zeros(thesaurus.width, bool)
+    matrix = thesaurus.rows if len(rows) == len(thesaurus) else thesaurus.vectors.rows.take(rows)
+    contexts, used = matrix.contexts, np.zeros(thesaurus.width, bool)
     used[contexts] = True
     terms = [thesaurus.label(row) for row in rows.tolist()]
     labels = thesaurus.context_labels(np.flatnonzero(used))
     arrays = {
         "format": np.array(b"csr"),
         "shape": np.array([len(rows), len(labels)]),
-        "data": matrix.weights[entries],
+        "data": matrix.weights,
         "indices": (np.cumsum(used, dtype=np.int32) - 1)[contexts],
-        "indptr": offsets_of(stops - starts),
+        "indptr": matrix.offsets,
         "frequencies": thesaurus.frequencies[rows],
     }
     for column, name in enumerate(("terms", "pos")):

@@ -8,7 +8,7 @@ from wordkin.errors import WordkinError
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
 from wordkin.similarity.phrasing.discovery import memory_for
-from wordkin.similarity.search.join import TILE_TERMS
+from wordkin.similarity.search.tiles import TILE_TERMS
 from wordkin.similarity.shortlist import shortlist_size
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_vectors import topic_windows
@@ -24,7 +24,7 @@ _PER_CONTEXT = 8  # a task's table of counts, or its spread query
 _PER_TERM = 40
 _PER_WORD = 48
 _PER_HELD_WORD = 10
-_PER_CANDIDATE = 100
+_PER_CANDIDATE = 40
 _PER_LINKED_WORD = 250
 _PER_BLOCK_ENTRY = 64
 _PER_FITTED_ENTRY = 20

@@ -1,7 +1,6 @@
 """The tasks that search for the candidates of a block of terms, and write their shortlists."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +11,13 @@ from wordkin.cooccurrence.matrix import Counts
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.counting import Collected
 from wordkin.similarity.building.topic_kernels import counts_apart, dot_products
+from wordkin.similarity.building.vector_files import join_arrays
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.search.join import Band, make_tile
 from wordkin.similarity.search.methods import Search
 from wordkin.similarity.search.sash import Sash
-from wordkin.similarity.search.vectors import Found, Vectors
+from wordkin.similarity.search.schedule import Band
+from wordkin.similarity.search.tiles import make_tile, tile_rows
+from wordkin.similarity.search.vectors import Found, Rows, Vectors
 from wordkin.similarity.shortlist import (
     attractions,
     best_columns,
@@ -26,27 +27,33 @@ from wordkin.similarity.shortlist import (
 )
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_vectors import APART
-from wordkin.storage.files import StoredFile, open_verified, write_arrays
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.receipts import Receipt
-from wordkin.workers.pool import map_threads
+
+_PAIRS_AT_ONCE = 1 << 16  # NumPy's temporaries then stay in the cache
 
 
 @dataclass(frozen=True)
 class SearchFiles:
     vectors: StoredFile
     width: int
+    step: float | None
     settings: Settings
     tiles: tuple[StoredFile, ...] = ()
+    unpacked: StoredFile | None = None  # the rows, for a search that compares pair by pair
     sash: StoredFile | None = None
     band: Band | None = None
 
     def open(self, folder: Path) -> Search:
+        vectors = Vectors.load(Arrays(folder, self.vectors), self.width, self.step)
         return Search(
-            Vectors.load(open_verified(folder, self.vectors), self.width),
+            replace(vectors, rows=Rows.load(Arrays(folder, self.unpacked), "rows"))
+            if self.unpacked
+            else vectors,
             MEASURES[self.settings.measure],
             self.settings,
-            lambda number: open_verified(folder, self.tiles[number]),
-            Sash.load(open_verified(folder, self.sash)) if self.sash else None,
+            lambda number: Arrays(folder, self.tiles[number]),
+            Sash.load(Arrays(folder, self.sash)) if self.sash else None,
             self.band,
         )
 
@@ -60,8 +67,16 @@ class RerankFiles:
 
 
 def write_tile(folder: Path, task: tuple[SearchFiles, int]) -> Receipt:
-    tile = make_tile(task[0].open(folder).vectors, task[1])
+    search = task[0].open(folder)
+    tile = make_tile(search.vectors, task[1], search.measure)
     return Receipt({"tile": write_arrays(folder, "tile", tile, scratch=True)})
+
+
+def unpack_tile(folder: Path, task: tuple[SearchFiles, int]) -> Receipt:
+    vectors = task[0].open(folder).vectors
+    own = tile_rows(vectors, task[1])
+    rows = vectors.rows.span(own.start, own.stop)
+    return Receipt({"rows": write_arrays(folder, "unpacked", rows.arrays("rows"), scratch=True)})
 
 
 def _counted(
@@ -77,7 +92,7 @@ def _counted(
     for first, last, stored in files:
         start, stop = max(first, rows.start), min(last, rows.stop)
         if start < stop:
-            counted = Counts.load(open_verified(folder, stored)).span(start - first, stop - first)
+            counted = Counts.load(Arrays(folder, stored)).span(start - first, stop - first)
             part = slice(start - rows.start, stop - rows.start)
             table = np.zeros(shape[0] * shape[1], counted.counts.dtype)
             counts_apart(counted.for_kernels(), shape[1], pair, candidates[part], table, apart[part])
@@ -96,16 +111,7 @@ def compiled_cosines(vectors: Array, lengths: Array, rows: Array, others: Array)
     both = np.array(np.broadcast_arrays(rows, others), np.int64)
     products = np.empty(both.shape[1:], np.int32)
     dot_products(read_only(vectors), both[0].ravel(), both[1].ravel(), products.ravel())
-    return products.astype(np.float32) / (lengths[rows] * lengths[others])
-
-
-def _evidence(folder: Path, files: RerankFiles, terms: Terms, rows: range, found: Found) -> dict[str, Array]:
-    topics, own = open_verified(folder, files.topics), np.array(rows)[:, None]
-    candidates = np.maximum(found.terms, 0)
-    cosines = compiled_cosines(topics["topics"], topics["lengths"], own, candidates)
-    frequencies = terms.frequencies[own], terms.frequencies[candidates]
-    ratios = attractions(_apart(folder, files, terms, rows, candidates), *frequencies, terms.corpus_words)
-    return rough_evidence(found.scores, cosines, ratios)
+    return products.astype(np.float32) / (lengths.take(rows) * lengths.take(others))
 
 
 @dataclass(frozen=True)
@@ -118,20 +124,32 @@ class SearchTask:
 
 
 def search_rows(folder: Path, task: SearchTask) -> Receipt:
-    terms, settings = Terms(open_verified(folder, task.terms)), task.files.settings
+    terms, settings = Terms(Arrays(folder, task.terms)), task.files.settings
     search = task.files.open(folder)
     most = max(len(search.vectors) - 1, 1)
+    count = min(candidate_count(settings, settings.neighbors), most)
+    size = min(shortlist_size(settings, settings.neighbors), most)
+    topics = Arrays(folder, task.reranking.topics) if task.reranking else {}
 
-    def finish(part: tuple[range, Callable[[], Found]]) -> StoredFile:
-        rows, found = part[0], part[1]()
-        columns = {"rows": found.terms, "scores": found.scores}
+    def narrowed(rows: Array, candidates: Array, overlaps: Array, apart: Array) -> dict[str, Array]:
+        columns = {"rows": candidates, "scores": overlaps}
         if task.reranking:
-            columns |= _evidence(folder, task.reranking, terms, rows, found)
-        left_out = terms.nested(np.array(rows)[:, None], found.terms) | terms.displaced(found.terms)
-        size = min(shortlist_size(settings, settings.neighbors), most)
-        return write_arrays(folder, "shortlists", best_columns(columns, size, ~left_out), scratch=True)
+            own, others = rows[:, None], np.maximum(candidates, 0, dtype=np.intp)
+            cosines = compiled_cosines(topics["topics"], topics["lengths"], own, others)
+            frequencies = terms.frequencies[own], terms.frequencies.take(others)
+            columns |= rough_evidence(overlaps, cosines, attractions(apart, *frequencies, terms.corpus_words))
+        return best_columns(columns, size, ~(terms.nested(rows, candidates) | terms.displaced(candidates)))
 
-    parts = search.run(task.rows, min(candidate_count(settings, settings.neighbors), most), task.threads)
-    return Receipt(
-        {str(number): stored for number, stored in enumerate(map_threads(finish, parts, task.threads))}
-    )
+    def finish(rows: range, found: Found) -> StoredFile:
+        apart = (
+            _apart(folder, task.reranking, terms, rows, found.terms) if task.reranking else found.terms[:, :0]
+        )
+        whole, step = (
+            (np.arange(rows.start, rows.stop), found.terms, found.scores, apart),
+            -(-_PAIRS_AT_ONCE // count),
+        )
+        parts = [narrowed(*(each[at : at + step] for each in whole)) for at in range(0, len(rows), step)]
+        return write_arrays(folder, "shortlists", join_arrays(parts), scratch=True)
+
+    parts = search.run(task.rows, count, finish, task.threads)
+    return Receipt({str(number): stored for number, stored in enumerate(parts)})

@@ -7,11 +7,11 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.similarity.profiles import Profile
-from wordkin.similarity.search.join import join, make_tile
+from wordkin.similarity.search.join import join
+from wordkin.similarity.search.tiles import make_tile
 from wordkin.similarity.search.vectors import sample_of
 from wordkin.similarity.shortlist import candidate_count, shortlist_size
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.storage.files import verify_once
 from wordkin.workers.pool import map_threads
 
 _ROUNDING = 1e-5  # the search and a query add up in different orders
@@ -27,11 +27,11 @@ def measure_recall(
     """
     if not len(thesaurus):
         return None, 0
-    verify_once(thesaurus.index.folder, thesaurus.entry.files["vectors"])
     vectors, sample = dataclasses.replace(thesaurus.vectors, canonical=None), sample_of(len(thesaurus))
     settings, lists = thesaurus.settings, lists_of(sample) if lists_of else thesaurus.neighbor_rows[sample]
     count, size = (function(settings, settings.neighbors) for function in (candidate_count, shortlist_size))
-    exact = join(vectors, sample, lambda tile: make_tile(vectors, tile), thesaurus.measure, count)
+    measure = thesaurus.measure
+    exact = join(vectors, sample, lambda tile: make_tile(vectors, tile, measure), measure, count)
 
     def found_and_wanted(at: int) -> tuple[int, int]:
         profile, stored = Profile.of_row(thesaurus, sample.item(at)), lists[at]

@@ -9,38 +9,41 @@ from wordkin.similarity.building.neighbor_files import (
     SearchFiles,
     SearchTask,
     search_rows,
+    unpack_tile,
     write_tile,
 )
 from wordkin.similarity.building.recall import measure_recall
 from wordkin.similarity.building.row_files import RowFiles
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.search.join import tile_count
-from wordkin.similarity.search.methods import LEAST_RECALL, needs_tiles, query_blocks, query_runs
+from wordkin.similarity.search.methods import needs_tiles, query_blocks
 from wordkin.similarity.search.sash import build_sash
+from wordkin.similarity.search.tiles import tile_count
 from wordkin.similarity.shortlist import candidate_count
 from wordkin.similarity.thesaurus import Thesaurus
-from wordkin.storage.files import StoredFile, write_arrays
+from wordkin.similarity.weights import rounding_step
+from wordkin.storage.files import StoredFile, concatenate_files, write_arrays
 from wordkin.workers.progress import advance, progress_bar
 
 
 def prepare_search(build: Build, width: int) -> SearchFiles:
-    settings, files = build.settings, SearchFiles(build.files["vectors"], width, build.settings)
-    vectors = files.open(build.folder).vectors
+    settings, step = build.settings, rounding_step(build.settings, build.terms.corpus_words)
+    files = SearchFiles(build.files["vectors"], width, step, settings)
+    tasks = [(files, tile) for tile in range(tile_count(files.open(build.folder).vectors))]
+    if needs_tiles(settings):
+        return dataclasses.replace(files, tiles=tuple(build.stage("Inverting", write_tile, tasks)))
+    unpacked = concatenate_files(build.folder, "unpacked", build.stage("Unpacking", unpack_tile, tasks))
+    files = dataclasses.replace(files, unpacked=unpacked)
     if settings.search == "sash":
+        vectors = files.open(build.folder).vectors
         with progress_bar("Building SASH", len(vectors), "term", build.pool.show_progress):
             sash = build_sash(vectors, MEASURES[settings.measure], settings, build.needs.threads)
         build.files["sash"] = write_arrays(build.folder, "sash", sash.arrays())
-        return dataclasses.replace(files, sash=build.files["sash"])
-    if needs_tiles(settings):
-        tiles = build.stage("Inverting", write_tile, [(files, tile) for tile in range(tile_count(vectors))])
-        files = dataclasses.replace(files, tiles=tuple(tiles))
-    return files
+    return dataclasses.replace(files, sash=build.files.get("sash"))
 
 
-def _search(build: Build, files: SearchFiles, reranking: RerankFiles | None) -> None:
-    terms, count = len(build.terms), candidate_count(build.settings, build.settings.neighbors)
-    local = files.tiles and not build.pool.cluster
-    runs = query_runs(terms, min(count, terms), build.needs.search_memory(min(count, terms))) if local else []
+def _search(build: Build, files: SearchFiles, reranking: RerankFiles | None, count: int) -> None:
+    terms, local = len(build.terms), files.tiles and not build.pool.cluster
+    runs = files.open(build.folder).runs(count, build.needs.search_memory(count)) if local else []
     # Threads share the work of one run, or else each takes a block.
     inner, outer = (build.needs.threads, 1) if runs else (1, build.needs.threads)
     tasks = [
@@ -57,20 +60,15 @@ def _search(build: Build, files: SearchFiles, reranking: RerankFiles | None) -> 
     build.shortlists = RowFiles.of(build.folder, parts)
 
 
-def _recall(build: Build) -> float | None:
-    lists_of = partial(build.shortlists.take, build.folder, "rows")
-    return measure_recall(Thesaurus(build.index, entry=build.entry()), build.needs.threads, lists_of)[0]
-
-
 def find_neighbors(build: Build, files: SearchFiles, reranking: RerankFiles | None) -> None:
-    settings = build.settings
-    count = candidate_count(settings, settings.neighbors)
-    if band := files.open(build.folder).automatic_band(count, build.terms.word_rows):
-        _search(build, dataclasses.replace(files, band=band), reranking)
-        if (recall := _recall(build) or 0) >= LEAST_RECALL:
-            build.facts |= {"search": "banded", "recall": recall}
-            return
-    _search(build, files, reranking)
-    build.facts["search"] = "exact" if settings.search == "auto" else settings.search
+    settings, threads = build.settings, build.needs.threads
+    count = min(candidate_count(settings, settings.neighbors), len(build.terms))
+    band, recall = files.open(build.folder).automatic_band(count, build.terms.word_rows, threads)
+    _search(build, dataclasses.replace(files, band=band), reranking, count)
+    automatic = "banded" if band else "exact"
+    build.facts |= {"search": automatic if settings.search == "auto" else settings.search, "recall": recall}
     if settings.search == "sash" or settings.canonical:
-        build.facts["recall"] = _recall(build)
+        lists_of = partial(build.shortlists.take, build.folder, "rows")
+        build.facts["recall"] = measure_recall(
+            Thesaurus(build.index, entry=build.entry()), threads, lists_of
+        )[0]

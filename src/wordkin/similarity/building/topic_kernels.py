@@ -39,7 +39,7 @@ def multiply(
 def dot_products(vectors: Array, rows: Array, others: Array, products: Array) -> None:
     """Multiply pairs of vectors of bytes."""
     for pair in range(len(rows)):
-        coming = others[min(pair + 3, len(rows) - 1)]
+        coming = others[min(pair + 8, len(rows) - 1)]
         for column in range(0, vectors.shape[1], _LINE):
             prefetch(vectors, coming * vectors.shape[1] + column)
         row, other, total = uint64(rows[pair]), uint64(others[pair]), int32(0)

@@ -16,7 +16,7 @@ from wordkin.similarity.building.counting import Collected
 from wordkin.similarity.building.weight_kernels import LOGS, weigh_smoothly
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search.pairwise import row_norms
-from wordkin.similarity.search.vectors import Rows
+from wordkin.similarity.search.vectors import PackedRows, Rows
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.weights import (
     FEW_TERMS,
@@ -24,6 +24,8 @@ from wordkin.similarity.weights import (
     WEIGHTS,
     Evidence,
     Margins,
+    as_compared,
+    rounding_step,
     strongest,
     weigh,
     weighted_rows,
@@ -90,7 +92,8 @@ def join_arrays(parts: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
 
 def weigh_block(folder: Path, task: Weighing) -> Receipt:
     settings, measure = task.settings, MEASURES[task.settings.measure]
-    contexts = Terms(open_verified(folder, task.terms)).contexts(settings)
+    terms = Terms(open_verified(folder, task.terms))
+    contexts, step = terms.contexts(settings), rounding_step(settings, terms.corpus_words)
     margins, parts = Margins.load(open_verified(folder, task.margins)), []
     table = open_verified(folder, task.table)["table"] if task.table else None
     for chunk in Counts.load(open_verified(folder, task.counts)).chunks(CHUNK_ENTRIES):
@@ -99,8 +102,8 @@ def weigh_block(folder: Path, task: Weighing) -> Receipt:
             rows = weighted_rows(evidence, WEIGHTS[settings.weight], settings.strongest)
         else:
             rows = smooth_rows(chunk, table, margins, settings.strongest)
-        rows = Rows(rows.offsets, rows.contexts, measure.prepared(rows.weights))
-        parts.append(rows.arrays("rows") | {"norms": row_norms(rows, measure)})
+        rows = as_compared(rows, measure, step)
+        parts.append(PackedRows.arrays_of(rows, step) | {"norms": row_norms(rows, measure)})
         if settings.canonical:
             parts[-1] |= _canonical(evidence, settings.canonical, task.canonical_relations).arrays(
                 "canonical"

@@ -1,5 +1,6 @@
 """Instructions for the join that the compiler does not choose by itself. LLVM fits them to any processor.
 
+Each serves both kinds of tile: weights and sums in single precision, or weights in bytes and sums in 16 bits.
 numba's cache misses edits to this file: after one, touch the kernels that import it.
 """
 
@@ -13,115 +14,179 @@ from numba.extending import intrinsic
 
 from wordkin.similarity.measures import MINIMUM, PRODUCT, SUM
 
-LANES = 64  # tiles are padded to a multiple of this
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+COPIED = 32  # entries of a list, by one `copy_shares`
+LANES = 64  # terms, by one `reaching`
+DENSE_BYTES = 256  # of each row, by one step of `add_dense`. Tiles are padded to as many terms
 
 
-def _data(context: Any, builder: Any, signature: Any, values: Any, *arguments: int) -> list[Any]:
-    return [context.make_array(signature.args[n])(context, builder, values[n]).data for n in arguments]
+class _Code:
+    """Emits vector operations on the arguments of an intrinsic."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
+        self.builder = builder
+        self.arguments = [
+            context.make_array(kind)(context, builder, value) if isinstance(kind, types.Array) else value
+            for kind, value in zip(signature.args, values, strict=True)
+        ]
+        self._items = {
+            id(array): context.get_data_type(kind.dtype)
+            for kind, array in zip(signature.args, self.arguments, strict=True)
+            if isinstance(kind, types.Array)
+        }
+
+    def is_whole(self, array: Any) -> bool:
+        return isinstance(self._items[id(array)], ir.IntType)
+
+    def _address(self, array: Any, at: Any, lanes: int) -> Any:
+        vector = ir.VectorType(self._items[id(array)], lanes)
+        return self.builder.bitcast(self.builder.gep(array.data, [at]), vector.as_pointer())
+
+    def item(self, array: Any, at: Any) -> Any:
+        return self.builder.load(self.builder.gep(array.data, [at]))
+
+    def load(self, array: Any, at: Any, lanes: int) -> Any:
+        return self.builder.load(self._address(array, at, lanes), align=1)
+
+    def store(self, vector: Any, array: Any, at: Any) -> None:
+        self.builder.store(vector, self._address(array, at, vector.type.count), align=1)
+
+    def zeros(self, array: Any, lanes: int) -> Any:
+        return ir.Constant(ir.VectorType(self._items[id(array)], lanes), None)
+
+    def repeated(self, value: Any, lanes: int) -> Any:
+        empty = ir.Constant(ir.VectorType(value.type, lanes), None)
+        first = self.builder.insert_element(empty, value, ir.IntType(32)(0))
+        return self.builder.shuffle_vector(first, first, ir.Constant(_integers(32, lanes), None))
+
+    def less(self, first: Any, second: Any) -> Any:
+        whole = isinstance(first.type.element, ir.IntType)
+        return (self.builder.icmp_unsigned if whole else self.builder.fcmp_ordered)("<", first, second)
+
+    def least(self, first: Any, second: Any) -> Any:
+        return self.builder.select(self.less(first, second), first, second)
+
+    def add(self, first: Any, second: Any) -> Any:
+        whole = isinstance(first.type.element, ir.IntType)
+        return (self.builder.add if whole else self.builder.fadd)(first, second)
+
+    def shares(self, overlap: int, weight: Any, weights: Any) -> Any:
+        own, zero = self.repeated(weight, weights.type.count), ir.Constant(weights.type, None)
+        if overlap == SUM:
+            return self.builder.select(self.less(zero, weights), self.add(own, weights), zero)
+        return self.least(own, weights) if overlap == MINIMUM else self.builder.fmul(own, weights)
+
+    def each_overlap(self, overlap: Any, weights: Any) -> Iterator[int]:
+        """Emit the caller's code once for each overlap, so that no loop holds a branch."""
+        for kind in (MINIMUM,) if self.is_whole(weights) else (MINIMUM, PRODUCT, SUM):
+            with self.builder.if_then(self.builder.icmp_signed("==", overlap, overlap.type(kind))):
+                yield kind
 
 
-def _lanes(builder: Any, data: Any, at: Any) -> Any:
-    return builder.bitcast(builder.gep(data, [at]), _VECTOR.as_pointer())
+def _integers(bits: int, lanes: int) -> Any:
+    return ir.VectorType(ir.IntType(bits), lanes)
 
 
-def _repeated(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(ir.Constant(_VECTOR, None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
-
-
-def _least(builder: Any, first: Any, second: Any) -> Any:
-    return builder.select(builder.fcmp_ordered("<", first, second), first, second)
-
-
-def _share(builder: Any, overlap: int, first: Any, second: Any) -> Any:
-    if overlap == SUM:
-        zero = ir.Constant(first.type, None)
-        return builder.select(builder.fcmp_ordered(">", second, zero), builder.fadd(first, second), zero)
-    return _least(builder, first, second) if overlap == MINIMUM else builder.fmul(first, second)
-
-
-def _each_overlap(builder: Any, overlap: Any) -> Iterator[int]:
-    """Emits the caller's loop once for each, so that none holds a branch."""
-    for kind in (MINIMUM, PRODUCT, SUM):
-        with builder.if_then(builder.icmp_signed("==", overlap, overlap.type(kind))):
-            yield kind
-
-
-def _add_list_code(
-    typing: Any, overlap: Any, sums: Any, members: Any, weights: Any, start: Any, length: Any, weight: Any
+def _copy_shares_code(
+    typing: Any,
+    overlap: Any,
+    weight: Any,
+    members: Any,
+    weights: Any,
+    start: Any,
+    queue: Any,
+    shares: Any,
+    at: Any,
 ) -> Any:
-    """Add the shares of a list's weights to its members' sums."""
+    """Copy COPIED members from `start` to `queue[at:]`, and what each shares with a weight to `shares[at:]`.
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        totals, numbers, theirs = _data(context, builder, signature, values, 1, 2, 3)
-        first, size, own = values[4:]
-        middle, later = (builder.add(first, builder.and_(size, size.type(-step))) for step in (8, 2))
-        for kind in _each_overlap(builder, values[0]):
-            for begin, end, step in (
-                (first, middle, 8),
-                (middle, later, 2),
-                (later, builder.add(first, size), 1),
-            ):
-                with cgutils.for_range_slice(builder, begin, end, size.type(step)) as (at, _):
-                    entries = [builder.add(at, at.type(extra)) for extra in range(step)]
-                    # No member occurs twice in a list, so all loads may come before the stores.
-                    targets = [
-                        builder.gep(totals, [builder.zext(builder.load(builder.gep(numbers, [e])), at.type)])
-                        for e in entries
-                    ]
-                    shares = [
-                        _share(builder, kind, own, builder.load(builder.gep(theirs, [e]))) for e in entries
-                    ]
-                    added = [builder.fadd(builder.load(t), s) for t, s in zip(targets, shares, strict=True)]
-                    for target, total in zip(targets, added, strict=True):
-                        builder.store(total, target)
-
-    return types.void(types.int64, sums, members, weights, types.int64, types.int64, types.float32), generate
-
-
-def _add_dense_code(typing: Any, overlap: Any, sums: Any, dense: Any, starts: Any, weights: Any) -> Any:
-    """Add the shares of a tuple of dense rows to all sums, in one pass."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        totals, theirs = _data(context, builder, signature, values, 1, 2)
-        rows = cgutils.unpack_tuple(builder, values[3])
-        firsts = [_repeated(builder, weight) for weight in cgutils.unpack_tuple(builder, values[4])]
-        width = context.make_array(sums)(context, builder, values[1]).nitems
-        for kind in _each_overlap(builder, values[0]):
-            with cgutils.for_range_slice(builder, width.type(0), width, width.type(LANES)) as (at, _):
-                target = _lanes(builder, totals, at)
-                total = builder.load(target, align=4)
-                for row, first in zip(rows, firsts, strict=True):
-                    source = builder.load(_lanes(builder, theirs, builder.add(row, at)), align=4)
-                    total = builder.fadd(total, _share(builder, kind, first, source))
-                builder.store(total, target, align=4)
-
-    return types.void(types.int64, sums, dense, starts, weights), generate
-
-
-def _reaching_code(typing: Any, sums: Any, norms: Any, slopes: Any, at: Any, query: Any) -> Any:
-    """For the query's slope, base and factor, bit i is set where, at index `at + i`:
-
-    sums > min(slopes, slope) * (base + factor * norms)
+    Processors add to 32 bits of memory twice as fast as to 16. So for sums of 16 bits the queue gets the
+    number of a pair of them, and the share is shifted to its half.
     """
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        overlaps, totals, theirs = (
-            builder.load(_lanes(builder, data, values[3]), align=4)
-            for data in _data(context, builder, signature, values, 0, 1, 2)
-        )
-        slope, base, factor = (
-            _repeated(builder, value) for value in cgutils.unpack_tuple(builder, values[4])
-        )
-        size = builder.fadd(base, builder.fmul(factor, totals, flags=["contract"]), flags=["contract"])
-        floor = builder.fmul(_least(builder, theirs, slope), size)
-        return builder.bitcast(builder.fcmp_ordered(">", overlaps, floor), ir.IntType(LANES))
+    def generate(*arguments: Any) -> None:
+        code = _Code(*arguments)
+        overlap, weight, members, weights, start, queue, shares, at = code.arguments
+        builder, targets = code.builder, code.load(members, start, COPIED)
+        for kind in code.each_overlap(overlap, weights):
+            added = code.shares(kind, weight, code.load(weights, start, COPIED))
+            if code.is_whole(weights):
+                wide = _integers(32, COPIED)
+                shifts = builder.and_(builder.shl(builder.zext(targets, wide), wide(4)), wide(16))
+                added = builder.shl(builder.zext(added, wide), shifts)
+                targets = builder.lshr(targets, targets.type(1))
+            code.store(targets, queue, at)
+            code.store(added, shares, at)
 
-    return types.uint64(sums, norms, slopes, types.int64, query), generate
+    number = types.int64
+    return types.void(number, weights.dtype, members, weights, number, queue, shares, number), generate
+
+
+def _add_dense_code(
+    typing: Any, overlap: Any, sums: Any, dense: Any, starts: Any, weights: Any, rows: Any, fresh: Any
+) -> Any:
+    """Add to all sums what some dense rows share with a weight each, in one pass. `fresh` sums start from 0.
+
+    Bytes are added up as bytes first, so their weights must total at most 255.
+    """
+    lanes = DENSE_BYTES * 8 // dense.dtype.bitwidth
+
+    def generate(*arguments: Any) -> None:
+        code = _Code(*arguments)
+        overlap, sums, dense, starts, weights, rows, fresh = code.arguments
+        builder, number, whole = code.builder, rows.type, code.is_whole(dense)
+        total = cgutils.alloca_once(builder, code.zeros(dense, lanes).type)
+        for kind in code.each_overlap(overlap, dense):
+            for condition, is_fresh in ((fresh, True), (builder.not_(fresh), False)):
+                with (
+                    builder.if_then(condition),
+                    cgutils.for_range_slice(builder, number(0), sums.nitems, number(lanes)) as (at, _),
+                ):
+                    from_zero = whole or is_fresh
+                    builder.store(
+                        code.zeros(dense, lanes) if from_zero else code.load(sums, at, lanes), total
+                    )
+                    with cgutils.for_range(builder, rows) as row:
+                        theirs = code.load(dense, builder.add(code.item(starts, row.index), at), lanes)
+                        shares = code.shares(kind, code.item(weights, row.index), theirs)
+                        builder.store(code.add(builder.load(total), shares), total)
+                    added = builder.load(total)
+                    if whole:
+                        added = builder.zext(added, _integers(16, lanes))
+                        added = added if is_fresh else code.add(added, code.load(sums, at, lanes))
+                    code.store(added, sums, at)
+
+    return types.void(types.int64, sums, dense, starts, weights, types.int64, types.boolean), generate
+
+
+def _reaching_code(
+    typing: Any, sums: Any, norms: Any, slopes: Any, at: Any, slope: Any, base: Any, factor: Any
+) -> Any:
+    """Return a bit for each of LANES terms from `at` on, set where:
+
+        sums > min(slopes, slope) * (base + factor * norms)
+
+    In 16 bits a slope counts in 65,536ths and the factor is 1. There an overflow can only set more bits.
+    """
+
+    def generate(*arguments: Any) -> Any:
+        code = _Code(*arguments)
+        builder, (*arrays, at) = code.builder, code.arguments[:4]
+        overlaps, norms, slopes = (code.load(array, at, LANES) for array in arrays)
+        slope, base, factor = (code.repeated(value, LANES) for value in code.arguments[4:])
+        slopes = code.least(slopes, slope)
+        if code.is_whole(arrays[0]):
+            wide = _integers(32, LANES)
+            product = builder.mul(builder.zext(slopes, wide), builder.zext(code.add(base, norms), wide))
+            floors = builder.trunc(builder.lshr(product, ir.Constant(wide, 16)), overlaps.type)
+        else:
+            sizes = builder.fadd(base, builder.fmul(factor, norms, flags=["contract"]), flags=["contract"])
+            floors = builder.fmul(slopes, sizes)
+        return builder.bitcast(code.less(floors, overlaps), ir.IntType(LANES))
+
+    return types.uint64(sums, norms, slopes, types.int64, *[sums.dtype] * 3), generate
 
 
 # The compiler supplies the first argument of each, which the type checker cannot know.
-add_list: Any = intrinsic(_add_list_code)
+copy_shares: Any = intrinsic(_copy_shares_code)
 add_dense: Any = intrinsic(_add_dense_code)
 reaching: Any = intrinsic(_reaching_code)

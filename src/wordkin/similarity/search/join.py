@@ -1,91 +1,32 @@
-"""Exact search: walk the list of terms of each of the query's contexts, and add up the overlaps.
+"""The inverted join: walk the list of terms of each of the query's contexts, and add up the overlaps.
 
-Terms are cut into tiles whose sums fit the fastest cache. In a tile, a context that many terms have is kept
-as a dense row, which vector instructions add many times as fast as a list. Every measure is symmetric, so
-where the neighbors of two whole tiles are wanted, each of their pairs is scored once, for both.
+Queries meet one tile of terms at a time. Every measure is symmetric, so where the neighbors of two whole
+tiles are wanted, each of their pairs is scored once, for both.
 """
 
-import threading
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
-from functools import partial
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from wordkin.arrays import Array, offsets_of, read_only, run_starts
+from wordkin.arrays import Array
 from wordkin.similarity.measures import Measure
-from wordkin.similarity.search.instructions import LANES
-from wordkin.similarity.search.join_kernels import AHEAD, join_tile, match_lists
-from wordkin.similarity.search.vectors import Found, Rows, Vectors, best_of
+from wordkin.similarity.search.instructions import COPIED, LANES
+from wordkin.similarity.search.join_kernels import AHEAD, QUEUED, join_tile, match_lists
+from wordkin.similarity.search.schedule import Agenda, Band, meetings_of
+from wordkin.similarity.search.tiles import Tile, aligned_zeros, as_queries, tile_count, tile_rows
+from wordkin.similarity.search.vectors import Found, Vectors, best_of
 from wordkin.stopping import checkpoint
 from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance
 
-TILE_TERMS = 4096
-_DENSE_SHARE = 8  # a list is dense if it holds one in this many of the tile's terms
-_SKEW = 16  # keeps dense rows from falling on the same sets of the cache
-
-Tile = Mapping[str, Array]
-
-
-class Band(NamedTuple):
-    """Which tiles are compared."""
-
-    ratio: float  # the greatest between their typical norms
-    mixed: int | None  # a tile with terms of all norms, which is compared with every other
-
-
-def _by_context(rows: Rows) -> tuple[Array, Array, Array, Array]:
-    """Return the distinct contexts, the entries sorted by context, their counts, and each entry's slot."""
-    keys = rows.contexts.astype(np.uint64) << np.uint64(32) | np.arange(len(rows.contexts), dtype=np.uint64)
-    keys.sort()
-    contexts, entries = (keys >> np.uint64(32)).astype(np.uint32), keys.astype(np.uint32)
-    starts = run_starts(contexts)
-    slots, lengths = np.empty(len(entries), np.uint32), np.diff(starts, append=len(entries))
-    slots[entries] = np.repeat(np.arange(len(starts), dtype=np.uint32), lengths)
-    return contexts[starts], entries, lengths, slots
-
-
-def _aligned_zeros(rows: int, columns: int) -> Array:
-    """Return zeros that start on a cache line, as the arrays of a mapped file do."""
-    room = np.zeros(rows * columns + 16, np.float32)
-    return room[-room.ctypes.data % 64 // 4 :][: rows * columns].reshape(rows, columns)
-
-
-def tile_count(vectors: Vectors) -> int:
-    return -(-len(vectors) // TILE_TERMS)
-
-
-def make_tile(vectors: Vectors, number: int) -> dict[str, Array]:
-    first = number * TILE_TERMS
-    rows = vectors.rows.span(first, min(first + TILE_TERMS, len(vectors)))
-    width = -(-len(rows) // LANES) * LANES
-    contexts, entries, lengths, slots = _by_context(rows)
-    members = np.repeat(np.arange(len(rows), dtype=np.uint16), np.diff(rows.offsets))[entries]
-    weights = rows.weights[entries]
-    starts = offsets_of(lengths)[:-1]
-    lists = (starts << 32 | lengths).astype(np.uint64)
-    long = np.flatnonzero(lengths * _DENSE_SHARE >= width)
-    dense = _aligned_zeros(len(long), width + _SKEW)
-    lists[long] = np.arange(len(long)) * dense.shape[1] + 1 << 32
-    for row, start, stop in zip(dense, starts[long], starts[long] + lengths[long], strict=True):
-        row[members[start:stop]] = weights[start:stop]
-    norms = np.pad(vectors.norms[first : first + len(rows)], (0, width - len(rows)))
-    tile = {"contexts": contexts, "lists": lists, "members": members, "weights": weights, "dense": dense}
-    return {key: read_only(values) for key, values in (tile | {"norms": norms, "slots": slots}).items()}
-
-
-def typical_norms(vectors: Vectors) -> Array:
-    """Return the median norm of each tile."""
-    starts = range(0, len(vectors), TILE_TERMS)
-    return np.array([np.median(vectors.norms[start : start + TILE_TERMS]) for start in starts], np.float64)
+_SORTED_AT_ONCE = 1 << 16  # keys
+Result = TypeVar("Result")
 
 
 def keys_per_term(count: int) -> int:
-    """Return the room for a term's best keys. Spare room means fewer selections."""
-    return count + max(count // 2, 32)
+    """Return the room for a term's best keys, in eights. Spare room means fewer selections."""
+    return (count + max(count // 3, 32) + 7) // 8 * 8
 
 
 class _Best(NamedTuple):
@@ -97,85 +38,96 @@ class _Best(NamedTuple):
     slopes: Array  # the same for a first look, as a share of two norms
 
     @classmethod
-    def open(cls, terms: int, count: int) -> "_Best":
-        padded = terms + LANES
-        keys = np.zeros((terms, keys_per_term(count)), np.uint64)
-        return cls(
-            keys, np.zeros(padded, np.int64), np.zeros(padded, np.uint64), np.zeros(padded, np.float32)
+    def open(cls, terms: int, count: int, norms: Array) -> "_Best":
+        keys, slopes = (
+            np.zeros((terms, keys_per_term(count)), np.int64),
+            aligned_zeros(len(norms), norms.dtype),
         )
+        return cls(keys, np.zeros(terms, np.int32), np.zeros(terms, np.int64), slopes)
 
     @classmethod
-    def closed(cls) -> "_Best":
+    def closed(cls, norms: Array) -> "_Best":
         """Return one that accepts no key, for a tile whose own neighbors are not wanted."""
-        best = cls.open(TILE_TERMS, 0)
-        best.floors[:], best.slopes[:] = np.iinfo(np.uint64).max, np.inf
+        best = cls.open(0, 0, norms)
+        best.slopes[:] = np.inf if norms.dtype.kind == "f" else np.iinfo(norms.dtype).max
         return best
 
     def found(self, count: int) -> Found:
-        self.keys[np.arange(self.keys.shape[1]) >= self.sizes[: len(self.keys), None]] = 0
-        return Found(*best_of(self.keys, count))
+        slots, step = np.arange(self.keys.shape[1], dtype=np.int32), -(-_SORTED_AT_ONCE // self.keys.shape[1])
+        parts = (slice(start, start + step) for start in range(0, len(self.keys), step))
+        filled = (self.keys[part] * (slots < self.sizes[part, None]) for part in parts)
+        return Found.join([Found(*best_of(keys.view(np.uint64), count)) for keys in filled])
+
+
+def _rooms(queries: Tile, tile: Tile) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
+    """Return the working arrays of `add_up`, and those of `join_tile`."""
+    width, weight = len(tile["norms"]), tile["weights"].dtype
+    entries, queued = np.diff(queries["offsets"]).max() + AHEAD + 8, QUEUED + width + COPIED
+    kinds = np.int64, np.int64, weight, np.int64, np.int64, weight
+    sums, word = aligned_zeros(width, tile["norms"].dtype), np.float32 if weight.kind == "f" else np.uint32
+    adding = (
+        sums,
+        sums.view(word),
+        *(np.zeros(entries, kind) for kind in kinds),
+        np.zeros(queued, np.uint16),
+        np.zeros(queued, word),
+    )
+    masks = np.zeros(LANES, np.uint64)
+    return adding, (
+        np.zeros((1, width // 8), np.int32),
+        masks,
+        np.zeros(width, np.uint16),
+        np.zeros(width, np.int64),
+    )
 
 
 class _Group:
-    """Queries that go through the tiles together. `tile` is their own, if they are all of it."""
+    """Queries that go through the tiles together, and their best keys once they have met one."""
 
-    def __init__(
-        self, vectors: Vectors, terms: Array, measure: Measure, count: int, tile: Tile | None = None
-    ) -> None:
-        if tile:
-            rows, self.contexts, slots = (
-                vectors.rows.span(terms[0], terms[-1] + 1),
-                tile["contexts"],
-                tile["slots"],
-            )
-        else:
-            self.contexts, _, _, slots = _by_context(rows := vectors.rows.take(terms))
-        arrays = terms.astype(np.int64), rows.offsets, slots, rows.weights, vectors.norms[terms]
-        self.queries, self.longest = tuple(map(read_only, arrays)), np.diff(rows.offsets).max()
-        self.rows = range(terms[0], terms[-1] + 1)
-        self.formula, self.count = (measure.overlap, measure.divisor), count
-        self.best, self.lock = _Best.open(len(terms), count), threading.Lock()
+    def __init__(self, terms: Array, measure: Measure, count: int) -> None:
+        self.terms, self.count = terms.astype(np.int64), count
+        self.formula = measure.overlap, measure.divisor
+        self._best: _Best | None = None
 
-    def meet(self, tile: Tile, number: int, theirs: _Best) -> None:
+    def best(self, queries: Tile) -> _Best:
+        self._best = self._best or _Best.open(len(self.terms), self.count, queries["norms"])
+        return self._best
+
+    def meet(self, queries: Tile, tile: Tile, first_term: int, other: "_Group | None" = None) -> None:
+        """Compare the queries with a tile. `other` is the group of the tile's own terms."""
         checkpoint()
-        lists, size = np.zeros(len(self.contexts), np.uint64), self.longest + AHEAD + 8
-        match_lists(read_only(self.contexts), tile["contexts"], tile["lists"], lists)
-        room = _aligned_zeros(1, len(tile["norms"]))[0], np.zeros(size, np.uint64), np.zeros(size, np.float32)
-        parts = (tile["members"], tile["weights"], tile["dense"]), tile["norms"], number * TILE_TERMS
+        lists = np.zeros(len(queries["contexts"]), np.int64)
+        match_lists(queries["contexts"], tile["contexts"], tile["lists"], lists)
         join_tile(
-            self.queries, lists, *parts, self.formula, self.count, tuple(self.best), tuple(theirs), room
+            (queries["offsets"], queries["slots"], queries["weights"]),
+            self.terms,
+            queries["norms"],
+            lists,
+            (tile["members"], tile["member weights"], tile["dense"]),
+            tile["norms"],
+            first_term,
+            self.formula,
+            self.count,
+            tuple(self.best(queries)),
+            tuple(other.best(tile) if other else _Best.closed(tile["norms"])),
+            *_rooms(queries, tile),
         )
+
+    def finish(self) -> Found:
+        """Return the neighbors, and free the keys."""
+        assert self._best
+        best, self._best = self._best, None
+        return best.found(self.count)
 
 
 def join(
     vectors: Vectors, terms: Array, tile_at: Callable[[int], Tile], measure: Measure, count: int
 ) -> Found:
     """Return the best `count` neighbors of a few terms."""
-    group, closed = _Group(vectors, terms, measure, count), _Best.closed()
+    group, queries = _Group(terms, measure, count), as_queries(vectors, terms, measure)
     for number in range(tile_count(vectors)):
-        group.meet(tile_at(number), number, closed)
-    return group.best.found(count)
-
-
-def _meetings(norms: Array, homes: range, whole: set[int], band: Band | None) -> list[tuple[int, int]]:
-    """Return the pairs of tiles to compare, ordered so that successive pairs seldom share a tile.
-
-    Terms of like norm make the best neighbors, and an early high floor saves work later. Of two whole tiles
-    the lighter asks, as its terms have fewer contexts to look up.
-    """
-    places = np.argsort(np.argsort(-norms, kind="stable")).tolist()
-
-    def wanted(home: int, number: int) -> bool:
-        if places[number] > places[home] and home in whole and number in whole:
-            return False
-        light, heavy = sorted((norms.item(home), norms.item(number)))
-        return not band or band.mixed in (home, number) or heavy <= band.ratio * light
-
-    def turn(pair: tuple[int, int]) -> tuple[int, int]:
-        gap = abs(places[pair[0]] - places[pair[1]])
-        return gap, places[pair[0]] // max(gap, 1) % 2
-
-    return sorted((pair for pair in product(homes, range(len(norms))) if wanted(*pair)), key=turn)
+        group.meet(queries, tile_at(number), tile_rows(vectors, number).start)
+    return group.finish()
 
 
 def join_run(
@@ -184,26 +136,33 @@ def join_run(
     tile_at: Callable[[int], Tile],
     measure: Measure,
     count: int,
+    finish: Callable[[range, Found], Result],
     band: Band | None = None,
     threads: int = 1,
-) -> list[tuple[range, Callable[[], Found]]]:
-    """Search for consecutive terms. Return each tile's rows, and a function that sorts their neighbors."""
-    homes = range(rows.start // TILE_TERMS, (rows.stop - 1) // TILE_TERMS + 1)
-    tiles, groups = dict[int, Tile](), dict[int, _Group]()
-    for home in homes:
-        first, last = home * TILE_TERMS, min((home + 1) * TILE_TERMS, len(vectors))
-        terms = np.arange(max(first, rows.start), min(last, rows.stop))
-        if len(terms) == last - first:
-            tiles[home] = tile_at(home)
-        groups[home] = _Group(vectors, terms, measure, count, tiles.get(home))
-    meetings, closed = _meetings(typical_norms(vectors), homes, set(tiles), band), _Best.closed()
+) -> list[Result]:
+    """Search for consecutive terms. Return what `finish` makes of each tile's rows and their neighbors."""
+    meetings = meetings_of(vectors, rows, band)
+    tiles = {meeting.asking: tile_rows(vectors, meeting.asking) for meeting in meetings}
+    parts = {home: range(max(own.start, rows.start), min(own.stop, rows.stop)) for home, own in tiles.items()}
+    groups = {home: _Group(np.arange(part.start, part.stop), measure, count) for home, part in parts.items()}
+    partial = {
+        home: as_queries(vectors, group.terms, measure)
+        for home, group in groups.items()
+        if parts[home] != tiles[home]
+    }
+    agenda, results = Agenda(meetings), dict[int, Result]()
 
-    def meet(pair: tuple[int, int]) -> None:
-        home, number = pair
-        other = groups[number] if number != home and home in tiles and number in tiles else None
-        with groups[home].lock, other.lock if other else nullcontext():  # always the lighter first
-            groups[home].meet(tiles.get(number) or tile_at(number), number, other.best if other else closed)
+    def meet(_: object) -> None:
+        with agenda.next() as ((asking, asked, mutual), finished):
+            groups[asking].meet(
+                partial.get(asking) or tile_at(asking),
+                tile_at(asked),
+                tile_rows(vectors, asked).start,
+                groups[asked] if mutual else None,
+            )
+        for home in finished:
+            results[home] = finish(parts[home], groups[home].finish())
 
-    for done, _ in enumerate(map_threads(meet, meetings, threads)):
+    for done, _ in enumerate(map_threads(meet, meetings, threads, 16 * threads)):
         advance(len(rows) * (done + 1) // len(meetings) - len(rows) * done // len(meetings))
-    return [(group.rows, partial(group.best.found, count)) for group in groups.values()]
+    return [results[home] for home in sorted(results)]

@@ -21,7 +21,7 @@ def row_norms(rows: Rows, measure: Measure) -> Array:
 
 def comparing(vectors: Vectors, measure: Measure) -> tuple[Matrix, Spread, tuple[int, int]]:
     """Return the first arguments of every pair kernel. Each thread needs its own."""
-    rows, canonical = vectors.rows, vectors.canonical
+    rows, canonical = vectors.unpacked(), vectors.canonical
     sets = (canonical.offsets, canonical.contexts) if canonical else (rows.offsets[:0], rows.contexts[:0])
     offsets, contexts, weights, norms, set_offsets, set_contexts = map(
         read_only, (rows.offsets, rows.contexts, rows.weights, vectors.norms, *sets)

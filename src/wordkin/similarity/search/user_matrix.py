@@ -1,7 +1,6 @@
 """The search engines on a sparse matrix of the user's own."""
 
 import dataclasses
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,11 @@ from wordkin.arrays import Array
 from wordkin.errors import UsageError, check_range
 from wordkin.options.search import CANONICAL_MOST_TERMS, MAX_NEIGHBORS, SearchOptions
 from wordkin.similarity.measures import MEASURES, Measure
-from wordkin.similarity.search.join import join, make_tile, tile_count
-from wordkin.similarity.search.methods import LEAST_RECALL, Search, needs_tiles, query_blocks, query_runs
+from wordkin.similarity.search.methods import Search, needs_tiles, query_blocks
 from wordkin.similarity.search.pairwise import row_norms
 from wordkin.similarity.search.sash import build_sash
-from wordkin.similarity.search.vectors import Found, Rows, Vectors, recall_of, sample_of
+from wordkin.similarity.search.tiles import make_tile, tile_count
+from wordkin.similarity.search.vectors import Found, Rows, Vectors
 from wordkin.similarity.weights import strongest
 from wordkin.workers.memory_budget import thread_count
 from wordkin.workers.pool import map_threads
@@ -98,27 +97,17 @@ def nearest_neighbors(
     if not len(vectors):
         return indices, scores
     numbers = range(tile_count(vectors) if needs_tiles(options) else 0)
-    tiles = list(map_threads(lambda number: make_tile(vectors, number), numbers, threads))
+    tiles = list(map_threads(lambda number: make_tile(vectors, number, MEASURES[measure]), numbers, threads))
     sash = build_sash(vectors, MEASURES[measure], options, threads) if search == "sash" else None
     engine = Search(vectors, MEASURES[measure], options, tiles.__getitem__, sash)
+    engine = dataclasses.replace(engine, band=engine.automatic_band(k, len(vectors), threads)[0])
 
-    def fill(part: tuple[range, Callable[[], Found]]) -> None:
-        rows, found = slice(part[0].start, part[0].stop), part[1]()
-        indices[rows], scores[rows] = found.terms, found.scores
+    def fill(rows: range, found: Found) -> None:
+        indices[rows.start : rows.stop], scores[rows.start : rows.stop] = found.terms, found.scores
 
-    def search_all(engine: Search) -> None:
-        if tiles and (runs := query_runs(len(vectors), k, max(_LEAST_MEMORY, 4 * scores.nbytes))):
-            for run in runs:
-                list(map_threads(fill, engine.run(run, k, threads), threads))
-        else:
-            blocks = query_blocks(len(vectors), k)
-            list(map_threads(lambda block: list(map(fill, engine.run(block, k))), blocks, threads))
-
-    if band := engine.automatic_band(k, len(vectors)):
-        search_all(dataclasses.replace(engine, band=band))
-        sample = sample_of(len(vectors))
-        exact = join(vectors, sample, tiles.__getitem__, MEASURES[measure], k)
-        if (recall_of(scores[sample], exact.scores) or 0) >= LEAST_RECALL:
-            return indices, scores
-    search_all(engine)
+    if tiles and (runs := engine.runs(k, max(_LEAST_MEMORY, 4 * scores.nbytes))):
+        for run in runs:
+            engine.run(run, k, fill, threads)
+    else:
+        list(map_threads(lambda block: engine.run(block, k, fill), query_blocks(len(vectors), k), threads))
     return indices, scores

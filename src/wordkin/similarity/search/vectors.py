@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, offsets_of, run_starts
+from wordkin.storage.files import Arrays
 from wordkin.structs import struct
 
 _SAMPLE_TERMS = 500
@@ -53,17 +54,78 @@ class Rows:
         return Rows(entries.searchsorted(self.offsets), self.contexts[entries], self.weights[entries])
 
 
+class PackedRows:
+    """Rows as a thesaurus stores them. Only those that are asked for are read.
+
+    A context is stored as its distance from the one before, in 16 bits. Zero stands for the next of the
+    longer distances, which are listed apart. Rounded weights are stored as bytes, which count their steps.
+    """
+
+    def __init__(self, arrays: Arrays, step: float | None) -> None:
+        self.offsets, self._step = offsets_of(arrays["rows.lengths"]), step
+        self._gaps, self._weights = arrays.lazy("rows.gaps"), arrays.lazy("rows.weights")
+        self._long_offsets, self._long_gaps = offsets_of(arrays["long.lengths"]), arrays.lazy("long.gaps")
+
+    @staticmethod
+    def arrays_of(rows: Rows, step: float | None) -> dict[str, Array]:
+        """Return the arrays to store. Those of consecutive blocks can be joined."""
+        lengths = np.diff(rows.offsets)
+        gaps, firsts = np.diff(rows.contexts, prepend=np.uint32(0)), rows.offsets[:-1][lengths > 0]
+        gaps[firsts] = rows.contexts[firsts] + 1
+        long = np.flatnonzero(gaps >> 16)
+        short = gaps.astype(np.uint16)
+        short[long] = 0
+        return {
+            "rows.lengths": lengths.astype(np.uint32),
+            "rows.gaps": short,
+            "rows.weights": (rows.weights / step).astype(np.uint8) if step else rows.weights,
+            "long.lengths": np.diff(long.searchsorted(rows.offsets)).astype(np.uint16),
+            "long.gaps": gaps[long],
+        }
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def _decoded(self, offsets: Array, entries: slice | Array, long: slice | Array) -> Rows:
+        short, weights = self._gaps[entries], self._weights[entries]
+        gaps, firsts = short.astype(np.uint32), offsets[:-1][offsets[:-1] < offsets[1:]]
+        if len(gaps):
+            gaps[np.flatnonzero(short == 0)] = self._long_gaps[long]
+            # Each row takes back the sum of the one before, so that one running sum serves all.
+            gaps[firsts[1:]] -= np.add.reduceat(gaps, firsts, dtype=np.uint32)[:-1]
+            gaps[:1] -= np.uint32(1)
+        contexts = np.cumsum(gaps, dtype=np.uint32)
+        return Rows(offsets, contexts, weights * np.float32(self._step) if self._step else weights)
+
+    def span(self, start: int, stop: int) -> Rows:
+        entries, long = (
+            slice(each.item(start), each.item(stop)) for each in (self.offsets, self._long_offsets)
+        )
+        return self._decoded(self.offsets[start : stop + 1] - entries.start, entries, long)
+
+    def take(self, rows: Array) -> Rows:
+        entries, long = (
+            expand_ranges(each[rows], each[rows + 1]) for each in (self.offsets, self._long_offsets)
+        )
+        return self._decoded(offsets_of(self.offsets[rows + 1] - self.offsets[rows]), entries, long)
+
+
 @struct
 class Vectors:
-    rows: Rows
+    rows: Rows | PackedRows
     norms: Array  # float32, as the measure defines them
     width: int  # contexts are below this
     canonical: Rows | None = None
+    step: float | None = None  # rounded weights are up to 255 times this
 
     @classmethod
-    def load(cls, arrays: Mapping[str, Array], width: int) -> "Vectors":
+    def load(cls, arrays: Arrays, width: int, step: float | None) -> "Vectors":
         canonical = Rows.load(arrays, "canonical") if "canonical.lengths" in arrays else None
-        return cls(Rows.load(arrays, "rows"), arrays["norms"], width, canonical)
+        return cls(PackedRows(arrays, step), arrays["norms"], width, canonical, step)
+
+    def unpacked(self) -> Rows:
+        """Return all the rows, which for stored vectors means decoding them."""
+        return self.rows if isinstance(self.rows, Rows) else self.rows.span(0, len(self))
 
     def __len__(self) -> int:
         return len(self.norms)

@@ -48,7 +48,7 @@ class Substitutes:
         """Return, for each sampled use, a unit vector of how well each substitute fits its close contexts."""
         uses, contexts = _close_contexts(self._sample)
         wanted, slots = np.unique(contexts, return_inverse=True)
-        vectors = self._sample.thesaurus.rows.take(np.sort(self.rows[:_BY_CONTEXT]))
+        vectors = self._sample.thesaurus.vectors.rows.take(np.sort(self.rows[:_BY_CONTEXT]))
         places = np.full(self._sample.thesaurus.width, len(wanted), np.int32)
         places[wanted] = np.arange(len(wanted))
         table = np.zeros((len(wanted) + 1, len(vectors)), np.float32)  # the last row takes all other contexts
