@@ -81,3 +81,8 @@ def test_a_pdf_that_is_damaged_or_unpacks_too_large_is_refused(tmp_path, monkeyp
     monkeypatch.setattr(limits, "MAX_PDF_MEMORY", 50 << 20)
     with pytest.raises(WordkinError, match="limit of 50 MiB"):
         read(pdf_file(tmp_path / "b.pdf", b"0 0 m 1 1 l S\n" * 2_000_000))
+
+
+def test_a_note_s_number_that_a_browser_sets_apart_stays_in_its_line(tmp_path):
+    page = drawn("(The harvest) Tj") + drawn("/F 6 Tf 64 7.5 Td (3) Tj") + drawn("68 0 Td (, I said.) Tj")
+    assert texts(pdf_file(tmp_path / "a.pdf", page)) == [["The harvest³, I said."]]

@@ -34,6 +34,7 @@ _PAGE_READER = Path(__file__).with_name("pdf_pages.py")
 _WATCH_SECONDS = 0.05
 # The page reader writes U+FFFD for an unreadable glyph, and a soft hyphen for one that ends a line.
 _LOST_TEXT = re.compile(r"\ufffd\ufffd|\ufffd\w|\w\ufffd")
+_UNREADABLE = re.compile(r"\b\w++(?:\ufffd++\w++)++|\ufffd+")  # with a word that it cuts in two
 _BROKEN_WORD = re.compile(r"\b(\w++)\u00ad\n++(\w++)")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _PAGE_NUMBER = re.compile(r"\d+|^[ivxl]+$")
@@ -53,7 +54,7 @@ def read(source: Input) -> Iterator[Passage]:
     _drop_running_heads(source, pages)
     # A sentence may run on to the next page.
     text = "\n".join(filter(None, ("\n".join(lines).strip() for lines in pages)))
-    text = re.sub("\ufffd+", " ", _unbroken(text.translate(_LIGATURES)))
+    text = _UNREADABLE.sub(" ", _unbroken(text.translate(_LIGATURES)))
     fields = flatten((name.lower(), document["about"].get(name)) for name in ("Title", "Author"))
     mode = source.options.lines or "wrapped"
     return prose_passages(Heading(source.file.name, fields), [to_utf8(text)], mode, source.options)

@@ -9,6 +9,7 @@ import re
 import sys
 import unicodedata
 from ctypes import c_double
+from math import cos
 from statistics import median_low
 from typing import Any
 
@@ -22,7 +23,8 @@ _ACCENTS = {accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´�
 _ACCENTS |= {"`": "\u0300", "^": "\u0302", "ˆ": "\u0302", "~": "\u0303", "ˇ": "\u030c"}
 _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _NO_CHARACTER = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff]")
-_DIGITS_AFTER_TEXT = re.compile(r"(?:(?<=[^\s\d])|(?<=[^\s\d] ))[0-9]{1,3}\b")
+_DIGITS_AFTER_TEXT = re.compile(r"(?<=[^\s\d])(?: |\r\n)?([0-9]{1,3})\b(?:\r\n)?")
+_LINE = re.compile(rf"\S[^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 # The places of the ligatures in TeX's two encodings.
 _TEX_LIGATURES = {first + n: each for first in (11, 27) for n, each in enumerate("ﬀﬁﬂﬃﬄ")}
@@ -40,9 +42,9 @@ class _Page:
         numbers = range(text_page.count_chars())
         codes = (api.FPDFText_GetUnicode(self._raw, n) for n in numbers)
         self._characters = [chr(code) if code <= sys.maxunicode else UNREADABLE for code in codes]
-        self._unmapped = [n for n in numbers if api.FPDFText_HasUnicodeMapError(self._raw, n) == 1]
-        self.guessed = _looks_like_words("".join(self._characters[n] for n in self._unmapped))
-        for n in self._unmapped:
+        unmapped = [n for n in numbers if api.FPDFText_HasUnicodeMapError(self._raw, n) == 1]
+        self.guessed = _looks_like_words("".join(self._characters[n] for n in unmapped))
+        for n in unmapped:
             code = self._characters[n]
             self._characters[n] = code.translate(_TEX_LIGATURES) if self.guessed else UNREADABLE
         for found in _NO_CHARACTER.finditer("".join(self._characters)):
@@ -59,55 +61,56 @@ class _Page:
         _, bottom, _, top = self._page.get_charbox(number, loose=True)
         return top - bottom
 
-    def _is_generated(self, number: int) -> bool:
-        """Whether PDFium put in this space or line end, for a gap that it saw."""
-        return api.FPDFText_IsGenerated(self._raw, number) == 1
+    def _is_letter_at(self, number: int, x: float) -> bool:
+        if not (0 <= number < len(self._text) and self._text[number].isalpha()):
+            return False
+        left, _, right, _ = self._page.get_charbox(number)
+        return left <= x <= right and self._text[number] not in _ACCENTS
 
     def _place_accent(self, number: int) -> None:
         """Join an accent to the letter that it is drawn over, as older TeX sets them."""
         left, _, right, _ = self._page.get_charbox(number)
         for other in (number + 1, number - 1, number + 2, number - 2):
-            if (
-                0 <= other < len(self._text)
-                and self._text[other].isalpha()
-                and self._text[other] not in _ACCENTS
-            ):
-                start, _, stop, _ = self._page.get_charbox(other)
-                if start <= (left + right) / 2 <= stop:
-                    letter = self._characters[other].replace("ı", "i") + _ACCENTS[self._text[number]]
-                    self._characters[other], self._characters[number] = (
-                        unicodedata.normalize("NFC", letter),
-                        "",
-                    )
-                    if abs(other - number) == 2 and self._is_generated(between := (other + number) // 2):
-                        self._characters[between] = ""
-                    return
+            if self._is_letter_at(other, (left + right) / 2):
+                letter = self._characters[other].replace("ı", "i") + _ACCENTS[self._text[number]]
+                self._characters[other] = unicodedata.normalize("NFC", letter)
+                self._characters[number], between = "", (other + number) // 2
+                if abs(other - number) == 2 and self._text[between] == " ":  # PDFium's, for the step back
+                    self._characters[between] = ""
+                return
 
-    def _raise_digits(self, start: int, stop: int) -> None:
-        """Write digits that stand above the line as superscripts, which the word rules know as note marks."""
-        spaced = self._text[start - 1] == " "
-        before = start - 1 - spaced
-        height = self._height(before)
-        if 0.15 * height < self._baseline(start) - self._baseline(before) < 0.7 * height:
-            self._characters[start:stop] = [_SUPERSCRIPTS[int(digit)] for digit in self._text[start:stop]]
-            self._characters[before + 1 : start] = [""] * spaced
+    def _raise_digits(self, found: re.Match[str]) -> str:
+        """Write small digits above the line as superscripts, which the word rules know as note marks.
+
+        PDFium may have given them a line of their own. Return the match without those line ends.
+        """
+        before, (start, stop), end = found.start() - 1, found.span(1), found.end()
+        height, baseline = self._height(before), self._baseline(before)
+        is_raised = 0.15 * height < self._baseline(start) - baseline < 0.7 * height
+        is_upright = cos(api.FPDFText_GetCharAngle(self._raw, start)) > 0.9
+        if not (is_raised and is_upright and self._height(start) < 0.9 * height):
+            return found[0]
+        self._characters[before + 1 : start] = [""] * (start - before - 1)
+        self._characters[start:stop] = [_SUPERSCRIPTS[int(digit)] for digit in found[1]]
+        if stop < end < len(self._text) and abs(self._baseline(end) - baseline) < 0.15 * height:
+            self._characters[stop:end] = ["", " " * self._text[end].isalnum()]
+            stop = end
+        return " " * (stop - found.start()) + self._text[stop:end]
 
     def lines(self) -> list[str]:
         """Return the lines, with an empty one between paragraphs."""
         for accent in _ACCENT.finditer(self._text):
             self._place_accent(accent.start())
-        for digits in _DIGITS_AFTER_TEXT.finditer(self._text):
-            self._raise_digits(*digits.span())
-        spans = [
-            found.span()
-            for found in re.finditer(rf"\S[^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?", self._text)
-        ]
+        layout = _DIGITS_AFTER_TEXT.sub(self._raise_digits, self._text)
+        spans = [found.span() for found in _LINE.finditer(layout)]
         baselines = [self._baseline(start) for start, _ in spans]
         steps = [above - below for above, below in zip(baselines[:1] + baselines, baselines, strict=False)]
         usual = median_low([step for step in steps if step > _LEAST_STEP] or [float("inf")])
         lines: list[str] = []
         for (start, stop), step in zip(spans, steps, strict=True):
             line = "".join(self._characters[start:stop]).strip()
+            if 2 * line.count(UNREADABLE) > len(line):  # what is left of it is mapped by chance
+                line = UNREADABLE * len(line)
             # A heading, or a paragraph's last line, leaves room that the next word could have taken.
             after_short = lines and line[:1].isupper() and len(line) > max(2 * len(lines[-1]), _LONG_LINE)
             lines += ["", line] if after_short or step > _PARAGRAPH_STEP * usual else [line]
