@@ -43,6 +43,7 @@ _WHOLE_PROCESSES = (
 )
 # Versions differ a little in their rules for words, and in whether a phrase may cross a sentence's end.
 _COUNT_TOLERANCE = 0.03
+_CACHING_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}  # as an installed package has it
 _ANSWERING = """
 import json, sys, time, wordkin
 corpus, clock = wordkin.open(sys.argv[1]), getattr(time, sys.argv[2])
@@ -62,7 +63,8 @@ class Version:
     """A wordkin with its index, and a process that keeps that open."""
 
     def __init__(self, source: Path | None, index: Path, cpu: bool, stack: ExitStack) -> None:
-        self.index, self.cpu, self.environment = index, cpu, {"PYTHONPATH": str(source)} if source else {}
+        self.index, self.cpu, self.environment = index, cpu, dict(_CACHING_BYTECODE)
+        self.environment |= {"PYTHONPATH": str(source)} if source else {}
         command = [sys.executable, "-c", _ANSWERING, str(index), "process_time" if cpu else "perf_counter"]
         pipe, environment = subprocess.PIPE, os.environ | self.environment
         self.process = stack.enter_context(
