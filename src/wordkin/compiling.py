@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -90,6 +91,37 @@ def _eight_signature(_: Any, array: Any, index: Any) -> Any:
     return types.UniTuple(array.dtype, 8)(array, types.int64), generate
 
 
+def _row_product_signature(_: Any, matrix: Any, row: Any, other: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array, number = context.make_array(matrix)(context, builder, arguments[0]), ir.IntType(64)
+        width, wide = builder.extract_value(array.shape, 1), ir.IntType(32)
+        starts = [builder.gep(array.data, [builder.mul(each, width)]) for each in arguments[1:]]
+        whole, eights = builder.and_(width, number(-16)), ir.VectorType(wide, 8)
+        lanes, rest = (cgutils.alloca_once_value(builder, zero) for zero in (eights(None), wide(0)))
+        with cgutils.for_range_slice(builder, number(0), whole, number(16)) as (at, _):
+            pointer = ir.VectorType(ir.IntType(8), 16).as_pointer()
+            loaded = (
+                builder.load(builder.bitcast(builder.gep(start, [at]), pointer), align=1) for start in starts
+            )
+            products = builder.mul(*(builder.sext(each, ir.VectorType(wide, 16)) for each in loaded))
+            # Adding the even products to the odd ones is part of the same instruction.
+            halves = (
+                builder.shuffle_vector(products, products, eights(list(range(n, 16, 2)))) for n in (0, 1)
+            )
+            builder.store(builder.add(builder.load(lanes), builder.add(*halves)), lanes)
+        with cgutils.for_range_slice(builder, whole, width, number(1)) as (at, _):
+            items = (builder.sext(builder.load(builder.gep(start, [at])), wide) for start in starts)
+            builder.store(builder.add(builder.load(rest), builder.mul(*items)), rest)
+        total = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(wide, [eights]), "llvm.vector.reduce.add.v8i32"
+        )
+        return builder.add(builder.call(total, [builder.load(lanes)]), builder.load(rest))
+
+    return types.int32(matrix, types.int64, types.int64), generate
+
+
+# The dot product of two rows of a contiguous matrix of signed bytes.
+row_product: Any = intrinsic(_row_product_signature)
 # Eight items of a contiguous array, from an index on. Where a processor is told not to guess, as in most
 # clouds, a load waits for every earlier store whose address is unknown. Loading ahead avoids most such waits.
 eight: Any = intrinsic(_eight_signature)

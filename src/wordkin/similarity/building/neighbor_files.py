@@ -1,5 +1,6 @@
 """The tasks that search for the candidates of a block of terms, and write their shortlists."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -123,33 +124,40 @@ class SearchTask:
     threads: int = field(default=1, repr=False)
 
 
+def _evidence(
+    folder: Path, files: RerankFiles, terms: Terms, rows: range, found: Found
+) -> Callable[[slice], dict[str, Array]]:
+    """Return a function that gives the rough evidence for a part of some rows."""
+    topics, apart = Arrays(folder, files.topics), _apart(folder, files, terms, rows, found.terms)
+
+    def evidence_of(part: slice) -> dict[str, Array]:
+        own, others = np.array(rows[part])[:, None], np.maximum(found.terms[part], 0, dtype=np.intp)
+        cosines = compiled_cosines(topics["topics"], topics["lengths"], own, others)
+        frequencies = terms.frequencies[own], terms.frequencies.take(others)
+        ratios = attractions(apart[part], *frequencies, terms.corpus_words)
+        return rough_evidence(found.scores[part], cosines, ratios)
+
+    return evidence_of
+
+
 def search_rows(folder: Path, task: SearchTask) -> Receipt:
     terms, settings = Terms(Arrays(folder, task.terms)), task.files.settings
-    search = task.files.open(folder)
-    most = max(len(search.vectors) - 1, 1)
-    count = min(candidate_count(settings, settings.neighbors), most)
-    size = min(shortlist_size(settings, settings.neighbors), most)
-    topics = Arrays(folder, task.reranking.topics) if task.reranking else {}
+    most = max(len(terms) - 1, 1)
+    count, size = (
+        min(number(settings, settings.neighbors), most) for number in (candidate_count, shortlist_size)
+    )
 
-    def narrowed(rows: Array, candidates: Array, overlaps: Array, apart: Array) -> dict[str, Array]:
-        columns = {"rows": candidates, "scores": overlaps}
-        if task.reranking:
-            own, others = rows[:, None], np.maximum(candidates, 0, dtype=np.intp)
-            cosines = compiled_cosines(topics["topics"], topics["lengths"], own, others)
-            frequencies = terms.frequencies[own], terms.frequencies.take(others)
-            columns |= rough_evidence(overlaps, cosines, attractions(apart, *frequencies, terms.corpus_words))
-        return best_columns(columns, size, ~(terms.nested(rows, candidates) | terms.displaced(candidates)))
-
-    def finish(rows: range, found: Found) -> StoredFile:
-        apart = (
-            _apart(folder, task.reranking, terms, rows, found.terms) if task.reranking else found.terms[:, :0]
-        )
-        whole, step = (
-            (np.arange(rows.start, rows.stop), found.terms, found.scores, apart),
-            -(-_PAIRS_AT_ONCE // count),
-        )
-        parts = [narrowed(*(each[at : at + step] for each in whole)) for at in range(0, len(rows), step)]
+    def write_shortlists(rows: range, found: Found) -> StoredFile:
+        evidence_of = _evidence(folder, task.reranking, terms, rows, found) if task.reranking else None
+        step, parts = max(_PAIRS_AT_ONCE // count, 1), []
+        for part in (slice(start, start + step) for start in range(0, len(rows), step)):
+            candidates = found.terms[part]
+            columns = {"rows": candidates} | (
+                evidence_of(part) if evidence_of else {"scores": found.scores[part]}
+            )
+            left_out = terms.nested(np.array(rows[part]), candidates) | terms.displaced(candidates)
+            parts.append(best_columns(columns, size, ~left_out))
         return write_arrays(folder, "shortlists", join_arrays(parts), scratch=True)
 
-    parts = search.run(task.rows, count, finish, task.threads)
+    parts = task.files.open(folder).run(task.rows, count, write_shortlists, task.threads)
     return Receipt({str(number): stored for number, stored in enumerate(parts)})

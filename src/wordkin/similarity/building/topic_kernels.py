@@ -1,9 +1,9 @@
 """The inner loops of the topic space and of re-ranking."""
 
-from numba import float32, int32, uint64
+from numba import float32, uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import kernel, prefetch
+from wordkin.compiling import kernel, prefetch, row_product
 
 _LINE = 64  # bytes in a cache line
 
@@ -42,10 +42,7 @@ def dot_products(vectors: Array, rows: Array, others: Array, products: Array) ->
         coming = others[min(pair + 8, len(rows) - 1)]
         for column in range(0, vectors.shape[1], _LINE):
             prefetch(vectors, coming * vectors.shape[1] + column)
-        row, other, total = uint64(rows[pair]), uint64(others[pair]), int32(0)
-        for column in range(vectors.shape[1]):
-            total = int32(total + int32(vectors[row, column]) * int32(vectors[other, column]))
-        products[pair] = total
+        products[pair] = row_product(vectors, rows[pair], others[pair])
 
 
 @kernel
