@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from support import make_index, random_corpus, texts_of
 
 import wordkin
+from wordkin.similarity.building import proximity_files
 from wordkin.similarity.kinds.abbreviation_finding import find_abbreviations
 from wordkin.similarity.kinds.abbreviations import AMBIGUOUS, CLEAR
 from wordkin.similarity.kinds.spelling import Signs, learn_habits, may_be_related, plainly_unrelated
@@ -25,6 +26,24 @@ def test_stored_kinds_equal_counted_ones(tmp_path, seed):
             # A pattern has no stored row, so its company is counted.
             counted = corpus.compare(f'[word="{word}"]', neighbor.term)
             assert (counted.kind, counted.contrast) == (neighbor.kind, neighbor.contrast)
+
+
+def test_the_company_of_common_terms_is_estimated_from_a_sample(
+    classes, class_documents, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(proximity_files, "_SAMPLED_USES", 200)
+    monkeypatch.setattr(proximity_files, "_STRETCH_WORDS", 7001)
+    corpora = classes, wordkin.build(class_documents, tmp_path / "index")
+    exact, estimated = (corpus.snapshot().thesaurus() for corpus in corpora)
+    rows, slots = np.nonzero(estimated.neighbor_rows[:] >= 0)
+    others, common = estimated.neighbor_rows[rows, slots], estimated.frequencies[rows] > 200
+    odds = estimated.lists["odds"][rows, slots]
+    truth = exact.lists["odds"][rows, (exact.neighbor_rows[rows] == others[:, None]).argmax(axis=1)]
+    assert (odds == truth)[~common].all() and not (odds == truth)[common].all()
+    assert np.corrcoef(odds[common], truth[common])[0, 1] > 0.7
+    meetings = [each.lists["meetings"][np.unique(rows[common])].sum() for each in (exact, estimated)]
+    assert meetings[1] == pytest.approx(meetings[0], rel=0.2)
+    assert (proximity_files.grade_pairs(estimated, rows, others)[0] == odds).all()  # in other stretches
 
 
 def test_words_set_side_by_side_contrast_and_words_that_share_a_topic_do_not(tmp_path):

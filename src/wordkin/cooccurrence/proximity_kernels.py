@@ -1,36 +1,73 @@
-"""The inner loop that counts, in a build, how often each term stands near each of its candidates."""
+"""The inner loops that count, in a build, how often each term stands near each of its candidates."""
 
 import numpy as np
-from numba import boolean, int64, uint16, uint64
+from numba import int64, uint16, uint32, uint64
 
 from wordkin.arrays import Array
 from wordkin.compiling import helper, kernel, lowest_bit, prefetch
 from wordkin.cooccurrence.count_kernels import NO_RANK, TAG_BITS, TAGS
+from wordkin.cooccurrence.ngrams import MOST_WORDS
+from wordkin.cooccurrence.proximity import FAR
 
-_AHEAD = 4
+SIEVE_SIZE = 1 << 16
+_GOLDEN = 0x9E3779B9  # its multiples spread evenly over 32 bits
+_AHEAD = 8
 _LINE = 16  # words in a cache line
-_OPENS = 1 << 15  # flags a word that may open a phrase among the neighbors
+_BEFORE, _AFTER = 44, 40  # the words looked at. As constants, they let the loops be unrolled
+assert _BEFORE >= FAR + MOST_WORDS - 1 and _AFTER >= FAR
+_OPENS, _FOLLOWS = 1 << 31, 1 << 30  # flag the first and the second word of a phrase among the candidates
+
+
+@kernel
+def sample_positions(
+    offsets: Array, positions: Array, origin: int, limits: Array, kept: tuple[Array, Array]
+) -> None:
+    """Keep the occurrences whose position in the corpus hashes to no more than their term's limit."""
+    kept_offsets, kept_positions = kept
+    size = uint64(0)
+    for term in range(len(limits)):
+        for at in range(uint64(offsets[term]), uint64(offsets[term + 1])):
+            kept_positions[size] = position = positions[at]
+            size += uint64(uint32((position + origin) * _GOLDEN) <= limits[term])
+        kept_offsets[term + 1] = size
 
 
 @helper
-def _mark(marks: Array, neighbors: Array, term: int, openers: tuple[Array, Array], on: bool) -> None:
-    """Give each neighbor one more than its slot, and flag the first words of phrases. Or clear all that."""
-    for slot in range(neighbors.shape[1]):
-        if neighbors[term, slot] >= 0:
-            row = uint64(neighbors[term, slot])
-            marks[row] = (marks[row] | slot + 1) * on
-            if len(openers[1]):
-                for at in range(openers[0][row], openers[0][row + uint64(1)]):
-                    marks[uint64(openers[1][at])] = (marks[uint64(openers[1][at])] | _OPENS) * on
+def _mark(
+    room: tuple[Array, ...], candidates: Array, openings: tuple[int, Array, Array], on: np.int64
+) -> None:
+    """Give each candidate one more than its slot, and flag the words that open a phrase. Or clear that."""
+    marks, sieve, _ = room
+    word_rows, offsets, ranks = openings
+    for slot in range(len(candidates)):
+        row = candidates[slot]
+        if row >= 0:
+            marks[uint64(row)] = (marks[uint64(row)] | slot + 1) * on
+            if row < word_rows:
+                sieve[uint16(row)] = on
+                continue
+            for at in range(offsets[row - word_rows], offsets[row - word_rows + 1]):
+                sieve[uint16(ranks[at, 0])] = on
+                for place, flag in enumerate((_OPENS, _FOLLOWS)):
+                    word = min(ranks[at, place], len(marks) - 1)
+                    marks[word] = (marks[word] | flag) * on
 
 
 @helper
-def _marked(marks: Array, words: Array, start: int, stop: int) -> np.uint64:
-    """Return a bit for each of up to 64 words, set where it is marked. A list of them would be slower."""
-    bits, last = uint64(0), uint64(len(marks) - 1)
-    for at in range(stop - 1, start - 1, -1):
-        bits += bits + uint64(marks[min(uint64(words[uint64(at)] >> TAG_BITS), last)] != 0)
+def _sifted(sieve: Array, words: Array, start: int, length: int) -> np.uint64:
+    """Return a bit for each of up to 64 words, set where it may be marked. A list of them would be slower."""
+    bits = uint64(0)
+    for group in range(length - 4, -1, -4):
+        four = uint64(0)
+        for lane in range(3, -1, -1):
+            four += four + uint64(sieve[uint16(words[uint64(start + group + lane)] >> TAG_BITS)])
+        bits = bits << uint64(4) | four
     return bits
+
+
+@helper
+def _mark_at(marks: Array, words: Array, position: np.int64) -> np.uint32:
+    return uint32(marks[min(uint64(words[uint64(position)] >> TAG_BITS), uint64(len(marks) - 1))])
 
 
 @helper
@@ -53,52 +90,51 @@ def count_proximity(
     text: tuple[Array, Array],
     phrases: tuple[Array, ...],
     occurrences: tuple[Array, ...],
-    lists: tuple[Array, tuple[Array, Array]],
-    limits: tuple[int, int, int, int, int],
-    room: tuple[Array, Array],
+    lists: tuple[Array, tuple[int, Array, Array]],
+    limits: tuple[int, int, int, int],
+    room: tuple[Array, ...],
     found: tuple[Array, ...],
 ) -> None:
-    """Write a sparse row for each term, with the four counts of each neighbor, at four times its slot.
+    """Write a sparse row for each term, with the four counts of each candidate, at four times its slot.
 
-    `room` has a mark for each term and one for all other words, and the tallies of each slot.
+    `room` has a mark for each term and one for all other words, a sieve that flags the low bits of the
+    marked ranks and so fits in the fastest cache, and the tallies of each slot.
     """
     words, document_starts = text
     phrase_index, phrase_starts, phrase_ends, phrase_rows = phrases
     offsets, positions, extents = occurrences
-    neighbors, openers = lists
-    closest, near, far, function_words, longest = limits
-    marks, tallies = room
+    candidates, openings = lists
+    closest, near, far, function_words = limits
+    marks, sieve, tallies = room
     found_offsets, contexts, counts = found
-    size, before_phrase = 0, longest - 1 if len(phrase_starts) else 0
-    for term in range(len(neighbors)):
+    size = 0
+    for term in range(len(candidates)):
         if offsets[term] < offsets[term + 1]:
-            _mark(marks, neighbors, term, openers, boolean(True))
+            _mark(room, candidates[term], openings, int64(1))
             for at in range(offsets[term], offsets[term + 1]):
                 coming = positions[uint64(min(at + _AHEAD, len(positions) - 1))]
-                for step in range(-far - before_phrase, far + _LINE, _LINE):
-                    prefetch(words, coming + step)
+                for step in range(-_BEFORE, _AFTER + _LINE, _LINE):
+                    prefetch(words, coming + min(step, _AFTER))
                 prefetch(document_starts, coming >> 6)
                 start = int64(positions[uint64(at)])
-                end, lowest = start + extents[uint64(term)], start - far - before_phrase
-                before = _marked(marks, words, lowest, start)
-                after = _marked(marks, words, end + 1, end + far + 1)
+                end = start + extents[uint64(term)]
+                before = _sifted(sieve, words, start - _BEFORE, _BEFORE)
+                after = _sifted(sieve, words, end + 1, _AFTER)
                 while before | after:
                     if before:
-                        first, before = lowest + int64(lowest_bit(before)), before & before - uint64(1)
+                        first, before = (
+                            start - _BEFORE + int64(lowest_bit(before)),
+                            before & before - uint64(1),
+                        )
                     else:
                         first, after = end + 1 + int64(lowest_bit(after)), after & after - uint64(1)
-                    mark = marks[uint64(min(words[uint64(first)] >> TAG_BITS, len(marks) - 1))]
-                    last, span = first, len(phrase_starts)
-                    if mark & _OPENS:
+                    mark, last, span = _mark_at(marks, words, first), first, len(phrase_starts)
+                    if mark & _OPENS and _mark_at(marks, words, first + 1) & _FOLLOWS:
                         span = int64(phrase_index[first >> 6])
                         while span < len(phrase_starts) and phrase_starts[span] < first:
                             span += 1
                     while True:  # the word itself, and then each phrase that starts with it
-                        slot, left, right = (
-                            uint64(mark & uint16(_OPENS - 1)),
-                            min(end, last),
-                            max(start, first),
-                        )
+                        slot, left, right = uint64(mark & _FOLLOWS - 1), min(end, last), max(start, first)
                         if right - left > near:
                             if right - left <= far:
                                 tallies[slot, 3] += not _any_bit(document_starts, left + 1, right - left)
@@ -110,11 +146,11 @@ def count_proximity(
                         if span == len(phrase_starts) or phrase_starts[span] != first:
                             break
                         mark, last, span = marks[phrase_rows[span]], int64(phrase_ends[span]), span + 1
-            _mark(marks, neighbors, term, openers, boolean(False))
-            for slot in range(1, len(tallies)):
-                if tallies[slot, 0] | tallies[slot, 3]:
+            _mark(room, candidates[term], openings, int64(0))
+            for listed in range(1, len(tallies)):
+                if tallies[listed, 0] | tallies[listed, 3]:
                     for count in range(4):
-                        contexts[size], counts[size] = 4 * slot - 4 + count, tallies[slot, count]
-                        size += tallies[slot, count] > 0
-                        tallies[slot, count] = 0
+                        contexts[size], counts[size] = 4 * listed - 4 + count, tallies[listed, count]
+                        size += tallies[listed, count] > 0
+                        tallies[listed, count] = 0
         found_offsets[term + 1] = size

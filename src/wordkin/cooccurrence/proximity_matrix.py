@@ -2,23 +2,34 @@
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, offsets_of, read_only
+from wordkin.arrays import Array, offsets_of, read_only
+from wordkin.cooccurrence.count_kernels import NO_RANK
 from wordkin.cooccurrence.matrix import Counts
 from wordkin.cooccurrence.ngrams import MOST_WORDS
 from wordkin.cooccurrence.proximity import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR
-from wordkin.cooccurrence.proximity_kernels import count_proximity
+from wordkin.cooccurrence.proximity_kernels import SIEVE_SIZE, count_proximity, sample_positions
 from wordkin.cooccurrence.ranked_text import Occurrences, RankedTerms, Text
 
 PROXIMITY_ENTRIES = 8 * (FAR + 2 * MOST_WORDS + 1)  # the most that one occurrence brings
 
 
-def _first_words(terms: RankedTerms) -> tuple[Array, Array]:
-    """Return, as offsets and entries, the rows of the words that may open each row that is a phrase."""
-    keys = np.empty(0, np.int64)
-    if lexicon := terms.lexicon:
-        firsts = np.minimum(terms.arrays["ranks"][lexicon.readings[:, 0]], len(terms))
-        keys = distinct(lexicon.owners.astype(np.int64) + terms.word_rows << 32 | firsts)
-    return offsets_of(np.bincount(keys >> 32, minlength=len(terms))).astype(np.int32), keys.astype(np.int32)
+def sampled(occurrences: Occurrences, shares: Array, origin: int) -> Occurrences:
+    """Return about such a share of each term's occurrences, chosen by their positions in the corpus alone."""
+    if (shares >= 1).all():
+        return occurrences
+    offsets, positions = np.zeros(len(shares) + 1, np.int64), np.empty(len(occurrences.positions), np.uint32)
+    limits = (shares * np.iinfo(np.uint32).max).astype(np.uint32)
+    sample_positions(occurrences.offsets, occurrences.positions, origin, limits, (offsets, positions))
+    return Occurrences(offsets, positions[: offsets[-1]], occurrences.extents)
+
+
+def _openings(terms: RankedTerms) -> tuple[int, Array, Array]:
+    """Return the first phrase's row, and as offsets and entries, the ranks of each one's first two words."""
+    if not (lexicon := terms.lexicon):
+        return len(terms), np.zeros(1, np.int64), np.empty((0, 2), np.int64)
+    ranks = terms.arrays["ranks"][lexicon.readings[np.argsort(lexicon.owners), :2]]
+    offsets = offsets_of(np.bincount(lexicon.owners, minlength=len(lexicon)))
+    return terms.word_rows, offsets, np.ascontiguousarray(np.minimum(ranks, NO_RANK), np.int64)
 
 
 def proximity_counts(text: Text, occurrences: Occurrences, terms: RankedTerms, neighbors: Array) -> Counts:
@@ -32,9 +43,13 @@ def proximity_counts(text: Text, occurrences: Occurrences, terms: RankedTerms, n
         (text.words, text.document_starts),
         (text.phrase_index, text.phrases.starts, text.phrases.ends, text.phrases.phrases),
         tuple(occurrences),
-        (read_only(neighbors), _first_words(terms)),
-        (CLOSEST, NEAR, FAR, FUNCTION_WORDS, MOST_WORDS),
-        (np.zeros(len(terms) + 1, np.uint16), np.zeros((neighbors.shape[1] + 1, COUNTS), np.uint32)),
+        (read_only(neighbors), _openings(terms)),
+        (CLOSEST, NEAR, FAR, FUNCTION_WORDS),
+        (
+            np.zeros(len(terms) + 1, np.uint32),
+            np.zeros(SIEVE_SIZE, np.uint8),
+            np.zeros((neighbors.shape[1] + 1, COUNTS), np.uint32),
+        ),
         found,
     )
     return Counts(*found).span(0, len(neighbors))

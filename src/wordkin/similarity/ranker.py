@@ -104,7 +104,7 @@ def _remoteness(inputs: Values) -> Array | float:
     if "family topic" not in inputs:
         return 0
     far_down = (-0.3 - inputs["score for head"]).clip(0, 1)
-    penalty: Array = 20 * far_down * np.maximum(0.2 - inputs["family topic"], 0)
+    penalty: Array = 20 * far_down * (0.2 - inputs["family topic"]).clip(0, 2)
     return penalty
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.search.vectors import best_of, ranking_keys
 
 _LEAST_SHORTLIST, _LEAST_CANDIDATES = 100, 150
 _HEAD_START = np.float32(0.01)  # lets topic and attraction order the pairs that share next to no context
@@ -51,11 +50,14 @@ def best_columns(columns: Mapping[str, Array], count: int, eligible: Array | boo
     A tie goes to the earlier entry. Short rows end in -1 for "rows", and 0 for the rest.
     """
     rows = columns["rows"]
-    scores = columns["scores"] * (eligible & (rows >= 0))
-    slots, _ = best_of(ranking_keys(np.arange(rows.shape[1]), scores), count)
-    places, missing = slots + np.arange(len(rows))[:, None] * rows.shape[1], slots < 0
-    best = {}
+    # Sorting one number of 64 bits, made of a score and its place, is much faster than `argsort`.
+    keys = np.zeros((len(rows), max(rows.shape[1], count)), [("place", "<u4"), ("score", "<f4")])
+    keys["place"][:, : rows.shape[1]] = ~np.arange(rows.size, dtype=np.uint32).reshape(rows.shape)
+    keys["score"][:, : rows.shape[1]] = columns["scores"] * (eligible & (rows >= 0))
+    keys.view("<u8").sort()
+    keys, best = keys[:, : -count - 1 : -1], {}
+    places, missing = (~keys["place"]).astype(np.intp), np.flatnonzero(keys["score"] == 0)
     for key, values in columns.items():
-        best[key] = values.take(places) if values.size else np.empty(slots.shape, values.dtype)
-        best[key][missing] = -(key == "rows")
+        best[key] = values.take(places, mode="clip") if values.size else np.empty(places.shape, values.dtype)
+        best[key].put(missing, -(key == "rows"))
     return best

@@ -163,7 +163,9 @@ class Thesaurus:
         """Return the texts of many ascending rows."""
         words, keys = self.terms.arrays["words"][rows], self.index.vocabulary(self.settings.unit).keys
         texts = [key.partition(KEY_SEPARATOR)[0] for key in keys.strings.take(words[words >= 0]).tolist()]
-        return texts + [self.label(row)[0] for row in rows[words < 0].tolist()]
+        if lexicon := self.terms.lexicon:
+            texts += lexicon.texts.take(rows[words < 0] - self.terms.word_rows).tolist()
+        return texts
 
     @cached_property
     def habits(self) -> Habits:

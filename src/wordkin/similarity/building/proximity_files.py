@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wordkin.arrays import Array, offsets_of, run_starts
+from wordkin.arrays import Array, run_starts
 from wordkin.cooccurrence.matrix import Counts
 from wordkin.cooccurrence.proximity import COUNTS
-from wordkin.cooccurrence.proximity_matrix import PROXIMITY_ENTRIES, proximity_counts
+from wordkin.cooccurrence.proximity_matrix import PROXIMITY_ENTRIES, proximity_counts, sampled
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.similarity.building.counting import Block, collect
 from wordkin.similarity.building.row_files import RowFiles
@@ -19,31 +19,23 @@ from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.receipts import Receipt
 
 _STRETCH_WORDS = 1 << 22
-# A word as common as "the" is looked at in one place of 16, which is plenty.
-_THINNED_SHARE, _THINNED_COUNT, _THINNING = 0.002, 20_000, 16
+_SAMPLED_USES = 5000  # of a common term. Fewer would blur its contrasts
 
 
-def _thinned_rows(terms: Terms) -> int:
-    least = max(_THINNED_SHARE * terms.corpus_words, _THINNED_COUNT)
-    return int(np.count_nonzero(terms.frequencies[: terms.word_rows] > least))
-
-
-def _thinned(occurrences: Occurrences, rows: int, origin: int) -> Occurrences:
-    """Return the occurrences, keeping for the first `rows` only those at every 16th corpus position."""
-    offsets, positions, extents = occurrences
-    border = offsets[rows]
-    kept = np.flatnonzero(positions[:border] % np.uint32(_THINNING) == -origin % _THINNING)
-    lengths = np.append(np.diff(kept.searchsorted(offsets[: rows + 1])), np.diff(offsets[rows:]))
-    return Occurrences(offsets_of(lengths), np.append(positions[kept], positions[border:]), extents)
+def _shares(frequencies: Array) -> Array:
+    return np.minimum(_SAMPLED_USES / frequencies, 1)
 
 
 def company_in(text: Text, occurrences: Occurrences, rows: range, terms: Terms, neighbors: Array) -> Counts:
-    """Return the `proximity_counts` of some rows. Those of the commonest words are estimated."""
-    if thinned := min(max(_thinned_rows(terms) - rows.start, 0), len(rows)):
-        occurrences = _thinned(occurrences, thinned, text.start)
-    counted = proximity_counts(text, occurrences, terms, neighbors)
-    counted.counts[: counted.offsets[thinned]] *= _THINNING
-    return counted
+    """Return the `proximity_counts` of a sample of the occurrences of some rows."""
+    sample = sampled(occurrences, _shares(terms.frequencies[rows.start : rows.stop]), text.start)
+    return proximity_counts(text, sample, terms, neighbors)
+
+
+def _graded(counts: Array, terms: Terms, rows: Array, others: Array) -> dict[str, Array]:
+    """Return the grades of some pairs, from the counts that `company_in` gave."""
+    own, theirs = terms.frequencies[rows], terms.frequencies[others]
+    return graded(counts / _shares(own)[:, None], own, theirs, terms.corpus_words)
 
 
 def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) -> dict[str, Array]:
@@ -55,9 +47,8 @@ def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) 
     owners = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(pairs)))
     counts[owners, counted.contexts % COUNTS] = counted.counts
     own, slots = np.divmod(pairs[starts], width)
-    frequencies = terms.frequencies[own + first_row], terms.frequencies[neighbors[own, slots]]
     grades = {}
-    for key, values in graded(counts, *frequencies, terms.corpus_words).items():
+    for key, values in _graded(counts, terms, own + first_row, neighbors[own, slots]).items():
         grades[key] = np.zeros((rows, width), values.dtype)
         grades[key][own, slots] = values
     return grades
@@ -106,6 +97,5 @@ def grade_pairs(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
         counts.ravel()[np.repeat(offsets[:-1] * COUNTS, np.diff(found.offsets)) + found.contexts] += (
             found.counts
         )
-    frequencies = terms.frequencies[keys >> 32], terms.frequencies[keys & 0xFFFFFFFF]
-    grades = graded(counts, *frequencies, terms.corpus_words)
+    grades = _graded(counts, terms, keys >> 32, keys & 0xFFFFFFFF)
     return np.array([grades["odds"], grades["meetings"]])[:, places]

@@ -24,7 +24,7 @@ from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.blas import one_blas_thread
 
-_PAIRS_AT_ONCE = 1 << 14  # their inputs stay in the cache
+_PAIRS_AT_ONCE = 1 << 15  # their inputs stay in the cache
 _PAIRS_IN_TASK = 1 << 19
 
 
@@ -41,7 +41,7 @@ class RankTask:
 def _runs(rare: Array, width: int) -> Iterator[slice]:
     """Yield runs of headwords that are all rare, or none."""
     for start, stop in pairwise([*run_starts(rare).tolist(), len(rare)]):
-        step = max(1, _PAIRS_AT_ONCE // width) * (2 if rare[start] else 1)
+        step = max(1, _PAIRS_AT_ONCE // width) * (3 if rare[start] else 1)
         yield from (slice(first, min(first + step, stop)) for first in range(start, stop, step))
 
 
@@ -74,12 +74,13 @@ def grade_company(build: Build) -> RowFiles:
     return RowFiles.of(build.folder, graded)
 
 
-def rank(build: Build) -> None:
-    grades, terms = grade_company(build), len(build.terms)
+def rank(build: Build, grades: RowFiles) -> None:
+    terms = len(build.terms)
     step = LISTS_IN_BLOCK * max(_PAIRS_IN_TASK // (LISTS_IN_BLOCK * _width(build)), 1)
     shared = build.files["traits"], terms, build.terms.corpus_words, build.settings.neighbors
     spans = (range(start, min(start + step, terms)) for start in range(0, terms, step))
     tasks = [
         RankTask(rows, (build.shortlists.covering(rows), grades.covering(rows)), *shared) for rows in spans
     ]
-    build.keep("neighbors", build.stage("Ranking", rank_block, tasks))
+    with one_blas_thread():  # once for all local tasks, since setting the limit is slow
+        build.keep("neighbors", build.stage("Ranking", rank_block, tasks))

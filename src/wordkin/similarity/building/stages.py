@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from wordkin.similarity.building.counting import (
 from wordkin.similarity.building.neighbor_files import (
     RerankFiles,
 )
-from wordkin.similarity.building.ranking import rank
+from wordkin.similarity.building.ranking import grade_company, rank
 from wordkin.similarity.building.searching import find_neighbors, prepare_search
 from wordkin.similarity.building.topics import (
     FITTED_TERMS,
@@ -36,7 +37,7 @@ from wordkin.similarity.building.topics import (
     project_block,
     weigh_topics,
 )
-from wordkin.similarity.building.traits import survey
+from wordkin.similarity.building.traits import encode_terms, survey
 from wordkin.similarity.building.vector_files import Weighing, context_table, margins_of, weigh_block
 from wordkin.similarity.kinds.abbreviation_finding import find_abbreviations
 from wordkin.similarity.settings import settings_for, stored_settings
@@ -50,11 +51,13 @@ from wordkin.storage.writer import discard
 from wordkin.workers.pool import Pool
 from wordkin.workers.progress import progress_bar
 
+Result = TypeVar("Result")
+
 _CANONICAL_RELATIONS = ("subject", "object", "indirect_object")
 
 
 @contextmanager
-def _in_background(job: Callable[[], StoredFile], threaded: bool) -> Iterator[Callable[[], StoredFile]]:
+def _in_background(job: Callable[[], Result], threaded: bool) -> Iterator[Callable[[], Result]]:
     """Start a job on a thread, and yield a function that waits for it. Leaving the block stops it."""
     abandoned = threading.Event()
     with stop_when(abandoned):
@@ -164,6 +167,14 @@ def _write_abbreviations(build: Build) -> StoredFile:
     return write_arrays(build.folder, "abbreviations", found.arrays())
 
 
+def _rank(build: Build) -> None:
+    # The survey is mostly Python too, and company is counted by a kernel.
+    with _in_background(partial(survey, build, encode_terms(build)), build.needs.threads > 1) as surveyed:
+        grades = grade_company(build)
+        build.files |= surveyed()
+    rank(build, grades)
+
+
 def run_stages(build: Build) -> ThesaurusEntry:
     if not len(build.terms):
         build.files["abbreviations"] = _write_abbreviations(build)
@@ -173,8 +184,7 @@ def run_stages(build: Build) -> ThesaurusEntry:
     # Abbreviations are found in Python, so beside the search, whose kernels do not need the GIL.
     with _in_background(partial(_write_abbreviations, build), build.needs.threads > 1) as abbreviations:
         find_neighbors(build, files, reranking)
-        survey(build)
-        rank(build)
+        _rank(build)
         build.files["abbreviations"] = abbreviations()
     return build.entry()
 

@@ -1,7 +1,5 @@
 """Builds what the ranker knows of each term: the signals' traits, the spelling habits and the embeddings."""
 
-from functools import partial
-
 import numpy as np
 
 from wordkin.arrays import Array
@@ -15,7 +13,7 @@ from wordkin.similarity.signals.base import SURVEYED_CANDIDATES, Described, Surv
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.topic_vectors import topic_vectors, unit_rows
 from wordkin.stopping import checkpoint
-from wordkin.storage.files import write_arrays
+from wordkin.storage.files import StoredFile, write_arrays
 from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance, progress_bar
 
@@ -62,23 +60,28 @@ def _described(build: Build, texts: list[str]) -> Values:
     return join_arrays(parts)
 
 
-def survey(build: Build) -> None:
-    """Store what the shortlists tell of each term and of the corpus's spelling."""
-    thesaurus, embeddings = Thesaurus(build.index, entry=build.entry()), {}
-    texts, shown = thesaurus.texts(np.arange(len(thesaurus))), build.pool.show_progress
-    if build.encoder:
-        with progress_bar("Encoding terms", len(texts), "term", shown):
-            embeddings = embeddings_of(build.encoder, texts, build.needs.threads)
-    with progress_bar("Surveying terms", 1, "thesaurus", shown):
-        closest = build.shortlists.read(build.folder, "rows", range(len(texts)), SURVEYED_CANDIDATES)
-        habits = habits_of(thesaurus, texts, closest)
-        build.files["habits"] = write_arrays(build.folder, "habits", habits.arrays())
-        vectors = {**(thesaurus.arrays("topics") if build.settings.rerank else {}), **embeddings}
-        whole = Survey(build.index, build.settings, build.terms, texts, closest, vectors, compiled_cosines)
-        jobs = [
-            partial(_described, build, texts),
-            *(partial(job, whole) for job in ranker.surveys(build.settings)),
-        ]
-        found = map_threads(lambda job: job(), jobs, build.needs.threads)
-        traits = {name: values for each in found for name, values in each.items()}
-        build.files["traits"] = write_arrays(build.folder, "traits", traits | embeddings)
+def encode_terms(build: Build) -> Values:
+    """Return the embeddings of a build with a model."""
+    if not build.encoder:
+        return {}
+    texts = Thesaurus(build.index, entry=build.entry()).texts(np.arange(len(build.terms)))
+    with progress_bar("Encoding terms", len(texts), "term", build.pool.show_progress):
+        return embeddings_of(build.encoder, texts, build.needs.threads)
+
+
+def survey(build: Build, embeddings: Values) -> dict[str, StoredFile]:
+    """Write what the shortlists tell of each term and of the corpus's spelling."""
+    thesaurus, settings = Thesaurus(build.index, entry=build.entry()), build.settings
+    texts = thesaurus.texts(np.arange(len(thesaurus)))
+    closest = build.shortlists.read(build.folder, "rows", range(len(texts)), SURVEYED_CANDIDATES)
+    habits, traits = habits_of(thesaurus, texts, closest), _described(build, texts)
+    vectors = {**(thesaurus.arrays("topics") if settings.rerank else {}), **embeddings}
+    whole = Survey(
+        build.index, settings, build.terms, texts, dict(traits), closest, vectors, compiled_cosines
+    )
+    for found in map_threads(lambda job: job(whole), ranker.surveys(settings), min(build.needs.threads, 2)):
+        traits |= found
+    return {
+        "habits": write_arrays(build.folder, "habits", habits.arrays()),
+        "traits": write_arrays(build.folder, "traits", traits | embeddings),
+    }

@@ -40,6 +40,7 @@ class Survey:
     settings: Settings
     terms: Terms
     texts: Sequence[str]
+    described: Values  # what the signals' `describe` gave
     shortlists: Array  # each term's first SURVEYED_CANDIDATES; -1 pads a row
     vectors: Mapping[str, Array]  # the topic vectors and the encoder's, where there are any
     cosines: Cosines

@@ -4,8 +4,8 @@ A form of the headword is no synonym, and a synonym is inflected as the headword
 "vehicles", that also speaks for "car" and "vehicle".
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -28,9 +28,9 @@ def _close_pairs(thesaurus: Survey) -> tuple[Array, Array, Array]:
     return rows, closest[rows, slots].astype(np.int64), slots
 
 
-def _rules(texts: Sequence[str], rows: Array, others: Array) -> list[tuple[str, str, float]]:
+def _rules(thesaurus: Survey, rows: Array, others: Array) -> list[tuple[str, str, float]]:
     """Return the recurring swaps of a base's ending for a longer one, each with its strength up to 1."""
-    starts, counts = packed_letters(texts), Counter[tuple[str, str]]()
+    texts, starts, counts = thesaurus.texts, thesaurus.described["start"], Counter[tuple[str, str]]()
     alike = shared_letters(starts[rows], starts[others]) >= _LEAST_STEM
     for row, other in zip(rows[alike].tolist(), others[alike].tolist(), strict=True):
         shorter, longer = sorted((texts[row], texts[other]), key=len)
@@ -43,20 +43,19 @@ def _rules(texts: Sequence[str], rows: Array, others: Array) -> list[tuple[str, 
 
 def _bases(thesaurus: Survey, rules: list[tuple[str, str, float]]) -> tuple[Array, Array, Array]:
     """Return each term's base (or itself), the strength of the rule that leads there, and its own forms."""
-    texts, frequencies = thesaurus.texts, thesaurus.terms.frequencies.tolist()
-    row_of = {text: row for row, text in reversed(list(enumerate(texts)))}
-    by_last = defaultdict[str, list[tuple[str, str, float]]](list)
-    for rule in reversed(rules):  # so that the strongest is the last to apply
-        by_last[rule[1][-1]].append(rule)
-    bases = np.array([row_of[text] for text in texts])
+    texts, frequencies, ends = thesaurus.texts, thesaurus.terms.frequencies, thesaurus.described["end"]
+    row_of = dict(zip(reversed(texts), reversed(range(len(texts))), strict=True))
+    bases = np.fromiter(map(row_of.__getitem__, texts), np.int64, len(texts))
     strengths, forms = np.zeros((2, len(texts)), np.float32)
-    for row, text in enumerate(texts):
-        for bare, ending, strength in by_last.get(text[-1:], ()):
-            if text.endswith(ending) and len(text) - len(ending) >= _LEAST_STEM:
-                base = row_of.get(text[: -len(ending)] + bare)
-                if base is not None and frequencies[base] * _RAREST_BASE > frequencies[row]:
-                    bases[row], strengths[row] = base, strength
-                    forms[base] += 1
+    for bare, ending, strength in reversed(rules):  # so that the strongest is the last to apply
+        size, wanted = len(ending), packed_letters([ending[::-1]])
+        long_enough = thesaurus.described["length"] >= _LEAST_STEM + size
+        rows = np.flatnonzero((ends & np.uint64(256**size - 1) == wanted) & long_enough)
+        words = map(texts.__getitem__, rows.tolist())
+        found = np.array([row_of.get(w[:-size] + bare, -1) if w.endswith(ending) else -1 for w in words], int)
+        fits = (found >= 0) & (frequencies[found] * _RAREST_BASE > frequencies[rows])
+        bases[rows[fits]], strengths[rows[fits]] = found[fits], strength
+        np.add.at(forms, found[fits], 1)
     return bases, strengths, forms
 
 
@@ -82,17 +81,20 @@ def _pooled_topics(thesaurus: Survey, families: Array) -> Values:
     members = members[np.argsort(families[members], kind="stable")]
     for part in np.split(members, run_starts(families[members])[_FAMILIES_AT_ONCE::_FAMILIES_AT_ONCE]):
         starts = run_starts(families[part])
-        sums = np.add.reduceat(topics[part] * weights[part, None], starts)
+        sizes, sums = np.diff(starts, append=len(part)), np.zeros((len(starts), topics.shape[1]), np.float32)
+        for place in range(sizes.max(initial=0)):  # several times as fast as `np.add.reduceat`
+            rows = part[starts[sizes > place] + place]
+            sums[sizes > place] += topics[rows] * weights[rows, None]
         pooled[families[part[starts]]] = in_bytes(sums)[0]
     return {"family topics": pooled, "family lengths": lengths_of(pooled)}
 
 
 def survey(thesaurus: Survey) -> Values:
     close, frequencies = _close_pairs(thesaurus), thesaurus.terms.frequencies
-    bases, strengths, forms = _bases(thesaurus, _rules(thesaurus.texts, *close[:2]))
+    bases, strengths, forms = _bases(thesaurus, _rules(thesaurus, *close[:2]))
     _, leaders, groups = np.unique(bases[bases[bases]], return_index=True, return_inverse=True)
     families = leaders[groups].astype(np.int32)  # a family goes by its first row
-    last_letters = packed_letters([text[-1:] for text in thesaurus.texts]).astype(np.uint8)
+    last_letters = thesaurus.described["end"].astype(np.uint8)
     return {
         "family": families,
         "inflected": strengths,
@@ -110,9 +112,10 @@ def measure(pairs: Pairs) -> Values:
     ours, theirs = np.broadcast_arrays(head["family"], candidate["family"])
     known = not (head.borrowed or candidate.borrowed)
     same_stem = known or shared_letters(head["start"], candidate["start"]) >= _LEAST_STEM
-    pooled = (np.maximum(ours, theirs) < _ROWS) & (head["family size"] + candidate["family size"] > 0) & known
-    families, votes = (ours[pooled], theirs[pooled]), np.zeros(ours.shape, np.float32)
-    votes[pooled] = stored["votes"][locate(stored["linked families"], _key(*families))]
+    has_forms = head["family size"] + candidate["family size"] > 0
+    pooled = np.flatnonzero((np.maximum(ours, theirs) < _ROWS) & has_forms & known)
+    families, votes = (ours.take(pooled), theirs.take(pooled)), np.zeros(ours.shape, np.float32)
+    votes.put(pooled, stored["votes"].take(locate(stored["linked families"], _key(*families))))
     inputs = {
         "same family": (ours == theirs) & same_stem,
         "same inflection": head["inflection"] == candidate["inflection"],
@@ -120,7 +123,7 @@ def measure(pairs: Pairs) -> Values:
     }
     if "topic" in pairs.evidence:
         topic = inputs["family topic"] = pairs.evidence["topic"].astype(np.float32)
-        topic[pooled] = pairs.cosines(stored["family topics"], stored["family lengths"], *families)
+        topic.put(pooled, pairs.cosines(stored["family topics"], stored["family lengths"], *families))
     for trait in ("inflected", "forms", "family size", "family share"):
         inputs |= pairs.both(trait)
     return inputs

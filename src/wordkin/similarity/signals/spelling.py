@@ -11,7 +11,7 @@ from wordkin.similarity.signals.base import Described, Pairs, Reason, Signal, Va
 def packed_letters(texts: Sequence[str]) -> Array:
     """Return the first eight letters of each text as one number, a byte each, the first lowest."""
     letters = np.array(texts, "U8").view(np.uint32)
-    return np.where(letters > 0, letters % 255 + 1, 0).astype(np.uint8).view("<u8")
+    return ((letters % 255 + 1) * (letters > 0)).astype(np.uint8).view("<u8")
 
 
 def shared_letters(first: Array, second: Array) -> Array:
@@ -25,7 +25,7 @@ def describe(terms: Described) -> Values:
     return {
         "start": packed_letters(texts),
         "end": packed_letters([text[::-1] for text in texts]),
-        "length": np.array([min(len(text), 30) for text in texts], np.int8),
+        "length": np.fromiter(map(len, texts), int, len(texts)).clip(0, 30).astype(np.int8),
         "phrase": np.array([" " in text for text in texts]),
         "letters": np.array([text.isalpha() or not any(map(str.isdigit, text)) for text in texts]),
     }
@@ -39,7 +39,7 @@ def measure(pairs: Pairs) -> Values:
         "shared start": start,
         "shared end": end,
         "same last letter": end > 0,
-        "after shared start": np.minimum(np.maximum(head["length"], candidate["length"]) - start, 6),
+        "after shared start": (np.maximum(head["length"], candidate["length"]) - start).clip(-8, 6),
         "starts with the other": start >= shorter,
         "ends with the other": end >= shorter,
         **pairs.both("phrase"),

@@ -8,8 +8,8 @@ from wordkin.similarity.signals.base import Pairs, Reason, Signal, Values, log
 
 
 def measure(pairs: Pairs) -> Values:
-    cosine = pairs.evidence["topic"]
-    return {"topic": cosine, "log topic": log(np.maximum(cosine, 0), 0.01)}
+    cosine = pairs.evidence["topic"].astype(np.float32)
+    return {"topic": cosine, "log topic": log(cosine.clip(0, 1), 0.01)}
 
 
 def reasons(inputs: Mapping[str, float]) -> Iterator[Reason]:

@@ -9,6 +9,7 @@ from wordkin.lookup.segment import Segment
 from wordkin.matching.where import select
 from wordkin.similarity.signals.base import Pairs, Reason, Signal, Survey, Values
 from wordkin.stopping import checkpoint
+from wordkin.storage.files import Arrays
 from wordkin.storage.strings import Strings, padded
 
 # Where this share of the common words have capitals, the language gives them to all nouns, as German does.
@@ -22,31 +23,30 @@ def _capitalized(spellings: Strings) -> Array:
     return flags
 
 
-def _piece_counts(segment: Segment, chosen: Array | None) -> list[Array]:
-    """Count each piece's uses: those inside a sentence, and those of them with a capital."""
-    spellings, pieces, starts = (
-        segment.piece_spellings,
-        segment.pieces(slice(None)),
-        segment.sentence_starts,
-    )
-    opening = pieces[starts if chosen is None else starts[chosen[starts]]]
-    uses = np.bincount(pieces if chosen is None else pieces[chosen], minlength=len(spellings))
-    inside = uses - np.bincount(opening, minlength=len(spellings))
-    return [inside, inside * _capitalized(segment.spellings)[spellings]]
+def _spelling_counts(segment: Segment, chosen: Array | None) -> list[Array]:
+    """Count the uses of each spelling that open a sentence, and its other uses if it has a capital."""
+    spellings, starts = segment.piece_spellings, segment.sentence_starts
+    capitalized = segment.by_word(_capitalized(segment.spellings).take(spellings))
+    capitalized[starts] = False
+    if chosen is not None:
+        starts, capitalized = starts[chosen[starts]], capitalized & chosen
+    uses = (spellings.take(segment.pieces(positions)) for positions in (starts, np.flatnonzero(capitalized)))
+    return [np.bincount(each, minlength=len(segment.spellings)) for each in uses]
 
 
 def survey(thesaurus: Survey) -> Values:
     index, terms, unit = thesaurus.index, thesaurus.terms, thesaurus.settings.unit
     selection, words = select(index, thesaurus.settings.where), terms.word_rows
     totals = np.zeros((2, words + 1))
-    for number in range(len(index.manifest.segments)):
+    for number, entry in enumerate(index.manifest.segments):
         checkpoint()
-        segment = index.segment(number)
+        segment = Segment(Arrays(index.folder, entry.file), entry.words)  # not kept open, to save memory
         rows = np.minimum(terms.ranks(index.vocabulary(unit).of_segment(number)), words)
-        rows = rows[segment.spelling_terms(unit)][segment.piece_spellings].astype(np.intp)
+        rows = rows[segment.spelling_terms(unit)].astype(np.intp)
         chosen = selection.mask(*index.bases[number : number + 2].tolist()) if selection else None
-        totals += [np.bincount(rows, counts, words + 1) for counts in _piece_counts(segment, chosen)]
-    capitals = (totals[1] / np.maximum(totals[0], 1)).astype(np.float32)
+        totals += [np.bincount(rows, counts, words + 1) for counts in _spelling_counts(segment, chosen)]
+    inside = np.append(terms.frequencies[:words], 0) - totals[0]
+    capitals = np.where(inside > 0, totals[1] / np.maximum(inside, 1), 0).astype(np.float32)
     if lexicon := terms.lexicon:  # a phrase goes by its last word
         lasts = np.zeros(len(lexicon), np.int64)
         lasts[lexicon.owners] = lexicon.readings[
