@@ -113,15 +113,18 @@ def test_right_to_left_lines_start_on_the_right(page):
     assert before > match > after
 
 
-def test_no_view_is_wider_than_a_phone(page):
-    page.set_viewport_size({"width": 340, "height": 700})
+def test_no_view_is_wider_than_a_phone_or_breaks_a_word(page):
+    broken = """(words) => words.filter((word) => word.getClientRects().length > 1)
+        .map((word) => word.textContent).filter((text) => /^\\w{1,12}$/.test(text))"""
+    page.set_viewport_size({"width": 320, "height": 700})
     assert {path.partition("?")[0] for path in EXAMPLE_VIEWS} == set(VIEWS)
     for path in EXAMPLE_VIEWS:
         page.goto(path)
         expect(page.locator("h1")).to_be_visible()
         expect(page.locator(".loading")).to_have_count(0)
         expect(page.locator("main [role=alert], .failure")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320, path
+        assert page.locator("td .word").evaluate_all(broken) == [], path
 
 
 def test_a_failure_says_what_to_do(page):

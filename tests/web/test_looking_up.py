@@ -61,7 +61,7 @@ def test_examples_are_at_hand_and_a_pattern_s_error_is_shown_at_its_place(page):
 
 def test_a_filter_outlives_a_context_s_lines_and_whole_corpus_counts_are_labelled(page):
     page.goto("/compare?first=hot&second=warm&where=year<1903")
-    expect(page.locator(".lead")).to_contain_text("from the whole corpus, not from the filtered ones")
+    expect(page.locator(".lead")).to_contain_text("from the whole corpus, not from the filtered documents")
     follow_count(page, page.locator(".contexts td a.first").first)
     page.locator("h1 a.first").click()
     expect(page.locator(".lead")).to_contain_text("in 3 chosen documents")

@@ -75,7 +75,7 @@ function sideSection({ term, parts, gained, lost }, pos, side) {
 /** @param {Api.Tag} pos @param {Api.TermChange} result */
 const termChange = (pos, result) => [
   warnings(result.warnings),
-  h("div.columns", null, figuresTable(result, pos), note("A difference is significant if shuffling the documents between the parts rarely gives one as large. Neighbors have no test of their own: trust them where the use has moved significantly.")),
+  h("div.columns.figures", null, figuresTable(result, pos), note("A difference is significant if shuffling the documents between the parts rarely gives one as large. Neighbors have no test of their own: trust them where the use has moved significantly.")),
   h("div.columns", null, SIDES.map((_, side) => sideSection(result, pos, side))),
 ];
 
@@ -93,7 +93,7 @@ function changesSection(corpus, showSizes) {
     h(
       "div.toolbar", null,
       termForm("One term in both parts", "One term…", (typed) => go(here({ term: typed, pos: null, top: null }))),
-      term ? h("a", { href: here({ term: null, pos: null }) }, "The most changed words") : [tagMenu(corpus, 1), !pos && checkbox("Numbers and names too", asked.all_words, (all_words) => change({ all_words }))],
+      term ? h("a", { href: here({ term: null, pos: null }) }, "Back to the most changed words") : [tagMenu(corpus, 1), !pos && checkbox("Numbers and names too", asked.all_words, (all_words) => change({ all_words }))],
     ),
     pending(h("div"), term ? "Comparing its uses" : "Testing each word against shuffled documents", content),
   );

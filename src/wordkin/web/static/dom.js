@@ -106,10 +106,12 @@ export function heading(title, ...tools) {
   return h("div.heading", null, h("h2", null, title), h("div.tools", null, tools));
 }
 
-/** @param {Page.Content[]} columns @param {Page.Content} rows */
+const NARROW_COLUMNS = 4;
+
+/** On a phone, a table with many columns has each row's figures under its name. @param {Page.Content[]} columns @param {Page.Content} rows */
 export function table(columns, rows) {
   const head = columns.filter((column) => column !== false).map((column) => h("th", { scope: "col" }, column));
-  return h("table", null, h("thead", null, h("tr", null, head)), h("tbody", null, rows));
+  return h(head.length > NARROW_COLUMNS ? "table.stacking" : "table", { "--figures": head.length - 1 }, h("thead", null, h("tr", null, head)), h("tbody", null, rows));
 }
 
 /** @param {Record<string, Page.Scalar>} attributes @param {Page.Choices} options @param {Page.Scalar} [chosen] */

@@ -43,7 +43,7 @@ export function conditionForm(corpus, key, listed, action) {
   const names = corpus.fields.map(({ name }) => [name, name]).filter(([name]) => name !== "id");
   const field = select({ "aria-label": "Field", "data-place": null }, [...names, ["id", "document's id"]], usualField(corpus).name);
   const operator = select({ "aria-label": "Comparison" }, OPERATORS);
-  const value = h("input", { list: values.id, dir: "auto", "aria-label": "Value", autocomplete: "off", required: true });
+  const value = h("input", { list: values.id, dir: "auto", "aria-label": "Value", placeholder: "Value", autocomplete: "off", required: true });
   const ask = latestOnly();
 
   async function suggest() {

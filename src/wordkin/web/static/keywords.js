@@ -27,7 +27,7 @@ function keywordLists(corpus, showSizes) {
         const lines = { term: typed, matched, pos: asked.pos, unit: unit !== corpus.unit && unit };
         return row(
           h("a", { href: view(corpus.thesaurus && !listed ? "/changes" : "/word", { term: quoted(term), pos: asked.pos, ...askedParts() }) }, word(term)),
-          [meter(score / result.keywords[0].score), h("span.figure", null, score < 100 ? score.toFixed(1) : number(Math.round(score)))],
+          [meter(score / result.keywords[0].score), h("span.figure.wide", null, score < 100 ? score.toFixed(1) : number(Math.round(score)))],
           logratio.toFixed(1),
           number(documents),
           partCount(side, counts[0], lines),

@@ -73,10 +73,10 @@ export class LineSorter {
         const attributes = { type: "button", tabindex: -1, "aria-pressed": String(own && row.labelled), onclick: () => this.#label(row, "move", place) };
         return h(own && !row.labelled ? "button.guess" : "button", attributes, h("b", null, String(place + 1)), h("bdi", null, this.editor.label(place)));
       };
-      const pin = { type: "button", tabindex: -1, "aria-label": "Pin as an example", "aria-pressed": String(row.pinned), onclick: () => this.#pin(row) };
+      const pin = { type: "button", tabindex: -1, "aria-label": "Pin as an example", title: "Pin as an example (p)", "aria-pressed": String(row.pinned), onclick: () => this.#pin(row) };
       row.element.classList.toggle("saving", row.saving > 0);
       if (row.buttons.querySelector("form")) continue;
-      fill(row.buttons, this.editor.cards.map(sense), h("button", { type: "button", tabindex: -1, "aria-label": "New sense", onclick: () => this.#askName(row) }, "+"), h("button.pin", pin, "★"));
+      fill(row.buttons, this.editor.cards.map(sense), h("button", { type: "button", tabindex: -1, "aria-label": "New sense", title: "New sense (n)", onclick: () => this.#askName(row) }, "+"), h("button.pin", pin, "★"));
     }
   }
 

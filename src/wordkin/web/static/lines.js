@@ -66,8 +66,9 @@ export function passageOpener(line, opened) {
     if (!open) return fill(opened);
     const place = placeOf(line);
     const more = h("a", { href: view("/passage", place) }, "Read on");
-    const asked = get("passage", { position: line.position, width: widthFor(place.distance, PASSAGE_WIDTH) });
-    pending(opened, "Reading the passage", asked.then((found) => [passage(found, place), h("p", null, more)]));
+    const width = widthFor(place.distance, PASSAGE_WIDTH);
+    const asked = get("passage", { position: line.position, width });
+    pending(opened, "Reading the passage", asked.then((found) => [passage(found, place, width), h("p", null, more)]));
   }
 
   return [source, setOpen];

@@ -30,7 +30,7 @@ export function inColumns(names, rows) {
 
 /** @param {string} text @param {string} term @param {Api.Tag} [pos] */
 const entryLink = (text, term, pos) => h("a", { href: view("/word", { term, pos }) }, word(text));
-const FREQUENCY_COLUMNS = ["Per million", "Documents", "Lines"];
+const FREQUENCY_COLUMNS = ["Per million", "Docs", "Lines"];
 
 /** @param {Api.Frequency[]} rows @param {Api.Tag} pos */
 function frequencyRows(rows, pos) {
@@ -66,7 +66,7 @@ async function phraseList(top) {
   /** @param {Api.Phrase} phrase */
   const cells = ({ term, score, documents, count }) =>
     row(entryLink(term, quoted(term)), score.toFixed(1), number(documents), h("a", { href: view("/lines", { term: quoted(term) }) }, number(count)));
-  const names = ["Phrase", "Score", "Documents", "Lines"];
+  const names = ["Phrase", "Score", "Docs", "Lines"];
   return { result, name: "Phrases that hold together best", names, rows: result.phrases.map(cells), download: csv("phrases", asked) };
 }
 

@@ -15,6 +15,8 @@ export const KINDS = {
   contrast: { one: "opposite or sibling", many: "Opposites and siblings" },
 };
 
+export const CONFIDENCE = "Confidence is the chance that a thesaurus would list the two words together.";
+
 /**
  * What a thesaurus's figures were counted in, where that is not what the rest of the page counts.
  * @param {{ where: string[] }} settings
@@ -23,7 +25,7 @@ export const KINDS = {
 export function thesaurusScope({ where }, { thesaurus_stale: stale }) {
   if (!where.length && !conditions().length && !stale) return null;
   const documents = where.length ? `the documents whose ${inWords(where)}` : "the whole corpus";
-  return `${documents}${stale ? " as it was before the latest additions" : ""}${conditions().length ? ", not from the filtered ones" : ""}`;
+  return `${documents}${stale ? " as it was before the latest additions" : ""}${conditions().length ? ", not from the filtered documents" : ""}`;
 }
 
 /** @param {Api.Entry} entry @param {number} top @param {Api.Corpus} corpus */
@@ -58,6 +60,6 @@ export function neighborsSection({ term, pos, sense, similar, collocates, review
     heading("Used alike", review.term && bothWays(), csvLink(csv("similar", { term, pos, sense, top }))),
     warnings([...similar.warnings.filter((text) => !collocates.warnings.includes(text)), review.error]),
     scope && note(`From ${scope}.`),
-    rows.length ? [table(["Neighbor", "Confidence", "Lines", Boolean(review.term) && "Synonym?"], rows), dock] : note("No word shares a context with it. Try a commoner word."),
+    rows.length ? [table(["Neighbor", "Confidence", "Lines", Boolean(review.term) && "Synonym?"], rows), dock, note(CONFIDENCE)] : note("No word shares a context with it. Try a commoner word."),
   );
 }

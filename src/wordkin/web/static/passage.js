@@ -29,13 +29,13 @@ export const placeOf = ({ position, match, near, distance }) => ({ position, mat
 /** A width that shows both terms. @param {number} distance @param {number} least */
 export const widthFor = (distance, least) => Math.min(WIDEST, Math.max(least, Math.abs(distance) + MARGIN));
 
-/** @param {Api.Passage} found @param {{ match: string | null, near: string | null, distance: number }} marks */
-export function passage({ document, metadata, before, after, word: place, words }, { match, near, distance }) {
+/** @param {Api.Passage} found @param {{ match: string | null, near: string | null, distance: number }} marks @param {number} width */
+export function passage({ document, metadata, before, after, word: place, words }, { match, near, distance }, width) {
   const marked = new RegExp(`^${spelled(match ?? "")}`).exec(after)?.[0] || after.split(/\s/, 1)[0];
   const facts = [["document", document], ...Object.entries(metadata), ["place", `word ${number(place)} of ${counted(words, "word")}`]];
   return h(
     "div.passage", null,
-    h("blockquote", { dir: direction(before + after) }, withNear(before, distance < 0 ? near : null, -1), h("mark.found", null, marked), withNear(after.slice(marked.length), distance > 0 ? near : null, 0)),
+    h("blockquote", { dir: direction(before + after), "data-cut-before": place - 1 > width, "data-cut-after": words - place > width }, withNear(before, distance < 0 ? near : null, -1), h("mark.found", null, marked), withNear(after.slice(marked.length), distance > 0 ? near : null, 0)),
     h("dl", null, facts.map(([name, value]) => [h("dt", null, name), h("dd", { dir: "auto" }, value)])),
   );
 }
@@ -44,8 +44,8 @@ export async function passageView() {
   const marks = { ...parameters("match", "near"), distance: Number(parameter("distance")) || 0 };
   const width = whole("width") || widthFor(marks.distance, USUAL_WIDTH);
   const found = await get("passage", { position: whole("position"), width });
-  const cut = found.word - 1 > width || found.words - found.word > width;
-  const text = passage(found, marks);
+  const text = passage(found, marks, width);
+  const cut = text.querySelector("[data-cut-before], [data-cut-after]");
   text.querySelector(".found")?.toggleAttribute("data-anchor");
   const content = [title(word(found.document)), text, cut && width < WIDEST && showMore(here({ width: WIDEST }))];
   return { title: found.document, content };

@@ -5,7 +5,7 @@ import { csv, get } from "./api.js";
 import { bothWays, decisionButtons } from "./deciding.js";
 import { chance, checkbox, counted, csvLink, fill, h, heading, lead, meter, note, number, submitting, table, tag, title, warnings } from "./dom.js";
 import { evidenceDock } from "./evidence.js";
-import { KINDS, thesaurusScope } from "./neighbors.js";
+import { CONFIDENCE, KINDS, thesaurusScope } from "./neighbors.js";
 import { steps } from "./paging.js";
 import { afterEachSave, pairLink, reviewTabs } from "./review.js";
 
@@ -36,7 +36,7 @@ function pairsTable({ pairs, provenance }) {
       h("td", null, decisionButtons(pair)),
     );
   };
-  return [table(["Pair", "Confidence", "Lines", "Synonym?"], pairs.map(row)), dock];
+  return [table(["Pair", "Confidence", "Lines", "Synonym?"], pairs.map(row)), dock, note(CONFIDENCE)];
 }
 
 /** @param {Api.Corpus} corpus */

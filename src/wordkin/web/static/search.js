@@ -133,7 +133,7 @@ export function offerExamples(corpus) {
 }
 
 export function startSearch() {
-  const attributes = { id: "query", "aria-label": "Word, phrase or pattern", placeholder: "A word, a phrase or a pattern" };
+  const attributes = { id: "query", "aria-label": "Word, phrase or pattern", placeholder: "Word, phrase or pattern" };
   const box = termBox(attributes, () => examples);
   box.append(h("kbd", { "aria-hidden": "true" }, "/"));
   byId("search").prepend(box);

@@ -2,7 +2,7 @@
 
 import { conditions, here, quoted, view } from "./address.js";
 import { csv, get } from "./api.js";
-import { counted, csvLink, h, heading, meter, notes, pending, percent, word } from "./dom.js";
+import { counted, csvLink, h, heading, meter, note, notes, pending, percent, word } from "./dom.js";
 import { quotations } from "./lines.js";
 
 const [SHOWN_WORDS, WINDOW] = [6, 5];
@@ -61,8 +61,9 @@ async function examplesAlone({ term, pos, where }, error) {
 export function sensesSection(page, chosen) {
   const asked = { term: page.term, pos: page.pos, where: conditions(), top: SHOWN_WORDS, examples: chosen ? EXAMPLES_OF_ONE : EXAMPLES };
   /** @param {Api.Senses} result */
-  const show = ({ senses, warnings }) => [
+  const show = ({ kept, senses, warnings }) => [
     h("ol", null, senses.filter(({ sense, name }) => !chosen || sense === chosen || name?.toLowerCase() === String(chosen).toLowerCase()).map((sense) => senseItem(page, sense, !chosen && senses.length > 1))),
+    !kept && note("A draft, from the contexts of its lines. “Edit” corrects and keeps it."),
     notes(warnings.filter((text) => ![page.collocates, page.similar].some((shown) => shown?.warnings.includes(text)))),
   ];
   const content = get("senses", asked).then(show, (error) => examplesAlone(asked, error));

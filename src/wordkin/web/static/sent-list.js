@@ -6,7 +6,7 @@ import { counted, fill, forPage, h, heading, loading, note, submitting, toast } 
 
 const KINDS = {
   stop_list: { name: "Stop list", hint: "The words to leave out, one on each line.", example: "the\nof\nand" },
-  reference_list: { name: "Frequency list", hint: "A table of words and their counts in another corpus.", example: "word\tcount\nthe\t6187267\nof\t2941444" },
+  reference_list: { name: "Frequency list", hint: "A table of words and their counts in another corpus.", example: "word,count\nthe,61000\nof,29500" },
 };
 
 /** @param {Api.ListOption} option @param {(token: string) => unknown} onToken */
