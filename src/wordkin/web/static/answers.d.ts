@@ -101,7 +101,8 @@ declare namespace Api {
   interface Phrase { term: string; count: number; documents: number; score: number }
   interface Phrases extends Result { phrases: Phrase[]; scope: Scope }
   interface Keyword { term: string; query: string; matched: string | null; counts: number[]; documents: number; logratio: number; score: number }
-  interface Keywords extends Result<{ unit: string }> { keywords: Keyword[]; measure: string; sizes: number[]; scope: Scope; against: Scope | null }
+  interface KeywordSettings { unit: string }
+  interface Keywords extends Result<KeywordSettings> { keywords: Keyword[]; measure: string; sizes: number[]; scope: Scope; against: Scope | null }
 
   interface Tested { q: number | null; significant: boolean }
   interface Change extends Term, Tested { score: number; frequencies: number[]; query: string }
