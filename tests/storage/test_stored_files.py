@@ -1,6 +1,7 @@
 """The manifest, the array files and the string tables."""
 
 import json
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -26,18 +27,24 @@ def use(folder):
     )
 
 
-def test_arrays_come_back_as_written(tmp_path):
+@pytest.mark.parametrize("compressing", [False, True])
+def test_arrays_come_back_as_written(tmp_path, compressing):
     (tmp_path / SCRATCH).mkdir()
     arrays = {
         "none": np.zeros(0, np.uint8),
         "strided": np.arange(9)[::2],
         "big-endian": np.arange(3, dtype=">u4"),
         "matrix": np.arange(6, dtype=np.float32).reshape(2, 3).T,
+        "ascending": np.arange(-40_000, 40_000).reshape(-1, 2) ** 3,
+        "signed": np.random.default_rng(0).integers(-300, 300, 40_000, np.int16),
+        "flags": np.arange(70_000) % 3 == 0,
         "last": np.zeros((0, 4), np.int32),
     }
-    stored = write_arrays(tmp_path, "test", arrays)
-    assert write_arrays(tmp_path, "test", arrays) == stored
+    compressed = arrays if compressing else ()
+    stored = write_arrays(tmp_path, "test", arrays, compressed=compressed)
+    assert write_arrays(tmp_path, "test", arrays, compressed=compressed) == stored
     loaded = Arrays(tmp_path, stored)
+    assert np.array_equal(loaded.lazy("ascending")[[-1, 5000]], arrays["ascending"][[-1, 5000]])
     assert list(loaded) == list(arrays)
     assert all(np.array_equal(loaded[key], arrays[key]) and not loaded[key].flags.writeable for key in arrays)
 
@@ -51,7 +58,8 @@ def test_joined_parts_are_the_file_that_one_write_gives(tmp_path):
 
 def test_every_byte_of_a_file_is_covered(tmp_path):
     (tmp_path / SCRATCH).mkdir()
-    stored = write_arrays(tmp_path, "test", {"a": np.arange(3), "none": np.zeros(0), "b": np.ones((2, 5))})
+    arrays = {"a": np.arange(3), "none": np.zeros(0), "b": np.ones((2, 5)), "c": np.arange(5000)}
+    stored = write_arrays(tmp_path, "test", arrays, compressed=["c"])
     content = (tmp_path / stored.name).read_bytes()
     for at in range(len(content)):
         (tmp_path / stored.name).write_bytes(content[:at] + bytes([content[at] ^ 64]) + content[at + 1 :])
@@ -110,6 +118,23 @@ def test_strings_are_searched_in_place(texts, wanted):
     assert table.order.tolist() == order
     assert table.equal_to(wanted).tolist() == [n for n in order if texts[n] == wanted]
     assert table.starting_with(wanted).tolist() == [n for n in order if texts[n].startswith(wanted)]
+
+
+def test_a_large_stored_table_is_searched_from_its_heads(tmp_path):
+    (tmp_path / SCRATCH).mkdir()
+    generator = random.Random(0)
+    stems = ["", "a" * 7, "a" * 8, "a" * 20]
+    texts = [generator.choice(stems) + "".join(generator.choices("ab\0é", k=n % 9)) for n in range(9000)]
+    written = SearchableStrings.of(Strings.of(texts)).arrays("texts")
+    arrays = Arrays(tmp_path, write_arrays(tmp_path, "test", written, compressed=written))
+    table, order = (
+        SearchableStrings.load(arrays, "texts"),
+        sorted(range(9000), key=lambda n: texts[n].encode()),
+    )
+    assert table.heads is not None
+    for wanted in [*texts[:100], "c", "\U0010ffff", "aaaaaaaac"]:
+        assert table.equal_to(wanted).tolist() == [n for n in order if texts[n] == wanted]
+        assert table.starting_with(wanted).tolist() == [n for n in order if texts[n].startswith(wanted)]
 
 
 @pytest.mark.parametrize("damage", ["missing", "empty", "truncated", "header"])

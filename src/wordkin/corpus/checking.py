@@ -18,6 +18,7 @@ from wordkin.storage.files import Arrays, DamagedIndexError, StoredFile, verify
 from wordkin.workers.memory_budget import format_size
 
 _FILES_NAMED = 10
+_ROWS_AT_ONCE = 1 << 14
 
 
 @dataclass(frozen=True, repr=False)
@@ -104,13 +105,15 @@ def _check_thesaurus(index: Index, name: str) -> None:
         _require(len(thesaurus) == entry.facts["terms"], "its length is not the manifest's")
     if not len(thesaurus):
         return
+    starts = range(0, len(thesaurus), _ROWS_AT_ONCE)
+    parts = [slice(start, min(start + _ROWS_AT_ONCE, len(thesaurus))) for start in starts]
     with _blaming(index, entry.files["vectors"]):
-        rows = thesaurus.rows
-        whole = len(rows.offsets) == len(thesaurus) + 1 and _covers(rows.offsets, len(rows.contexts))
-        _require(whole and rows.contexts.max(initial=0) < thesaurus.width, "its rows do not fit the terms")
+        rows = thesaurus.vectors.rows
+        widest = max(rows.span(part.start, part.stop).contexts.max(initial=0) for part in parts)
+        _require(len(rows) == len(thesaurus) and widest < thesaurus.width, "its rows do not fit the terms")
     with _blaming(index, entry.files["neighbors"]):
-        neighbors = thesaurus.neighbor_rows[:]
-        known = neighbors.min(initial=0) >= -1 and neighbors.max(initial=0) < len(thesaurus)
+        neighbors = thesaurus.neighbor_rows
+        known = all(neighbors[part].max(initial=0) < len(thesaurus) for part in parts)
         _require(len(neighbors) == len(thesaurus) and known, "its neighbors do not fit the terms")
 
 

@@ -1,5 +1,6 @@
 """Reads one commit of an index: the terms, text, sentences and links at positions of the corpus."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -38,7 +39,8 @@ class Index:
         self.cache = QueryCache()
         self.options = stored_word_options(manifest.settings)
         self.bases = offsets_of([entry.words for entry in manifest.segments])  # and the end of the last
-        self.words = int(self.bases[-1])
+        self._borders: list[int] = self.bases.tolist()
+        self.words = self._borders[-1]
 
         # These close over no `self`, so dropping an Index unmaps its files at once.
         @lru_cache(OPEN_SEGMENTS)
@@ -105,6 +107,16 @@ class Index:
             part = slice(cuts[number], cuts[number + 1])
             yield number, part if order is None else order[part], positions[part] - self.bases[number]
 
+    def segments_of(self, start: int, stop: int) -> Iterator[tuple[int, slice]]:
+        """Yield the number of each segment that a range touches, and the segment's own positions in it."""
+        checkpoint()
+        start, stop = max(int(start), 0), min(int(stop), self.words)
+        while start < stop:
+            number = bisect_right(self._borders, start) - 1
+            base, end = self._borders[number], min(self._borders[number + 1], stop)
+            yield number, slice(start - base, end - base)
+            start = end
+
     def batches(self, positions: Array, most: int) -> Iterator[slice]:
         """Cut ascending positions into slices of at most `most`, whose segments can all stay open."""
         cuts = {*range(0, len(positions), most), len(positions)}
@@ -157,12 +169,10 @@ class Index:
 
     def sentences_between(self, start: int, stop: int) -> int:
         """Count the sentences that start in a range of positions."""
-        first, last = self.bases.searchsorted((start, stop - 1), "right").tolist()
         count = 0
-        for number in range(first - 1, last):
-            segment, base = self.segment(number), self.bases.item(number)
-            inside = segment.sentence_starts
-            ends = np.array([max(start - base, 0), min(stop - base, segment.words)], inside.dtype)
+        for number, part in self.segments_of(start, stop):
+            inside = self.segment(number).sentence_starts
+            ends = np.array([part.start, part.stop], inside.dtype)
             low, high = inside.searchsorted(ends).tolist()
             count += high - low
         return count
@@ -194,8 +204,8 @@ class Index:
     def stored_text(self, start: int, stop: int) -> list[str]:
         """Return a range of words as stored, with borders and markup: gap, word, gap, ..., word, gap."""
         texts: list[str] = []
-        for number, _, local in self.by_segment(np.arange(start, stop)):
-            segment, first, last = self.segment(number), int(local[0]), int(local[-1])
+        for number, part in self.segments_of(start, stop):
+            segment, first, last = self.segment(number), part.start, part.stop - 1
             if not texts:
                 texts.append(segment.gap_after(first - 1) if first else self.gap_before_segment(number))
             texts += segment.spelled(first, last + 1)

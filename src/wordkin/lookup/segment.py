@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges
+from wordkin.arrays import Array, expand_ranges, read_only
 from wordkin.lookup.position_lists import PositionLists
 from wordkin.storage.files import Arrays
 from wordkin.storage.strings import StoredStrings, Strings
@@ -15,6 +15,8 @@ RUN_BITS = 13
 COMMON_PIECES = (1 << 16) - (1 << RUN_BITS)
 LINK_BITS = 5  # where a word's links start is counted from those of every 32nd word
 DOCUMENT_BORDER = "\x1e"  # in a gap, parts the end of one document from the start of the next
+_PIECES_PER_CALL = 2000  # so many are looked up in the time that a call takes
+_WORDS_PER_PIECE = 10  # in a segment of the usual size
 _WORDS_AT_ONCE = 1 << 17  # their temporaries stay in the cache
 
 
@@ -26,10 +28,13 @@ class Segment:
 
     def __init__(self, arrays: Arrays, words: int) -> None:
         self.arrays, self.words = arrays, words
+        self._codes = arrays.lazy("codes")
         self._postings: dict[str, PositionLists] = {}
+        self._piece_terms: dict[str, Array] = {}
+        self._pieces_asked = 0
 
     def _pieces_between(self, start: int, stop: int) -> Array:
-        codes = self.arrays.lazy("codes").between(start, stop)
+        codes = self._codes.between(start, stop)
         first, last = start >> RUN_BITS, -(-stop >> RUN_BITS)
         borders = np.arange(first, last + 1) << RUN_BITS
         borders[0], borders[-1] = start, stop
@@ -42,7 +47,7 @@ class Segment:
         """Return the piece at each position."""
         if isinstance(positions, slice):
             return self._pieces_between(*positions.indices(self.words)[:2])
-        codes = self.arrays.lazy("codes").take(positions)
+        codes = self._codes.take(positions)
         pieces = self.arrays["run_shifts"].take(positions >> RUN_BITS)
         pieces *= codes >= COMMON_PIECES
         return np.add(pieces, codes, dtype=np.intp)
@@ -52,15 +57,22 @@ class Segment:
         """The spelling of every piece. For a few pieces, `spellings_of` reads less."""
         spellings = np.left_shift(self.arrays["piece.spellings.high"], 16, dtype=np.uint32)
         spellings |= self.arrays["piece.spellings.low"]
-        return spellings
+        return read_only(spellings)
 
     @property
     def piece_gaps(self) -> Array:
         return self.arrays["piece.gaps"]
 
+    def _is_busy(self, pieces: Array) -> bool:
+        """Tell whether looking pieces up has by now cost more than a table of all of them would."""
+        self._pieces_asked += pieces.size + _PIECES_PER_CALL
+        return self._pieces_asked * _WORDS_PER_PIECE > self.words
+
     def spellings_of(self, pieces: Array) -> Array:
+        if self._is_busy(pieces):
+            return self.piece_spellings.take(pieces)
         high = self.arrays.lazy("piece.spellings.high").take(pieces)
-        spellings = np.left_shift(high, 16, dtype=np.intp)
+        spellings = np.left_shift(high, 16, dtype=np.uint32)
         spellings |= self.arrays.lazy("piece.spellings.low").take(pieces)
         return spellings
 
@@ -75,13 +87,18 @@ class Segment:
         return self.arrays[f"{layer}.terms"]
 
     def piece_terms(self, layer: str) -> Array:
-        return self.spelling_terms(layer).take(self.piece_spellings)
+        if layer not in self._piece_terms:
+            self._piece_terms[layer] = read_only(self.spelling_terms(layer).take(self.piece_spellings))
+        return self._piece_terms[layer]
 
     def terms_of(self, layer: str, spellings: Array) -> Array:
         return self.arrays.lazy(f"{layer}.terms").take(spellings)
 
     def terms(self, layer: str, positions: Array | slice) -> Array:
-        return self.terms_of(layer, self.spellings_at(positions))
+        pieces = self.pieces(positions)
+        if self._is_busy(pieces):
+            return self.piece_terms(layer).take(pieces)
+        return self.terms_of(layer, self.spellings_of(pieces))
 
     def translated(self, layer: str, numbers: Array, part: slice = slice(None)) -> Array:
         """Return `numbers[term]` for each word."""
@@ -159,10 +176,15 @@ class Segment:
         return self.arrays["lead"].tobytes().decode()
 
     def gap_after(self, position: int) -> str:
-        return self.gaps[self.gaps_of(self.pieces(np.array([position]))).item()]
+        code = self._codes.item(position)
+        piece = code + (code >= COMMON_PIECES) * self.arrays["run_shifts"].item(position >> RUN_BITS)
+        return self.gaps[self.arrays.lazy("piece.gaps").item(piece)]
 
     def spelled(self, start: int, stop: int) -> list[str]:
         """Return each word's original spelling and the gap after it, in turn."""
-        spellings, gaps, pieces = self.spellings, self.gaps, self.pieces(np.arange(start, stop))
-        numbers = self.spellings_of(pieces).tolist(), self.gaps_of(pieces).tolist()
-        return [text for word, gap in zip(*numbers, strict=True) for text in (spellings[word], gaps[gap])]
+        pieces, gaps = self._pieces_between(start, stop), self.gaps
+        texts = [""] * (2 * len(pieces))
+        texts[::2] = self.spellings.take(self.spellings_of(pieces)).tolist()
+        numbers = self.gaps_of(pieces).tolist()
+        texts[1::2] = map({gap: gaps[gap] for gap in set(numbers)}.__getitem__, numbers)
+        return texts

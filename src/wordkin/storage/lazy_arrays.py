@@ -119,7 +119,7 @@ def compressed_frames(values: Array) -> tuple[list[bytes], bool]:
     blocks = [values[block << shift : block + 1 << shift] for block in range(count)]
     if ascending := values.dtype.kind in "iu" and bool((values[1:] >= values[:-1]).all()):
         blocks = [np.concatenate([block[:1], block[1:] - block[:-1]]) for block in blocks]
-    return list(map(compress, blocks)), ascending
+    return [compress(block, trimmed=True) for block in blocks], ascending
 
 
 class CompressedArray(LazyArray):
@@ -133,6 +133,6 @@ class CompressedArray(LazyArray):
     def _read_block(self, block: int) -> None:
         frame = self._stored.verified(block)[: self._size - self._stored.borders[block]]
         rows = self._room[block << self._shift : block + 1 << self._shift]
-        values = decompress(frame, rows)
+        values = decompress(frame, rows.dtype, rows.size).reshape(rows.shape)
         # Only finished values are written, since another thread may be reading these rows.
         rows[:] = np.cumsum(values, 0, values.dtype, values) if self._ascending else values

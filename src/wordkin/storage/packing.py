@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordkin.arrays import Array, joined, offsets_of
+from wordkin.storage.compression import compress, decompress
 from wordkin.storage.files import Arrays
 
 _WORD = 8  # bytes that are loaded at once
@@ -42,12 +43,7 @@ def unpack_rows(packed: Array, bits: int, columns: int) -> Array:
 
 def compressed_blocks(name: str, blocks: Iterable[Array]) -> dict[str, Array]:
     """Return the arrays to store for blocks of numbers, each compressed by itself."""
-    from zstandard import ZstdCompressor
-
-    compress = ZstdCompressor(level=1).compress
-    # The first byte of every number, then the second, and so on: each has a distribution of its own.
-    planes = (block.astype(block.dtype.newbyteorder("<")).reshape(-1, 1).view(np.uint8).T for block in blocks)
-    frames = [np.frombuffer(compress(each.tobytes()), np.uint8) for each in planes]
+    frames = [np.frombuffer(compress(block), np.uint8) for block in blocks]
     sizes = np.array([len(frame) for frame in frames], np.uint32)
     return {f"{name}.frames": joined(frames, np.uint8), f"{name}.sizes": sizes}
 
@@ -67,8 +63,5 @@ class CompressedBlocks:
         return len(self._sizes)
 
     def __getitem__(self, block: int) -> Array:
-        from zstandard import decompress
-
         frame = self._frames[self._offsets.item(block) : self._offsets.item(block + 1)]
-        planes = np.frombuffer(decompress(frame.data), np.uint8).reshape(self._dtype.itemsize, -1)
-        return np.stack(list(planes), axis=1).view(self._dtype).ravel()
+        return decompress(frame.data, self._dtype)

@@ -12,6 +12,8 @@ from wordkin.storage.lazy_arrays import LazyArray
 from wordkin.structs import struct
 
 PADDING = 16  # bytes after the text, so that eight can be loaded at once from anywhere in it
+_THIS_AND_NEXT = np.arange(2)
+_SLOTS_PER_HEAD, _LEAST_WITH_HEADS = 16, 1024
 _DEEPEST_ROUND = 56  # strings that agree this far may agree for megabytes, and are compared whole
 
 
@@ -110,10 +112,10 @@ class StoredStrings(Strings):
         return len(self._offsets) - 1
 
     def encoded(self, number: int) -> bytes:
-        return self._text.between(*self._offsets.between(number, number + 2).tolist()).tobytes()
+        return self._text.between(self._offsets.item(number), self._offsets.item(number + 1)).tobytes()
 
     def take(self, numbers: Array) -> Strings:
-        starts, stops = (self._offsets.take(np.add(numbers, step, dtype=np.intp)) for step in (0, 1))
+        starts, stops = self._offsets.take(np.add.outer(_THIS_AND_NEXT, numbers))
         return Strings(self._text.take(expand_ranges(starts, stops)), offsets_of(stops - starts))
 
 
@@ -123,6 +125,7 @@ class SearchableStrings:
 
     strings: Strings
     slots: Array | LazyArray  # string numbers, sorted by bytes
+    heads: Array | None = None  # the first eight bytes of every few slots, with which a search reads less
 
     @property
     def order(self) -> Array:
@@ -134,23 +137,36 @@ class SearchableStrings:
 
     @classmethod
     def load(cls, arrays: Arrays, name: str) -> "SearchableStrings":
-        return cls(StoredStrings(arrays, name), arrays.lazy(f"{name}.order"))
+        return cls(StoredStrings(arrays, name), arrays.lazy(f"{name}.order"), arrays.get(f"{name}.heads"))
 
     def arrays(self, name: str) -> dict[str, Array]:
-        return self.strings.arrays(name) | {f"{name}.order": narrowed(self.order)}
+        arrays = self.strings.arrays(name) | {f"{name}.order": narrowed(self.order)}
+        if len(self.strings) >= _LEAST_WITH_HEADS:
+            sample = self.strings.take(self.order[::_SLOTS_PER_HEAD])
+            past_end = 64 - 8 * np.minimum(np.diff(sample.offsets), 8).astype(np.uint64)
+            heads = eight_bytes(padded(sample.text), ">u8")[sample.offsets[:-1]].astype(np.uint64)
+            arrays[f"{name}.heads"] = heads >> past_end << past_end
+        return arrays
+
+    def _slots_near(self, text: bytes) -> tuple[int, int]:
+        """Return a range of slots in which a text would stand."""
+        if self.heads is None:
+            return 0, len(self.slots)
+        head = np.uint64(int.from_bytes(text[:8].ljust(8, b"\0")))
+        first, last = int(self.heads.searchsorted(head)) - 1, int(self.heads.searchsorted(head, "right"))
+        return max(first, 0) * _SLOTS_PER_HEAD, min(last * _SLOTS_PER_HEAD, len(self.slots))
 
     def _between(self, low: bytes, high: bytes) -> Array:
         def key(slot: int) -> bytes:
             return self.strings.encoded(self.slots.item(slot))
 
         slots = range(len(self.slots))
-        first = last = bisect_left(slots, low, key=key)
-        # Most look-ups match one string or none, so gallop instead of searching the whole table again.
-        step = 1
-        while last < len(slots) and key(last) < high:
-            last, step = last + step, step * 2
-        if step > 2:
-            last = bisect_left(slots, high, last - step // 2, min(last, len(slots)), key=key)
+        first = last = bisect_left(slots, low, *self._slots_near(low), key=key)
+        # Most look-ups match one string or none, and then this stops at once.
+        while last < min(first + 2, len(slots)) and key(last) < high:
+            last += 1
+        if last == first + 2:
+            last = bisect_left(slots, high, *self._slots_near(high), key=key)
         return self.slots[first:last].astype(np.int64)
 
     def equal_to(self, text: str) -> Array:

@@ -7,7 +7,6 @@ import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, locate, offsets_of
 from wordkin.cooccurrence.contexts import grammatical_links
-from wordkin.cooccurrence.pairs import absent_term, pair_up, scan
 from wordkin.cooccurrence.windows import at_offset, window_ranges
 from wordkin.errors import UsageError, WordkinError
 from wordkin.matching.matches import Matches
@@ -73,6 +72,8 @@ def leading(matches: Matches, count: int) -> Hits:
 
 def at_distance(matches: Matches, near: Matches, ordered: bool, bounds: tuple[int, int] | None) -> Hits:
     """Return the nearest pairs: those within `bounds` in corpus order, or else all, closest first."""
+    from wordkin.cooccurrence.pairs import absent_term, pair_up, scan
+
     found = scan(matches, near)
     if absent := absent_term(matches, near, found.counts):
         raise absent.absence()

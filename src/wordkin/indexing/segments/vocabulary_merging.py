@@ -31,7 +31,8 @@ def _write(
         "place_offsets": place_offsets,
         "places": places,
     }
-    return write_arrays(folder, "vocabulary", arrays, compressed=arrays)
+    read_all_over = {"terms.heads", "segment_offsets", "segment_terms"}
+    return write_arrays(folder, "vocabulary", arrays, compressed=arrays.keys() - read_all_over)
 
 
 def _distinct_lengths(tables: Iterator[Strings]) -> Array:
