@@ -2,12 +2,12 @@
 
 import dataclasses
 import json
-import random
 import shutil
 
 import numpy as np
 import pytest
 from front_support import records
+from stored_text import each_byte_changed
 
 import wordkin
 from wordkin import Document, WordkinError
@@ -23,12 +23,24 @@ QUERIES = (
     lambda corpus: corpus.collocates("tea"),
     lambda corpus: corpus.concordance("tea"),
 )
+MORE_QUERIES = (
+    lambda corpus: corpus.concordance('[word="W.*"] [] [lc=".*m|sweet"]', where="year>1901"),
+    lambda corpus: corpus.concordance("salt and pepper"),
+    lambda corpus: corpus.frequencies("tea", by="year"),
+    lambda corpus: corpus.frequencies(),
+    lambda corpus: corpus.keywords(where="year<1903"),
+    lambda corpus: corpus.changes("tea", where="year<1905"),
+    lambda corpus: corpus.phrases(),
+    lambda corpus: corpus.senses("salt"),
+    lambda corpus: corpus.choose("cat", ["dog", "tea"]),
+    lambda corpus: corpus.info(),
+)
 
 
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
-    documents = [Document(row["text"]) for row in records(6)]
-    return wordkin.build(documents, tmp_path_factory.mktemp("sound") / "index", segment_words=800)
+    documents = [Document(row["text"], metadata={"year": row["year"]}) for row in records(10, sentences=24)]
+    return wordkin.build(documents, tmp_path_factory.mktemp("sound") / "index", segment_words=1200)
 
 
 @pytest.fixture
@@ -87,21 +99,33 @@ def test_a_short_or_missing_file_gives_the_right_answer_or_its_name(sound, folde
                 assert path.name in str(error)
 
 
-@pytest.mark.parametrize("start", [0, 0.02, 0.5])
-def test_a_query_that_trips_over_garbage_names_the_file(folder, start):
-    def scramble(path, content):
-        kept = int(len(content) * start)
-        path.write_bytes(content[:kept] + random.Random(0).randbytes(len(content) - kept))
-
-    named = 0
-    for path in each_file_damaged(folder, scramble):
-        for query in QUERIES:
+def test_a_changed_byte_gives_the_right_answer_or_the_files_name(sound, folder):
+    def everything(corpus):
+        for query in (*QUERIES, *MORE_QUERIES):
             try:
-                repr(query(wordkin.open(folder)))
+                yield query(corpus)
             except WordkinError as error:
-                assert path.name in str(error)
-                named += 1
-    assert named >= len(QUERIES)
+                yield error
+
+    answers, noticed = list(everything(wordkin.open(folder))), set()
+    assert [answer for answer in answers if isinstance(answer, WordkinError)] == []
+    for path in each_byte_changed(folder):
+        for found, answer in zip(everything(wordkin.open(folder)), answers, strict=True):
+            if isinstance(found, WordkinError):
+                assert path.name in str(found)
+                noticed.add(path.name.partition("-")[0])
+            else:
+                assert found == answer
+    assert noticed >= {
+        "segment",
+        "vocabulary",
+        "documents",
+        "fields",
+        "terms",
+        "neighbors",
+        "vectors",
+        "topics",
+    }
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):

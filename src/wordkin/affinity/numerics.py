@@ -8,8 +8,12 @@ from wordkin.arrays import Array
 
 Z_95 = 1.959963984540054  # the normal quantile of a 95% interval
 _ASYMPTOTIC = 12  # from here on, the series below are exact to about 1e-13
-_SMALL_REMAINDERS = np.array(
-    [0.0] + [math.lgamma(z) - (z - 0.5) * math.log(z) + z - 0.5 * math.log(math.tau) for z in range(1, 256)]
+_SMALL_REMAINDERS = [
+    math.lgamma(z) - (z - 0.5) * math.log(z) + z - 0.5 * math.log(math.tau) for z in range(1, 256)
+]
+# What Stirling's remainder has beyond its first term. Past the table, that is under 1e-13.
+_BEYOND_FIRST_TERM = np.concatenate(
+    [[0], _SMALL_REMAINDERS - 1 / (12 * np.arange(1, 256)), -1 / (360 * np.arange(256.0, 4096) ** 3), [0]]
 )
 
 
@@ -40,8 +44,7 @@ def gamma_shape(spread: float) -> float:
 
 
 def _stirling_remainder(z: Array) -> Array:
-    series = (1 / 12 - 1 / (360.0 * z * z)) / z
-    return np.where(z < len(_SMALL_REMAINDERS), _SMALL_REMAINDERS.take(z, mode="clip"), series)
+    return (1 / 12) / z + _BEYOND_FIRST_TERM.take(z, mode="clip")
 
 
 def log_falling(n: Array, m: Array) -> Array:

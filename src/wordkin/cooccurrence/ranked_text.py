@@ -11,11 +11,11 @@ from wordkin.arrays import Array, joined, offsets_of
 from wordkin.cooccurrence.count_kernels import NO_RANK, TAG_BITS, TAGS, group_positions
 from wordkin.cooccurrence.lexicon import Lexicon, PhraseSpans
 from wordkin.cooccurrence.ngrams import MOST_WORDS
-from wordkin.cooccurrence.tokens import TokenReader, passage_starts, segments_of
+from wordkin.cooccurrence.tokens import TokenReader, passage_starts
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
 from wordkin.stopping import checkpoint
-from wordkin.storage.files import StoredFile, verify_once
+from wordkin.storage.files import StoredFile
 from wordkin.workers.pool import map_threads
 
 MARGIN = 64  # more words than any count looks beyond a stretch
@@ -94,8 +94,6 @@ class Text:
             checkpoint()
             last, phrases = min(first + _WORDS_AT_ONCE, stop), np.empty((3, 0), np.uint32)
             beyond, part = min(last + MOST_WORDS, stop), words[first - origin : last - origin]
-            for number, _ in segments_of(index, first, beyond):
-                verify_once(index.folder, index.manifest.segments[number].file)
             if terms.lexicon:
                 numbers = reader.read(first, beyond)
                 part[:] = codes.take(numbers[: len(part)])

@@ -1,6 +1,6 @@
 """Decodes a stretch of the corpus into one number per token, and finds the borders in it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -9,14 +9,6 @@ from wordkin.arrays import Array, joined
 from wordkin.lookup.index import Index
 
 _CACHED_SEGMENTS = 4
-
-
-def segments_of(index: Index, start: int, stop: int) -> Iterator[tuple[int, slice]]:
-    """Yield the number of each segment that a stretch touches, and the segment's own positions in it."""
-    first, last = index.bases[:-1].searchsorted((max(start, 0), stop - 1), "right").tolist()
-    for number in range(first - 1, last):
-        base, words = index.bases.item(number), index.manifest.segments[number].words
-        yield number, slice(max(start - base, 0), min(stop - base, words))
 
 
 def piece_terms(index: Index, number: int, unit: str, codes: Array | None = None) -> Array:
@@ -42,7 +34,7 @@ class TokenReader:
     def read(self, start: int, stop: int) -> Array:
         """Return the code of each token in a range. Past the end of the corpus it is -1."""
         index, codes, filled = self._index, np.empty(stop - start, np.int32), 0
-        for number, part in segments_of(index, start, stop):
+        for number, part in index.segments_of(start, stop):
             found = index.segment(number).by_word(self._piece_codes(number), part)
             codes[filled : filled + len(found)] = found
             filled += len(found)
@@ -56,7 +48,7 @@ def passage_starts(index: Index, border: str, start: int, stop: int) -> Array:
         starts = index.documents.starts[:-1]
         return starts[slice(*starts.searchsorted([start, stop]))].astype(np.int64)
     found = []
-    for number, part in segments_of(index, start, stop):
+    for number, part in index.segments_of(start, stop):
         local = index.segment(number).sentence_starts
         low, high = local.searchsorted(np.array([part.start, part.stop], local.dtype))
         found.append(local[low:high] + index.bases[number])

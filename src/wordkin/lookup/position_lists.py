@@ -12,13 +12,13 @@ from wordkin.arrays import Array, expand_ranges, offsets_of
 from wordkin.storage.files import Arrays
 
 SPARE_BYTES = 28  # after the last list: low bits are loaded four bytes at a time, for eight positions at once
-_LONG_LIST = 1000  # from this length on, a list is decoded by itself
+LONG_LIST = 1500  # from this length on, a list is decoded sooner by itself than with others
 _LISTS_KEPT = 8
+_SPARE = np.zeros(4, np.uint8)
 
 
-def list_layout(counts: Array, words: int) -> tuple[Array, Array, Array]:
+def list_layout(counts: Array, words: int | Array) -> tuple[Array, Array, Array]:
     """Return each list's number of low bits, and its bytes of buckets and of low bits."""
-    counts = counts.astype(np.int64)
     low_bits = np.frexp(words // np.maximum(counts, 1))[1].astype(np.int64) - 1
     return low_bits, counts + (words >> low_bits) + 7 >> 3, counts * low_bits + 7 >> 3
 
@@ -45,6 +45,23 @@ def _decoded(packed: Array, count: int, words: int) -> Array:
     positions -= np.arange(count, dtype=np.uint32)
     positions <<= low_bits
     positions |= lows.ravel()[:count]
+    return positions
+
+
+def decoded_together(lists: list[Array], counts: Array, words: int | Array) -> Array:
+    """Decode any number of lists, whose bytes lie end to end. Each may be from another segment."""
+    packed, counts = np.concatenate([*lists, _SPARE]), counts.astype(np.int64)
+    low_bits, bucket_bytes, low_bytes = list_layout(counts, words)
+    sizes = np.array([bucket_bytes, low_bytes]).T.ravel()
+    in_buckets = np.arange(len(sizes)) & 1 == 0
+    positions = _set_bits(packed[:-4][in_buckets.repeat(sizes)])
+    ranks, firsts, widths = np.arange(len(positions)), counts.cumsum() - counts, low_bits.repeat(counts)
+    positions -= ranks
+    positions -= (8 * (bucket_bytes.cumsum() - bucket_bytes) - firsts).repeat(counts)
+    positions <<= widths
+    bits = ranks * widths + (8 * sizes.cumsum()[::2] - firsts * low_bits).repeat(counts)
+    lows = np.ndarray(len(packed) - 3, "<u4", packed, strides=(1,)).take(bits >> 3) >> (bits & 7)
+    positions |= lows & (1 << widths) - 1
     return positions
 
 
@@ -75,28 +92,20 @@ class PositionLists:
             return np.diff(self._offsets.whole()[:, 0])
         return self._offsets.take(terms + 1)[:, 0] - self._offsets.take(terms)[:, 0]
 
-    def _together(self, terms: Array, counts: Array) -> Array:
-        """Decode many short lists at once."""
-        starts = self._offsets.take(terms)[:, 1]
-        low_bits, bucket_bytes, low_bytes = list_layout(counts, self._words)
-        splits = starts + bucket_bytes
-        buckets = _set_bits(self._lists.take(expand_ranges(starts, splits)))
-        lows = self._lists.take(np.append(expand_ranges(splits, splits + low_bytes), [0] * 4))
-        ranks = np.arange(len(buckets)) - np.repeat(offsets_of(counts)[:-1], counts)
-        buckets -= np.repeat(8 * offsets_of(bucket_bytes)[:-1], counts) + ranks
-        widths = np.repeat(low_bits, counts)
-        bits = np.repeat(8 * offsets_of(low_bytes)[:-1], counts) + ranks * widths
-        windows = np.ndarray(len(lows) - 3, "<u4", lows, strides=(1,)).take(bits >> 3)
-        return (buckets << widths | windows >> (bits & 7) & (1 << widths) - 1).astype(np.uint32)
+    def packed(self, terms: Array) -> tuple[Array, Array | list[int]]:
+        """Return the bytes and the lengths of some terms' lists, for `decoded_together`."""
+        if len(terms) == 1:
+            (first, start), (last, stop) = self._offsets.between(terms.item(), terms.item() + 2).tolist()
+            return self._lists.between(start, stop).copy(), [last - first]  # a view would keep the file open
+        lows, highs = self._offsets.take(terms), self._offsets.take(terms + 1)
+        return self._lists.take(expand_ranges(lows[:, 1], highs[:, 1])), highs[:, 0] - lows[:, 0]
 
     def of_each(self, terms: Array) -> Array:
         """Return the lists of some terms, end to end."""
         counts = self.counts(terms)
-        short = counts < _LONG_LIST
-        if short.all():
-            return self._together(terms, counts)
-        positions, offsets = np.empty(counts.sum(), np.uint32), offsets_of(counts)
-        positions[np.repeat(short, counts)] = self._together(terms[short], counts[short])
+        positions, offsets, short = np.empty(counts.sum(), np.uint32), offsets_of(counts), counts < LONG_LIST
+        packed, _ = self.packed(terms[short])
+        positions[short.repeat(counts)] = decoded_together([packed], counts[short], self._words)
         for slot in np.flatnonzero(~short).tolist():
             positions[offsets[slot] : offsets[slot + 1]] = self.of(terms.item(slot))
         return positions

@@ -1,17 +1,21 @@
 """Reads the postings of some terms: all their positions, those beside other words, or just a count."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from wordkin.arrays import Array, distinct, joined, run_starts
 from wordkin.lookup.index import Index
+from wordkin.lookup.position_lists import LONG_LIST, decoded_together
 from wordkin.matching.query import ANY, Slot
 
 _AROUND = np.array([-1, 0, 1])
 _SHORT_LIST = 500  # taking this many positions whole is cheaper than searching them
 _FEW_LISTS = 4
+_MOST_TOGETHER = 1 << 17
+_TERMS_KEPT = 8
 _DENSE = 8  # where one word in this many is wanted, reading the segment is quicker than sorting
 
 
@@ -40,19 +44,41 @@ def _local_positions(index: Index, number: int, layer: str, terms: Array) -> Arr
     return np.sort(postings.of_each(terms))
 
 
-def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: int, stop: int) -> Array:
-    """Return the ascending positions of some terms, in the segments that touch a range."""
+def _listed_together(index: Index, layer: str, places: dict[int, Array]) -> Array:
+    """Return the positions of some terms of some segments, for few calls of NumPy however many those are."""
+    packed = (index.segment(number).postings(layer).packed(terms) for number, terms in places.items())
+    lists, lengths = zip(*packed, strict=True)
+    segments, counts = (
+        np.repeat(list(places), list(map(len, lengths))),
+        np.concatenate(lengths, dtype=np.int64),
+    )
+    bases = index.bases.take(segments)
+    positions = decoded_together(list(lists), counts, index.bases.take(segments + 1) - bases)
+    positions += bases.repeat(counts)
+    return positions if len(counts) == len(places) else np.sort(positions)
+
+
+def _positions(index: Index, layer: str, terms: Sequence[int] | Array, start: int, stop: int) -> Array:
     vocabulary = index.vocabulary(layer)
     segments, numbers = vocabulary.places(terms[0]) if len(terms) == 1 else vocabulary.all_places(terms)
     first, last = index.bases.searchsorted((start, stop - 1), "right").tolist()
-    cuts = [*run_starts(segments).tolist(), len(segments)]
-    return joined(
-        [
-            _local_positions(index, segment, layer, numbers[low:high]) + index.bases[segment]
-            for low, high in pairwise(cuts)
-            if first - 1 <= (segment := segments.item(low)) < last
-        ]
-    )
+    places = {
+        segment: numbers[low:high]
+        for low, high in pairwise([*run_starts(segments).tolist(), len(segments)])
+        if first - 1 <= (segment := segments.item(low)) < last
+    }
+    if places and frequency_of(index, layer, terms) < min(LONG_LIST * len(numbers), _MOST_TOGETHER):
+        return _listed_together(index, layer, places)
+    return joined([_local_positions(index, n, layer, terms) + index.bases[n] for n, terms in places.items()])
+
+
+def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: int, stop: int) -> Array:
+    """Return the ascending positions of some terms, in the segments that touch a range."""
+    find = partial(_positions, index, layer, terms, start, stop)
+    if len(terms) != 1 or frequency_of(index, layer, terms) > _MOST_TOGETHER:
+        return find()
+    # The parts of a word's page each ask for the same word. A common one's lists are kept by its segments.
+    return index.cache.get(positions_of, (layer, terms[0], start, stop), find, _TERMS_KEPT).copy()
 
 
 def positions_beside(index: Index, layer: str, terms: Sequence[int], needles: Array) -> Array:
