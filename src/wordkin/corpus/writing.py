@@ -247,10 +247,9 @@ def remove(folder: Path, ids: object, options: RemoveOptions) -> Report:
     if not names and (ids is not None or not conditions):
         raise UsageError("remove takes one or more ids, or --where. See: wordkin remove --help")
     with _job("remove", folder, options) as (pool, writer):
-        from wordkin.indexing.revisions import verify_tables, without_documents
+        from wordkin.indexing.revisions import without_documents
 
         previous = whole(_committed(writer))
-        verify_tables(previous)
         revision = without_documents(previous, documents_to_remove(previous, names, conditions), pool.budget)
         _note_lost_repeats(previous, revision, notes)
         refresh = _refresh_thesauri(folder, revision, pool)

@@ -12,7 +12,7 @@ from wordkin.indexing.documents.identity import ReadRequest
 from wordkin.indexing.documents.sources import SourceFiles
 from wordkin.indexing.documents.table import KnownDocuments
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, store_streams, survey_part
-from wordkin.indexing.revisions import Revision, no_words, verify_tables, with_parts
+from wordkin.indexing.revisions import Revision, no_words, with_parts
 from wordkin.indexing.routine_notes import RESUMED
 from wordkin.indexing.segments.stream import Stream
 from wordkin.indexing.tokenizing.lemmatizing import lemmatizer
@@ -144,8 +144,6 @@ def index_sources(
     if words.lemmas:
         lemmatizer(words)
     old = previous.manifest if previous else None
-    if previous:
-        verify_tables(previous)
     files, sheet = SourceFiles.of(folder, previous, parts), parts[0].sheet
     sheet_fields = load_sheet(sheet, parts[0].sheet_key).fields if sheet else set()
     request = ReadRequest(files, reading, sheet_fields, replacing, bool(old and old.reading.get("metadata")))

@@ -23,7 +23,7 @@ from wordkin.indexing.segments.vocabulary_merging import merge_memory, merge_voc
 from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
 from wordkin.reading.notes import Notes
-from wordkin.storage.files import StoredFile, verify_once
+from wordkin.storage.files import StoredFile
 from wordkin.storage.manifest import Manifest, SegmentEntry
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.memory_budget import Budget
@@ -56,13 +56,6 @@ def no_words(notes: Notes) -> WordkinError:
         f"The sources hold no words{f' ({seen})' if seen else ''}. "
         "Check the paths, and --include, --input-format and --text-field."
     )
-
-
-def verify_tables(index: Index) -> None:
-    for stored in (index.manifest.documents, *index.manifest.vocabularies.values()):
-        verify_once(index.folder, stored)
-    if index.manifest.origins:
-        verify_once(index.folder, index.manifest.origins)
 
 
 def _came_as_tokens(receipts: Sequence[Receipt], old: Manifest | None) -> bool:

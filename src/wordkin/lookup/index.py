@@ -1,6 +1,5 @@
 """Reads one commit of an index: the terms, text, sentences and links at positions of the corpus."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -33,17 +32,17 @@ class Index:
     A segment's arrays keep its file open, so hold those of only a few segments at once.
     """
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
+    def __init__(self, folder: Path, manifest: Manifest, open_segments: int = OPEN_SEGMENTS) -> None:
+        """What has been read of a segment stays in memory while it is among the last `open_segments`."""
+        self.folder, self.manifest, self.open_segments = folder, manifest, open_segments
         self.location = folder  # as the user knows it; `folder` may be a converted copy in the cache
         self.cache = QueryCache()
         self.options = stored_word_options(manifest.settings)
         self.bases = offsets_of([entry.words for entry in manifest.segments])  # and the end of the last
-        self._borders: list[int] = self.bases.tolist()
-        self.words = self._borders[-1]
+        self.words = int(self.bases[-1])
 
         # These close over no `self`, so dropping an Index unmaps its files at once.
-        @lru_cache(OPEN_SEGMENTS)
+        @lru_cache(open_segments)
         def segment(number: int) -> Segment:
             entry = manifest.segments[number]
             return Segment(Arrays(folder, entry.file), entry.words)
@@ -55,7 +54,7 @@ class Index:
         self.segment, self.vocabulary = segment, vocabulary
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Index, (self.folder, self.manifest)
+        return Index, (self.folder, self.manifest, self.open_segments)
 
     @cached_property
     def documents(self) -> Documents:
@@ -112,15 +111,15 @@ class Index:
         checkpoint()
         start, stop = max(int(start), 0), min(int(stop), self.words)
         while start < stop:
-            number = bisect_right(self._borders, start) - 1
-            base, end = self._borders[number], min(self._borders[number + 1], stop)
+            number = int(self.bases.searchsorted(start, "right")) - 1
+            base, end = self.bases.item(number), min(self.bases.item(number + 1), stop)
             yield number, slice(start - base, end - base)
             start = end
 
     def batches(self, positions: Array, most: int) -> Iterator[slice]:
         """Cut ascending positions into slices of at most `most`, whose segments can all stay open."""
         cuts = {*range(0, len(positions), most), len(positions)}
-        cuts.update(positions.searchsorted(self.bases[:: OPEN_SEGMENTS // 2]).tolist())
+        cuts.update(positions.searchsorted(self.bases[:: -(-self.open_segments // 2)]).tolist())
         return (slice(*cut) for cut in pairwise(sorted(cuts)))
 
     def terms_at(self, positions: Array, unit: str) -> Array:

@@ -285,10 +285,3 @@ class Arrays(Mapping[str, Array]):
 
     def __len__(self) -> int:
         return len(self._entries)
-
-
-def verify_once(folder: Path, stored: StoredFile) -> None:
-    check_size(folder, stored)
-
-
-open_verified = Arrays

@@ -24,7 +24,7 @@ from wordkin.similarity.encoding import Encoder
 from wordkin.similarity.phrasing.census import take_census
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_vectors import APART
-from wordkin.storage.files import StoredFile, concatenate_files, verify_once, write_arrays
+from wordkin.storage.files import StoredFile, concatenate_files, write_arrays
 from wordkin.storage.manifest import ThesaurusEntry
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.pool import Pool
@@ -35,9 +35,9 @@ Task = TypeVar("Task")
 
 class Build:
     def __init__(self, index: Index, settings: Settings, pool: Pool) -> None:
+        # A pass reads one segment after another, so those behind its threads need not stay in memory.
+        index = Index(index.folder, index.manifest, open_segments=pool.budget.threads + 1)
         self.index, self.folder, self.settings, self.pool = index, index.folder, settings, pool
-        for stored in (index.manifest.documents, *index.manifest.vocabularies.values()):
-            verify_once(self.folder, stored)
         self.encoder = Encoder(settings.model, download=True) if settings.model else None
         self.terms = Terms.of(index, settings)
         self.needs = MemoryPlan(self.terms, settings, pool.budget)
@@ -60,8 +60,6 @@ class Build:
 
     def _find_phrases(self) -> None:
         index, settings = self.index, self.settings
-        for segment in index.manifest.segments:
-            verify_once(self.folder, segment.file)
         with progress_bar("Finding phrases", 1, "corpus", self.pool.show_progress):
             selection, threads = select(index, settings.where), self.needs.phrase_threads
             census = take_census(index, selection, settings.unit, settings.min_count, threads)

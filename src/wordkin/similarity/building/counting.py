@@ -19,7 +19,7 @@ from wordkin.similarity.search.vectors import blocks
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_vectors import APART
 from wordkin.stopping import checkpoint
-from wordkin.storage.files import Arrays, StoredFile, open_verified, write_arrays
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.receipts import Receipt
 
 _PIECES_AT_ONCE = 64
@@ -59,7 +59,7 @@ class InWindows:
 
 
 def _open(folder: Path, stretch: Stretch) -> tuple[Text, Terms]:
-    terms = Terms(open_verified(folder, stretch.terms))
+    terms = Terms(Arrays(folder, stretch.terms))
     return stretch.text(terms), terms
 
 
@@ -168,7 +168,7 @@ def collect(folder: Path, block: Block) -> Counts:
             or sum(len(piece.contexts) for piece in pieces[1:]) > block.most_entries
         ):
             pieces = [add_up(pieces, block.width, block.count_type)]
-        arrays = open_verified(folder, stored)
+        arrays = Arrays(folder, stored)
         offsets = arrays["offsets"][arrays["terms"].searchsorted(np.arange(block.start, block.stop + 1))]
         pieces.append(Counts(offsets, arrays["contexts"], arrays["counts"]).span(0, block.stop - block.start))
     return add_up(pieces, block.width, block.count_type)

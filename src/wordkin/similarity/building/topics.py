@@ -22,7 +22,7 @@ from wordkin.similarity.topic_vectors import (
     topic_vectors,
     unit_rows,
 )
-from wordkin.storage.files import StoredFile, open_verified, write_arrays
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.blas import one_blas_thread
 from wordkin.workers.pool import map_threads
@@ -43,7 +43,7 @@ class TopicBlock:
 
 
 def weigh_topics(folder: Path, task: TopicBlock) -> Receipt:
-    margins = topic_margins(Terms(open_verified(folder, task.terms)))
+    margins = topic_margins(Terms(Arrays(folder, task.terms)))
     table, most = context_table(margins, evidence=False), TOPIC_STRONGEST
     rows = smooth_rows(collect(folder, task.block), table, margins, most)
     return Receipt({"rows": write_arrays(folder, "wide", rows.arrays("rows"), scratch=True)})
@@ -90,7 +90,7 @@ def _fitted_rows(folder: Path, wide: Sequence[StoredFile], wanted: int) -> Rows:
     parts = []
     for stored in wide:
         if wanted:
-            rows = Rows.load(open_verified(folder, stored), "rows")
+            rows = Rows.load(Arrays(folder, stored), "rows")
             rows = rows.span(0, min(wanted, len(rows)))
             lengths = np.sqrt(np.add.reduceat(np.append(np.square(rows.weights), 0), rows.offsets[:-1]))
             weights = (rows.weights / np.repeat(lengths, np.diff(rows.offsets))).astype(np.float32)
@@ -133,7 +133,7 @@ def fit_space(
 
 
 def project_block(folder: Path, files: tuple[StoredFile, StoredFile]) -> Receipt:
-    rows, space = Rows.load(open_verified(folder, files[0]), "rows"), open_verified(folder, files[1])
+    rows, space = Rows.load(Arrays(folder, files[0]), "rows"), Arrays(folder, files[1])
     parts = [
         topic_vectors(times(rows.span(*span), (space["basis"], space["scales"])), space["center"])
         for span in blocks(np.ones(len(rows), np.int64), _ROWS_AT_ONCE)

@@ -30,7 +30,7 @@ from wordkin.similarity.weights import (
     weigh,
     weighted_rows,
 )
-from wordkin.storage.files import StoredFile, open_verified, write_arrays
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.receipts import Receipt
 
 CHUNK_ENTRIES = 1 << 16  # NumPy's temporaries then stay in the cache
@@ -40,7 +40,7 @@ def margins_of(folder: Path, blocks: Collected, contexts: Contexts, terms: int) 
     """Return the totals of the first `terms` rows. Phrases would count their words' contexts twice."""
     context_counts, context_terms = np.zeros(contexts.width, np.int64), np.zeros(contexts.width, np.int32)
     for start, stop, stored in blocks:
-        counted = Counts.load(open_verified(folder, stored)).span(0, max(min(stop, terms) - start, 0))
+        counted = Counts.load(Arrays(folder, stored)).span(0, max(min(stop, terms) - start, 0))
         add_margins(counted.contexts, counted.counts, context_counts, context_terms)
     relation_counts = np.zeros(contexts.relations, np.int64)
     np.add.at(relation_counts, contexts.relation_of(np.arange(contexts.width)), context_counts)
@@ -92,11 +92,11 @@ def join_arrays(parts: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
 
 def weigh_block(folder: Path, task: Weighing) -> Receipt:
     settings, measure = task.settings, MEASURES[task.settings.measure]
-    terms = Terms(open_verified(folder, task.terms))
+    terms = Terms(Arrays(folder, task.terms))
     contexts, step = terms.contexts(settings), rounding_step(settings, terms.corpus_words)
-    margins, parts = Margins.load(open_verified(folder, task.margins)), []
-    table = open_verified(folder, task.table)["table"] if task.table else None
-    for chunk in Counts.load(open_verified(folder, task.counts)).chunks(CHUNK_ENTRIES):
+    margins, parts = Margins.load(Arrays(folder, task.margins)), []
+    table = Arrays(folder, task.table)["table"] if task.table else None
+    for chunk in Counts.load(Arrays(folder, task.counts)).chunks(CHUNK_ENTRIES):
         evidence = Evidence(chunk.offsets, chunk.contexts, chunk.counts, margins, contexts.relation_of)
         if table is None:
             rows = weighted_rows(evidence, WEIGHTS[settings.weight], settings.strongest)
