@@ -109,12 +109,11 @@ class Index:
     def segments_of(self, start: int, stop: int) -> Iterator[tuple[int, slice]]:
         """Yield the number of each segment that a range touches, and the segment's own positions in it."""
         checkpoint()
-        start, stop = max(int(start), 0), min(int(stop), self.words)
-        while start < stop:
-            number = int(self.bases.searchsorted(start, "right")) - 1
-            base, end = self.bases.item(number), min(self.bases.item(number + 1), stop)
-            yield number, slice(start - base, end - base)
-            start = end
+        first, last = self.bases[:-1].searchsorted((max(start, 0), stop - 1), "right").tolist()
+        for number in range(first - 1, last):
+            base, words = self.bases.item(number), self.manifest.segments[number].words
+            if (low := max(start - base, 0)) < (high := min(stop - base, words)):
+                yield number, slice(low, high)
 
     def batches(self, positions: Array, most: int) -> Iterator[slice]:
         """Cut ascending positions into slices of at most `most`, whose segments can all stay open."""
