@@ -1,7 +1,5 @@
 """An index for a long-lived process, which keeps the token sequence in memory for quicker look-ups."""
 
-import mmap
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +12,8 @@ from wordkin.storage.manifest import Manifest
 MAX_WORDS = 1 << 27  # 512 MB. A larger corpus is read from its files.
 
 
-def touch(arrays: Iterable[Array]) -> None:
-    """Read a byte of each page of some mapped arrays, so that no request waits for the mapping."""
-    for array in arrays:
-        array.reshape(-1).view(np.uint8)[:: mmap.PAGESIZE].sum()
-
-
 class ResidentIndex(Index):
-    """An index that can cache the term at every position: one look-up, where the files need four."""
+    """An index that can cache the term at every position: one look-up, where the files need several."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         super().__init__(folder, manifest)
@@ -35,8 +27,10 @@ class ResidentIndex(Index):
         for number in range(len(self.manifest.segments)):
             decoded = self.segment(number).translated(unit, self.vocabulary(unit).of_segment(number))
             terms[self.bases[number] + 1 : self.bases[number + 1] + 1] = decoded
-            touch(self.segment(number).arrays[f"{unit}.{key}"] for key in ("offsets", "positions"))
-        touch(self.vocabulary(unit).arrays.values())
+            for key in ("offsets", "positions"):
+                self.segment(number).arrays.lazy(f"{unit}.{key}").whole()  # so that no request waits for it
+        for key in (arrays := self.vocabulary(unit).arrays):
+            arrays.lazy(key).whole()
         self._terms[unit] = terms
 
     def terms_at(self, positions: Array, unit: str) -> Array:
