@@ -258,3 +258,25 @@ def test_accepted_pairs_of_other_headwords_are_reported(corpus, tmp_path):
     (tmp_path / "review.tsv").write_text("w1\tw2\taccept\nw3\tw4\taccept\n")
     report = corpus.export("solr", tmp_path / "out", review=tmp_path / "review.tsv", terms="w1")
     assert [(left.examples, "accepted" in left.reason) for left in report.left_out] == [(("w4",), True)]
+
+
+@pytest.mark.parametrize("where", [None, "half=1"])
+def test_each_example_is_a_whole_window_of_the_chosen_text(tmp_path, where):
+    generator = random.Random(0)
+    marks = ["", "", "", ",", '",']
+    sentences = [
+        [generator.choice(WORDS) + generator.choice(marks) for _ in range(generator.randrange(3, 20))]
+        for _ in range(120)
+    ]
+    documents = [
+        wordkin.Document(" ".join(s), metadata={"half": str(at % 2)}) for at, s in enumerate(sentences)
+    ]
+    corpus = wordkin.build(documents, tmp_path / "index", segment_words=37, where=where)
+    windows = {
+        (word.strip('",'), " ".join(sentence[max(at - 6, 0) : at + 7]))
+        for sentence in (sentences[1::2] if where else sentences)
+        for at, word in enumerate(sentence)
+    }
+    corpus.export("csv", tmp_path / "out")
+    shown = {(row["neighbor"], row["example"]) for row in rows_of(tmp_path / "out")}
+    assert len(shown) > 30 and shown <= windows

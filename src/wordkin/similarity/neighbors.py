@@ -97,9 +97,11 @@ def scope_notes(thesaurus: Thesaurus) -> list[str]:
 
 
 def _judged(thesaurus: Thesaurus, text: str, ranked: Ranked) -> Iterator[Neighbor]:
+    partners = {partner.text for partner in thesaurus.abbreviations.partners(text)}
     for slot, row in enumerate(ranked.rows[ranked.rows >= 0].tolist()):
         term, pos = thesaurus.label(row)
-        verdict = judge(thesaurus, text, term, (ranked.odds.item(slot), ranked.meetings.item(slot)))
+        grade = ranked.odds.item(slot), ranked.meetings.item(slot)
+        verdict = judge(thesaurus, text, term, grade, term in partners)
         score, frequency = ranked.scores.item(slot), thesaurus.frequencies.item(row)
         confidence = round(ranked.confidences.item(slot), 3)
         yield Neighbor(term, pos, score, frequency, verdict.kind, verdict.contrast, confidence)

@@ -32,9 +32,10 @@ class Verdict:
     contrast: float
 
 
-def judge(thesaurus: Thesaurus, first: str, second: str, grade: Grade) -> Verdict:
+def judge(thesaurus: Thesaurus, first: str, second: str, grade: Grade, defined: bool = True) -> Verdict:
+    """Return the kind of a pair. A caller who knows that the text has not `defined` it saves a search."""
     habits = thesaurus.habits
-    if thesaurus.abbreviations.between(first, second):
+    if defined and thesaurus.abbreviations.between(first, second):
         return Verdict("abbreviation", 0.0)
     kind, signs = None, Signs()
     if not plainly_unrelated(first, second):
@@ -110,14 +111,15 @@ def kinds_of(thesaurus: Thesaurus, rows: Array, neighbor_rows: Array) -> Array:
         thesaurus.texts(used),
         np.array([used.searchsorted(rows), used.searchsorted(neighbor_rows)]),
     )
-    defined = set(thesaurus.abbreviations.terms.strings.tolist())
-    abbreviating = np.array([text in defined for text in texts])[places].all(axis=0)
+    abbreviated = set(thesaurus.abbreviations.terms.strings.tolist())
+    abbreviating = np.array([text in abbreviated for text in texts])[places].all(axis=0)
     related = np.flatnonzero(may_be_related(texts, *places) | abbreviating)
     for start in range(0, len(related), _PAIRS_AT_ONCE):
         checkpoint()
         part = related[start : start + _PAIRS_AT_ONCE]
+        columns = np.vstack([places[:, part], grades[:, part], abbreviating[part]])
         kinds[part] = [
-            KINDS.index(judge(thesaurus, texts[one], texts[other], (odds, meetings)).kind)
-            for one, other, odds, meetings in np.vstack([places[:, part], grades[:, part]]).T.tolist()
+            KINDS.index(judge(thesaurus, texts[one], texts[other], (odds, meetings), defined).kind)
+            for one, other, odds, meetings, defined in columns.T.tolist()
         ]
     return kinds
