@@ -98,8 +98,9 @@ def test_packed_rows_come_back(bits):
 
 def test_compressed_blocks_come_back(tmp_path):
     (tmp_path / SCRATCH).mkdir()
-    blocks = [np.arange(size, dtype=np.uint32) ** 2 for size in (1000, 0, 3)]
-    arrays = Arrays(tmp_path, write_arrays(tmp_path, "test", compressed_blocks("squares", blocks)))
+    squares = np.arange(2003, dtype=np.uint32) ** 2
+    blocks = np.split(squares, [1000, 2000])
+    arrays = Arrays(tmp_path, write_arrays(tmp_path, "test", compressed_blocks("squares", squares, 1000)))
     loaded = CompressedBlocks(arrays, "squares", np.uint32)
     assert [loaded[number].tolist() for number in range(len(loaded))] == [each.tolist() for each in blocks]
 

@@ -80,7 +80,7 @@ def paired(head: Side, candidate: Side, evidence: Values, words: int, cosines: C
     """Return pairs with all their evidence. Only a term with a row of its own has an embedding."""
     stored = candidate.stored
     if "embeddings" in stored and not (head.borrowed or candidate.borrowed):
-        vectors = stored["embeddings"], stored["embedding lengths"]
+        vectors = stored.lazy("embeddings"), stored["embedding lengths"]
         evidence = evidence | {"encoder": cosines(*vectors, head.rows, candidate.rows)}
     return Pairs(head, candidate, evidence, words, cosines)
 

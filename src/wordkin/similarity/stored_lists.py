@@ -42,8 +42,7 @@ def packed_lists(lists: Mapping[str, Array], terms: int) -> dict[str, Array]:
     arrays = {"rows": pack_rows(lists["rows"] + 1, _row_bits(terms))}
     for name, dtype in _STORED_TYPES.items():
         values = figures.get(name, lists[name]).astype(dtype, copy=False)
-        starts = range(0, len(values), LISTS_IN_BLOCK)
-        arrays |= compressed_blocks(name, (values[start : start + LISTS_IN_BLOCK] for start in starts))
+        arrays |= compressed_blocks(name, values, LISTS_IN_BLOCK)
     return arrays
 
 
@@ -71,12 +70,6 @@ class Column:
             first, last = terms.item(part[0]), terms.item(part[-1])
             found[part] = self.read(first, last + 1)[terms[part] - first, slots[part] if paired else slots]
         return found
-
-    def min(self, initial: int) -> Any:
-        return self[:].min(initial=initial)
-
-    def max(self, initial: int) -> Any:
-        return self[:].max(initial=initial)
 
 
 def stored_columns(arrays: Arrays, terms: int) -> dict[str, Column]:

@@ -119,7 +119,7 @@ def compressed_frames(values: Array) -> tuple[list[bytes], bool]:
     blocks = [values[block << shift : block + 1 << shift] for block in range(count)]
     if ascending := values.dtype.kind in "iu" and bool((values[1:] >= values[:-1]).all()):
         blocks = [np.concatenate([block[:1], block[1:] - block[:-1]]) for block in blocks]
-    return [compress(block, trimmed=True) for block in blocks], ascending
+    return list(map(compress, blocks)), ascending
 
 
 class CompressedArray(LazyArray):

@@ -1,13 +1,12 @@
 """Compact forms for stored numbers, which NumPy alone decodes. Parts of each can be joined end to end."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from wordkin.arrays import Array, joined, offsets_of
-from wordkin.storage.compression import compress, decompress
+from wordkin.storage.compression import compress_small, decompress
 from wordkin.storage.files import Arrays
 
 _WORD = 8  # bytes that are loaded at once
@@ -41,9 +40,9 @@ def unpack_rows(packed: Array, bits: int, columns: int) -> Array:
     return words[..., starts >> 3] >> (starts & 7) & (1 << bits) - 1
 
 
-def compressed_blocks(name: str, blocks: Iterable[Array]) -> dict[str, Array]:
-    """Return the arrays to store for blocks of numbers, each compressed by itself."""
-    frames = [np.frombuffer(compress(block), np.uint8) for block in blocks]
+def compressed_blocks(name: str, values: Array, rows: int) -> dict[str, Array]:
+    """Return the arrays to store for some numbers, of which each block of `rows` is compressed by itself."""
+    frames = [np.frombuffer(frame, np.uint8) for frame in compress_small(values, rows)]
     sizes = np.array([len(frame) for frame in frames], np.uint32)
     return {f"{name}.frames": joined(frames, np.uint8), f"{name}.sizes": sizes}
 

@@ -111,7 +111,7 @@ def compiled_cosines(vectors: Array, lengths: Array, rows: Array, others: Array)
     """Return `topic_vectors.cosines`, several times as fast."""
     both = np.array(np.broadcast_arrays(rows, others), np.int64)
     products = np.empty(both.shape[1:], np.int32)
-    dot_products(read_only(vectors), both[0].ravel(), both[1].ravel(), products.ravel())
+    dot_products(read_only(np.asarray(vectors)), both[0].ravel(), both[1].ravel(), products.ravel())
     return products.astype(np.float32) / (lengths.take(rows) * lengths.take(others))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,13 +10,14 @@ from wordkin.arrays import Array
 from wordkin.lookup.index import Index
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity.terms import Terms
+from wordkin.storage.files import Arrays
 from wordkin.structs import struct
 
 SURVEYED_CANDIDATES = 20
 
 Values = dict[str, Array]
-# From a table of vectors, their lengths and two arrays of rows, to the cosine of each pair.
-Cosines = Callable[[Array, Array, Array, Array], Array]
+# From a table of vectors (maybe lazy), their lengths and two arrays of rows, to the cosine of each pair.
+Cosines = Callable[[Any, Array, Array, Array], Array]
 Reason = tuple[bool, str]  # whether it speaks for the pair, and a clause that says what was seen
 
 
@@ -53,14 +55,14 @@ class Side:
     A term without a row has its `own` described traits, and borrows the surveyed ones from a like term.
     """
 
-    stored: Mapping[str, Array]
+    stored: Arrays
     rows: Array
     own: Values = field(default_factory=dict)
     borrowed: bool = False  # whether `rows` are those of other terms
 
     def __getitem__(self, trait: str) -> Array:
         if trait not in self.own:
-            self.own[trait] = self.stored[trait].take(self.rows, mode="clip")
+            self.own[trait] = self.stored.lazy(trait).take(self.rows)
         return self.own[trait]
 
 
@@ -75,7 +77,7 @@ class Pairs:
     cosines: Cosines
 
     @property
-    def stored(self) -> Mapping[str, Array]:
+    def stored(self) -> Arrays:
         """Return all that the signals' `describe` and `survey` gave."""
         return self.candidate.stored
 

@@ -123,7 +123,7 @@ def measure(pairs: Pairs) -> Values:
     }
     if "topic" in pairs.evidence:
         topic = inputs["family topic"] = pairs.evidence["topic"].astype(np.float32)
-        topic.put(pooled, pairs.cosines(stored["family topics"], stored["family lengths"], *families))
+        topic.put(pooled, pairs.cosines(stored.lazy("family topics"), stored["family lengths"], *families))
     for trait in ("inflected", "forms", "family size", "family share"):
         inputs |= pairs.both(trait)
     return inputs
