@@ -24,12 +24,14 @@ def random_stream(words, kinds, generator):
     link_counts = generator.integers(0, 4, words)
     link_counts[words // 2] = 300
     relations = Column(generator.integers(0, 300, link_counts.sum(), np.int32), names(300))
+    forms = np.append(np.arange(terms), generator.integers(0, terms, spellings - terms)).astype(np.int32)
+    generator.shuffle(forms[terms // 2 :])
     return Stream(
         pieces,
         generator.integers(0, spellings, kinds, np.int32),
         Column(generator.integers(0, 300, kinds, np.int32), names(300)),
         names(spellings),
-        {"form": Column(generator.integers(0, terms, spellings, np.int32), names(terms))},
+        {"form": Column(forms, names(terms))},
         np.arange(0, words, 7),
         b"",
         np.array([words]),
@@ -42,15 +44,17 @@ def test_a_segment_holds_its_stream(tmp_path, words, kinds):
     (tmp_path / SCRATCH).mkdir()
     generator = np.random.default_rng(words)
     stream = random_stream(words, kinds, generator)
-    segment = Segment(Arrays(tmp_path, write_segment(tmp_path, stream)), words)
+    arrays = Arrays(tmp_path, write_segment(tmp_path, stream))
     spellings, layer = stream.spelling_of[stream.pieces], stream.layers["form"]
     terms, scattered = layer.ids[spellings], generator.integers(0, words, 500)
     for where in (scattered, slice(words // 3, words - 1), slice(words, None), slice(None)):
-        assert np.array_equal(segment.spellings_at(where), spellings[where])
-        assert np.array_equal(segment.gaps_of(segment.pieces(where)), stream.gaps.ids[stream.pieces[where]])
+        segment = Segment(arrays, words)  # a new one looks pieces up without whole tables
         assert np.array_equal(segment.terms("form", where), terms[where])
+        assert segment.spellings.take(segment.spellings_at(where)).tolist() == list(
+            map(str, spellings[where])
+        )
+        assert np.array_equal(segment.gaps_of(segment.pieces(where)), stream.gaps.ids[stream.pieces[where]])
     assert np.array_equal(segment.translated("form", np.arange(len(layer.values))), terms)
-    assert segment.spellings.take(spellings[scattered]).tolist() == list(map(str, spellings[scattered]))
 
     every = np.arange(len(layer.values))
     assert np.array_equal(segment.postings("form").of_each(every), np.argsort(terms, kind="stable"))

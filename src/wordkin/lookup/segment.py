@@ -1,8 +1,10 @@
 """Reads one segment: the text and the postings of a run of words."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, read_only
+from wordkin.arrays import Array, expand_ranges
 from wordkin.lookup.position_lists import PositionLists
 from wordkin.storage.files import Arrays
 from wordkin.storage.strings import StoredStrings, Strings
@@ -15,7 +17,7 @@ RUN_BITS = 13
 COMMON_PIECES = (1 << 16) - (1 << RUN_BITS)
 LINK_BITS = 5  # where a word's links start is counted from those of every 32nd word
 DOCUMENT_BORDER = "\x1e"  # in a gap, parts the end of one document from the start of the next
-_PIECES_PER_CALL = 2000  # so many are looked up in the time that a call takes
+_ITEMS_PER_CALL = 2000  # so many are looked up in the time that a call takes
 _WORDS_PER_PIECE = 10  # in a segment of the usual size
 _WORDS_AT_ONCE = 1 << 17  # their temporaries stay in the cache
 
@@ -30,8 +32,8 @@ class Segment:
         self.arrays, self.words = arrays, words
         self._codes = arrays.lazy("codes")
         self._postings: dict[str, PositionLists] = {}
-        self._piece_terms: dict[str, Array] = {}
-        self._pieces_asked = 0
+        self._tables: dict[tuple[str, ...], Array] = {}
+        self._work = 0
 
     def _pieces_between(self, start: int, stop: int) -> Array:
         codes = self._codes.between(start, stop)
@@ -52,27 +54,34 @@ class Segment:
         pieces *= codes >= COMMON_PIECES
         return np.add(pieces, codes, dtype=np.intp)
 
-    @unlocked_property
-    def piece_spellings(self) -> Array:
-        """The spelling of every piece. For a few pieces, `spellings_of` reads less."""
+    def _whole_table(self, asked: Array, make: Callable[..., Array], *arguments: str) -> Array | None:
+        """Return a decoded table, once looking items up one by one has cost more than decoding does."""
+        self._work += asked.size + _ITEMS_PER_CALL
+        if self._work * _WORDS_PER_PIECE <= self.words:
+            return None
+        key = make.__name__, *arguments
+        if key not in self._tables:
+            self._tables[key] = make(*arguments)
+        return self._tables[key]
+
+    def _all_spellings(self) -> Array:
         spellings = np.left_shift(self.arrays["piece.spellings.high"], 16, dtype=np.uint32)
         spellings |= self.arrays["piece.spellings.low"]
-        return read_only(spellings)
+        return spellings
+
+    @property
+    def piece_spellings(self) -> Array:
+        """The spelling of every piece, decoded afresh. For a few pieces, `spellings_of` reads less."""
+        return self._all_spellings()
 
     @property
     def piece_gaps(self) -> Array:
         return self.arrays["piece.gaps"]
 
-    def _is_busy(self, pieces: Array) -> bool:
-        """Tell whether looking pieces up has by now cost more than a table of all of them would."""
-        self._pieces_asked += pieces.size + _PIECES_PER_CALL
-        return self._pieces_asked * _WORDS_PER_PIECE > self.words
-
     def spellings_of(self, pieces: Array) -> Array:
-        if self._is_busy(pieces):
-            return self.piece_spellings.take(pieces)
-        high = self.arrays.lazy("piece.spellings.high").take(pieces)
-        spellings = np.left_shift(high, 16, dtype=np.uint32)
+        if (table := self._whole_table(pieces, self._all_spellings)) is not None:
+            return table.take(pieces)
+        spellings = np.left_shift(self.arrays.lazy("piece.spellings.high").take(pieces), 16, dtype=np.uint32)
         spellings |= self.arrays.lazy("piece.spellings.low").take(pieces)
         return spellings
 
@@ -84,20 +93,26 @@ class Segment:
 
     def spelling_terms(self, layer: str) -> Array:
         """Return the term of every spelling, or -1."""
-        return self.arrays[f"{layer}.terms"]
+        listed = self.arrays[f"{layer}.terms"]
+        return np.concatenate([np.arange(len(self.spellings) - len(listed), dtype=np.int32), listed])
 
     def piece_terms(self, layer: str) -> Array:
-        if layer not in self._piece_terms:
-            self._piece_terms[layer] = read_only(self.spelling_terms(layer).take(self.piece_spellings))
-        return self._piece_terms[layer]
+        return self.spelling_terms(layer).take(self.piece_spellings)
 
     def terms_of(self, layer: str, spellings: Array) -> Array:
-        return self.arrays.lazy(f"{layer}.terms").take(spellings)
+        if (table := self._whole_table(spellings, self.spelling_terms, layer)) is not None:
+            return table.take(spellings)
+        # The first spellings have their terms' own numbers, and are not listed.
+        listed, terms = self.arrays.lazy(f"{layer}.terms"), spellings.astype(np.int32)
+        first = len(self.spellings) - len(listed)
+        later = terms >= first
+        terms[later] = listed.take(terms[later] - first)
+        return terms
 
     def terms(self, layer: str, positions: Array | slice) -> Array:
         pieces = self.pieces(positions)
-        if self._is_busy(pieces):
-            return self.piece_terms(layer).take(pieces)
+        if (table := self._whole_table(pieces, self.piece_terms, layer)) is not None:
+            return table.take(pieces)
         return self.terms_of(layer, self.spellings_of(pieces))
 
     def translated(self, layer: str, numbers: Array, part: slice = slice(None)) -> Array:

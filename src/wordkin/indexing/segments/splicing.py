@@ -61,8 +61,8 @@ class _Gathered:
     def take(self, number: int, positions: Array) -> Array:
         """Gather what some words of a segment use, and return the new piece number of each."""
         segment = self.index.segment(number)
-        pieces, by_word = renumbered(segment.pieces(positions), len(segment.piece_spellings))
-        spellings, by_piece = renumbered(segment.piece_spellings[pieces], len(segment.spellings))
+        pieces, by_word = renumbered(segment.pieces(positions), len(segment.piece_gaps))
+        spellings, by_piece = renumbered(segment.spellings_of(pieces), len(segment.spellings))
         self.spellings.extend(Column(np.arange(len(spellings)), segment.spellings.take(spellings)))
         self.gaps.extend(Column(segment.piece_gaps, segment.gaps).take(pieces))
         if segment.annotated:

@@ -9,7 +9,7 @@ from wordkin.arrays import Array, narrowed
 from wordkin.indexing.segments.encoding_kernels import coded_words, packed_postings
 from wordkin.indexing.segments.stream import Links, Stream
 from wordkin.lookup.segment import LINK_BITS
-from wordkin.storage.columns import Column
+from wordkin.storage.columns import Column, take_strings
 from wordkin.storage.files import StoredFile, write_arrays
 from wordkin.storage.strings import Strings
 from wordkin.storage.table_kernels import group_items, look_up
@@ -31,7 +31,8 @@ def _ids(column: Column) -> Array:
 def layer_arrays(name: str, terms: Array, by_word: Array, count: int) -> dict[str, Array]:
     """Return what a segment stores of a layer of `count` terms, given those of its spellings and words."""
     offsets, positions = packed_postings(*group_items(by_word, count), len(by_word))
-    return {f"{name}.terms": terms, f"{name}.offsets": offsets, f"{name}.positions": positions}
+    listed = terms[np.append(terms != np.arange(len(terms)), True).argmax() :]
+    return {f"{name}.terms": listed, f"{name}.offsets": offsets, f"{name}.positions": positions}
 
 
 def _link_arrays(links: Links) -> dict[str, Array]:
@@ -44,27 +45,36 @@ def _link_arrays(links: Links) -> dict[str, Array]:
     }
 
 
+def _spelling_order(forms: Array) -> Array:
+    """Put each form's first spelling before all others, so that most have their form's number."""
+    firsts = np.unique(forms, return_index=True)[1]
+    return np.append(firsts, np.delete(np.arange(len(forms)), firsts))
+
+
 def _arrays(stream: Stream) -> dict[str, Array]:
     codes, shifts, pieces = coded_words(stream.pieces, len(stream.spelling_of))
-    spellings = stream.spelling_of.take(pieces)
+    order = _spelling_order(stream.layers["form"].ids)
+    numbers = np.empty(len(order), np.int32)
+    numbers[order] = np.arange(len(order))
+    spellings = numbers.take(stream.spelling_of.take(pieces))
     arrays = {
         "codes": codes,
         "run_shifts": shifts,
         "piece.spellings.low": spellings.astype(np.uint16),
         "piece.spellings.high": (spellings >> 16).astype(np.uint8),
         "piece.gaps": _ids(stream.gaps).take(pieces),
-        **stream.spellings.arrays("spellings"),
+        **take_strings(stream.spellings, order).arrays("spellings"),
         **stream.gaps.values.arrays("gaps"),
         "lead": np.frombuffer(stream.lead, np.uint8),
         "repeats_lead": np.array([stream.repeats_lead]),
         "sentence_starts": narrowed(stream.sentence_starts),
     }
     if annotations := stream.annotations:
-        arrays["spelling.annotations"] = _ids(annotations)
+        arrays["spelling.annotations"] = _ids(annotations).take(order)
         arrays |= annotations.values.arrays("annotations")
     for name, layer in stream.layers.items():
         by_word = look_up(layer.ids[stream.spelling_of], stream.pieces)
-        arrays |= layer_arrays(name, layer.ids, by_word, len(layer.values))
+        arrays |= layer_arrays(name, layer.ids.take(order), by_word, len(layer.values))
     return arrays | _link_arrays(stream.links) if stream.links else arrays
 
 
