@@ -281,7 +281,7 @@ def test_fields_give_their_types_order_and_documents(index):
     assert {name: fields[name].type for name in types} == types
     assert fields["date1"].description == "date, day-first"
     assert [fields["mixed"].dates[n] for n in fields["mixed"].order] == ["1999", "2010-07", "2021-01-02"]
-    documents, values = fields.named("TAGS").assignments()
+    documents, values = fields.named("TAGS").assignments(fields.documents)
     assert (documents.tolist(), [fields["tags"].values[n] for n in values]) == ([0, 0, 2], ["x", "y", "y"])
     assert fields.named("id").values == ["d0", "d1", "d2"]
 

@@ -15,6 +15,7 @@ class Read:
     metadata: list
     paragraphs: list = field(default_factory=list)
     sentences: list = field(default_factory=list)
+    markup: list = field(default_factory=list)
 
     @property
     def forms(self):
@@ -40,6 +41,7 @@ def read(sources, notes=None, **options):
         lines = passage.text.decode().split("\n")
         documents[-1].paragraphs += [" ".join(line.split()) for line in lines if line.strip()]
         documents[-1].sentences += passage.sentences
+        documents[-1].markup += passage.markup
     return [document for document in documents if document.paragraphs or document.sentences]
 
 

@@ -16,6 +16,7 @@ COMMENTS = ["# newdoc", "#newdoc id = x", "# newpar", "# meta::a = 1", "# newdoc
 TAGS = [
     "<s>", "</s>", '<s n="1">', "<s />", "<S>", "<g/>", "<p>", "</p>", "", " ", '<doc id="d" a="1">',
     "<text>", "</doc>", "</text>", "<hi>", "<!-- note -->", " <s>", "\u00a0",
+    '<u who="#a">', "</u>", ' <hi rend=b> ', "</hi>", "<p/>", '<pb n="2"/>',
 ]  # fmt: skip
 CELLS = [
     *FORMS,

@@ -77,7 +77,11 @@ def test_vertical_tags_are_structure_and_rows_are_tokens(tmp_path):
     first, second = read(write(tmp_path / "a.vrt", content), notes)
     assert (first.id, first.fields) == ("d", {"title": "A & B", "year": "1990"})
     assert first.sentences == [
-        [Token("&lt;", None, "SYM", space_after=False), Token("<", "<", "SYM"), Token("<b>", None, "X")]
+        [
+            Token("&lt;", None, "SYM", space_after=False, markup=("<text>",)),
+            Token("<", "<", "SYM"),
+            Token("<b>", None, "X", markup=("<hi>",)),
+        ]
     ]
     assert (second.id, second.sentences) == ("a.vrt:2", [[Token("next", "next", "N")]])
     assert count(notes, "word,tag,lemma") == 1
@@ -121,9 +125,9 @@ def test_vertical_columns_are_those_that_the_file_shows(tmp_path, opening, layou
 def test_a_lempos_gives_a_lemma_and_a_part_of_speech(tmp_path, columns):
     path = write(tmp_path / "a.vrt", "dogs\tNN2\tdog-n\nre-ran\tVVD\tre-run-v\n12\tCD\t@card@-m\n")
     assert [(t.lemma, t.tag, t.attributes) for t in read(path, columns=columns)[0].sentences[0]] == [
-        ("dog", "NOUN", (("tag", "NN2"),)),
-        ("re-run", "VERB", (("tag", "VVD"),)),
-        (None, "NUM", (("tag", "CD"),)),
+        ("dog", "NOUN", (("tag", "NN2"), ("lempos", "-n"))),
+        ("re-run", "VERB", (("tag", "VVD"), ("lempos", "-v"))),
+        (None, "NUM", (("tag", "CD"), ("lempos", "-m"))),
     ]
 
 

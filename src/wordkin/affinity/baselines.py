@@ -41,7 +41,7 @@ class Borders:
             uncut = places / scope.words
             return cls(uncut, np.cumsum(uncut * np.diff(_EDGES))) if places[0] < scope.words - 1 else None
 
-        key = scope.pair_border, scope.selection and scope.selection.chosen.tobytes()
+        key = scope.pair_border, scope.selection and scope.selection.key
         return (
             None
             if scope.pair_border == "corpus"

@@ -8,7 +8,7 @@ import numpy as np
 from wordkin.arrays import Array, joined, offsets_of, run_starts, tally
 from wordkin.cooccurrence.pairs import BOTH, FIRST, SECOND, MergedSpans, Pairs, Scan, pair_up, scan
 from wordkin.matching.matches import Matches
-from wordkin.matching.scope import Scope, in_one_passage
+from wordkin.matching.scope import Scope
 from wordkin.structs import struct, unlocked_property
 
 # The distances up to which pairs are tested. They are fixed, so that the correction for five holds.
@@ -120,7 +120,7 @@ def _histograms(scope: Scope, labeled: MergedSpans, pairs: Pairs) -> tuple[Histo
     starts = labeled.starts[pairs.earlier]
     histogram = inside = Histogram(*tally(pairs.distances.copy()))
     if scope.pair_border == "corpus":
-        whole = in_one_passage(scope.index, "document", starts, labeled.ends[pairs.earlier + 1])
+        whole = scope.in_one_passage("document", starts, labeled.ends[pairs.earlier + 1])
         inside = Histogram(*tally(pairs.distances[whole]))
     return histogram, inside, _stretch_counts(scope, starts, pairs.distances)
 

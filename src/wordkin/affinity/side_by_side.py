@@ -30,6 +30,9 @@ def _middles(earlier: Matches, later: Matches) -> Counter[str]:
     """Count the words that stand alone between the two terms. "" counts the times that they touch."""
     index, unit, middles = earlier.index, earlier.unit, Counter[str]()
     for one, other in pairs_apart(index, earlier.spans, later.spans, (1, 2), earlier.scope.phrase_border):
+        if earlier.scope.is_partial:
+            kept = earlier.scope.in_one_passage("document", one.ends, other.starts)
+            one, other = one[kept], other[kept]
         touching = other.starts == one.ends + 1
         middles[""] += int(np.count_nonzero(touching))
         terms, counts = tally(index.terms_at(one.ends[~touching] + 1, unit))

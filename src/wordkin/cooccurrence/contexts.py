@@ -110,4 +110,6 @@ def grammatical_links(matches: Matches) -> tuple[Array, Array, Array]:
     sources, relations, targets = index.links_at(found.covered())
     owners = found.ends.searchsorted(sources)
     outward = (targets < found.starts[owners]) | (targets > found.ends[owners])
+    if matches.scope.is_partial:
+        outward &= matches.scope.contains(targets)
     return owners[outward], relations[outward], targets[outward]

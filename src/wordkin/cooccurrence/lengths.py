@@ -5,19 +5,28 @@ from itertools import pairwise
 
 import numpy as np
 
-from wordkin.arrays import Array, offsets_of, tally
+from wordkin.arrays import Array, distinct, offsets_of, tally
 from wordkin.cooccurrence.tokens import passage_starts
 from wordkin.matching.scope import Scope
+
+
+def passage_starts_in(scope: Scope, border: str, start: int, stop: int) -> Array:
+    """As `passage_starts`, but a passage also starts wherever the chosen text starts or stops."""
+    starts = passage_starts(scope.index, border, start, stop)
+    if not scope.is_partial:
+        return starts
+    cuts = scope.ranges.starts[:-1]
+    return distinct(np.append(starts, cuts[slice(*cuts.searchsorted([start, stop]))]))
 
 
 def _passage_lengths(scope: Scope, border: str) -> Iterator[Array]:
     index = scope.index
     if border == "document":
-        yield scope.document_words.copy()
+        yield scope.words_in(scope.ranges)
         return
     for start, stop in pairwise(index.bases.tolist()):
-        if len(starts := passage_starts(index, "sentence", start, stop)):
-            lengths = np.diff(starts, append=index.sentence_bounds(starts[-1:])[1])
+        if len(starts := passage_starts_in(scope, "sentence", start, stop)):
+            lengths = np.diff(starts, append=scope.bounds("sentence", starts[-1:])[1])
             yield lengths[scope.selection.contains(starts)] if scope.selection else lengths
 
 

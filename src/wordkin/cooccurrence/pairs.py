@@ -162,7 +162,7 @@ def pair_up(scope: Scope, labeled: MergedSpans, ordered: bool, farthest: int | N
             kept[near],
         )
     if scope.pair_border != "corpus":
-        kept &= in_one_passage(scope.index, scope.pair_border, lasts, lasts + gaps)
+        kept &= scope.in_one_passage(scope.pair_border, lasts, lasts + gaps)
     return Pairs(earlier[kept], np.where(forward, gaps, -gaps)[kept])
 
 

@@ -99,7 +99,9 @@ class Text:
                 part[:] = codes.take(numbers[: len(part)])
                 spans = terms.lexicon.occurrences(index, first, numbers)
                 spans = spans[spans.starts < len(part)]
-                spans = spans[selection.contains(spans.starts + first)] if selection else spans
+                spans = (
+                    spans[selection.holds(spans.starts + first, spans.ends + first)] if selection else spans
+                )
                 shifts = [[first - origin], [first - origin], [terms.word_rows]]
                 phrases = (np.array([spans.starts, spans.ends, spans.phrases]) + shifts).astype(np.uint32)
             else:

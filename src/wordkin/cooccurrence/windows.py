@@ -88,6 +88,8 @@ def window_ranges(matches: Matches, window: tuple[int, int]) -> tuple[Array, Arr
     """
     found = matches.spans
     lows, highs = window_bounds(matches.index, found, *window, matches.scope.window_border)
+    if matches.scope.is_partial:
+        lows, highs = (ends.clip(*matches.scope.ranges.bounds(found.starts)) for ends in (lows, highs))
     before, after = found.starts, found.ends + 1
     lows[1:] = np.minimum(np.maximum(lows[1:], after[:-1]), before[1:])
     highs[:-1] = np.maximum(np.minimum(highs[:-1], before[1:]), after[:-1])

@@ -124,6 +124,10 @@ def _check_corpus(index: Index) -> None:
             _check_unit(index, unit)
     with _blaming(index, manifest.documents):
         _require(_covers(index.documents.starts, index.words), "its documents do not cover the words")
+        if index.documents.kinds:
+            starts, stops = index.documents.structures()[:2]
+            inside = (starts < stops) & (stops <= index.document_bounds(starts)[1])
+            _require(inside.all() and (starts[1:] >= starts[:-1]).all(), "its parts do not fit the documents")
 
 
 def check(index: Index) -> Check:

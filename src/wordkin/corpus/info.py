@@ -6,6 +6,8 @@ from dataclasses import astuple, dataclass, field, fields
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
+
 from wordkin.errors import UsageError
 from wordkin.lookup.documents import Documents
 from wordkin.lookup.fields import fields_of
@@ -53,6 +55,19 @@ class FieldValue:
     value: str
     documents: int
     words: int
+
+
+@dataclass(frozen=True)
+class PartKind:
+    """The parts of documents that one tag marks, such as speeches, and the fields that they give."""
+
+    tag: str
+    count: int
+    fields: tuple[str, ...]
+
+    def _summary(self, most: int) -> str:
+        names = ", ".join(self.fields[:most]) + ", ..." * (len(self.fields) > most)
+        return f"{self.count:,} <{self.tag}> ({names})"
 
 
 @dataclass(frozen=True)
@@ -112,6 +127,7 @@ class Info(Result):
     parsed: bool
     fields: tuple[str, ...]
     types: Mapping[str, str] = field(hash=False)  # of each field: number, date or text
+    parts: tuple[PartKind, ...]
     values: tuple[FieldValue, ...] | None  # of the field that was asked for
     duplicate_count: int
     duplicates: tuple[Duplicate, ...]  # the longest, unless all were asked for
@@ -134,7 +150,12 @@ class Info(Result):
         names = ", ".join(f"{name} ({self.types[name]})" for name in self.fields[:most]) + (
             f" and {rest:,} more" if rest > 0 else ""
         )
-        return [f"Fields for --where: {names}."] if names else []
+        parts = "; ".join(part._summary(most) for part in self.parts[:most]) + "; ..." * (
+            len(self.parts) > most
+        )
+        return [f"Fields for --where: {names}."] * bool(names) + [f"Parts of documents: {parts}."] * bool(
+            parts
+        )
 
     def _duplicates_view(self) -> View:
         title = f"{self._name}: {counted(self.duplicate_count, 'near-duplicate document')}."
@@ -204,6 +225,16 @@ def _field_values(index: Index, name: str) -> tuple[tuple[FieldValue, ...], tupl
     return tuple(map(FieldValue, groups.keys, groups.sizes.tolist(), groups.words.tolist())), groups.warnings
 
 
+def _part_kinds(documents: Documents) -> tuple[PartKind, ...]:
+    counts = np.bincount(documents.arrays["structure.kinds"]).tolist() if documents.kinds else []
+    return tuple(
+        PartKind(
+            kind, count, tuple(name for name, source in documents.fields.items() if source.kinds == (kind,))
+        )
+        for kind, count in zip(documents.kinds, counts, strict=True)
+    )
+
+
 def duplicates_of(documents: Documents, most: int | None) -> tuple[Duplicate, ...]:
     def named(number: int) -> tuple[str, int]:
         return documents.id(number), int(documents.starts[number + 1] - documents.starts[number])
@@ -230,6 +261,7 @@ def info_of(index: Index, listed_field: str | None = None, lists_duplicates: boo
         parsed=index.has_parses,
         fields=tuple(index.documents.fields),
         types=MappingProxyType({name: each.type for name, each in fields_of(index).items()}),
+        parts=_part_kinds(index.documents),
         values=values,
         duplicate_count=len(index.documents.duplicates()[0]),
         duplicates=duplicates_of(index.documents, None if lists_duplicates else _DUPLICATES_GIVEN),

@@ -7,6 +7,7 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.index import Index
+from wordkin.matching.scope import Scope
 from wordkin.matching.where import select
 from wordkin.results import counted
 
@@ -45,7 +46,14 @@ def documents_to_remove(index: Index, ids: list[str], where: tuple[str, ...]) ->
             raise WordkinError(
                 f"Nothing was removed, as --where leaves a doubt. {' '.join(selection.doubts)}"
             )
-        chosen &= selection.chosen
+        words = Scope(index, selection).document_words * chosen
+        if len(partial := np.flatnonzero((words > 0) & (words < index.documents.lengths))):
+            raise WordkinError(
+                f"Nothing was removed, as {', '.join(where)} chooses only parts of "
+                f"{counted(len(partial), 'document')}, such as {index.documents.id(partial[0])!r}. "
+                "Only whole documents can be removed. Edit the source, and give it to add --replace."
+            )
+        chosen = words > 0
     if not chosen.any():
         raise WordkinError(f"None of those documents has {', '.join(where)}, so nothing was removed.")
     if chosen.all():

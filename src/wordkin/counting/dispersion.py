@@ -38,11 +38,11 @@ def strips_of(matches: Matches, least: int, top: int) -> list[Strip]:
     """Return the strip of the whole scope, and then those of the documents that hold the term most."""
     scope, table, starts = matches.scope, matches.index.documents, matches.every.starts
     sizes, bounds = scope.document_words, starts.searchsorted(table.starts)
-    counts, dp = np.diff(bounds), None
-    offsets = starts - np.repeat(table.starts[:-1], counts)
-    if len(starts) and np.count_nonzero(sizes) > 1:
-        dp = float(np.abs(counts / len(starts) - sizes / scope.words).sum() / 2)
-    in_scope = offsets + np.repeat(np.cumsum(sizes) - sizes, counts)
+    counts, unit_words, dp = np.diff(bounds), scope.words_in(scope.units), None
+    if len(starts) and np.count_nonzero(unit_words) > 1:
+        dp = float(np.abs(scope.units.counts(starts) / len(starts) - unit_words / scope.words).sum() / 2)
+    in_scope = scope.selection.joined(starts) if scope.selection else starts
+    offsets = in_scope - np.repeat(np.cumsum(sizes) - sizes, counts)
     strips = [Strip(matches.label, None, len(starts), scope.words, _marks(in_scope, scope.words), dp)]
     held = np.flatnonzero(counts >= least)
     for document in np.sort(held[np.argsort(-counts[held], kind="stable")[:top]]).tolist():
@@ -75,7 +75,7 @@ class Dispersion(Frequencies):
         columns = [*["term"] * (len(self.terms) > 1), "document", "count", "words", "from start to end"]
         cells: list[list[Cell]] = [[*self._names(s), s.count, s.words, _drawn(s)] for s in self.strips]
         notes = [
-            f"DP of {strip.term}: {strip.dp:.2f}, where 0 is even over the documents and 1 is bunched."
+            f"DP of {strip.term}: {strip.dp:.2f}, where 0 is even over the text and 1 is bunched."
             for strip in self.strips
             if strip.dp is not None
         ]

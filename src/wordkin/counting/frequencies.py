@@ -41,8 +41,8 @@ def _listed(
     keys, counts = counter.frequent(least, top)
     keys, counts = (values[_leading(counts, top, least)] for values in (keys, counts))
     documents = np.zeros(len(keys), np.int64)
-    for items, holders, _ in counter.cells(keys, int(counts.min(initial=2**62))):
-        documents += np.bincount(items[scope.chosen[holders]], minlength=len(keys))
+    for items, holders, _ in counter.cells(keys, scope.index.documents, int(counts.min(initial=2**62))):
+        documents += np.bincount(items[scope.document_words[holders] > 0], minlength=len(keys))
     found = sorted(zip((-counts).tolist(), counter.words_of(keys), documents.tolist(), strict=True))[:top]
     rows = [
         Frequency(
@@ -91,11 +91,11 @@ def _matched(matches: Matches, options: FrequenciesOptions, stop_list: StopList)
 
 def _by_group(groups: Groups, matches: Matches | None, options: FrequenciesOptions) -> list[Frequency]:
     """A term's count and rate in each group. Without a term, the counts are the groups' sizes."""
-    by_document, limits, keys, starts = groups.scope.document_words, None, groups.keys, groups.starts
+    by_range, limits, keys, starts = groups.ranges.lengths, None, groups.keys, groups.starts
     if matches is not None:
-        by_document = np.diff(matches.every.starts.searchsorted(matches.index.documents.starts))
-        limits = np.array(intervals(groups, matches.every.starts, by_document)) * MILLION / groups.words
-    counts, documents = (groups.total(values).astype(np.int64) for values in (by_document, by_document > 0))
+        by_range = groups.ranges.counts(matches.every.starts)
+        limits = np.array(intervals(groups, matches.every.starts, by_range)) * MILLION / groups.words
+    counts, documents = groups.total(by_range), groups.documents(by_range)
     shown = np.flatnonzero(counts >= (options.min_count or 0))
     if options.top:
         shown = shown[np.argsort(-counts[shown], kind="stable")[: options.top]]
@@ -131,7 +131,7 @@ def _dispersed(terms: Sequence[Matches], options: FrequenciesOptions) -> tuple[l
                 1,
                 strip.count * MILLION / strip.words,
                 matches.query.typed,
-                where=(condition("id", strip.document),),
+                where=(*matches.scope.conditions * matches.scope.is_partial, condition("id", strip.document)),
                 term=matches.label,
                 words=strip.words,
             )
@@ -143,6 +143,8 @@ def _dispersed(terms: Sequence[Matches], options: FrequenciesOptions) -> tuple[l
 
 def _interval_note(groups: Groups) -> str:
     blocks = f"stretches of {BLOCK_WORDS:,} words, as most groups are one document"
+    if groups.ranges is not groups.scope.index.documents:
+        blocks = "the parts of documents, as most groups lie in one document"
     units = blocks if by_blocks(groups) else "documents"
     return f"A bar's interval runs from its = to its last -, and allows for bursts between {units}."
 
@@ -164,6 +166,7 @@ def frequencies(scope: Scope, terms: Sequence[Matches], options: FrequenciesOpti
     if options.dispersion:
         rows, strips = _dispersed(terms, options)
         subject = f"Where {subject} {'occur' if len(terms) > 1 else 'occurs'}"
+        warnings += scope.unit_notes
     elif options.by:
         groups = grouped(scope, options.by, options.bin)
         asked: Sequence[Matches | None] = terms or [None]

@@ -1,4 +1,4 @@
-"""A scope's documents, grouped by the values of one or several fields."""
+"""A scope's text, grouped by the values of one or several fields."""
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
@@ -8,12 +8,13 @@ import numpy as np
 from wordkin.arrays import Array, distinct, expand_ranges
 from wordkin.errors import WordkinError
 from wordkin.lookup.fields import Field, fields_of
+from wordkin.lookup.ranges import Ranges
 from wordkin.matching.scope import Scope
 from wordkin.results import counted
 from wordkin.structs import struct
 
 MAX_GROUPS = 1_000_000
-_MOST_MEMBERSHIPS = 20_000_000  # beyond one for each document, where several fields have several values
+_MOST_MEMBERSHIPS = 20_000_000  # beyond one for each range, where several fields have several values
 
 
 def condition(field: str, value: str) -> str:
@@ -23,9 +24,9 @@ def condition(field: str, value: str) -> str:
 
 @struct
 class Groups:
-    """The groups that hold a document, in the order of the fields' values.
+    """The groups that hold any text, in the order of the fields' values.
 
-    A document is in as many groups as it has values, or combinations of values.
+    A range of text is in as many groups as it has values, or combinations of values.
     """
 
     scope: Scope
@@ -34,7 +35,8 @@ class Groups:
     axis: int | None  # which field is the first that holds numbers or dates. --bin groups that one
     starts: Array | None  # each group's number or year on that axis
     bin: int | None
-    documents: Array  # with `members`, each pair of a chosen document and its group
+    ranges: Ranges  # the documents, cut wherever the scope or a field's value may change
+    places: Array  # with `members`, each pair of a chosen range and its group
     members: Array
     warnings: tuple[str, ...]
 
@@ -45,17 +47,35 @@ class Groups:
     def keys(self) -> list[str]:
         return [", ".join(values) for values in self.values]
 
-    def total(self, by_document: Array) -> Array:
-        return np.bincount(self.members, by_document[self.documents], len(self))
+    def total(self, by_range: Array) -> Array:
+        return np.bincount(self.members, by_range[self.places], len(self)).astype(np.int64)
+
+    @cached_property
+    def _shares(self) -> tuple[Array, Array]:
+        """The group of each share, and the share of each place."""
+        documents = self.scope.index.documents.containing(self.ranges.starts[self.places])
+        pairs, shares = np.unique(documents << 32 | self.members, return_inverse=True)
+        return pairs & 0xFFFFFFFF, shares
+
+    def by_share(self, by_range: Array) -> tuple[Array, Array]:
+        """Return the group and the total of each share: all that one document gives to one group."""
+        if self.ranges is self.scope.index.documents:
+            return self.members, by_range[self.places]
+        return self._shares[0], np.bincount(self._shares[1], by_range[self.places])
+
+    def documents(self, by_range: Array) -> Array:
+        """Count the documents whose share of each group has a total above 0."""
+        members, totals = self.by_share(by_range)
+        return np.bincount(members[totals > 0], minlength=len(self))
 
     @cached_property
     def words(self) -> Array:
-        return self.total(self.scope.document_words).astype(np.int64)
+        return self.total(self.ranges.lengths)
 
     @cached_property
     def sizes(self) -> Array:
         """The number of documents in each group."""
-        return np.bincount(self.members, minlength=len(self))
+        return self.documents(self.ranges.lengths)
 
     def conditions(self, group: int) -> tuple[str, ...]:
         """The --where that chooses just one group."""
@@ -97,31 +117,30 @@ def _by_value(field: Field) -> tuple[Array, list[str], Array | None]:
     )
 
 
-def _by_field(scope: Scope, field: Field, bin: int | None) -> Groups:
+def _by_field(scope: Scope, ranges: Ranges, field: Field, bin: int | None) -> Groups:
     if not bin and len(field.cells) > MAX_GROUPS:
         raise WordkinError(
             f"{field.name} has more than the limit of {MAX_GROUPS:,} values. Use --bin, or another field."
         )
     groups, keys, starts = _binned(field, bin) if bin else _by_value(field)
-    documents, values = field.assignments()
-    kept = scope.chosen[documents] & (groups[values] >= 0)
-    pairs = distinct(documents[kept].astype(np.int64) << 32 | groups[values][kept])
+    places, values = field.assignments(ranges)
+    kept = scope.ranges.spread(scope.chosen, ranges)[places] & (groups[values] >= 0)
+    pairs = distinct(places[kept].astype(np.int64) << 32 | groups[values][kept])
     used, members = np.unique(pairs & 0xFFFFFFFF, return_inverse=True)
-    documents, warnings = pairs >> 32, list(field.warnings)
-    placed = len(distinct(documents))
-    if not placed:
-        raise WordkinError(f"None of the chosen documents has a {field.name}.")
-    if lacking := scope.size.documents - placed:
+    places, warnings = pairs >> 32, list(field.warnings)
+    placed, whole = distinct(places), ranges is scope.index.documents
+    noun = "document" if whole else "word"
+    if not len(placed):
+        raise WordkinError(f"None of the chosen {noun}s has a {field.name}.")
+    if lacking := scope.size.documents - len(placed) if whole else scope.words - ranges.lengths[placed].sum():
+        warnings.append(f"Left out of the groups, for lack of a {field.name}: {counted(lacking, noun)}.")
+    if len(places) > len(placed):
         warnings.append(
-            f"Left out of the groups, for lack of a {field.name}: {counted(lacking, 'document')}."
-        )
-    if len(documents) > placed:
-        warnings.append(
-            f"Some documents have several values of {field.name}, and count in each of their groups."
+            f"Some {noun}s have several values of {field.name}, and count in each of their groups."
         )
     named: list[tuple[str, ...]] = [(keys[group],) for group in used.tolist()]
     axis, starts = (None, None) if starts is None else (0, starts[used])
-    return Groups(scope, (field,), named, axis, starts, bin, documents, members, tuple(warnings))
+    return Groups(scope, (field,), named, axis, starts, bin, ranges, places, members, tuple(warnings))
 
 
 def _crossed(first: Groups, second: Groups) -> Groups:
@@ -129,10 +148,10 @@ def _crossed(first: Groups, second: Groups) -> Groups:
     fields = (*first.fields, *second.fields)
     names = " and ".join(field.name for field in fields)
     too_many = WordkinError(f"{names} have too many combinations of values. Use --bin or --where.")
-    lows, highs = (second.documents.searchsorted(first.documents, side) for side in ("left", "right"))
+    lows, highs = (second.places.searchsorted(first.places, side) for side in ("left", "right"))
     if not (memberships := int((highs - lows).sum())):
         raise WordkinError(f"None of the chosen documents has both {names}.")
-    if memberships > len(first.documents) + _MOST_MEMBERSHIPS:
+    if memberships > len(first.places) + _MOST_MEMBERSHIPS:
         raise too_many
     pairs = np.repeat(first.members, highs - lows) * len(second) + second.members[expand_ranges(lows, highs)]
     used, members = np.unique(pairs, return_inverse=True)
@@ -149,15 +168,18 @@ def _crossed(first: Groups, second: Groups) -> Groups:
         axis,
         starts,
         first.bin or second.bin,
-        np.repeat(first.documents, highs - lows),
+        first.ranges,
+        np.repeat(first.places, highs - lows),
         members,
         first.warnings + second.warnings,
     )
 
 
 def grouped(scope: Scope, names: str | Sequence[str], bin: int | None = None) -> Groups:
-    """Group a scope's documents by some fields. `bin` goes with the first that holds numbers or dates."""
+    """Group a scope's text by some fields. `bin` goes with the first that holds numbers or dates."""
     asked = map(fields_of(scope.index).named, [names] if isinstance(names, str) else names)
     fields = list({field.name: field for field in asked}.values())
     binned = next((field for field in fields if field.type != "text"), fields[0])
-    return reduce(_crossed, (_by_field(scope, field, bin if field is binned else None) for field in fields))
+    ranges = reduce(Ranges.cut_at, (field.ranges.starts for field in fields), scope.ranges)
+    each = (_by_field(scope, ranges, field, bin if field is binned else None) for field in fields)
+    return reduce(_crossed, each)

@@ -19,13 +19,12 @@ def _student(degrees: Array) -> Array:
 
 def by_blocks(groups: Groups) -> bool:
     """Whether most groups are a single document, so that bursts must be measured inside the documents."""
-    return len(groups.documents) - len(groups) < max(_LEAST_DEGREES, len(groups) // 2)
+    return int(groups.sizes.sum()) - len(groups) < max(_LEAST_DEGREES, len(groups) // 2)
 
 
 def _blocks(groups: Groups, positions: Array) -> tuple[Array, Array, Array]:
     """The group, the words and the count of each block."""
-    borders = groups.scope.index.documents.starts.astype(np.int64)
-    starts, lengths = borders[groups.documents], np.diff(borders)[groups.documents]
+    starts, lengths = groups.ranges.starts[groups.places], groups.ranges.lengths[groups.places]
     pieces = np.maximum(lengths // BLOCK_WORDS, 1)
     numbers, owners = expand_ranges(np.zeros_like(pieces), pieces), np.repeat(np.arange(len(pieces)), pieces)
     lows, highs = (
@@ -34,11 +33,12 @@ def _blocks(groups: Groups, positions: Array) -> tuple[Array, Array, Array]:
     return groups.members[owners], highs - lows, positions.searchsorted(highs) - positions.searchsorted(lows)
 
 
-def intervals(groups: Groups, positions: Array, by_document: Array) -> tuple[Array, Array]:
+def intervals(groups: Groups, positions: Array, by_range: Array) -> tuple[Array, Array]:
     """The 95% limits of each group's count: those of a Poisson count, widened by its burstiness."""
-    documents = groups.documents
-    units = groups.members, groups.scope.document_words[documents], by_document[documents]
-    members, words, counts = _blocks(groups, positions) if by_blocks(groups) else units
+    if by_blocks(groups):
+        members, words, counts = _blocks(groups, positions)
+    else:
+        (members, words), (_, counts) = groups.by_share(groups.ranges.lengths), groups.by_share(by_range)
     totals, degrees = np.bincount(members, counts), np.bincount(members) - 1
     residuals = np.bincount(members, (counts - (totals / groups.words)[members] * words) ** 2)
     variances = residuals * (degrees + 1) / np.maximum(degrees, 1)

@@ -1,7 +1,7 @@
 """`keywords`: the words or n-grams that one part uses more than another."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from wordkin.arrays import Array
 from wordkin.counting.lines_of import lines_of
 from wordkin.counting.ngrams import Grams, Words, codes_of, counter_of
 from wordkin.counting.spread import Spread, burstiness
+from wordkin.lookup.ranges import Ranges
 from wordkin.matching.scope import Scope, ScopeSize
 from wordkin.matching.stop_list import StopList
 from wordkin.options.counting import KeywordsOptions
@@ -125,14 +126,24 @@ def _counters(
     )
 
 
+def _spread(counter: Words | Grams, keys: Array) -> Spread:
+    """Count the documents that hold each key, and measure its bursts between the scope's units."""
+
+    def by(units: Ranges) -> Spread:
+        return Spread.of([scope], units, len(keys), counter.cells(keys, units))[0]
+
+    scope, documents = counter.scope, counter.scope.index.documents
+    spread = by(documents)
+    return spread if scope.units is documents else replace(spread, variances=by(scope.units).variances)
+
+
 def _spreads(first: Words | Grams, second: "Other", keys: Array) -> list[Spread]:
-    if not isinstance(
-        second, Words | Grams
-    ):  # a list has no documents, so its words are taken as equally bursty
-        return 2 * Spread.of([first.scope], len(keys), first.cells(keys))
-    if isinstance(first, Words) and first.scope.index is second.scope.index:
-        return Spread.of([first.scope, second.scope], len(keys), first.cells(keys))
-    return [Spread.of([part.scope], len(keys), part.cells(keys))[0] for part in (first, second)]
+    if not isinstance(second, Words | Grams):
+        return 2 * [_spread(first, keys)]  # a list has no documents, so its words are taken as equally bursty
+    scopes, documents = [first.scope, second.scope], first.scope.index.documents
+    if isinstance(first, Words) and all(scope.ranges is documents for scope in scopes):
+        return Spread.of(scopes, documents, len(keys), first.cells(keys, documents))
+    return [_spread(first, keys), _spread(second, keys)]
 
 
 def _best(
@@ -194,7 +205,10 @@ def _rows(first: Words | Grams, second: "Other", unit: str, options: KeywordsOpt
 
 def _warnings(scope: Scope, others: list[str]) -> tuple[str, ...]:
     few = "The first part has too few documents to tell a keyword from one document's favorite word."
-    return tuple(dict.fromkeys([*scope.warnings, *others, *[few] * (scope.size.documents < _FEW_DOCUMENTS)]))
+    units = np.count_nonzero(scope.words_in(scope.units))
+    return tuple(
+        dict.fromkeys([*scope.warnings, *others, *[few] * int(units < _FEW_DOCUMENTS), *scope.unit_notes])
+    )
 
 
 def keywords(scope: Scope, other: Scope, options: KeywordsOptions, warnings: list[str]) -> Keywords:

@@ -8,10 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, locate, run_starts
-from wordkin.cooccurrence.lengths import count_places
+from wordkin.cooccurrence.lengths import count_places, passage_starts_in
 from wordkin.cooccurrence.ngrams import KeyFilter, NgramCounts, count_ngrams, ngrams_from
-from wordkin.cooccurrence.tokens import TokenReader, passage_starts
+from wordkin.cooccurrence.tokens import TokenReader
 from wordkin.counting.spread import Cells, cells_of, whole_documents
+from wordkin.lookup.ranges import Ranges
 from wordkin.matching.scope import Scope
 from wordkin.matching.stop_list import StopList
 from wordkin.stopping import checkpoint
@@ -67,10 +68,11 @@ class Words:
         return [[text] for text in self.scope.index.vocabulary(self.unit).texts(keys)]
 
     def _cells_in(self, number: int, terms: Array, items: Array) -> Cells:
+        """Count some terms of a segment in each of the scope's ranges, chosen or not."""
         index, segment = self.scope.index, self.scope.index.segment(number)
-        first, last = index.documents.containing(index.bases[number : number + 2] - (0, 1))
+        first, last = self.scope.ranges.containing(index.bases[number : number + 2] - (0, 1))
         postings = segment.postings(self.unit)
-        borders = (index.documents.starts[first : last + 2] - index.bases[number]).clip(0, segment.words)
+        borders = (self.scope.ranges.starts[first : last + 2] - index.bases[number]).clip(0, segment.words)
         counts, borders = postings.counts(terms), borders.astype(np.uint32)
         common = counts > 2 * len(borders)
         # A common word is counted by finding the documents' borders among its positions.
@@ -97,8 +99,13 @@ class Words:
             else (owners, documents + first, counts)
         )
 
-    def cells(self, keys: Array, least: int = 1) -> Iterator[Cells]:
-        """Yield the counts of some keys by document, in the whole corpus."""
+    def _chosen(self, cells: Cells, units: Ranges) -> Cells:
+        """Add up the cells of the chosen ranges by unit."""
+        items, numbers, counts = (values[self.scope.chosen[cells[1]]] for values in cells)
+        return cells_of(items, units.containing(self.scope.ranges.starts[numbers]), counts)
+
+    def cells(self, keys: Array, units: Ranges, least: int = 1) -> Iterator[Cells]:
+        """Yield the counts of some keys by unit: in the scope if it is partial, or else in all the corpus."""
         items = np.full(self.size + 1, -1)
         items[keys] = np.arange(len(keys))
         items, index = items[self.codes], self.scope.index
@@ -109,10 +116,13 @@ class Words:
             checkpoint()
             number, local = segments.item(run[0]), numbers[slice(*run)]
             own = items[index.vocabulary(self.unit).of_segment(number)[local]]
-            return index.bases.item(number + 1), self._cells_in(number, local, own)
+            cells = self._cells_in(number, local, own)
+            return index.bases.item(number + 1), self._chosen(
+                cells, units
+            ) if self.scope.is_partial else cells
 
         runs = pairwise([*run_starts(segments).tolist(), len(segments)])
-        return whole_documents(self.scope, map_query_tasks(in_segment, runs, index.words))
+        return whole_documents(units, map_query_tasks(in_segment, runs, index.words))
 
 
 @struct
@@ -147,7 +157,7 @@ class Grams:
             checkpoint()
             words = reader.read(start, end := stop + self.length - 1)
             linked = (words[:-1] >= 0) & (words[1:] >= 0)
-            linked[passage_starts(scope.index, scope.phrase_border, start + 1, end) - (start + 1)] = False
+            linked[passage_starts_in(scope, scope.phrase_border, start + 1, end) - (start + 1)] = False
             opens = linked[: stop - start]
             opens = opens & scope.selection.mask(start, stop) if scope.selection else opens
             *_, (starts, keys) = ngrams_from(np.flatnonzero(opens), words, linked, self.length)
@@ -195,17 +205,17 @@ class Grams:
             np.add.at(counts, items, 1)
         return counts
 
-    def cells(self, keys: Array, least: int = 1) -> Iterator[Cells]:
-        """Yield the counts of some keys by document, in the scope. None has a count under `least`."""
+    def cells(self, keys: Array, units: Ranges, least: int = 1) -> Iterator[Cells]:
+        """Yield the counts of some keys by unit, in the scope. None has a count under `least`."""
         examples = np.full(len(keys), -1)
 
         def by_block() -> Iterator[tuple[int, Cells]]:
             for stop, items, positions in self._occurrences(keys, least):
                 examples[items] = positions
-                yield stop, cells_of(items, self.scope.index.documents.containing(positions))
+                yield stop, cells_of(items, units.containing(positions))
             self._examples.update(zip(keys.tolist(), examples.tolist(), strict=True))
 
-        return whole_documents(self.scope, by_block())
+        return whole_documents(units, by_block())
 
     def words_of(self, keys: Array) -> list[list[str]]:
         """Return the words of each key. Its `cells` must have been counted."""

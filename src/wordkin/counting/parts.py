@@ -11,13 +11,16 @@ _HARMLESS = ("drop_repeated", "dehyphenate", "lemmas")
 
 
 def other_part(scope: Scope, against: tuple[str, ...]) -> Scope:
-    """The documents that meet other conditions, or else all the rest."""
+    """The text that meets other conditions, or else all the rest."""
     if not against:
         return scope.rest()
     other = Scope(scope.index, select(scope.index, against), scope.within)
-    if shared := (scope.chosen & other.chosen).nonzero()[0].tolist():
+    ranges, first, second = scope.beside(other)
+    if (first & second).any():
+        both = scope.only(ranges, first & second)
+        shared = both.document_words.nonzero()[0].tolist()
         raise WordkinError(
-            f"The parts overlap: {counted(len(shared), 'document')}, such as "
+            f"The parts overlap: {'text of ' * both.is_partial}{counted(len(shared), 'document')}, such as "
             f"{scope.index.documents.id(shared[0])}, would be in both. "
             "Narrow --where or --against, or leave out --against to compare with the rest."
         )

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from wordkin.arrays import Array, joined, run_starts
+from wordkin.lookup.ranges import Ranges
 from wordkin.matching.scope import Scope
 from wordkin.structs import struct
 
-# Which items, in which documents, how many times. No item comes twice with the same document.
+# Which items, in which documents (or a scope's other `units`), how many times. No pair comes twice.
 Cells = tuple[Array, Array, Array]
 
 
@@ -29,9 +30,9 @@ def cells_of(items: Array, documents: Array, counts: Array | None = None) -> Cel
     return keys[starts] >> 32, keys[starts] & 0xFFFFFFFF, summed
 
 
-def whole_documents(scope: Scope, stretches: Iterable[tuple[int, Cells]]) -> Iterator[Cells]:
+def whole_documents(units: Ranges, stretches: Iterable[tuple[int, Cells]]) -> Iterator[Cells]:
     """Join the cells of documents that lie in several stretches. Each stretch comes with its stop."""
-    starts, held = scope.index.documents.starts, list[Cells]()
+    starts, held = units.starts, list[Cells]()
     for stop, (items, documents, counts) in stretches:
         following = int(starts.searchsorted(stop, "right")) - 1
         shared = np.logical_or.reduce([documents == at for at in (following, *(part[1][0] for part in held))])
@@ -54,23 +55,21 @@ class Spread:
     variances: Array  # of the counts, if documents were drawn anew
 
     @classmethod
-    def of(cls, scopes: Iterable[Scope], size: int, cells: Iterable[Cells]) -> list["Spread"]:
+    def of(cls, scopes: Iterable[Scope], units: Ranges, size: int, cells: Iterable[Cells]) -> list["Spread"]:
         """The spread of `size` items in each of some scopes of one index."""
-        sums = [(scope, np.zeros((4, size))) for scope in scopes]
+        sums = [(scope, scope.words_in(units), np.zeros((4, size))) for scope in scopes]
         for items, documents, counts in cells:
-            for scope, rows in sums:
-                inside = np.flatnonzero(scope.chosen.take(documents))
+            for _, sizes, rows in sums:
+                inside = np.flatnonzero(sizes.take(documents))
                 own, times = items.take(inside), counts.take(inside).astype(float)
-                words = scope.document_words.take(documents.take(inside))
+                words = sizes.take(documents.take(inside))
                 for row, weights in zip(rows, (times, None, times * times, times * words), strict=True):
                     row += np.bincount(own, weights, size)
         spreads = []
-        for scope, (counts, documents, squares, products) in sums:
-            rates, drawn = counts / scope.words, scope.size.documents
+        for scope, sizes, (counts, documents, squares, products) in sums:
+            rates, drawn = counts / scope.words, np.count_nonzero(sizes)
             # Σ (count - rate × words)² over the documents
-            residuals = (
-                squares - 2 * rates * products + rates**2 * np.square(scope.document_words, dtype=float).sum()
-            )
+            residuals = squares - 2 * rates * products + rates**2 * np.square(sizes, dtype=float).sum()
             variances = residuals.clip(0) * drawn / max(drawn - 1, 1)
             spreads.append(cls(counts.astype(np.int64), documents.astype(np.int64), variances))
         return spreads

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from wordkin.errors import WordkinError
 from wordkin.exporting.headwords import dictionary_headwords, parts_of_speech, spelled
 from wordkin.exporting.request import Content, Request
@@ -123,8 +121,8 @@ def id_key(text: str, pos: str | None) -> str:
 
 
 def _example(index: Index, line: Line, drafted: bool) -> Example:
-    document = index.documents.containing(np.array([line.position])).item()
-    fields = {name.lower(): plain_text(value) for name, value in index.documents.metadata(document).items()}
+    metadata = index.documents.metadata_at(line.position)
+    fields = {name.lower(): plain_text(value) for name, value in metadata.items()}
     fields.setdefault("date", fields.get("year", ""))
     left, match, right = (_characters(text) for text in (line.left, line.match, line.right))
     return Example(

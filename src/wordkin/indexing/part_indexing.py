@@ -15,7 +15,7 @@ from wordkin.errors import UsageError
 from wordkin.indexing.cleaning import cleaned, long_paragraphs, survey_batches
 from wordkin.indexing.documents.shingle_kernels import Shingles, sample_shingles
 from wordkin.indexing.documents.table import DocumentLog, KnownDocuments
-from wordkin.indexing.segments.stream import Stream
+from wordkin.indexing.segments.stream import Stream, StreamMarkup
 from wordkin.indexing.segments.writing import write_segment_and_terms
 from wordkin.indexing.tokenizing.annotated_text import token_stream
 from wordkin.indexing.tokenizing.parsing import parsed
@@ -63,6 +63,7 @@ class _Batch:
     attributes: frozenset[str]
     shingles: Shingles
     notes: Notes
+    markup: StreamMarkup | None
     paragraphs: Array = field(default_factory=lambda: np.zeros(0, np.uint64))  # hashes of the long ones
     paragraph_passages: Array = field(default_factory=lambda: np.zeros(0, np.int64))
 
@@ -143,7 +144,14 @@ def _write_stream(folder: Path, stream: Stream, segment_words: int, notes: Notes
     sentences = len(stream.sentence_starts) + stream.wordless_sentences
     shingles = sample_shingles(stream)
     return _Batch(
-        segments, stream.passage_words, sentences, stream.punctuation, stream.attributes, shingles, notes
+        segments,
+        stream.passage_words,
+        sentences,
+        stream.punctuation,
+        stream.attributes,
+        shingles,
+        notes,
+        stream.markup,
     )
 
 
@@ -193,7 +201,7 @@ def _sources(passages: Iterator[Passage], task: PartTask) -> Iterator[list[Passa
 
 def index_part(folder: Path, task: PartTask) -> Receipt:
     """Write the segments of one part, their terms, and the log of its documents."""
-    notes, log = Notes(), DocumentLog(folder, task.spare_memory)
+    notes, log = Notes(), DocumentLog(folder, task.spare_memory, task.reading)
     passages = log.watch(_with_skips(folder, task, notes))
     if task.survey:
         passages = cleaned(passages, Arrays(folder, task.survey), task.number, task.words, notes)
@@ -208,7 +216,7 @@ def store_streams(
     folder: Path, streams: Iterable[tuple[list[Passage], Stream]], segment_words: int, spare_memory: int
 ) -> Receipt:
     """Like `index_part`, for passages that are already tokenized."""
-    log = DocumentLog(folder, spare_memory)
+    log = DocumentLog(folder, spare_memory, ReadingOptions())
 
     def batches() -> Iterator[_Batch]:
         for passages, stream in streams:
@@ -223,6 +231,8 @@ def _receipt(batches: Iterable[_Batch], log: DocumentLog, notes: Notes) -> Recei
     sizes: list[int] = []
     sentences, punctuation, attributes = 0, None, set[str]()
     for batch in batches:
+        if batch.markup:
+            log.record_markup(batch.markup)
         log.record_batch(batch.passage_words, batch.shingles, batch.paragraphs, batch.paragraph_passages)
         notes.merge(batch.notes)
         sentences += batch.sentences

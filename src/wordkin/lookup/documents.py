@@ -1,28 +1,91 @@
-"""The corpus-level table of documents: borders, ids and metadata."""
+"""The corpus-level table of documents: borders, ids and metadata, and the structures inside them.
 
+A structure is a part of a document that has fields of its own, such as a speech. Its kind is its tag's name.
+"""
+
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct
+from wordkin.arrays import Array
+from wordkin.lookup.ranges import Ranges
 from wordkin.storage.files import Arrays
-from wordkin.storage.strings import SearchableStrings
+from wordkin.storage.strings import SearchableStrings, Strings
 
 CELL_SEPARATOR = "\x00"  # a cell is a field and a value; sorted, the cells of one field lie together
+DOCUMENT = ""  # stands for the documents themselves, among the kinds of structure
 
 
-class Documents:
+class FieldSource(NamedTuple):
+    """Where a field's values stand: under which name, and on which kinds."""
+
+    attribute: str
+    kinds: tuple[str, ...]
+    shared: bool = False  # other kinds have the attribute too
+
+
+class Holders(NamedTuple):
+    """The documents, or the structures: each one's range of positions and its cells."""
+
+    starts: Array
+    stops: Array
+    cell_offsets: Array
+    cells: Array
+    counted: Array | None = None  # flags the only ones that count
+
+    def cells_of(self, number: int) -> list[int]:
+        cells: list[int] = self.cells[self.cell_offsets[number] : self.cell_offsets[number + 1]].tolist()
+        return cells
+
+    def holding(self, wanted: Array) -> tuple[Array, Array]:
+        """Return the holders of the flagged cells, ascending, and the cell of each."""
+        entries = np.flatnonzero(wanted[self.cells])
+        holders = self.cell_offsets.searchsorted(entries.astype(self.cell_offsets.dtype), "right") - 1
+        kept = slice(None) if self.counted is None else self.counted[holders]
+        return holders[kept], self.cells[entries[kept]]
+
+
+def qualified(kind: str, attribute: str) -> str:
+    """Return the name of one kind's attribute, as in "p.type"."""
+    return f"{kind or 'document'}.{attribute}"
+
+
+class Documents(Ranges):
     def __init__(self, arrays: Arrays) -> None:
+        super().__init__(arrays["starts"])
         self.arrays = arrays
-        self.starts = arrays["starts"]  # one more than there are documents
-        self.ids = SearchableStrings.load(arrays, "ids")
-        self.cells = SearchableStrings.load(arrays, "cells")
 
-    def __len__(self) -> int:
-        return len(self.starts) - 1
+    @cached_property
+    def ids(self) -> SearchableStrings:
+        return SearchableStrings.load(self.arrays, "ids")
 
-    def containing(self, positions: Array) -> Array:
-        return self.starts.searchsorted(positions, "right") - 1
+    @cached_property
+    def cells(self) -> SearchableStrings:
+        """The distinct cells of the documents and the structures."""
+        return SearchableStrings.load(self.arrays, "cells")
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """The kinds of structure, which the array "structure.kinds" numbers."""
+        return Strings.load(self.arrays, "kinds").tolist() if "structure.kinds" in self.arrays else []
+
+    @property
+    def holders(self) -> Holders:
+        arrays = self.arrays
+        return Holders(self.starts[:-1], self.starts[1:], arrays["cell_offsets"], arrays["document_cells"])
+
+    def structures(self, kinds: tuple[str, ...] | None = None) -> Holders:
+        """Return the structures, by ascending start. With `kinds`, only those count."""
+        arrays = (self.arrays[f"structure.{name}"] for name in ("starts", "stops", "cell_offsets", "cells"))
+        counted = np.isin(self.kinds, kinds)[self.arrays["structure.kinds"]] if kinds else None
+        return Holders(*arrays)._replace(counted=counted)
+
+    @property
+    def markup_hashes(self) -> Array:
+        """For each document, a hash of the tags that marked its structures, or 0."""
+        return self.arrays.get("markup_hashes", np.zeros(len(self), np.uint64))
 
     def id(self, document: int) -> str:
         return self.ids.strings[document] or f"document:{document + 1}"
@@ -34,21 +97,60 @@ class Documents:
         return copies, originals, self.arrays["duplicate.percents"], (first == second) & (first != 0)
 
     def metadata(self, document: int) -> dict[str, str]:
-        """Return a document's fields. Several values of one field are joined by commas."""
-        offsets = self.arrays["cell_offsets"]
-        values: dict[str, list[str]] = {}
-        for cell in self.arrays["document_cells"][offsets[document] : offsets[document + 1]].tolist():
-            field, _, value = self.cells.strings[cell].partition(CELL_SEPARATOR)
-            values.setdefault(field, []).append(value)
-        return {field: ", ".join(listed) for field, listed in values.items()}
+        """Return a document's own fields. Several values of one field are joined by commas."""
+        return self._by_field((DOCUMENT, cell) for cell in self.holders.cells_of(document))
+
+    def metadata_at(self, position: int, by_kind: bool = False) -> dict[str, str]:
+        """Return the fields of a word's document and structures. `by_kind` adds those such as "p.type"."""
+        return self._by_field(self._cells_at(position), by_kind)
+
+    def _cells_at(self, position: int) -> Iterator[tuple[str, int]]:
+        document = self.containing(np.array([position])).item()
+        yield from ((DOCUMENT, cell) for cell in self.holders.cells_of(document))
+        if self.kinds:
+            structures = self.structures()
+            ends = np.array([self.starts[document], position + 1], structures.starts.dtype)
+            first, last = structures.starts.searchsorted(ends).tolist()
+            for number in (first + np.flatnonzero(structures.stops[first:last] > position)).tolist():
+                kind = self.kinds[self.arrays["structure.kinds"][number]]
+                yield from ((kind, cell) for cell in structures.cells_of(number))
+
+    def _by_field(self, cells: Iterator[tuple[str, int]], by_kind: bool = False) -> dict[str, str]:
+        values: dict[str, dict[str, None]] = {}
+        for kind, cell in cells:
+            attribute, _, value = self.cells.strings[cell].partition(CELL_SEPARATOR)
+            names = [attribute] * _is_plain(kind, attribute)
+            for name in [*names, qualified(kind, attribute)] if by_kind or not names else names:
+                values.setdefault(name, {})[value] = None
+        return {name: ", ".join(listed) for name, listed in values.items()}
+
+    def _attributes(self) -> Iterator[tuple[str, str]]:
+        """Yield each attribute with each kind that has it, in alphabetical order."""
+        if self.kinds:
+            for pair in Strings.load(self.arrays, "attributes").tolist():
+                attribute, _, kind = pair.partition(CELL_SEPARATOR)
+                yield attribute, kind
+            return
+        slot = 0
+        while slot < len(self.cells.order):
+            attribute = self.cells.strings[self.cells.order.item(slot)].partition(CELL_SEPARATOR)[0]
+            slot += max(1, len(self.cells_of(attribute)))
+            yield attribute, DOCUMENT
 
     @cached_property
-    def fields(self) -> list[str]:
-        fields, slot = [], 0
-        while slot < len(self.cells.order):
-            fields.append(self.cells.strings[self.cells.order.item(slot)].partition(CELL_SEPARATOR)[0])
-            slot += max(1, len(self.cells.starting_with(fields[-1] + CELL_SEPARATOR)))
-        return fields
+    def fields(self) -> dict[str, FieldSource]:
+        """The fields by name. An attribute of several kinds is one field, and also one for each kind."""
+        holders: dict[str, list[str]] = {}
+        for attribute, kind in self._attributes():
+            holders.setdefault(attribute, []).append(kind)
+        fields, by_kind = {}, {}
+        for attribute, kinds in holders.items():
+            if plain := tuple(kind for kind in kinds if _is_plain(kind, attribute)):
+                fields[attribute] = FieldSource(attribute, plain, len(plain) < len(kinds))
+            for kind in kinds:
+                if (kind,) != plain:
+                    by_kind[qualified(kind, attribute)] = FieldSource(attribute, (kind,), len(kinds) > 1)
+        return fields | {name: source for name, source in by_kind.items() if name not in fields}
 
     def cells_of(self, field: str) -> Array:
         return self.cells.starting_with(field + CELL_SEPARATOR)
@@ -65,21 +167,7 @@ class Documents:
         cells = self.cells_of(field)
         return cells, self.cell_values(field, cells)
 
-    def assignments(self, cells: Array) -> tuple[Array, Array]:
-        """Return each document that has one of these cells, and the index of that cell among them."""
-        indexes = np.full(len(self.cells.order), -1, np.int32)
-        indexes[cells] = np.arange(len(cells))
-        found = indexes[self.arrays["document_cells"]]
-        entries = np.flatnonzero(found >= 0)
-        documents = np.searchsorted(self.arrays["cell_offsets"], entries, "right") - 1
-        # A list may hold the same value twice.
-        return np.divmod(distinct(documents * len(cells) + found[entries]), max(len(cells), 1))
 
-    def having(self, cells: Array) -> Array:
-        """Flag the documents that have one of these cells."""
-        wanted = np.zeros(len(self.cells.order), bool)
-        wanted[cells] = True
-        entries = np.flatnonzero(wanted[self.arrays["document_cells"]])
-        chosen = np.zeros(len(self), bool)
-        chosen[np.searchsorted(self.arrays["cell_offsets"], entries, "right") - 1] = True
-        return chosen
+def _is_plain(kind: str, attribute: str) -> bool:
+    """Tell whether an attribute goes by its own name. "id" always means a document's."""
+    return kind == DOCUMENT or attribute.lower() != "id"

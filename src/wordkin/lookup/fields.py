@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from wordkin.arrays import Array, joined
+from wordkin.arrays import Array, distinct, expand_ranges, joined
 from wordkin.errors import WordkinError
-from wordkin.lookup.documents import CELL_SEPARATOR, Documents
+from wordkin.lookup.documents import CELL_SEPARATOR, DOCUMENT, Documents, FieldSource, Holders, qualified
 from wordkin.lookup.index import Index
+from wordkin.lookup.ranges import Ranges
 from wordkin.reading.fields.dates import FIRST_SHORT_YEAR, YEAR, in_seconds, iso_text, zone_text
 from wordkin.reading.fields.field_types import MISSING, FieldFormat, infer_format, may_be_typed, sample_of
 from wordkin.reading.fields.numerals import Span
@@ -37,7 +38,7 @@ def folded(text: str) -> str:
 
 
 class Field:
-    """One field. Arrays and lists have an item for each of its distinct values."""
+    """A field of documents or their structures. Arrays and lists have an item for each distinct value."""
 
     def __init__(
         self,
@@ -49,17 +50,49 @@ class Field:
     ) -> None:
         self.documents, self.name, self.language = documents, name, language
         self._stored, self._declared = stored, declared
+        self.source = documents.fields.get(name, FieldSource(name, (DOCUMENT,)))
+
+    @property
+    def structures(self) -> tuple[str, ...]:
+        """The kinds of structure that have it."""
+        return tuple(kind for kind in self.source.kinds if kind != DOCUMENT)
+
+    @cached_property
+    def _holders(self) -> list[Holders]:
+        own = [self.documents.holders] if DOCUMENT in self.source.kinds else []
+        return [*own, self.documents.structures(self.structures)] if self.structures else own
+
+    def _holding(self, cells: Array) -> Iterator[tuple[Holders, Array, Array]]:
+        """Yield the documents and then the structures, with which of them hold which of some cells."""
+        wanted = np.zeros(len(self.documents.cells.order), bool)
+        wanted[cells] = True
+        return ((holders, *holders.holding(wanted)) for holders in self._holders)
+
+    @cached_property
+    def _all_cells(self) -> Array:
+        cells = self.documents.cells_of(self.source.attribute)
+        if self.source.shared:
+            return cells[np.isin(cells, joined([held for *_, held in self._holding(cells)]))]
+        return cells
 
     @cached_property
     def _cells_not_missing(self) -> Array:
-        cells, table = self.documents.cells_of(self.name), self.documents.cells
-        missing = joined([table.equal_to(self.name + CELL_SEPARATOR + text) for text in MISSING])
+        cells, table = self._all_cells, self.documents.cells
+        missing = joined([table.equal_to(self.source.attribute + CELL_SEPARATOR + text) for text in MISSING])
         return cells[~np.isin(cells, missing)] if len(missing) else cells
 
     @cached_property
     def cells(self) -> Array:
         """The id of each value in the table of documents. NA is left out of numeric and date fields."""
-        return self.documents.cells_of(self.name) if self.type == "text" else self._cells_not_missing
+        return self._all_cells if self.type == "text" else self._cells_not_missing
+
+    @cached_property
+    def ranges(self) -> Ranges:
+        """The documents, cut wherever a structure with this field starts or stops."""
+        if not self.structures:
+            return self.documents
+        *_, (structures, numbers, _) = self._holding(self._all_cells)
+        return self.documents.cut_at(np.append(structures.starts[numbers], structures.stops[numbers]))
 
     @cached_property
     def values(self) -> list[str]:
@@ -73,15 +106,37 @@ class Field:
         return self._texts(self.cells[indexes])
 
     def _texts(self, cells: Array) -> list[str]:
-        return self.documents.cell_values(self.name, cells)
+        return self.documents.cell_values(self.source.attribute, cells)
 
-    def assignments(self) -> tuple[Array, Array]:
-        """Return ascending document numbers, and the index of a value of each. One may have several."""
-        return self.documents.assignments(self.cells)
+    def _covered(self, cells: Array, ranges: Ranges) -> Iterator[tuple[Array, Array]]:
+        """Yield the numbers of the ranges that have one of some cells, and the cell of each."""
+        for holders, numbers, held in self._holding(cells):
+            if ranges is self.documents and not self.structures:
+                yield numbers, held
+            else:
+                firsts, lasts = (ranges.starts.searchsorted(ends[numbers]) for ends in holders[:2])
+                yield expand_ranges(firsts, lasts), np.repeat(held, lasts - firsts)
+
+    def assignments(self, ranges: Ranges) -> tuple[Array, Array]:
+        """Return ascending range numbers, and the index of a value of each. One may have several.
+
+        `ranges` are the field's own, or a finer division.
+        """
+        indexes, count = np.zeros(len(self.documents.cells.order), np.int32), max(len(self.cells), 1)
+        indexes[self.cells] = np.arange(len(self.cells))
+        pairs = [numbers * count + indexes[held] for numbers, held in self._covered(self.cells, ranges)]
+        return np.divmod(distinct(joined(pairs)), count)
 
     def having(self, wanted: Array) -> Array:
-        """Flag the documents that have one of the flagged values."""
-        return self.documents.having(self.cells[wanted])
+        """Flag those of its `ranges` that have one of the flagged values."""
+        chosen = np.zeros(len(self.ranges), bool)
+        for numbers, _ in self._covered(self.cells[wanted], self.ranges):
+            chosen[numbers] = True
+        return chosen
+
+    def count_documents(self, chosen: Array) -> int:
+        """Count the documents that hold any of the flagged `ranges`."""
+        return len(distinct(self.documents.containing(self.ranges.starts[:-1][chosen])))
 
     @cached_property
     def _typed(self) -> tuple[FieldFormat, Array]:
@@ -93,7 +148,7 @@ class Field:
         ):
             return FieldFormat(), np.empty((0, 2))
         values = self._texts(cells)
-        format, table = infer_format(self.name, values, self._declared, self.language)
+        format, table = infer_format(self.source.attribute, values, self._declared, self.language)
         if format.type == "date" and not np.isnan(zones := format.zones(values)).all():
             table = np.column_stack([table, zones])
         return format, table
@@ -186,7 +241,7 @@ class Field:
         said = [self.ambiguity(self.format), self.short_years(self.format)]
         if unread.any():
             example = self.values_at(np.flatnonzero(unread)[:1])[0][:60]
-            count = int(self.having(unread).sum())
+            count = self.count_documents(self.having(unread))
             said.append(f"In {count:,} of the documents, {self.name} is no {self.type}, as with {example!r}.")
         return tuple(filter(None, said))
 
@@ -223,8 +278,8 @@ class _IdField(Field):
     def _texts(self, cells: Array) -> list[str]:
         return [self.documents.id(number) for number in cells.tolist()]
 
-    def assignments(self) -> tuple[Array, Array]:
-        return self.cells, self.cells
+    def assignments(self, ranges: Ranges) -> tuple[Array, Array]:
+        return np.arange(len(ranges)), self.documents.spread(self.cells, ranges)
 
     def having(self, wanted: Array) -> Array:
         return wanted.copy()
@@ -261,8 +316,14 @@ class Fields(Mapping[str, Field]):
     def find(self, name: str) -> Field | None:
         if name in self:
             return self[name]
-        alike = (self[field] for field in self if folded(field) == folded(name))
-        return next(alike, self._ids if folded(name) == "id" else None)
+        alike = [field for field in self if folded(field) == folded(name)]
+        # An attribute of only one kind may be named with that kind too.
+        alike += [
+            field
+            for field, (attribute, kinds, _) in self.documents.fields.items()
+            if folded(qualified(kinds[0], attribute)) == folded(name)
+        ]
+        return self[alike[0]] if alike else self._ids if folded(name) == "id" else None
 
     def named(self, name: str) -> Field:
         """Return the field of this name in any letter case. "id" gives the documents' ids."""

@@ -138,8 +138,7 @@ class Index:
 
     def document_bounds(self, positions: Array) -> tuple[Array, Array]:
         """Return where the document of each position starts and stops."""
-        numbers, starts = self.documents.containing(positions), self.documents.starts
-        return starts[numbers].astype(np.int64, copy=False), starts[numbers + 1].astype(np.int64, copy=False)
+        return self.documents.bounds(positions)
 
     def _sentence_border(self, segments: range, end: int) -> int:
         """Return the first (end 0) or last (end -1) sentence start of the first segment with any."""

@@ -1,4 +1,4 @@
-"""Finds the documents that meet one --where condition. `=` keeps 007 and 7 apart if the corpus does."""
+"""Finds the text that meets one --where condition. `=` keeps 007 and 7 apart if the corpus does."""
 
 import re
 import unicodedata
@@ -41,8 +41,8 @@ class FieldCondition:
         self.field, self.doubts, self.remarks = field, list[str](), list[str]()
         self._range, self._typed = FieldRange(field, self.doubts), set[str]()
 
-    def documents(self, sign: str, value: str) -> Array:
-        """Flag the documents that meet the condition. Raises WordkinError if none does."""
+    def ranges(self, sign: str, value: str) -> Array:
+        """Flag the field's ranges that meet the condition. Raises WordkinError if none does."""
         field, negated = self.field, sign.startswith("!")
         if sign in ORDERINGS:
             verdicts = self._range.test([(sign, _unquoted(value))])
@@ -55,7 +55,8 @@ class FieldCondition:
             chosen = field.having(np.ones_like(doubtful)) & ~chosen
         if undecided.any():
             self.doubts.append(
-                f"{field.name}{sign}{value} {'keeps' if negated else 'leaves out'} {undecided.sum():,} "
+                f"{field.name}{sign}{value} {'keeps' if negated else 'leaves out'} "
+                f"{'parts of ' * bool(field.structures)}{field.count_documents(undecided):,} "
                 f"of the documents, whose {field.name} could not be compared: {listed(field, doubtful)}."
             )
         if not chosen.any():

@@ -22,9 +22,9 @@ _MOST_ROWS = 2000  # phrases that are searched together; their table grows with 
 
 
 def _in_scope(scope: Scope, starts: Array, width: int) -> Array:
-    """Flag the runs of so many words that lie in a chosen document, and cross no border."""
+    """Flag the runs of so many words that lie in the chosen text, and cross no border."""
     whole = in_one_passage(scope.index, scope.phrase_border, starts, starts + (width - 1))
-    return whole & scope.selection.contains(starts) if scope.selection else whole
+    return whole & scope.selection.holds(starts, starts + (width - 1)) if scope.selection else whole
 
 
 def _holds(index: Index, slot: Slot, start: int, stop: int) -> Callable[[Array], Array]:

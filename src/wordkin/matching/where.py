@@ -1,15 +1,17 @@
-"""--where: conditions on metadata, and the documents that meet them."""
+"""--where: conditions on metadata, and the text that meets them."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from wordkin.arrays import Array, offsets_of
+from wordkin.arrays import Array, offsets_of, run_starts
 from wordkin.errors import UsageError, WordkinError
 from wordkin.lookup.documents import Documents
 from wordkin.lookup.index import Index
+from wordkin.lookup.ranges import Ranges
 from wordkin.structs import struct
 
 MAX_CONDITIONS = 100
@@ -58,10 +60,11 @@ def parse_condition(text: str) -> list[Condition]:
 
 @struct
 class Selection:
-    """A subcorpus: the chosen documents, seen as one sequence of words."""
+    """A subcorpus: the chosen ranges, seen as one sequence of words."""
 
     documents: Documents
-    chosen: Array  # a flag for each document
+    ranges: Ranges  # the documents, cut only where chosen text meets text that is left out
+    chosen: Array  # a flag for each range
     conditions: tuple[str, ...]
     doubts: tuple[str, ...] = ()  # a value that no document has, or a reading that may be wrong
     remarks: tuple[str, ...] = ()  # worth knowing, though the choice is certain
@@ -70,31 +73,53 @@ class Selection:
     def warnings(self) -> tuple[str, ...]:
         return (*self.doubts, *self.remarks)
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether some document is chosen only in part."""
+        return self.ranges is not self.documents
+
+    @property
+    def key(self) -> tuple[bytes, bytes]:
+        """Equal for selections of the same text."""
+        return self.chosen.tobytes(), self.ranges.starts.tobytes() if self.is_partial else b""
+
+    def choosing(self, ranges: Ranges, chosen: Array) -> "Selection":
+        """Return a selection of the flagged ranges of any division, labeled with the same conditions."""
+        if ranges is self.documents:
+            return replace(self, ranges=ranges, chosen=chosen)
+        fewest = self.documents.cut_at(ranges.starts[run_starts(chosen)])
+        return replace(self, ranges=fewest, chosen=chosen[ranges.containing(fewest.starts[:-1])])
+
     @cached_property
     def _joined_starts(self) -> Array:
-        return offsets_of(np.diff(self.documents.starts) * self.chosen)
+        return offsets_of(self.ranges.lengths * self.chosen)
 
     @property
     def words(self) -> int:
         return int(self._joined_starts[-1])
 
     def contains(self, positions: Array) -> Array:
-        return self.chosen[self.documents.containing(positions)]
+        return self.chosen[self.ranges.containing(positions)]
+
+    def holds(self, firsts: Array, lasts: Array) -> Array:
+        """Flag the runs of words, each inside one document, that are chosen from the first to the last."""
+        numbers = self.ranges.containing(firsts)
+        return self.chosen[numbers] & (lasts < self.ranges.starts[numbers + 1])
 
     def joined(self, positions: Array) -> Array:
-        """Return where positions inside the chosen documents fall once the others are taken out."""
-        documents = self.documents.containing(positions)
-        return positions - self.documents.starts[documents] + self._joined_starts[documents]
+        """Return how many chosen words come before each position, which may be the end of the corpus."""
+        numbers = self.ranges.starts[:-1].searchsorted(positions, "right") - 1
+        return (positions - self.ranges.starts[numbers]) * self.chosen[numbers] + self._joined_starts[numbers]
 
     def mask(self, start: int, stop: int) -> Array:
-        """Flag the chosen positions of a range."""
-        first, last = self.documents.containing(np.array([start, stop - 1]))
-        borders = np.clip(self.documents.starts[first : last + 2], start, stop)
+        """Flag the chosen positions of a stretch of the corpus."""
+        first, last = self.ranges.containing(np.array([start, stop - 1]))
+        borders = np.clip(self.ranges.starts[first : last + 2], start, stop)
         return np.repeat(self.chosen[first : last + 1], np.diff(borders))
 
 
 def select(index: Index, where: Where) -> Selection | None:
-    """Return the documents that meet every condition, or None where there is no condition."""
+    """Return the text that meets every condition, or None where there is no condition."""
     texts = condition_texts(where)
     if not texts:
         return None
@@ -103,14 +128,18 @@ def select(index: Index, where: Where) -> Selection | None:
     from wordkin.matching.field_conditions import FieldCondition
 
     fields = fields_of(index)
+    ranges: Ranges = fields.documents
     chosen, doubts, remarks = np.ones(len(fields.documents), bool), list[str](), list[str]()
     for text in texts:
         readings = parse_condition(text)
         condition = next((reading for reading in readings if fields.find(reading.field)), readings[0])
         test = FieldCondition(fields.named(condition.field))
-        chosen &= test.documents(condition.operator, condition.value)
+        own, meeting = test.field.ranges, test.ranges(condition.operator, condition.value)
+        finer = ranges.cut_at(own.starts)
+        ranges, chosen = finer, ranges.spread(chosen, finer) & own.spread(meeting, finer)
         doubts, remarks = doubts + test.doubts, remarks + test.remarks
     if not chosen.any():
         problem = f"No document meets all of: {', '.join(texts)}. Loosen a condition."
         raise WordkinError(" ".join([problem, *doubts, *remarks]))
-    return Selection(fields.documents, chosen, texts, tuple(dict.fromkeys(doubts)), tuple(remarks))
+    said = tuple(dict.fromkeys(doubts)), tuple(remarks)
+    return Selection(fields.documents, ranges, chosen, texts, *said).choosing(ranges, chosen)

@@ -13,6 +13,8 @@ PARAGRAPH_END = "\n"
 SOFT_BREAK = "\r"
 
 Attributes = tuple[tuple[str, str], ...]
+# The tags that open and close a document's structures, as vertical text has them: '</u>', '<u who="ann">'.
+Markup = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Token(NamedTuple):
     # For patterns: "tag" where the corpus's own tag is not the one above, "feats", and any further columns.
     attributes: Attributes = ()
     opens_paragraph: bool = False
+    markup: Markup = ()  # what stands before it
 
 
 class Bundle(NamedTuple):
@@ -66,3 +69,4 @@ class Passage(NamedTuple):
     file: "int | Array" = 0  # its place among the part's files; in a bundle of files, one for each document
     sheet_values: int = -1  # how many of the first metadata values are the sheet's; -1 if it has no row
     fingerprint: int | None = None  # of a text restored from an index, whose source is not at hand
+    markup: Markup = ()  # what stands before its raw text

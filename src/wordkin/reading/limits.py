@@ -3,6 +3,7 @@
 MAX_RECORD_BYTES = 128 << 20  # one JSON record, table row, or line of a format read by lines
 MAX_JSON_DEPTH = 100
 MAX_XML_DEPTH = 250
+MAX_STRUCTURE_DEPTH = 250  # parts of a document that have fields, around one word
 MAX_HTML_DEPTH = 2_000  # tags that are never closed pile up
 MAX_METADATA_VALUES = 10_000  # per document; also the columns of a table
 MAX_SENTENCE_TOKENS = 10_000  # in CoNLL-U and vertical text

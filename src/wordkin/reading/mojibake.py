@@ -53,4 +53,6 @@ def without_mojibake(passages: Iterable[Passage], name: str | None, notes: Notes
         if not all(value.isascii() for _, value in passage.metadata):
             repaired = [(field, _repaired_value(value)) for field, value in passage.metadata]
             passage = passage._replace(metadata=repaired)
+        if passage.markup:
+            passage = passage._replace(markup=tuple(map(_repaired_value, passage.markup)))
         yield passage

@@ -135,7 +135,7 @@ def _read_file(
     except BadInputError as error:
         _give_up(file, error, options, notes)
     else:
-        if not has_text and not file.start and file.end is None:
+        if not has_text and not file.start and file.end is None and not file.includes:
             notes.add_file("files without text skipped", file.name or file.label)
             yield Passage(file.name, ())  # so that `add --replace` takes out its earlier text
     # The next range continues this document, so it must have begun, even if with nothing.

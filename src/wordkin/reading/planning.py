@@ -37,7 +37,7 @@ def plan_parts(sources: Sources, options: ReadingOptions, notes: Notes, part_byt
     if isinstance(first, Document):
         return [Part(sheet=sheet, sheet_key=options.metadata_key, documents=chain([first], items))]
     files = find_files([_path(item) for item in chain([first], items)], options, notes)
-    files = _without_unusable(files, notes)
+    files = _with_includes(_without_unusable(files, notes), options)
     files = _with_tagged_tei(_with_fallback_encoding(files, options, notes), options)
     _refuse_mixture(files)
     _check_name_pattern(files, options, notes)
@@ -105,6 +105,14 @@ def _without_unusable(files: list[InputFile], notes: Notes) -> list[InputFile]:
         else:
             kept.append(file)
     return kept
+
+
+def _with_includes(files: list[InputFile], options: ReadingOptions) -> list[InputFile]:
+    if not (tei := [file for file in files if file.format in ("tei", "tagged-tei") and not file.is_stream]):
+        return files
+    from wordkin.reading.formats.prose.tei_includes import with_includes
+
+    return with_includes(files, with_archives(tei), options)
 
 
 def _with_fallback_encoding(files: list[InputFile], options: ReadingOptions, notes: Notes) -> list[InputFile]:

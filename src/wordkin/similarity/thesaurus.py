@@ -211,7 +211,11 @@ class Thesaurus:
         return Margins.load(self.arrays("margins"))
 
     def ranks_at(self, positions: Array) -> Array:
-        return self.terms.ranks(self.index.terms_at(positions, self.settings.unit))
+        """Return the rank at each position. As in the build, a word that --where left out has none."""
+        terms = self.index.terms_at(positions, self.settings.unit)
+        if self.settings.where and (selection := self.scope.selection) and selection.is_partial:
+            terms[~selection.contains(positions.clip(0, self.index.words - 1))] = -1
+        return self.terms.ranks(terms)
 
     def context_labels(self, contexts: Array) -> list[tuple[str, str, str | None]]:
         """Return each context's relation, word and part of speech."""

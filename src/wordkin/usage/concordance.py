@@ -16,6 +16,8 @@ from wordkin.results import Cell, Result, Table, View, counted, sense_clause, un
 from wordkin.usage.hits import at_distance, in_relation, in_window, leading, parse_distance
 from wordkin.usage.lines import Line, Speller, marked
 
+_SPEAKER_FIELDS = ("who", "speaker", "speaker_name", "speaker_id")
+
 
 @dataclass(frozen=True, repr=False)
 class Concordance(Result):
@@ -68,8 +70,10 @@ class Concordance(Result):
 
 
 def _field_names(index: Index, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the fields to show: those asked for, or else who speaks, if parts of documents say so."""
     if not names:
-        return ()
+        known = index.documents.fields if index.documents.kinds else {}
+        return tuple(name for name in _SPEAKER_FIELDS if name in known and any(known[name].kinds))[:1]
     from wordkin.lookup.fields import fields_of
 
     fields = fields_of(index)

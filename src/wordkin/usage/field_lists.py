@@ -19,6 +19,7 @@ class FieldSummary:
     total: int  # of distinct values
     values: list[str]  # the first few
     range: tuple[float, float] | None  # of numbers, or of the years of dates
+    parts: tuple[str, ...]  # the kinds of part that have it, such as "sp"; none if only documents do
 
 
 def _summary(field: Field) -> FieldSummary:
@@ -31,6 +32,7 @@ def _summary(field: Field) -> FieldSummary:
         len(field.cells),
         [value for value in first if len(value) <= _LONGEST_VALUE],
         (float(numbers.min()), float(numbers.max())) if len(numbers) else None,
+        field.structures,
     )
 
 
@@ -47,9 +49,8 @@ def values_containing(index: Index, name: str, text: str, count: int) -> list[st
 
 
 def metadata_at(index: Index, positions: list[int]) -> list[dict[str, str]]:
-    """Return the fields of the document at each position. Long values are cut short."""
-    documents = index.documents.containing(np.array(positions, np.int64)).tolist()
+    """Return the fields of the document and its parts at each position. Long values are cut short."""
     return [
-        {name: value[:_LONGEST_VALUE] for name, value in index.documents.metadata(document).items()}
-        for document in documents
+        {name: value[:_LONGEST_VALUE] for name, value in index.documents.metadata_at(position).items()}
+        for position in positions
     ]

@@ -151,6 +151,8 @@ def in_relation(matches: Matches, near: Matches | None, relation: str) -> Hits:
         if not 0 < abs(int(relation)) <= MAX_WINDOW:
             raise UsageError(f"An offset in --relation is from 1 to {MAX_WINDOW:,}, with its sign.")
         owners, targets = at_offset(matches.index, found, int(relation))
+        chosen = matches.scope.contains(targets)
+        owners, targets = owners[chosen], targets[chosen]
     else:
         owners, targets = _linked(matches, relation)
     if near is None:

@@ -186,18 +186,17 @@ class Speller:
         word = position + 1 - index.sentence_bounds(np.array([position]))[0].item()
         return f"{index.documents.id(document)} {sentence}:{word}"
 
-    def _fields(self, document: int) -> dict[str, str]:
-        known = (
-            {"id": self.index.documents.id(document)} | self.index.documents.metadata(document)
-            if self.fields
-            else {}
-        )
+    def _fields(self, position: int) -> dict[str, str]:
+        if not self.fields:
+            return {}
+        documents = self.index.documents
+        known = {"id": documents.id(self._document(position))} | documents.metadata_at(position, by_kind=True)
         return {name: known.get(name, "") for name in self.fields}
 
     def plain(self, match: Extent) -> Line:
         left, text, right = self._around([match], self.width, self.width)
         document, place = self._document(match.word), self._place(match.word)
-        name, fields = self.index.documents.id(document), self._fields(document)
+        name, fields = self.index.documents.id(document), self._fields(match.word)
         return Line(name, left, text, right, match.word, place=place, fields=fields)
 
     def paired(self, match: Extent, near: Extent, distance: int) -> Line:
@@ -221,4 +220,5 @@ class Speller:
         if not text:  # both terms are words of one contraction
             left, text, parts = head, first, (head, "", "")
         sources = None if home == other else ids(other), self._place(match.first), self._place(near.first)
-        return Line(ids(home), left, text, right, match.first, distance, parts, *sources, self._fields(home))
+        fields = self._fields(match.first)
+        return Line(ids(home), left, text, right, match.first, distance, parts, *sources, fields)

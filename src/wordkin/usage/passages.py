@@ -32,7 +32,7 @@ def passage_at(index: Index, position: int, width: int) -> Passage:
         cut -= 2
     return Passage(
         index.documents.id(document),
-        index.documents.metadata(document),
+        index.documents.metadata_at(position),
         "".join(texts[int(low > start) : cut]).lstrip(),
         "".join(texts[cut:]).rstrip(),
         position - start + 1,

@@ -46,13 +46,13 @@ def _own_text(matches: Matches, found: Spans) -> Array:
 
 
 def _by_field(index: Index, name: str) -> tuple[Key, tuple[str, ...]]:
-    """Return the key of a field, and its warnings. A document sorts by its least value, or else last."""
+    """Return the key of a field, and its warnings. A line sorts by its least value, or else last."""
     from wordkin.lookup.fields import fields_of
 
     field = fields_of(index).named(name)
-    (documents, values), ranks = field.assignments(), np.full(len(index.documents), len(field.values))
-    np.minimum.at(ranks, documents, np.argsort(field.order)[values])
-    return lambda found: ranks[index.documents.containing(found.starts)], tuple(field.warnings)
+    (places, values), ranks = field.assignments(field.ranges), np.full(len(field.ranges), len(field.values))
+    np.minimum.at(ranks, places, np.argsort(field.order)[values])
+    return lambda found: ranks[field.ranges.containing(found.starts)], tuple(field.warnings)
 
 
 def sort_keys(matches: Matches, order: str, seed: int) -> tuple[list[Key], tuple[str, ...]]:

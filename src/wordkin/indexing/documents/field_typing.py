@@ -26,8 +26,9 @@ def with_typed_fields(
             raise WordkinError(f"--field-type names {name!r}, which is no field. The fields are: {listed}.")
         declared[field.name] = kind
     types, tables = {}, {}
-    for name in fields:
-        field = Field(fields.documents, name, fields.language, declared=declared.get(name, ""))
+    for name, source in fields.documents.fields.items():
+        kind = declared.get(name) or declared.get(source.attribute, "")
+        field = Field(fields.documents, name, fields.language, declared=kind)
         if field.format != FieldFormat():
             types[name] = asdict(field.format)
         if field.type != "text":

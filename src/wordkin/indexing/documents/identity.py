@@ -167,6 +167,7 @@ class _Matching:
         # Which folder a file was reached through is no change, unless the file itself has moved.
         moved = known[self.assignment.moved[candidates.files[place]] & request.replace]
         versions = _combined(keys, candidates.fingerprints) + self.values.hashes(np.isin(keys, keys[moved]))
+        versions += candidates.markup_hashes
         same = candidates.skipped[known] & (self.kinds[known] == RECORD)
         versions[known[same]] = versions[_first_equal(self.old, known[same], keys)]
         return versions

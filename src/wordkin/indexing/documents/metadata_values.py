@@ -7,6 +7,7 @@ import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, offsets_of, scrambled
 from wordkin.indexing.documents.origins import FILE_NAME, FOLDER, OWN_VALUE, SHEET
+from wordkin.indexing.documents.structures import fields_of_cells
 from wordkin.indexing.documents.table import Candidates
 from wordkin.lookup.documents import CELL_SEPARATOR
 from wordkin.options.reading import ReadingOptions
@@ -62,9 +63,7 @@ class MetadataValues:
     @cached_property
     def _fields(self) -> Column:
         """The field of each value."""
-        starts, separators = self.table.offsets[:-1], np.flatnonzero(self.table.text == ord(CELL_SEPARATOR))
-        stops = separators[separators.searchsorted(starts)]
-        return Column.of_spans(padded(self.table.text), starts, stops, 1 << 8).at(self.cells)
+        return fields_of_cells(self.table).at(self.cells)
 
     def in_fields(self, fields: set[str]) -> Array:
         return np.array([name in fields for name in self._fields.values.tolist()], bool)[self._fields.ids]

@@ -17,11 +17,15 @@ from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.indexing.documents.near_duplicates import duplicate_arrays
 from wordkin.indexing.documents.origins import NO_SOURCE, OWN_ID, RECORD, Origins, kind_of
 from wordkin.indexing.documents.shingle_kernels import Shingles
+from wordkin.indexing.documents.structures import Structures, markup_hash, settled, tag_log
+from wordkin.indexing.segments.stream import StreamMarkup
 from wordkin.lookup.documents import CELL_SEPARATOR, Documents
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.documents import Bundle, Passage
 from wordkin.reading.formats.annotated.token_table import sentences_of
+from wordkin.reading.formats.structure_tags import ParsedTags
 from wordkin.reading.notes import Notes
-from wordkin.storage.columns import take_strings
+from wordkin.storage.columns import Column, take_strings
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import SearchableStrings, Strings
 from wordkin.storage.table_kernels import intern_rows, intern_strings
@@ -58,7 +62,7 @@ class KnownDocuments:
         self._documents, self._files, self._replace = Documents(arrays), files, replace
         self._sources, self._shared = extra["sources"], extra["shared"]
         self._cell = lru_cache(1 << 12)(self._documents.cells.strings.__getitem__)
-        self._next = 0
+        self._markup_hashes, self._next = self._documents.markup_hashes, 0
 
     @staticmethod
     def prepare(folder: Path, documents: Documents, origins: Origins) -> StoredFile:
@@ -100,6 +104,9 @@ class KnownDocuments:
     def _is_equal(self, number: int, passage: Passage) -> bool:
         arrays = self._documents.arrays
         if arrays["fingerprints"].item(number) != _fingerprint(passage):
+            return False
+        markup = markup_hash(passage)
+        if self._markup_hashes.item(number) != (markup and settled(np.array([markup], np.uint64)).item()):
             return False
         offsets = arrays["cell_offsets"]
         cells = arrays["document_cells"][offsets.item(number) : offsets.item(number + 1)].tolist()
@@ -146,10 +153,10 @@ class _Rows(NamedTuple):
 
 
 class DocumentLog:
-    """Collects the id, metadata and fingerprint of each passage of a part."""
+    """Collects the id, metadata, fingerprint and markup of each passage of a part."""
 
-    def __init__(self, folder: Path, room: int) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, room: int, reading: ReadingOptions) -> None:
+        self._folder, self._reading = folder, reading
         self.bulk = _BulkyFields(room)
         self._spills: list[StoredFile] = []
         self._flags, self._files, self._sheet_values = array("B"), array("i"), array("i")
@@ -157,7 +164,10 @@ class DocumentLog:
         self._shingles: list[Shingles] = []
         self._paragraphs: list[Array] = []
         self._paragraph_passages: list[Array] = []
-        self._indexed_passages = self._held = 0
+        self._indexed_passages = self._skipped_passages = self._held = 0
+        self._markup_hashes: dict[int, int] = {}  # by row
+        self._tag_passages: list[Array] = []
+        self._held_tags: list[tuple[int, str]] = []  # of raw text, each with its passage
         self._held_rows: list[_Rows] = []
         self._start_rows()
 
@@ -188,7 +198,24 @@ class DocumentLog:
             ),
         }
         self._spills.append(write_arrays(self._folder, "rows", arrays, scratch=True))
-        self._held_rows, self._held = [], 0
+        if self._held_tags:
+            passages, tags = zip(*self._held_tags, strict=True)
+            self._log_tags(StreamMarkup(np.array(passages), np.zeros(len(tags), np.int64), Column.of(tags)))
+        self._held_rows, self._held_tags, self._held = [], [], 0
+
+    def _log_tags(self, markup: StreamMarkup) -> None:
+        tags = ParsedTags.of(markup.tags).kept(self._reading.keep_field, self._reading.drop_field)
+        self._spills.append(write_arrays(self._folder, "tags", tag_log(tags, markup.offsets), scratch=True))
+        self._tag_passages.append(markup.passages)
+
+    def _add_markup(self, passage: Passage, skipped: bool) -> None:
+        if hashed := markup_hash(passage):
+            self._markup_hashes[len(self._flags)] = hashed
+        if skipped:
+            self._skipped_passages += 1
+        elif passage.markup:
+            self._held_tags += [(len(self._flags) - self._skipped_passages, tag) for tag in passage.markup]
+            self._held += sum(_STRING_BYTES + len(tag) for tag in passage.markup)
 
     def _add_bundle(self, bundle: Bundle, files: int | Array) -> None:
         self._close_rows()
@@ -208,6 +235,7 @@ class DocumentLog:
 
     def _add(self, passage: Passage, skipped: bool) -> None:
         metadata = () if passage.continues else passage.metadata
+        self._add_markup(passage, skipped)
         self._ids.append(passage.id or "")
         self._flags.append(passage.continues * _CONTINUES + skipped * _SKIPPED)
         self._files.append(int(passage.file))
@@ -239,6 +267,10 @@ class DocumentLog:
             elif not skipped:
                 yield Passage(passage.id, (), passage.text, passage.sentences, passage.continues)
 
+    def record_markup(self, markup: StreamMarkup) -> None:
+        """Record the tags among the tokens of the batch that is recorded next."""
+        self._log_tags(markup._replace(passages=markup.passages + self._indexed_passages))
+
     def record_batch(
         self, passage_words: Array, shingles: Shingles, paragraphs: Array, paragraph_passages: Array
     ) -> None:
@@ -255,6 +287,8 @@ class DocumentLog:
         words, shingle_counts = np.zeros(len(flags), np.int64), np.zeros(len(flags), np.int32)
         words[new_rows] = joined(self._words)
         shingle_counts[new_rows] = joined([each.counts for each in self._shingles])
+        markup_hashes = np.zeros(len(flags), np.uint64)
+        markup_hashes[list(self._markup_hashes)] = np.array(list(self._markup_hashes.values()), np.uint64)
         arrays: dict[str, Array] = {
             "flags": flags,
             "files": np.array(self._files, np.int32),
@@ -264,6 +298,8 @@ class DocumentLog:
             "shingle_counts": shingle_counts,
             "paragraphs": joined(self._paragraphs, np.uint64),
             "paragraph_rows": new_rows[joined(self._paragraph_passages)],
+            "markup_hashes": markup_hashes,
+            "tag_rows": new_rows[joined(self._tag_passages)],
         }
         files = {f"log-rows-{number}": stored for number, stored in enumerate(self._spills)}
         return files | {"log": write_arrays(self._folder, "log", arrays, scratch=True)}
@@ -286,6 +322,8 @@ def _as_log(documents: Documents) -> dict[str, Array]:
         "row_cells": arrays["document_cells"],
         "paragraphs": np.zeros(0, np.uint64),
         "paragraph_rows": np.zeros(0, np.int64),
+        "markup_hashes": documents.markup_hashes,
+        "tag_rows": np.zeros(0, np.int64),
     }
 
 
@@ -304,6 +342,8 @@ class Candidates:
     document_cells: Array
     paragraphs: Array  # the hashes of the long ones that were indexed just now
     paragraph_documents: Array
+    markup_hashes: Array
+    structures: Structures | None
     # For those that were just read:
     files: Array
     sheet_values: Array  # as in `Passage`
@@ -340,11 +380,19 @@ class Candidates:
         old_count = len(previous) if previous else 0
         new_rows = openers[old_count:] - old_count
         sources = [np.array(listed)[places] for listed, places in zip(numbers, parts("files"), strict=True)]
+        row_starts, tag_rows = offsets_of(joined(parts("words"))), shifted("tag_rows", map(len, flag_parts))
+        structures = Structures.logged(
+            [log for log in logs if "tag.names" in log], tag_rows, row_starts, openers
+        )
+        starts = row_starts[np.append(openers, len(flags))]
+        ids = take_strings(Strings.concatenate(tables("ids")), openers)
+        if structures:
+            structures.refuse_deep_nesting(starts, ids)
         return cls(
             old_count,
-            take_strings(Strings.concatenate(tables("ids")), openers),
+            ids,
             flags[openers] & _SKIPPED > 0,
-            offsets_of(np.add.reduceat(joined(parts("words")), openers)),
+            starts,
             np.add.reduceat(joined(parts("fingerprints"), np.uint64), openers),
             Shingles(
                 joined(parts("shingles"), np.uint32),
@@ -355,6 +403,8 @@ class Candidates:
             cell_numbers[row_cells],
             joined(parts("paragraphs"), np.uint64),
             openers.searchsorted(shifted("paragraph_rows", map(len, flag_parts)), "right") - 1,
+            settled(np.add.reduceat(joined(parts("markup_hashes"), np.uint64), openers)),
+            Structures.join([Structures.stored(previous) if previous else None, structures]),
             joined(sources, np.int32)[new_rows],
             joined(parts("sheet_values"), np.int32)[new_rows],
         )
@@ -372,13 +422,21 @@ class Candidates:
         whole = len(order) == len(self) and (np.diff(order) > 0).all()
         listed = self.document_cells if whole else self.document_cells[expand_ranges(starts, stops)]
         numbers, firsts = intern_rows([listed], len(self.cells))
+        cells, optional = take_strings(self.cells, listed[firsts]), dict[str, Array]()
+        if self.structures and (
+            kept := self.structures.rearranged(self.starts[order], self.starts[order + 1])
+        ):
+            optional, cells = kept.arrays(cells)
+        if self.markup_hashes[order].any():
+            optional["markup_hashes"] = self.markup_hashes[order]
         arrays = {
             "starts": offsets_of(self.words[order]),
             "fingerprints": self.fingerprints[order],
             **SearchableStrings.of(take_strings(self.ids, order)).arrays("ids"),
-            **SearchableStrings.of(take_strings(self.cells, listed[firsts])).arrays("cells"),
+            **SearchableStrings.of(cells).arrays("cells"),
             "cell_offsets": offsets_of(stops - starts),
             "document_cells": numbers.view(np.uint32),
             **duplicate_arrays(self.shingles, order, self.words[order]),
+            **optional,
         }
         return write_arrays(folder, "documents", arrays)

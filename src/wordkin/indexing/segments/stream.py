@@ -1,6 +1,7 @@
 """Tokenized text in memory, before it is written as segments."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,14 @@ class Links:
         return Links(offsets, self.steps[chosen], self.relations.take(chosen))
 
 
+class StreamMarkup(NamedTuple):
+    """The tags that mark structures, each with its passage and the words of that before it."""
+
+    passages: Array
+    offsets: Array
+    tags: Column
+
+
 @dataclass(frozen=True)
 class Stream:
     """A run of tokenized text. Each word is a piece: its spelling and the gap that follows it."""
@@ -41,6 +50,7 @@ class Stream:
     annotations: Column | None = None  # by spelling; where there are any, the gaps hold markup too
     attributes: frozenset[str] = frozenset()  # the names in them
     repeats_lead: bool = False  # the lead is also the last gap of the cut before this one
+    markup: StreamMarkup | None = None
 
     def __len__(self) -> int:
         return len(self.pieces)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordkin.arrays import Array, offsets_of
-from wordkin.indexing.segments.stream import Stream
+from wordkin.indexing.segments.stream import Stream, StreamMarkup
 from wordkin.indexing.segments.tag_sets import word_class
 from wordkin.indexing.tokenizing.dependency_links import Relations, find_relations, links_between_words
 from wordkin.indexing.tokenizing.raw_text import refuse_long_word, terms_of
@@ -156,6 +156,14 @@ def _attribute_names(table: TokenTable) -> frozenset[str]:
     )
 
 
+def _markup(table: TokenTable, words_before: Array, passage_tokens: Array) -> StreamMarkup | None:
+    if not table.markup:
+        return None
+    tokens, tags = table.markup
+    passages = passage_tokens.searchsorted(tokens, "right") - 1
+    return StreamMarkup(passages, words_before[tokens] - words_before[passage_tokens[passages]], tags)
+
+
 def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bool, notes: Notes) -> Stream:
     runs = [sentences_of(passage) for passage in passages if passage.sentences]
     table = TokenTable.join(runs or [Sentences(TokenTable.of([]), 0, 0)])
@@ -185,7 +193,8 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
     spelling_of, firsts = intern_rows([column[words] for column in alike])
     samples = words[firsts]
     pieces, firsts = intern_rows([spelling_of, gaps.ids[1:]])
-    sentence_borders = offsets_of(is_word)[table.offsets]
+    words_before = offsets_of(is_word)
+    sentence_borders = words_before[table.offsets]
     worded = np.diff(sentence_borders) > 0
     return Stream(
         pieces,
@@ -205,4 +214,5 @@ def token_stream(passages: Sequence[Passage], options: WordOptions, skip_bad: bo
         int((~worded).sum()),
         _annotations(table, samples, capitals),
         _attribute_names(table),
+        markup=_markup(table, words_before, table.offsets[passage_starts]),
     )

@@ -57,6 +57,8 @@ def mark_value(mark: str, attribute: str) -> str:
         return word if attribute == "word" else word.lower().replace("’", "'")
     if attribute in ("pos", "upos"):
         return given.get(attribute) or given.get("upos", "PUNCT")
+    if attribute == "lempos":
+        return given.get("lemma", word) + given.get(attribute, "")
     return given.get("lemma", word) if attribute in LAYERS else given.get(attribute, "")
 
 
@@ -72,7 +74,7 @@ def _word_classes(index: Index, number: int, spellings: Array) -> Array:
 
 def value_keys(index: Index, number: int, attribute: str, spellings: Array) -> Array:
     """Return a small number for each of some spellings of a segment. Equal numbers mean equal values."""
-    if attribute in LAYERS:
+    if attribute in LAYERS or attribute == "lempos":
         return spellings
     if is_word_class(index, attribute):
         return _word_classes(index, number, spellings)
@@ -99,6 +101,9 @@ def word_values(index: Index, number: int, attribute: str, spellings: Array) -> 
         classes = [names[tag] for tag in _word_classes(index, number, spellings).tolist()]
         written = _annotated(index, number, attribute, spellings)
         return [own or word_class for own, word_class in zip(written, classes, strict=True)]
+    if attribute == "lempos":  # only the ending is stored
+        endings = _annotated(index, number, attribute, spellings)
+        return list(map(str.__add__, word_values(index, number, "lemma", spellings), endings))
     if attribute not in LAYERS:
         return _annotated(index, number, attribute, spellings)
     if attribute == "word":

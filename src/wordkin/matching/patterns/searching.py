@@ -48,7 +48,7 @@ def _plain_row(scope: Scope, tester: TokenTester) -> list[Test] | None:
 def _around(scope: Scope, anchors: Array, before: float, after: float) -> tuple[Array, Array]:
     """Return the stretches that hold any match, given how many tokens it has on each side of its anchor."""
     words = scope.index.words
-    firsts, lasts = scope.passages(anchors) if math.isinf(before + after) else (0, words)
+    firsts, lasts = scope.passages(anchors) if math.isinf(before + after) or scope.is_partial else (0, words)
     starts = np.maximum(anchors - int(min(before, words)), firsts)
     stops = np.minimum(anchors + int(min(after, words)) + 1, lasts)
     fresh = np.flatnonzero(np.append(True, starts[1:] >= stops[:-1]))[: len(anchors)]
@@ -56,7 +56,7 @@ def _around(scope: Scope, anchors: Array, before: float, after: float) -> tuple[
 
 
 def _everywhere(scope: Scope) -> tuple[Array, Array]:
-    starts, chosen = scope.index.documents.starts.astype(np.int64), np.flatnonzero(scope.chosen)
+    starts, chosen = scope.ranges.starts, np.flatnonzero(scope.chosen)
     return starts[chosen], starts[chosen + 1]
 
 
@@ -130,7 +130,8 @@ def find_pattern(scope: Scope, pattern: Pattern) -> Spans:
         others = [each for each in required if each.item != anchor.item]
         anchors, sought = with_other_words_nearby(tester, anchors, anchor, others, longest)
         if tests := _plain_row(scope, tester):
-            return matches_by_walking(tester, tests, anchors, anchor.item, sought)
+            found = matches_by_walking(tester, tests, anchors, anchor.item, sought)
+            return scope.kept(found) if scope.is_partial else found
     elif anchor := next((each for each in required if tester.only_marks(each.test)), None):
         anchors = beside_marks(scope, tester, anchor.test)
     if anchor:

@@ -96,14 +96,16 @@ class TokenTester:
         if is_word_class(index, test.attribute):
             numbers, names = index.vocabulary("lemma").tags
             return "lemma", np.flatnonzero(self._matching(test, names)[numbers]), True
-        layer = LAYERS.get(test.attribute)
+        layer, branches = LAYERS.get(test.attribute), test.value.branches
+        if test.attribute == "lempos":  # what comes before a hyphen is the start of a lemma
+            layer, branches = "lemma", [Branch(each.prefix.partition("-")[0], "", False) for each in branches]
         if (
             layer is None
             or test.value.ignoring_accents
             or (index.options.keep_case and test.value.ignoring_case)
         ):
             return None
-        parts = [self._branch_terms(layer, branch) for branch in test.value.branches]
+        parts = [self._branch_terms(layer, branch) for branch in branches]
         if any(part is None for part in parts):
             return None
         terms = distinct(joined([part for part in parts if part is not None]))

@@ -62,7 +62,13 @@ def with_metadata(
         sheet_values = -1 if row is None else len(row)
         metadata = _override(metadata, row)
         yield Passage(
-            passage.id, metadata, passage.text, passage.sentences, file=place, sheet_values=sheet_values
+            passage.id,
+            metadata,
+            passage.text,
+            passage.sentences,
+            file=place,
+            sheet_values=sheet_values,
+            markup=passage.markup,
         )
 
 

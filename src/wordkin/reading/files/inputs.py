@@ -35,6 +35,9 @@ class InputFile:
     in_folder: bool = False  # met in a folder, and not named by the user
     real_path: str = ""  # with links resolved; empty for a stream
     source_path: str = ""  # the name of its source folder, and its path there
+    # For TEI: the file of each XInclude, or None for one that is read on its own; and the including corpus.
+    includes: "tuple[tuple[str, InputFile | None], ...]" = ()
+    corpus: "InputFile | None" = None
 
     def __repr__(self) -> str:
         return f"InputFile{tuple(vars(self).values())}"

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
 
 from wordkin.reading import limits
-from wordkin.reading.documents import Passage
+from wordkin.reading.documents import Markup, Passage
 
 Metadata = Sequence[tuple[str, str]]
 
@@ -34,6 +34,13 @@ class Heading:
     id: str | None
     metadata: list[tuple[str, str]]
     continues: bool = False
+    markup: Markup = ()  # in raw text, each change of structure brings a new heading that `continues`
+    end_tags: list[str] = field(default_factory=list)  # after its last word; known only once that is read
+
+    def closing(self) -> Iterator[Passage]:
+        """Yield a passage without words for the `end_tags`, if there are any."""
+        if self.end_tags:
+            yield Passage(self.id, (), continues=True, markup=tuple(self.end_tags))
 
 
 def last_break(window: bytes, wrapped: bool) -> int:
@@ -58,12 +65,15 @@ def unwrapped(text: bytes) -> bytes:
 
 def text_passages(heading: Heading, blocks: Iterable[bytes], wrapped: bool = False) -> Iterator[Passage]:
     """Yield the passages of one document, or none if it is blank."""
-    continues = heading.continues
+    continues, markup = heading.continues, heading.markup
     for text in _stretches(blocks, wrapped):
         if text and not text.isspace():
             text = unwrapped(text) if wrapped else text
-            yield Passage(heading.id, () if continues else heading.metadata, text, (), continues)
-            continues = True
+            yield Passage(
+                heading.id, () if continues else heading.metadata, text, (), continues, markup=markup
+            )
+            continues, markup = True, ()
+    yield from heading.closing()
 
 
 def document_passages(pieces: Iterable[tuple[Heading, bytes]], wrapped: bool = False) -> Iterator[Passage]:

@@ -89,7 +89,7 @@ def grade_pairs(thesaurus: Thesaurus, rows: Array, others: Array) -> Array:
     neighbors = np.full((len(terms), np.diff(offsets).max()), -1, np.int32)
     neighbors[keys >> 32, np.arange(len(keys)) - offsets[keys >> 32]] = keys & 0xFFFFFFFF
     counts = np.zeros((len(keys), COUNTS), np.int64)
-    stop = int(index.documents.starts[np.flatnonzero(thesaurus.scope.chosen)[-1] + 1])
+    stop = int(thesaurus.scope.stretches(0, index.words)[1][-1])
     shared = index, "", thesaurus.entry.files["terms"], settings.unit, settings.where
     for start in range(0, stop, _STRETCH_WORDS):
         text = Text.read(Stretch(*shared, start, min(start + _STRETCH_WORDS, stop)), terms)

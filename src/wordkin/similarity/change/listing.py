@@ -81,7 +81,8 @@ class Changes(Result):
 def _test(parts: Parts, rows: Array, sampling: Array, shuffles: int = SHUFFLES) -> list[Shift]:
     """Test some of the thesaurus's words, in one pass over both parts."""
     thesaurus, first = parts.thesaurus, parts.scopes[0]
-    index, both = first.index, first.only(first.chosen | parts.scopes[1].chosen)
+    ranges, in_first, in_second = first.beside(parts.scopes[1])
+    index, both = first.index, first.only(ranges, in_first | in_second)
     numbers = np.full(len(index.vocabulary(thesaurus.settings.unit)), -1, np.int32)
     numbers[thesaurus.terms.arrays["words"][rows]] = rows
     read = TokenReader.of_terms(index, thesaurus.settings.unit, numbers).read
@@ -90,7 +91,7 @@ def _test(parts: Parts, rows: Array, sampling: Array, shuffles: int = SHUFFLES) 
         positions = expand_ranges(*both.stretches(start, start + _WORDS_AT_ONCE))
         found = read(start, positions.item(-1) + 1)[positions - start]
         positions, found = positions[found >= 0], found[found >= 0]
-        holders = index.documents.containing(positions)
+        holders = parts.documents_at(positions)
         kept = parts.sampled(positions, holders, found, sampling)
         return (
             found[kept],
@@ -104,7 +105,8 @@ def _test(parts: Parts, rows: Array, sampling: Array, shuffles: int = SHUFFLES) 
     items, documents, around = map(
         np.concatenate, zip(*map_query_tasks(uses_from, starts, both.words), strict=True)
     )
-    order = np.argsort(items.astype(np.min_scalar_type(rows.max())), kind="stable")
+    order = np.argsort(documents, kind="stable")
+    order = order[np.argsort(items[order].astype(np.min_scalar_type(rows.max())), kind="stable")]
     return parts.shifts(items[order], documents[order], around.take(order, axis=0), shuffles)
 
 
@@ -146,7 +148,7 @@ def changes(parts: Parts, options: ChangesOptions) -> Changes:
         found.append(
             Change(text, pos, *verdict, (own, other), per_million, lines_of(index, unit, [text]).query)
         )
-    warnings = [*thesaurus.warnings, *parts.scopes[0].warnings, *parts.scopes[1].warnings]
+    warnings = [*thesaurus.warnings, *parts.warnings]
     if untested := int(np.count_nonzero(wanted)) - len(shifts):
         warnings.append(
             f"Not tested, as fewer than {LEAST_DOCUMENTS} documents of one part use them: "

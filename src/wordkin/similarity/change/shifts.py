@@ -11,6 +11,7 @@ import numpy as np
 from wordkin.arrays import Array, joined, run_starts, scrambled
 from wordkin.cooccurrence.windows import offsets_within, words_around
 from wordkin.errors import WordkinError
+from wordkin.lookup.ranges import Ranges
 from wordkin.matching.scope import Scope
 from wordkin.matching.spans import Spans
 from wordkin.results import counted
@@ -40,7 +41,10 @@ class Shift:
 
 @dataclass(frozen=True)
 class Parts:
-    """Two scopes that share no document, and the thesaurus whose topics describe both."""
+    """Two scopes that share no text, and the thesaurus whose topics describe both.
+
+    What a test shuffles is called a document here: all that one of the scopes' `units` gives to one part.
+    """
 
     thesaurus: Thesaurus
     scopes: tuple[Scope, Scope]
@@ -54,13 +58,58 @@ class Parts:
                 f"changes needs topic vectors, and the thesaurus {thesaurus.name!r} was built without them. "
                 "Build another with: wordkin thesaurus INDEX --name topics, and ask with --name topics."
             )
-        for scope in self.scopes:
-            if scope.size.documents < LEAST_DOCUMENTS:
+        for scope, documents in zip(self.scopes, self._sizes, strict=True):
+            if documents < LEAST_DOCUMENTS:
                 raise WordkinError(
                     f"Too few documents to test: the part {', '.join(scope.conditions)} has "
                     f"{counted(scope.size.documents, 'document')}, and shuffling needs {LEAST_DOCUMENTS} in "
                     "each. Widen the part, or index the texts by chapter. `keywords` works on any number."
                 )
+
+    @cached_property
+    def _units(self) -> Ranges:
+        """The documents, unless either part has so few that its ranges must serve."""
+        first, second = self.scopes
+        return first.units.cut_at(second.units.starts)
+
+    @cached_property
+    def _words(self) -> Array:
+        """A row for each part, with its words in each unit."""
+        return np.array([scope.words_in(self._units) for scope in self.scopes])
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return [int(np.count_nonzero(words)) for words in self._words]
+
+    @cached_property
+    def _share_units(self) -> bool:
+        return bool(self._words.all(axis=0).any())
+
+    @cached_property
+    def document_words(self) -> Array:
+        return self._words.ravel() if self._share_units else self._words.sum(axis=0)
+
+    @cached_property
+    def in_first(self) -> Array:
+        """Flags the documents of the first part."""
+        return np.append(self._words[0] > 0, np.zeros(len(self._units), bool))
+
+    def documents_at(self, positions: Array) -> Array:
+        """Return each position's document. Where the parts share units, the second's are numbered anew."""
+        numbers, second = self._units.containing(positions), self.scopes[1].selection
+        return (
+            numbers + len(self._units) * second.contains(positions)
+            if second and self._share_units
+            else numbers
+        )
+
+    @cached_property
+    def _ranges(self) -> Ranges:
+        return self.scopes[0].beside(self.scopes[1])[0]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(note for scope in self.scopes for note in (*scope.warnings, *scope.unit_notes))
 
     def provenance(self, settings: dict[str, Any]) -> dict[str, Any]:
         cited = self.scopes[0].index.provenance(**settings | {"unit": self.thesaurus.settings.unit})
@@ -101,7 +150,7 @@ class Parts:
         share of uses is the same in both, and the part with more uses gives fewer of its documents.
         """
         uses = np.minimum(_SAMPLED_USES / np.maximum(frequencies.min(axis=0), 1), 1)
-        least = [[_SAMPLED_DOCUMENTS / scope.size.documents] for scope in self.scopes]
+        least = [[_SAMPLED_DOCUMENTS / documents] for documents in self._sizes]
         documents = np.maximum(_SAMPLED_USES / np.maximum(uses * frequencies, 1), least)
         return np.vstack([uses, np.minimum(documents, 1)])
 
@@ -109,7 +158,7 @@ class Parts:
         """The indexes of the uses that are read. `items` are their terms' columns in `sampling`."""
         kept = np.flatnonzero(scrambled(positions, 0) <= sampling[0].take(items) * 2.0**64)
         documents = documents[kept]
-        shares = sampling[2 - self.scopes[0].chosen[documents], items[kept]]
+        shares = sampling[2 - self.in_first[documents], items[kept]]
         return kept[scrambled(documents, 1) <= shares * 2.0**64]
 
     def words_around(self, found: Spans) -> Array:
@@ -117,7 +166,13 @@ class Parts:
         index, nothing = self.scopes[0].index, len(self._topics) - 1
         around = words_around(index, found, self.thesaurus.ranks_at, REACH, by_sentence=False)
         rows = [np.minimum(words, nothing).T.astype(np.uint16, order="C") for _, words in around]
-        return joined(rows, np.uint16).reshape(-1, 2 * REACH)
+        table = joined(rows, np.uint16).reshape(-1, 2 * REACH)
+        if self._ranges is not index.documents:
+            (starts, stops), offsets = self._ranges.bounds(found.starts), offsets_within(REACH)
+            table[
+                (offsets < (starts - found.starts)[:, None]) | (offsets >= (stops - found.ends)[:, None])
+            ] = nothing
+        return table
 
     def shifts(self, items: Array, documents: Array, around: Array, shuffles: int = SHUFFLES) -> list[Shift]:
         """Test each item that enough documents of both parts use. Uses ascend by item, then by document."""
@@ -141,7 +196,7 @@ class Parts:
         sums = csr_array((*entries, offsets), (len(cells) - 1, len(self._topics))) @ self._topics
         filled = np.flatnonzero(sums[:, -1])
         sums = sums if len(filled) == len(sums) else sums[filled]
-        owners, in_first = items[cells[filled]], self.scopes[0].chosen[documents[cells[filled]]]
+        owners, in_first = items[cells[filled]], self.in_first[documents[cells[filled]]]
         weights = np.sqrt(np.diff(cells)[filled], dtype=np.float32)
         for start, stop in pairwise([*run_starts(owners).tolist(), len(owners)]):
             own = slice(start, stop)

@@ -33,14 +33,14 @@ class _Dealt:
     """The documents that a test shuffles, in bundles where there are very many."""
 
     def __init__(self, parts: Parts, documents: Array) -> None:
-        self._documents, self._index = documents, parts.scopes[0].index
-        in_first = parts.scopes[0].chosen[documents]
+        self._documents, self._parts = documents, parts
+        in_first = parts.in_first[documents]
         self.enough = min(np.count_nonzero(in_first), np.count_nonzero(~in_first)) >= LEAST_DOCUMENTS
         self.bundles, self.in_first = bundles_of(in_first)
 
     def table(self, positions: Array, columns: Array | int = 0, width: int = 1) -> Array:
         """Counts by bundle and column."""
-        bundles = self.bundles[self._documents.searchsorted(self._index.documents.containing(positions))]
+        bundles = self.bundles[self._documents.searchsorted(self._parts.documents_at(positions))]
         return np.bincount(bundles * width + columns, minlength=len(self.in_first) * width).reshape(-1, width)
 
     def chances(self, counts: Array, totals: Array) -> list[float | None]:
@@ -60,7 +60,7 @@ def _passes(chance: float | None) -> bool:
 
 def _rate(parts: Parts, both: Both) -> Difference:
     """Test the term's rates. The score is their log ratio, with half an occurrence for none."""
-    words = parts.scopes[0].document_words + parts.scopes[1].document_words
+    words = parts.document_words
     dealt = _Dealt(parts, np.flatnonzero(words))
     counts = dealt.table(joined([matches.every.starts for matches in both]))
     (chance,) = dealt.chances(counts, np.bincount(dealt.bundles, words[words > 0]))
@@ -71,12 +71,12 @@ def _rate(parts: Parts, both: Both) -> Difference:
 def _use(parts: Parts, both: Both) -> Difference:
     sampling, read = parts.sampling(np.array([[len(matches.spans)] for matches in both])), []
     for found in (matches.spans for matches in both):
-        holders = parts.scopes[0].index.documents.containing(found.starts)
+        holders = parts.documents_at(found.starts)
         read.append(found[parts.sampled(found.starts, holders, np.zeros_like(holders), sampling)])
     starts, around = joined([found.starts for found in read]), np.vstack([*map(parts.words_around, read)])
-    order = np.argsort(starts)
-    documents = parts.scopes[0].index.documents.containing(starts[order])
-    for shift in parts.shifts(np.zeros(len(order), np.int32), documents, around[order]):
+    documents = parts.documents_at(starts)
+    order = np.lexsort((starts, documents))
+    for shift in parts.shifts(np.zeros(len(order), np.int32), documents[order], around[order]):
         return Difference(shift.score, shift.chance, _passes(shift.chance))
     return Difference(None, None, False)
 
@@ -164,9 +164,9 @@ def side_by_side(parts: Parts, both: Both, inventory: Inventory, options: Change
     if not first.count + second.count:
         raise first.absence()
     starts = joined([found.starts for matches in both for found in (matches.spans, matches.every)])
-    dealt = _Dealt(parts, distinct(index.documents.containing(starts)))
+    dealt = _Dealt(parts, distinct(parts.documents_at(starts)))
     gained, lost = _collocates(both, dealt, options.min_count or _LEAST_COUNT, top)
-    warnings = [*inventory.warnings, *first.warnings, *second.warnings]
+    warnings = [*inventory.warnings, *first.warnings, *second.warnings, *parts.warnings]
     if not dealt.enough:
         warnings.append(
             f"Too few documents to test its use: fewer than {LEAST_DOCUMENTS} of one part have {first.label}."

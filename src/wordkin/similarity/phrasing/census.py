@@ -56,7 +56,7 @@ def _count(
         first, stop = max(start - MOST_WORDS, 0), min(start + _STRETCH_WORDS + MOST_WORDS, index.words)
         terms = reader.read(first, stop)
         spans = lexicon.occurrences(index, first, terms)
-        spans = spans[selection.contains(spans.starts + first)] if selection else spans
+        spans = spans[selection.holds(spans.starts + first, spans.ends + first)] if selection else spans
         own = start - first, start - first + _STRETCH_WORDS
         covered = distinct(expand_ranges(spans.starts, spans.ends + 1))
         spans = spans[(spans.starts >= own[0]) & (spans.starts < own[1])]

@@ -95,10 +95,8 @@ def _spread_evenly(starts: Array, most: int) -> list[int]:
 def _sample_starts(index: Index, selection: Selection | None) -> tuple[list[int], int]:
     """Return where the samples start, and how many chosen words they hold."""
     borders = np.append(np.arange(0, index.words, _SAMPLE_WORDS), index.words)
-    starts = index.documents.starts.astype(np.int64)
-    chosen = np.diff(starts) * (selection.chosen if selection else 1)
-    sizes = np.diff(np.interp(borders, starts, np.append(0, np.cumsum(chosen))).round().astype(np.int64))
-    most = _MOST_SAMPLES * index.words // max(int(chosen.sum()), 1)
+    sizes = np.diff(selection.joined(borders) if selection else borders)
+    most = _MOST_SAMPLES * index.words // max(int(sizes.sum()), 1)
     picked = _spread_evenly(np.flatnonzero(sizes), most)
     return borders[picked].tolist(), int(sizes[picked].sum())
 

@@ -110,7 +110,9 @@ def _tokens(rows: list[tuple[int, str]], tag_map: tuple[str, ...]) -> list[Token
         given_lemma = None if lemma == "_" else lemma or None
         relation = "" if relation == "_" else relation
         tag, more = tagging(tag, own_tag, features, tag_map)
-        tokens.append(new(Token, (form, given_lemma, tag, head, relation, space_after, None, more, False)))
+        tokens.append(
+            new(Token, (form, given_lemma, tag, head, relation, space_after, None, more, False, ()))
+        )
     if furthest >= len(tokens):
         raise _RowError(furthest_line, f"the head {furthest + 1} is no word of the sentence")
     _mark_contractions(tokens, ranges)

@@ -13,10 +13,9 @@ from wordkin.reading.files.inputs import BadInputError, BadRecordError, Input
 from wordkin.reading.formats.annotated.tags import NO_LEMMA, TOO_LONG, ends_before, with_mapped_tag
 from wordkin.reading.formats.annotated.token_table import runs_of, sentence_passages
 from wordkin.reading.formats.passages import Heading
-from wordkin.reading.formats.prose.tei import BLOCKS, Body, is_tagged, parsed
+from wordkin.reading.formats.prose.tei import XML_ID, Body, is_tagged, parsed
 from wordkin.reading.notes import Notes
 
-_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _LOOSE_TOKEN = regex.compile(r"(\s*)(\w+(?:['’-]\w+)*|\S)")
 _LETTERS_SAMPLED = 2_000
 
@@ -83,6 +82,9 @@ class _TaggedBody(Body):
         sentences, self._sentences = self._sentences, []
         return sentences
 
+    def before_text(self) -> None:
+        """Do nothing, since tokens carry the markup."""
+
     def note_tags(self) -> None:
         """Report nothing, since this reader uses the tags."""
 
@@ -115,7 +117,7 @@ class _TaggedBody(Body):
 
     def _border(self, name: str, around: list[str]) -> None:
         """End the sentence at a block's tag, unless that lies inside an <s>."""
-        if name in BLOCKS and self._open is None and "s" not in around:
+        if self.is_block(name) and self._open is None and "s" not in around:
             self._add_loose_text()
             self._end_sentence()
             self._paragraph = self._paragraph or name != "s"
@@ -149,7 +151,7 @@ class _TaggedBody(Body):
             self._tokens[-1] = last._replace(space_after=False)
         if text:
             self._add(_token(text, element, self.source.options.tag_map)._replace(surface=surface))
-            self._numbers[given.get(_XML_ID, "")] = len(self._tokens) - 1
+            self._numbers[given.get(XML_ID, "")] = len(self._tokens) - 1
             self._glued = given.get("join") in ("right", "both")
 
     def _add(self, token: Token) -> None:
@@ -157,7 +159,9 @@ class _TaggedBody(Body):
             self._end_sentence()
         if len(self._tokens) == limits.MAX_SENTENCE_TOKENS:
             raise BadRecordError(TOO_LONG)
-        self._tokens.append(token._replace(opens_paragraph=True) if self._paragraph else token)
+        if (markup := self.structures.changes()) or self._paragraph:
+            token = token._replace(opens_paragraph=self._paragraph, markup=markup)
+        self._tokens.append(token)
         self._paragraph = self._glued = False
 
     def _link(self, attributes: Mapping[str, str]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -13,14 +13,54 @@ import xxhash
 
 from wordkin.arrays import Array, joined, offsets_of, read_only, scrambled
 from wordkin.reading import limits
-from wordkin.reading.documents import Attributes, Passage, Token
+from wordkin.reading.documents import Attributes, Markup, Passage, Token
 from wordkin.reading.files.inputs import BadInputError
 from wordkin.reading.formats.passages import Heading
-from wordkin.storage.columns import Column, stack_columns
+from wordkin.storage.columns import Column, contains_any, stack_columns
 from wordkin.storage.strings import Strings, eight_bytes, padded
 from wordkin.storage.table_kernels import hash_spans
 
 Tagging = tuple[str, Attributes]
+# The low bits of a sum of tags' hashes count the tags that have attributes.
+COUNTING_BITS = np.uint64((1 << 24) - 1)
+
+
+class PlacedTags(NamedTuple):
+    """The markup of a table: each tag, and the token before which it stands."""
+
+    tokens: Array
+    tags: Column
+
+    @classmethod
+    def of(cls, tokens: Sequence[Token]) -> "PlacedTags | None":
+        placed = [(number, tag) for number, token in enumerate(tokens) for tag in token.markup]
+        return (
+            cls(np.array([at for at, _ in placed]), Column.of(tag for _, tag in placed)) if placed else None
+        )
+
+    @classmethod
+    def join(cls, tables: Sequence["TokenTable"], chosen: Sequence[Any]) -> "PlacedTags | None":
+        """Concatenate the markup of the chosen tokens of some tables: all (a slice), or the flagged ones."""
+        tokens, tags, shift = [], [], 0
+        for table, wanted in zip(tables, chosen, strict=True):
+            own, ranks = table.markup, None if isinstance(wanted, slice) else offsets_of(wanted)
+            if own:
+                kept = wanted if ranks is None else wanted[own.tokens]
+                tokens.append(shift + (own.tokens if ranks is None else ranks[own.tokens[kept]]))
+                tags.append(own.tags.take(kept) if ranks is not None else own.tags)
+            shift += len(table.forms) if ranks is None else ranks.item(-1)
+        return cls(joined(tokens), stack_columns(tags)) if any(map(len, tokens)) else None
+
+    def before(self, token: int) -> Markup:
+        first, last = self.tokens.searchsorted([token, token + 1])
+        return tuple(self.tags.values.take(self.tags.ids[first:last]).tolist())
+
+
+def _hashes(strings: Strings) -> Array:
+    """Hash each string. One more hash follows, for the number -1."""
+    borders, hashes = strings.offsets.astype(np.int64), np.ones(len(strings) + 1, np.uint64)
+    hash_spans(read_only(eight_bytes(padded(strings.text))), borders[:-1], borders[1:], hashes)
+    return hashes
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +78,7 @@ class TokenTable:
     spaced: Array
     paragraphs: Array
     offsets: Array  # of the sentences, and the end of the last
+    markup: PlacedTags | None = None
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[Token]]) -> "TokenTable":
@@ -60,7 +101,8 @@ class TokenTable:
             np.array([token.space_after for token in tokens], bool),
             np.array([token.opens_paragraph for token in tokens], bool),
         )
-        return cls(Strings.of(texts), list(taggings), *columns, offsets_of(list(map(len, sentences))))
+        offsets = offsets_of(list(map(len, sentences)))
+        return cls(Strings.of(texts), list(taggings), *columns, offsets, PlacedTags.of(tokens))
 
     @classmethod
     def join(cls, runs: Iterable["Sentences"]) -> "TokenTable":
@@ -97,6 +139,7 @@ class TokenTable:
             column("spaced", dtype=bool),
             column("paragraphs", dtype=bool),
             offsets_of(joined(lengths)),
+            PlacedTags.join(tables, chosen),
         )
 
     def token(self, number: int) -> Token:
@@ -111,13 +154,13 @@ class TokenTable:
             self.texts[self.surfaces[number]] if self.surfaces[number] >= 0 else None,
             attributes,
             self.paragraphs.item(number),
+            self.markup.before(number) if self.markup else (),
         )
 
     @cached_property
     def hash_sums(self) -> Array:
         """Return cumulative sums of the sentences' hashes. Stored fingerprints depend on this formula."""
-        borders, texts = self.texts.offsets.astype(np.int64), np.ones(len(self.texts) + 1, np.uint64)
-        hash_spans(read_only(eight_bytes(padded(self.texts.text))), borders[:-1], borders[1:], texts)
+        texts = _hashes(self.texts)
         taggings = np.array([xxhash.xxh3_64_intdigest(orjson.dumps(t)) for t in self.taggings], np.uint64)
         places = np.arange(len(self.forms)) - np.repeat(self.offsets[:-1], np.diff(self.offsets))
         hashes = (places << 34 | (self.heads + 1) << 2 | self.spaced * np.int8(2) | self.paragraphs).view(
@@ -129,6 +172,17 @@ class TokenTable:
             hashes += texts.take(column)
         sentences = scrambled(np.add.reduceat(scrambled(hashes, 0), self.offsets[:-1]), 1)
         return np.append(np.uint64(0), np.cumsum(sentences))
+
+    @cached_property
+    def markup_sums(self) -> Array:
+        """As `hash_sums`, for the tags. Each is hashed with its sentence and its place there."""
+        assert self.markup
+        tokens, tags = self.markup
+        sentences = self.offsets.searchsorted(tokens, "right") - 1
+        places = scrambled(tokens - self.offsets[sentences], 0) + np.diff(self.hash_sums)[sentences]
+        hashes = scrambled(places + _hashes(tags.values)[tags.ids], 1) & ~COUNTING_BITS
+        hashes += contains_any(tags.values, b"=")[tags.ids]
+        return np.append(np.uint64(0), np.cumsum(hashes))[tokens.searchsorted(self.offsets)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,6 +207,13 @@ class Sentences(Sequence[Sequence[Token]]):
     @property
     def fingerprint(self) -> int:
         sums = self.table.hash_sums
+        return (sums.item(self.stop) - sums.item(self.start)) % 2**64
+
+    @property
+    def markup_hash(self) -> int:
+        if not self.table.markup:
+            return 0
+        sums = self.table.markup_sums
         return (sums.item(self.stop) - sums.item(self.start)) % 2**64
 
 
@@ -205,7 +266,10 @@ def runs_between(table: TokenTable, headings: Sequence[Heading], starts: Sequenc
 
 
 def sentence_passages(runs: Iterable[Run]) -> Iterator[Passage]:
-    last = None
+    last = Heading(None, [])
     for heading, sentences in runs:
+        if heading is not last and last.end_tags:
+            yield from last.closing()
         continues, last = heading.continues or heading is last, heading
         yield Passage(heading.id, () if continues else heading.metadata, b"", sentences, continues)
+    yield from last.closing()

@@ -5,12 +5,13 @@ A well-formed block is read a column at a time, and any other through `vertical_
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, locate
 from wordkin.reading import limits
 from wordkin.reading.documents import Passage
 from wordkin.reading.files.inputs import Input
@@ -18,6 +19,7 @@ from wordkin.reading.formats.annotated import vertical_lines
 from wordkin.reading.formats.annotated.row_blocks import Block, Grid, blocks_of
 from wordkin.reading.formats.annotated.tags import CLOSERS, LONGEST_UNMARKED_SENTENCE, STOPS
 from wordkin.reading.formats.annotated.token_table import (
+    PlacedTags,
     Run,
     Tagging,
     TokenTable,
@@ -31,17 +33,20 @@ from wordkin.reading.formats.annotated.vertical_lines import (
     BLOCK,
     DOCUMENT,
     GLUE,
+    MARKUP,
     ROW,
     SENTENCE_START,
     LineReader,
 )
 from wordkin.reading.formats.fast_paths import IrregularError, require
+from wordkin.reading.formats.passages import Heading
 from wordkin.storage.columns import (
     Column,
     contains_any,
     map_flagged,
     may_be_space,
     may_need_stripping,
+    stack_columns,
     take_strings,
 )
 from wordkin.storage.strings import Strings, padded
@@ -75,6 +80,7 @@ def _runs(source: Input) -> Iterator[Run]:
         except IrregularError:
             runs = runs_of(reader.sentences(block.lines(), block.last))
         yield from runs
+    reader.end_document(reader.heading)
 
 
 def _kinds(grid: Grid) -> Array:
@@ -182,6 +188,32 @@ def _table(grid: Grid, rows: Array, forms: Column, offsets: Array, reader: LineR
     )
 
 
+def _tags(grid: Grid, lines: Array, earlier: list[str]) -> tuple[Array, Column]:
+    """Return those of some lines whose tags are not empty, and the tags. `earlier` ones are on line -1."""
+    found = Column.of_spans(grid.text, grid.starts[lines], grid.stops[lines], 1 << 9)
+    texts = map_flagged(found.values, str.strip, may_need_stripping(found.values))
+    kept = (texts.text[texts.offsets[1:] - 2] != ord("/"))[found.ids]
+    tags = Column(found.ids[kept], texts)
+    lines = np.append(np.full(len(earlier), -1), lines[kept])
+    return lines, stack_columns([Column.of(earlier), tags]) if earlier else tags
+
+
+def _markup(
+    grid: Grid, lines: Array, rows: Array, openings: Array, headings: list[Heading], reader: LineReader
+) -> PlacedTags | None:
+    """Place the tags on some lines before their rows. `openings` has the line of each new heading."""
+    lines, tags = _tags(grid, lines[locate(openings, lines) < 0], reader.markup)
+    tokens, documents = rows.searchsorted(lines), openings.searchsorted(lines)
+    trailing = documents < openings.searchsorted(np.append(rows, len(grid.starts))[tokens])
+    last = tags.take(trailing)
+    needed = np.array(list(map(vertical_lines.is_needed_at_end, last.values.tolist())), bool)[last.ids]
+    for document, tag in zip(documents[trailing][needed].tolist(), last.ids[needed].tolist(), strict=True):
+        headings[document].end_tags.append(last.values[tag])
+    reader.markup = tags.values.take(tags.ids[~trailing & (tokens == len(rows))]).tolist()
+    placed = ~trailing & (tokens < len(rows))
+    return PlacedTags(tokens[placed], tags.at(placed)) if placed.any() else None
+
+
 def scan(block: Block, reader: LineReader) -> list[Run]:
     """Read a block by column. If it raises IrregularError, the reader is unchanged."""
     grid = Grid(block)
@@ -219,13 +251,14 @@ def scan(block: Block, reader: LineReader) -> list[Run]:
     # Glue does not reach back over the end of a sentence.
     last_border = np.maximum.accumulate(np.where(borders, following, 0))
     table.spaced[following[(kinds == GLUE) & (following > last_border)] - 1] = False
-    headings, firsts, documents = [reader.heading], [0], kinds == DOCUMENT
+    headings, firsts, openings, documents = [reader.heading], [0], [], kinds == DOCUMENT
     for line, sentence in zip(
         tags[documents].tolist(), offsets.searchsorted(following[documents]).tolist(), strict=True
     ):
-        reader.document_tag(*grid.line(line))
-        if reader.heading is not headings[-1]:
+        if reader.opens_document(*grid.line(line)):
             headings.append(reader.heading)
             firsts.append(sentence)
+            openings.append(line)
     reader.marked, reader.paragraph = bool(states[-1]), bool(paragraphs[-1])
-    return list(runs_between(table, headings, firsts))
+    markup = _markup(grid, tags[np.isin(kinds, MARKUP)], rows, np.array(openings, np.int64), headings, reader)
+    return list(runs_between(replace(table, markup=markup), headings, firsts))

@@ -27,7 +27,9 @@ _TAG = re.compile(r"<(/?)([^\W\d][\w.:-]*+)(/?|\s.*)>")
 _ATTRIBUTE = re.compile(r"""\s([\w.:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
 _DOCUMENT_TAGS = ("doc", "text")
 _SENTENCE_TAGS = ("s", "sentence")
-_BLOCK_TAGS = ("p", "paragraph", "div", "head", "item", "u")
+_BLOCK_TAGS = ("p", "paragraph", "div", "head", "item", "u", "utterance", "turn", "speech", "sp")
+# These do not nest, so the end of a document implies their end tags.
+_IMPLIED = frozenset(f"</{name}>" for name in (*_DOCUMENT_TAGS, *_BLOCK_TAGS) if name != "div")
 ABSENT = ("", "_", "-", "<unknown>")
 NOT_TAGGING = ("word", "lemma", "lempos", "head", "relation")
 # The endings of a lempos, as in Sketch Engine's English corpora. Some other languages have r for adverbs.
@@ -37,7 +39,8 @@ _LEMPOS_CLASSES = {
 }  # fmt: skip
 
 # The kinds of line. Those from BLANK on end a sentence, the first two only outside <s>.
-ROW, IGNORED, GLUE, BLANK, BLOCK, SENTENCE_START, SENTENCE_END, DOCUMENT = range(8)
+ROW, IGNORED, GLUE, INLINE, BLANK, BLOCK, SENTENCE_START, SENTENCE_END, DOCUMENT = range(9)
+MARKUP = (INLINE, BLOCK, DOCUMENT)  # unless the tag is empty, or opens a document
 
 
 @dataclass
@@ -68,8 +71,13 @@ def kind_of(line: str) -> int:
         if name in _BLOCK_TAGS
         else GLUE
         if name == "g"
-        else IGNORED
+        else INLINE
     )
+
+
+def is_needed_at_end(tag: str) -> bool:
+    """Tell whether a tag after a document's last row may decide where a structure stops."""
+    return tag.startswith("</") and tag not in _IMPLIED
 
 
 class Nesting:
@@ -95,11 +103,14 @@ class LineReader:
         self.width = 1 + (max(self.columns.values()) if source.options.columns else self.columns["word"])
         self.heading, self.sentence = Heading(source.file.name, []), _Sentence()
         self.marked = self.paragraph = False  # inside <s>; after a block's tag, and in the same document
+        self.markup: list[str] = []  # the tags since the last row
         self._nesting = Nesting(source.file.documents_before)
 
     def sentences(self, lines: Iterable[Line], last: bool) -> Iterator[tuple[Heading, list[Token]]]:
         for number, line in lines:
             kind, tokens = kind_of(line), self.sentence.tokens
+            if kind in MARKUP and not line.rstrip().endswith("/>"):
+                self.markup.append(line.strip())
             if kind == ROW:
                 cells = line.rstrip("\n").split("\t")
                 form = cells[min(self.columns["word"], len(cells) - 1)]
@@ -114,14 +125,21 @@ class LineReader:
                     kind == SENTENCE_START,
                     (self.paragraph and kind != DOCUMENT) or kind == BLOCK,
                 )
-                if kind == DOCUMENT:
-                    self.document_tag(number, line)
+                if kind == DOCUMENT and (ended := self.heading) and self.opens_document(number, line):
+                    self.end_document(ended)
         yield from self._ended() if last else ()
 
-    def document_tag(self, number: int, line: str) -> None:
-        if (tag := tag_of(line.strip())) and self._nesting.opens_document(tag):
-            attributes = _attributes(self.source, number, tag[3])
-            self.heading = _heading(self.source, self._nesting.documents, attributes)
+    def end_document(self, heading: Heading) -> None:
+        heading.end_tags += filter(is_needed_at_end, self.markup)
+        self.markup = []
+
+    def opens_document(self, number: int, line: str) -> bool:
+        """Read a <doc> or <text> tag, and tell whether it brought a new heading."""
+        if not (tag := tag_of(line.strip())) or not self._nesting.opens_document(tag):
+            return False
+        attributes = _attributes(self.source, number, tag[3])
+        self.heading = _heading(self.source, self._nesting.documents, attributes)
+        return True
 
     def _add_row(self, number: int, cells: list[str]) -> None:
         sentence, opens_paragraph, self.paragraph = self.sentence, self.paragraph, False
@@ -130,7 +148,12 @@ class LineReader:
             if len(sentence.tokens) == limits.MAX_SENTENCE_TOKENS:
                 raise BadRecordError(TOO_LONG)
             token = _token(cells, self.columns, self.width, self.source.options.tag_map)
-            sentence.tokens.append(token._replace(opens_paragraph=True) if opens_paragraph else token)
+            if opens_paragraph or self.markup:
+                token, self.markup = (
+                    token._replace(opens_paragraph=opens_paragraph, markup=(*self.markup,)),
+                    [],
+                )
+            sentence.tokens.append(token)
         except BadRecordError as error:
             sentence.fault = sentence.fault or (number, str(error))
 
@@ -144,6 +167,9 @@ class LineReader:
             )
         elif sentence.tokens:
             yield self.heading, sentence.tokens
+            return
+        # The tags of a skipped sentence still hold for what follows.
+        self.markup[:0] = [tag for token in sentence.tokens for tag in token.markup]
 
 
 def _is_declaration(line: str) -> bool:
@@ -189,9 +215,12 @@ def tagging(given: dict[str, str], ending: str, tag_map: tuple[str, ...]) -> tup
     written = given.get("pos", "")
     own = given.get("tag") or written
     tag = written if "tag" in given or written in UNIVERSAL_TAGS else ""
+    tag = tag or own * (own in UNIVERSAL_TAGS)
     tag = tag or (_LEMPOS_CLASSES.get(ending, "X") if ending else own)
     attributes = {"tag": own} if tag != own else {}
     attributes |= {name: value for name, value in given.items() if name not in (*NOT_TAGGING, "tag")}
+    if ending:  # patterns put the lemma before it
+        attributes["lempos"] = f"-{ending}"
     if written in UNIVERSAL_TAGS and not tag_map:  # the same as the token's part of speech
         del attributes["pos"]
     return with_mapped_tag(tag_map, tag, tuple(attributes.items()))

@@ -52,13 +52,13 @@ class Header:
         if path[-1] in ("date", "origdate"):
             field = self._place_of_date(path)
         elif path[-1] == "event" and "standoff" in path:
-            field = _EVENTS.get(attributes.get("type", "")) if _normalized_date(attributes) else None
+            field = _EVENTS.get(attributes.get("type", "")) if normalized_date(attributes) else None
         else:
             field = next(
                 (field for (name, around), field in _FIELDS.items() if name == path[-1] and around in path),
                 None,
             )
-        if field in _DATE_PLACES and (given := _normalized_date(attributes)):
+        if field in _DATE_PLACES and (given := normalized_date(attributes)):
             self._add(field, given)
         elif field:
             self._open, self._value = (field, len(path)), ""
@@ -103,7 +103,7 @@ class Header:
             self._dates.append((rank, int(year[0]) if year else 0, field, value))
 
 
-def _normalized_date(attributes: Mapping[str, str]) -> str:
+def normalized_date(attributes: Mapping[str, str]) -> str:
     """Return the date in an element's attributes: `when`, or a range from its two ends."""
     given = {name.removesuffix("-iso"): value.strip() for name, value in attributes.items()}
     ends = given.get("from") or given.get("notBefore"), given.get("to") or given.get("notAfter")
