@@ -45,13 +45,11 @@ def _local_positions(index: Index, number: int, layer: str, terms: Array) -> Arr
 
 
 def _listed_together(index: Index, layer: str, places: dict[int, Array]) -> Array:
-    """Return the positions of some terms of some segments, for few calls of NumPy however many those are."""
+    """Decode the lists of some terms of each segment in one go, which is quicker for short ones."""
     packed = (index.segment(number).postings(layer).packed(terms) for number, terms in places.items())
     lists, lengths = zip(*packed, strict=True)
-    segments, counts = (
-        np.repeat(list(places), list(map(len, lengths))),
-        np.concatenate(lengths, dtype=np.int64),
-    )
+    segments = np.repeat(list(places), list(map(len, lengths)))
+    counts = np.concatenate(lengths, dtype=np.int64)
     bases = index.bases.take(segments)
     positions = decoded_together(list(lists), counts, index.bases.take(segments + 1) - bases)
     positions += bases.repeat(counts)
