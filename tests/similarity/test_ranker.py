@@ -12,7 +12,9 @@ import wordkin
 from wordkin.similarity import ranker
 from wordkin.similarity.network import EXACT_SUM, FITTED, STEPS, fitted_network
 from wordkin.similarity.profiles import Profile
+from wordkin.similarity.signals.base import Side
 from wordkin.similarity.signals.spelling import packed_letters, shared_letters
+from wordkin.similarity.topic_vectors import cosines
 
 STEMS = ["tarn", "melk", "sovil", "brand", "quem", "yolt", "drap", "wisk", "hunt", "flor", "gald", "pimb"]
 
@@ -117,12 +119,25 @@ def test_a_term_ranked_at_query_time_gets_its_stored_list(classes):
         assert ours.confidences == pytest.approx(theirs.confidences, rel=0.01)
 
 
-def test_a_rare_headword_gets_a_whole_list_in_order(classes):
-    thesaurus = classes.snapshot().thesaurus(None)
-    rare = np.flatnonzero(thesaurus.frequencies < 30)
-    scores, confidences = thesaurus.neighbor_scores[rare], thesaurus.neighbor_confidences[rare]
-    assert len(rare) > 20 and (scores[:, 40] > 0).any()
-    assert (np.diff(scores) <= 0).all() and ((confidences >= 0) & (confidences <= 1)).all()
+def test_a_list_without_promise_is_left_and_falls_off_with_the_rough_score(classes, monkeypatch):
+    thesaurus, generator = classes.snapshot().thesaurus(None), np.random.default_rng(0)
+    heads, rows = np.arange(len(thesaurus))[:, None], np.maximum(thesaurus.neighbor_rows[:], 0)
+    rough = -np.sort(-generator.random(rows.shape, np.float32)) / 10
+    shortlists = {"rows": rows, "scores": rough, "odds": 0 * rows, "meetings": 0 * rows}
+    pairs = ranker.shortlisted(Side(thesaurus.arrays("traits"), heads), shortlists, 10**7, cosines)
+    whole = ranker._network_chances(pairs)
+    least = np.median(whole[:, 27:55].mean(axis=1))
+    for name, value in {"_ALWAYS_WHOLE": 50, "_LEAST_PROMISE": least, "_PAIRS_AT_ONCE": 999}.items():
+        monkeypatch.setattr(ranker, name, value)
+    depths = []
+    for row, found in enumerate(ranker._chances(pairs)):
+        poor = (
+            depth for depth in (15, 30, 55) if whole[row, depth // 2 : depth].mean() < least and row >= 50
+        )
+        depths.append(depth := next(poor, 100))
+        slope = whole[row, depth // 2 : depth].sum() / rough[row, depth // 2 : depth].sum()
+        assert found == pytest.approx([*whole[row, :depth], *rough[row, depth:] * slope], rel=1e-4)
+    assert set(depths) == {15, 30, 55, 100}
 
 
 def test_a_pair_ranked_alone_scores_as_it_does_in_its_list(classes):

@@ -5,6 +5,7 @@ To add a signal, write its module in `signals/`, list it in SIGNALS, and run `be
 
 import math
 from collections.abc import Callable, Collection
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from wordkin.similarity.signals import (
 )
 from wordkin.similarity.signals.base import Cosines, Described, Pairs, Side, Signal, Survey, Values, log
 from wordkin.similarity.stored_lists import CONFIDENCE_STEPS
+from wordkin.stopping import checkpoint
 
 SIGNALS = (
     closeness.SIGNAL,
@@ -49,7 +51,10 @@ NETWORKS = {
     "absent": {"encoder"},  # a word that the corpus lacks
 }
 _EVIDENCE = {"shortlist": "scores", "topics": "topic", "encoder": "encoder"}  # what shows each source
-_RARE_DEPTH = 30  # candidates that the network ranks for a rare headword
+_DEPTHS = 15, 30, 55  # at which a shortlist may be left
+_LEAST_PROMISE = 0.01  # the mean chance of its latest candidates, for going on
+_ALWAYS_WHOLE = 10_000  # the shortlists of so many of the commonest words, which are all of a small corpus
+_PAIRS_AT_ONCE = 1 << 15  # their inputs stay in the cache
 _FLOOR, _TINY = 0.002, 1e-30
 _SCORE_BITS = 12  # a little over three digits
 _DISCOUNT = 0.35  # the power of the headword's frequency by which a score is divided
@@ -108,19 +113,33 @@ def _remoteness(inputs: Values) -> Array | float:
     return penalty
 
 
-def _chances(pairs: Pairs) -> Array:
-    """Return the network's chance for each pair. The headwords must be all rare, or none.
-
-    Most terms are rare, and their later candidates are noise. Those just fall off with the rough score.
-    """
-    rough, shape = pairs.evidence.get("scores"), pairs.candidate.rows.shape
-    if rough is not None and shape[1] > _RARE_DEPTH and frequency.is_rare(pairs.head["count"]).all():
-        front, last = _chances(pairs.first(_RARE_DEPTH)), slice(_RARE_DEPTH - 10, _RARE_DEPTH)
-        slope = front[:, last].sum(axis=1) / np.maximum(rough[:, last].sum(axis=1), 1e-9)
-        return np.hstack([front, rough[:, _RARE_DEPTH:] * slope[:, None]])
-    inputs = inputs_of(pairs)
-    odds = fitted_network(network_name(pairs)).log_odds(inputs, shape) - _remoteness(inputs)
+def _network_chances(pairs: Pairs) -> Array:
+    checkpoint()
+    inputs, network = inputs_of(pairs), fitted_network(network_name(pairs))
+    odds = network.log_odds(inputs, pairs.candidate.rows.shape) - _remoteness(inputs)
     chances: Array = 1 / (1 + np.exp(-odds.clip(-30, 30)))
+    return chances
+
+
+def _chances(pairs: Pairs) -> Array:
+    """Return the chance of each pair. The network goes down a shortlist for as long as it holds promise.
+
+    Most headwords are rare, or names or numbers, and their later candidates are noise. The chances of those
+    just fall off with the rough score.
+    """
+    rough, width = pairs.evidence.get("scores"), pairs.candidate.rows.shape[1]
+    if rough is None or width <= _DEPTHS[0]:
+        return _network_chances(pairs)
+    chances, heads = np.empty(rough.shape, np.float32), np.arange(len(rough))
+    for start, stop in pairwise([0, *(depth for depth in _DEPTHS if depth < width), width]):
+        slots, latest, step = slice(start, stop), slice(stop // 2, stop), _PAIRS_AT_ONCE // (stop - start) + 1
+        for some in (heads[first : first + step] for first in range(0, len(heads), step)):
+            chances[some, slots] = _network_chances(pairs.part(some, slots))
+        promise = chances[heads, latest].mean(axis=1)
+        left = (promise < _LEAST_PROMISE) & (pairs.head.rows[heads, 0] >= _ALWAYS_WHOLE)
+        slopes = promise[left] / np.maximum(rough[heads[left], latest].mean(axis=1), _TINY)
+        chances[heads[left], stop:] = rough[heads[left], stop:] * slopes[:, None]
+        heads = heads[~left]
     return chances
 
 

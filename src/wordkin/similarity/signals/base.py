@@ -81,11 +81,13 @@ class Pairs:
         """Return all that the signals' `describe` and `survey` gave."""
         return self.candidate.stored
 
-    def first(self, count: int) -> "Pairs":
-        """Return the pairs with each headword's first candidates."""
-        evidence = {key: values[:, :count] for key, values in self.evidence.items()}
-        candidate = Side(self.stored, np.ascontiguousarray(self.candidate.rows[:, :count]))
-        return replace(self, candidate=candidate, evidence=evidence)
+    def part(self, heads: Array, slots: slice) -> "Pairs":
+        """Return the pairs of some of the headwords, with a range of their shortlists."""
+        own = {trait: values[heads] for trait, values in self.head.own.items()}
+        head = replace(self.head, rows=self.head.rows[heads], own=own)
+        evidence = {key: values[heads, slots] for key, values in self.evidence.items()}
+        candidate = Side(self.stored, self.candidate.rows[heads, slots])
+        return replace(self, head=head, candidate=candidate, evidence=evidence)
 
     def both(self, trait: str) -> Values:
         """Return a trait of each side, as two inputs of the network."""

@@ -5,16 +5,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from wordkin.arrays import Array
 from wordkin.similarity.signals.base import Described, Pairs, Reason, Signal, Values, log
 
 FEW_USES = 30
 _FAR_COMMONER, _SMALL_CORPUS = 30, 1_000_000
-
-
-def is_rare(counts: Array | float) -> Array:
-    """Flag the values of the trait "count" that stand for few uses."""
-    return np.less(counts, math.log(FEW_USES - 0.5))
 
 
 def describe(terms: Described) -> Values:
@@ -26,7 +20,7 @@ def measure(pairs: Pairs) -> Values:
 
 
 def reasons(inputs: Mapping[str, float]) -> Iterator[Reason]:
-    if is_rare(min(inputs["head count"], inputs["candidate count"])):
+    if min(inputs["head count"], inputs["candidate count"]) < math.log(FEW_USES - 0.5):
         yield False, f"a term with under {FEW_USES} uses gives thin evidence"
     if inputs["count gap"] > math.log(_FAR_COMMONER):
         yield False, "one is far commoner than the other"
