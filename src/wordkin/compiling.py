@@ -1,5 +1,6 @@
 """Decorators and single instructions for numba kernels. Importing this loads numba, so queries never do."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -39,6 +40,28 @@ def _delete_empty_files(cache_folder: str) -> None:
                 path.unlink()
 
 
+@kernel
+def _nothing() -> None:
+    pass
+
+
+def _start_numba() -> None:
+    """Load a first kernel with SciPy's linear algebra out of sight.
+
+    numba would import all of it only to learn whether it is there, which doubles the time that it takes.
+    """
+    hidden = "scipy.linalg"
+    if hidden not in sys.modules:
+        sys.modules[hidden] = None  # type: ignore[assignment]
+        try:
+            _nothing()
+        finally:
+            del sys.modules[hidden]
+
+
+_start_numba()
+
+
 def inlined(function: Function) -> Function:
     """Compile a function into each kernel that calls it, before types are known. For the innermost loops."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
@@ -66,6 +89,23 @@ def _lowest_bit_signature(_: Any, number: Any) -> Any:
         return builder.cttz(arguments[0], ir.IntType(1)(0))
 
     return number(number), generate
+
+
+def _bytes_between_signature(_: Any, text: Any, index: Any, low: Any, high: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes, wide = ir.VectorType(ir.IntType(8), 64), ir.IntType(32)
+
+        def in_each_lane(byte: Any) -> Any:
+            first = builder.insert_element(lanes(None), byte, wide(0))
+            return builder.shuffle_vector(first, first, ir.VectorType(wide, 64)(None))
+
+        first = builder.gep(context.make_array(text)(context, builder, arguments[0]).data, [arguments[1]])
+        loaded = builder.load(builder.bitcast(first, lanes.as_pointer()), align=1)
+        low, high = map(in_each_lane, arguments[2:])
+        inside = builder.icmp_unsigned("<=", builder.sub(loaded, low), builder.sub(high, low))
+        return builder.bitcast(inside, ir.IntType(64))
+
+    return types.uint64(text, types.int64, types.uint8, types.uint8), generate
 
 
 def _bits_of_signature(_: Any, number: Any) -> Any:
@@ -130,5 +170,7 @@ bits_of: Any = intrinsic(_bits_of_signature)
 float_of: Any = intrinsic(_float_of_signature)
 # Starts to load an item of a contiguous array, counted as if it were flat, without waiting for it.
 prefetch: Any = intrinsic(_prefetch_signature)
+# A bit for each of 64 contiguous bytes from an index on, which is set where low <= byte <= high.
+bytes_between: Any = intrinsic(_bytes_between_signature)
 # The number of zeros below an integer's lowest one.
 lowest_bit: Any = intrinsic(_lowest_bit_signature)

@@ -17,7 +17,7 @@ from wordkin.reading.documents import PARAGRAPH_END, SOFT_BREAK, Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.strings import PADDING, SearchableStrings, Strings, eight_bytes, padded
-from wordkin.storage.table_kernels import hash_spans, intern_strings
+from wordkin.storage.table_kernels import find_bytes, hash_spans, intern_strings
 
 # Shorter paragraphs, such as headings and replies, repeat in any honest text.
 LEAST_REPEATED_BYTES = 80
@@ -29,7 +29,7 @@ _BROKEN_WORD = regex.compile(
 
 def long_paragraphs(text: Array) -> tuple[Array, Array, Array]:
     """Return the start, stop and hash of each paragraph that is long enough to count as a repeat."""
-    controls = np.flatnonzero(text <= ord(SOFT_BREAK))
+    controls = find_bytes(text, ord(PARAGRAPH_END), ord(SOFT_BREAK))
     stops = np.append(controls[text[controls] == ord(PARAGRAPH_END)], len(text) - PADDING)
     if len(soft_breaks := controls[text[controls] == ord(SOFT_BREAK)]):
         text = text.copy()

@@ -11,7 +11,7 @@ from wordkin.storage.files import Arrays
 from wordkin.storage.lazy_arrays import LazyArray
 from wordkin.structs import struct
 
-PADDING = 16  # bytes after the text, so that eight can be loaded at once from anywhere in it
+PADDING = 64  # bytes after the text, so that a kernel can load as many at once from anywhere in it
 _THIS_AND_NEXT = np.arange(2)
 _SLOTS_PER_HEAD, _LEAST_WITH_HEADS = 16, 1024
 _DEEPEST_ROUND = 56  # strings that agree this far may agree for megabytes, and are compared whole

@@ -1,47 +1,50 @@
-"""Kernels that hash, copy, group and intern (give equal values one number) strings and numbers."""
+"""Kernels that find, hash, copy, group and intern (give equal values one number) strings and numbers."""
 
 import numpy as np
 from numba import int64, uint64
 
 from wordkin.arrays import Array, offsets_of, read_only
-from wordkin.compiling import inlined, kernel, prefetch
+from wordkin.compiling import bytes_between, helper, kernel, lowest_bit, prefetch
 from wordkin.storage.strings import Strings, eight_bytes, padded
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
-_BATCH = 128
+# For each length up to sixteen, the masks of that many bytes in two numbers.
+_MASKS = np.array([divmod((1 << 8 * count) - 1, 1 << 64)[::-1] for count in range(17)], np.uint64)
+_LEAD, _RING = 16, 64  # how many spans each step of `_intern` runs ahead of the next, and room for them all
 # The columns of a key. Its shape is the span's length, with the place of its split in the upper half.
 _HEAD, _NECK, _SHAPE, _SPAN = range(4)
+_SLOT = _SPAN  # of a key that waits for its turn
 
 
-@inlined
+@helper
 def _chunk(chunks: Array, at: int, stop: int) -> np.uint64:
     """Load eight bytes from `at`, and clear those from `stop` on."""
-    return chunks[uint64(at)] & _LOW_BYTES[uint64(max(0, min(stop - at, 8)))]
+    return chunks[uint64(at)] & _MASKS[uint64(min(stop - at, 8)), 0]
 
 
-@inlined
+@helper
 def _mix(state: np.uint64, chunk: np.uint64) -> np.uint64:
     state = (state ^ chunk) * _MULTIPLIER
     return state ^ (state >> uint64(29))
 
 
-@inlined
-def _hash(chunks: Array, start: int, stop: int) -> np.uint64:
+@helper
+def _hashed(chunks: Array, start: int, stop: int) -> tuple[np.uint64, np.uint64, np.uint64]:
+    """Return a span's first eight bytes, its next eight, and its hash."""
     # Most spans fit in sixteen bytes: taking those without a branch avoids a misprediction per word.
-    state = _mix(uint64(stop - start) * _MULTIPLIER, _chunk(chunks, start, stop))
-    state = _mix(state, _chunk(chunks, start + 8, stop))
-    at = start + 16
+    size = uint64(min(stop - start, 16))
+    head, neck = chunks[uint64(start)] & _MASKS[size, 0], chunks[uint64(start + 8)] & _MASKS[size, 1]
+    state, at = _mix(_mix(uint64(stop - start) * _MULTIPLIER, head), neck), start + 16
     while at < stop:
         state = _mix(state, _chunk(chunks, at, stop))
         at += 8
-    return state * _MULTIPLIER
+    return head, neck, state * _MULTIPLIER
 
 
 @kernel
 def hash_spans(chunks: Array, starts: Array, stops: Array, hashes: Array) -> None:
     for span in range(len(starts)):
-        hashes[span] = _hash(chunks, int64(starts[span]), int64(stops[span]))
+        hashes[span] = _hashed(chunks, int64(starts[span]), int64(stops[span]))[2]
 
 
 @kernel
@@ -57,53 +60,50 @@ def _intern(
     ids: Array,
 ) -> tuple[int, int]:
     """Number the spans from `done` on, until `keys` is full."""
-    mask = uint64(len(table) - 1)
-    heads, necks = np.empty(_BATCH, np.uint64), np.empty(_BATCH, np.uint64)
-    shapes, slots = np.empty(_BATCH, np.uint64), np.empty(_BATCH, np.uint64)
+    mask, waiting = uint64(len(table) - 1), np.empty((_RING, 4), np.uint64)
     for number in range(known):
         span = keys[number, _SPAN]
-        slot = _hash(chunks, int64(starts[span]), int64(stops[span])) >> uint64(32) & mask
+        slot = _hashed(chunks, int64(starts[span]), int64(stops[span]))[2] >> uint64(32) & mask
         while table[slot] >= 0:
             slot = slot + uint64(1) & mask
         table[slot] = number
-    while done < len(starts) and known + _BATCH <= len(keys):
-        batch = min(_BATCH, len(starts) - done)
-        # Three passes over a batch, so that the cache misses of the table, and then of the keys, overlap.
-        for step in range(batch):
-            span = uint64(done + step)
+    # Each turn takes three spans one step further, so that what a step reads has had time to reach the cache.
+    for turn in range(done, len(starts) + 2 * _LEAD):
+        if turn < len(starts):
+            span, place = uint64(turn), uint64(turn & _RING - 1)
             start, stop = int64(starts[span]), int64(stops[span])
-            heads[step], necks[step] = _chunk(chunks, start, stop), _chunk(chunks, start + 8, stop)
-            shapes[step] = (int64(splits[span]) - start) << 32 | stop - start
-            slots[step] = _hash(chunks, start, stop) >> uint64(32) & mask
-            prefetch(table, slots[step])
-        for step in range(batch):
-            prefetch(keys, 4 * int64(table[slots[step]]))
-        for step in range(batch):
-            span, slot, shape = uint64(done + step), slots[step], shapes[step]
-            while True:
-                number = table[slot]
-                if number < 0:
-                    number = table[slot] = known
-                    row = uint64(known)
-                    keys[row, _HEAD], keys[row, _NECK] = heads[step], necks[step]
-                    keys[row, _SHAPE], keys[row, _SPAN] = shape, span
-                    known += 1
+            head, neck, code = _hashed(chunks, start, stop)
+            slot, shape = code >> uint64(32) & mask, uint64(int64(splits[span]) - start << 32 | stop - start)
+            waiting[place, _HEAD], waiting[place, _NECK] = head, neck
+            waiting[place, _SHAPE], waiting[place, _SLOT] = shape, slot
+            prefetch(table, slot)
+        if done <= turn - _LEAD < len(starts):
+            prefetch(keys, 4 * int64(table[waiting[uint64(turn - _LEAD & _RING - 1), _SLOT]]))
+        if turn - 2 * _LEAD < done:
+            continue
+        span, place = uint64(turn - 2 * _LEAD), uint64(turn - 2 * _LEAD & _RING - 1)
+        head, neck = waiting[place, _HEAD], waiting[place, _NECK]
+        shape, slot = waiting[place, _SHAPE], waiting[place, _SLOT]
+        while table[slot] >= 0:
+            row = uint64(table[slot])
+            if not keys[row, _HEAD] ^ head | keys[row, _NECK] ^ neck | keys[row, _SHAPE] ^ shape:
+                if shape & uint64(0xFFFFFFFF) <= uint64(16):
                     break
-                row = uint64(number)
-                unlike = keys[row, _HEAD] ^ heads[step] | keys[row, _NECK] ^ necks[step]
-                if not unlike | keys[row, _SHAPE] ^ shape:
-                    if shape & uint64(0xFFFFFFFF) <= uint64(16):
-                        break
-                    start, stop = int64(starts[span]), int64(stops[span])
-                    shift = int64(starts[keys[row, _SPAN]]) - start
-                    for at in range(start + 16, stop, 8):
-                        unlike |= _chunk(chunks, at, stop) ^ _chunk(chunks, at + shift, stop + shift)
-                    if not unlike:
-                        break
-                slot = slot + uint64(1) & mask
-            ids[span] = number
-        done += batch
-    return done, known
+                at, stop = int64(starts[span]) + 16, int64(stops[span])
+                shift = int64(starts[keys[row, _SPAN]]) - int64(starts[span])
+                while at < stop and _chunk(chunks, at, stop) == _chunk(chunks, at + shift, stop + shift):
+                    at += 8
+                if at >= stop:
+                    break
+            slot = slot + uint64(1) & mask
+        else:
+            if known == len(keys):
+                return int64(span), known
+            row, table[slot] = uint64(known), known
+            keys[row, _HEAD], keys[row, _NECK], keys[row, _SHAPE], keys[row, _SPAN] = head, neck, shape, span
+            known += 1
+        ids[span] = row
+    return len(starts), known
 
 
 def intern_spans(
@@ -115,7 +115,7 @@ def intern_spans(
     """
     ids = np.empty(len(starts), np.int32)
     chunks, splits = read_only(eight_bytes(text)), stops if splits is None else splits
-    keys = np.empty((1 << (expected + _BATCH).bit_length(), 4), np.uint64)
+    keys = np.empty((1 << (expected + _RING).bit_length(), 4), np.uint64)
     done = known = 0
     while True:
         table = np.full(2 * len(keys), -1, np.int32)
@@ -124,6 +124,27 @@ def intern_spans(
             return ids, keys[:known, _SPAN].astype(np.int64)
         keys, full = np.empty((2 * len(keys), 4), np.uint64), keys
         keys[:known] = full[:known]
+
+
+@kernel
+def _find_bytes(text: Array, low: int, high: int, found: Array) -> int:
+    count, whole = 0, len(text) & -64
+    for start in range(0, whole, 64):
+        hits = bytes_between(text, start, low, high)
+        while hits:
+            found[uint64(count)] = start + int64(lowest_bit(hits))
+            count += 1
+            hits &= hits - uint64(1)
+    for at in range(whole, len(text)):
+        found[uint64(count)] = at
+        count += low <= text[at] <= high
+    return count
+
+
+def find_bytes(text: Array, low: int, high: int) -> Array:
+    """Return where the bytes from `low` to `high` lie. If they are few, this is far faster than NumPy."""
+    found = np.empty(len(text), np.uint32 if len(text) < 2**32 else np.int64)  # untouched pages cost nothing
+    return found[: _find_bytes(read_only(text), low, high, found)].astype(np.int64)
 
 
 @kernel

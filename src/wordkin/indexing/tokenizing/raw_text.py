@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import regex
 
-from wordkin.arrays import Array, distinct
+from wordkin.arrays import Array, distinct, offsets_of, read_only
 from wordkin.errors import WordkinError
 from wordkin.indexing.segments.stream import Stream
 from wordkin.indexing.tokenizing.lemmatizing import lemmatizer
@@ -20,7 +21,7 @@ from wordkin.reading.documents import SOFT_BREAK, Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import PADDING, Strings, padded
-from wordkin.storage.table_kernels import intern_spans
+from wordkin.storage.table_kernels import find_bytes, intern_spans, look_up
 
 _BORDER = f"\n{DOCUMENT_BORDER}".encode()
 _WRAP_IN_WORD = regex.compile(rf"{SOFT_BREAK}(?<={UNSPACED}{MARK}*.)(?={UNSPACED})", regex.V1 | regex.DOTALL)
@@ -30,16 +31,12 @@ _WRAP_IN_WORD = regex.compile(rf"{SOFT_BREAK}(?<={UNSPACED}{MARK}*.)(?={UNSPACED
 class TextBatch:
     passages: Sequence[Passage]
     texts: list[bytes]  # of each passage, or of each document in its bundle
-    joined: bytes  # all of them, padded
+    text: Array  # all of them, padded
     offsets: Array  # of each of them in the text
 
     @cached_property
     def ids(self) -> list[str | None]:
         return [name for p in self.passages for name in (p.bundle.ids.tolist() if p.bundle else [p.id])]
-
-    @property
-    def text(self) -> Array:
-        return np.frombuffer(self.joined, np.uint8)
 
 
 def _unwrapped(text: bytes) -> bytes:
@@ -48,18 +45,19 @@ def _unwrapped(text: bytes) -> bytes:
 
 
 def join_passages(passages: Sequence[Passage], unwrap: bool = False) -> TextBatch:
-    texts, pieces, continuing = list[bytes](), list[bytes](), list[int]()
-    for passage in passages:
-        own = passage.bundle.texts if passage.bundle else [passage.text]
-        own = list(map(_unwrapped, own)) if unwrap else own
-        continuing += [len(texts)] * passage.continues
-        pieces += b"\n" if passage.continues else _BORDER, _BORDER.join(own)
-        texts += own
+    runs = [passage.bundle.texts if passage.bundle else [passage.text] for passage in passages]
+    runs = [list(map(_unwrapped, run)) for run in runs] if unwrap else runs
+    texts, firsts = list(chain.from_iterable(runs)), offsets_of(list(map(len, runs)))[:-1]
     lengths, borders = np.fromiter(map(len, texts), np.int64, len(texts)), np.full(len(texts), len(_BORDER))
-    borders[continuing] = 1
-    return TextBatch(
-        passages, texts, b"".join([*pieces, bytes(PADDING)]), np.cumsum(lengths + borders) - lengths
-    )
+    borders[firsts[np.array([passage.continues for passage in passages], bool)]] = 1
+    ends = offsets_of(lengths + borders)
+    # Unlike a bytes object, a large array gets large pages, which cost far less to set up.
+    text = np.empty(ends[-1] + PADDING, np.uint8)
+    text[ends[-1] :], room = 0, text.data
+    for passage, run, start in zip(passages, runs, ends[firsts].tolist(), strict=True):
+        piece = (b"\n" if passage.continues else _BORDER).join([b"", *run])
+        room[start : start + len(piece)] = piece
+    return TextBatch(passages, texts, read_only(text), ends[1:] - lengths)
 
 
 def refuse_long_word(document: str | None, skip_bad: bool, notes: Notes) -> None:
@@ -78,8 +76,8 @@ def terms_of(spellings: Strings, options: WordOptions) -> Column:
     for code in range(0x80):
         if len(normal := normalize(chr(code), options).encode()) == 1:
             table[code] = normal[0]
-    text = table.take(spellings.text)
-    others = distinct(spellings.offsets.searchsorted(np.flatnonzero(text == 0), "right") - 1)
+    text = look_up(table, spellings.text)
+    others = distinct(spellings.offsets.searchsorted(find_bytes(text, 0, 0), "right") - 1)
     normalized = Strings.of(normalize(word, options) for word in spellings.take(others).tolist())
     starts, stops = spellings.offsets[:-1].astype(np.uint32), spellings.offsets[1:].astype(np.uint32)
     starts[others], stops[others] = normalized.offsets[:-1] + len(text), normalized.offsets[1:] + len(text)
@@ -91,7 +89,7 @@ def text_stream(
 ) -> Stream:
     text, offsets = batch.text, batch.offsets
     placed = zip(batch.texts, map(int, offsets), strict=True)
-    starts, stops = find_words(batch.joined, placed, options)
+    starts, stops = find_words(text, placed, options)
     if len(too_long := np.flatnonzero(stops - starts > MAX_WORD_BYTES)):
         for number in np.searchsorted(offsets, starts[too_long], "right"):
             refuse_long_word(batch.ids[number - 1], skip_bad, notes)

@@ -10,7 +10,7 @@ from wordkin.lookup.words import CITATION, SUPERSCRIPT
 from wordkin.options.words import WordOptions
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import Strings
-from wordkin.storage.table_kernels import look_up
+from wordkin.storage.table_kernels import find_bytes, look_up
 
 # How a gap bears on the end of a sentence.
 _GOES_ON, _BARE_DOT, _BEFORE_CAPITAL, _UNLESS_ABBREVIATION, _ENDS = range(5)
@@ -77,6 +77,7 @@ def find_sentence_starts(
     known, closing, numbering, openers = (
         frozenset(lists.get(options.language or "en", "").split()) for lists in (*_LISTS, _OPENERS)
     )
+    listed = known | closing | numbering
     kinds = np.array([_gap_kind(gap, by_line) for gap in gaps.values.tolist()], np.uint8)[gaps.ids]
 
     def abbreviated(spelling: str) -> bool:
@@ -90,6 +91,8 @@ def find_sentence_starts(
 
     def kind_after(spelling: str) -> int:
         word = spelling.lower()
+        if len(spelling) > 2 and word not in listed and "." not in word:
+            return _UNLESS_ABBREVIATION
         if abbreviated(spelling):
             return _BEFORE_OPENER if len(spelling) == 1 and spelling.isupper() else _GOES_ON
         if word in closing:
@@ -105,7 +108,7 @@ def find_sentence_starts(
         kinds[np.array(stopped, bool)[spelling_of]] = _ENDS
 
     by_word = look_up(kinds, pieces[:-1])
-    ends = np.flatnonzero(by_word > _BARE_DOT)
+    ends = find_bytes(by_word, _BARE_DOT + 1, 0xFF)
     kind = by_word[ends]
     kept = np.ones(len(ends), bool)
     opens: dict[int, Callable[[str], bool]] = {

@@ -4,21 +4,19 @@ A kernel finds plain words. Only the few chunks between spaces where a further r
 address, then go through the pattern that defines a word.
 """
 
-import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
-from wordkin.arrays import Array, expand_ranges, joined
+from wordkin.arrays import Array, joined
 from wordkin.errors import UsageError
 from wordkin.indexing.tokenizing import tokenizer_kernels as scan_kernels
 from wordkin.lookup.words import pattern_spans, segmenter_borders
 from wordkin.options.words import WordOptions
-from wordkin.storage.strings import PADDING, eight_bytes
-from wordkin.storage.table_kernels import look_up
+from wordkin.storage.strings import PADDING
+from wordkin.storage.table_kernels import copy_spans, find_bytes, look_up
 
-_CHUNK_END = re.compile(b"[ \n\0]")
 _SMALL = 0x20  # the bit that makes an ASCII letter lower case
 # The first bytes of the signs that a language keeps inside a word.
 _INNER_SIGNS = {"de": b":*_/\xc2", "ca": b"\xc2", "he": b'"\xd7'}
@@ -51,7 +49,7 @@ def _by_kernel(text: Array, options: WordOptions) -> tuple[Array, Array]:
     # A word takes two bytes at least, with what parts it from the next. Untouched pages cost nothing.
     starts, stops = np.empty(size // 2 + 1, np.uint32), np.empty(size // 2 + 1, np.uint32)
     if plain:
-        count = scan_kernels.scan_words(text, eight_bytes(text), size, classes, options.elides, starts, stops)
+        count = scan_kernels.scan_words(text, size, classes, options.elides, starts, stops)
     else:
         count = scan_kernels.scan_pieces(text, size, classes, starts, stops)
     return starts[:count], stops[:count]
@@ -60,19 +58,20 @@ def _by_kernel(text: Array, options: WordOptions) -> tuple[Array, Array]:
 def _among(values: Array, characters: bytes) -> Array:
     table = np.zeros(256, bool)
     table[list(characters)] = True
-    return table[values]
+    return look_up(table, values)
 
 
 def _superscripts(text: Array) -> Array:
     """Return a position in each superscript digit, and in a few other rare characters."""
-    leads = np.flatnonzero(text >= 0xC2)
-    first, second = text[leads], text[leads + 1]
-    return leads[(first == 0xC2) & _among(second, b"\xb2\xb3\xb9") | (first == 0xE2) & (second == 0x81)]
+    short, long = find_bytes(text, 0xC2, 0xC2), find_bytes(text, 0xE2, 0xE2)
+    return np.append(short[_among(text[short + 1], b"\xb2\xb3\xb9")], long[text[long + 1] == 0x81])
 
 
 def _doubtful(text: Array, starts: Array, stops: Array, options: WordOptions) -> Array:
     """Return positions in the words beside which the pattern may differ from the kernel."""
-    words = np.flatnonzero(look_up(text, stops) != ord(" "))
+    # By default no rule looks at a word before a space, a comma or a hyphen, which is nearly every word.
+    lowest_mark = ord("!" if options.tokens == "technical" or options.language in _INNER_SIGNS else ".")
+    words = find_bytes(look_up(text, stops), lowest_mark, 0xFF)
     firsts, ends = starts[words], stops[words]
     mark, beyond = text[ends], text[ends + 1]
     doubtful = (mark == ord("@")) | (mark == ord(":")) & (beyond == ord("/"))
@@ -95,33 +94,28 @@ def _doubtful(text: Array, starts: Array, stops: Array, options: WordOptions) ->
     return np.sort(joined([firsts[doubtful], *found]))
 
 
-def _chunks(text: bytes, positions: Array) -> Iterator[tuple[int, int]]:
-    stop = 0
-    for position in positions.tolist():
-        if position >= stop:
-            start = max(text.rfind(b" ", stop, position), stop)
-            start = max(text.rfind(b"\n", start, position), start)
-            end = _CHUNK_END.search(text, position)
-            stop = end.start() if end else len(text)
-            yield start, stop
+def _words_of_chunks(text: Array, lows: Array, highs: Array, options: WordOptions) -> Array:
+    """Return a row of the start and stop of each word that the pattern finds in these spans."""
+    chunks = copy_spans(text, lows, highs + 1)
+    chunks.text[chunks.offsets[1:] - 1] = ord(" ")
+    found = _matched(chunks.text.tobytes(), options).reshape(-1, 2)
+    return found + (lows - chunks.offsets[:-1])[chunks.offsets.searchsorted(found[:, 0], "right") - 1, None]
 
 
-def _refined(text: bytes, starts: Array, stops: Array, options: WordOptions) -> tuple[Array, Array]:
-    chunks = list(_chunks(text, _doubtful(np.frombuffer(text, np.uint8), starts, stops, options)))
-    if not chunks:
+def _refined(text: Array, starts: Array, stops: Array, options: WordOptions) -> tuple[Array, Array]:
+    if not len(doubtful := _doubtful(text, starts, stops, options)):
         return starts, stops
-    spans = []
-    for first in range(0, len(chunks), _CHUNKS_AT_ONCE):
-        some = chunks[first : first + _CHUNKS_AT_ONCE]
-        lows, highs = np.array(some).T
-        found = _matched(b" ".join(text[low:high] for low, high in some), options).reshape(-1, 2)
-        places = np.cumsum(highs - lows + 1) - (highs - lows + 1)
-        spans.append(found + (lows - places)[places.searchsorted(found[:, 0], "right") - 1, None])
-    new = np.concatenate(spans).astype(np.uint32)
-    old = expand_ranges(*starts.searchsorted(np.array(chunks, np.uint32).T))
-    starts, stops = np.delete(starts, old), np.delete(stops, old)
-    slots = starts.searchsorted(new[:, 0])
-    return np.insert(starts, slots, new[:, 0]), np.insert(stops, slots, new[:, 1])
+    lows, highs = np.empty_like(doubtful), np.empty_like(doubtful)
+    count = scan_kernels.chunks_around(text, doubtful, lows, highs)
+    lows, highs = lows[:count], highs[:count]
+    batches = (slice(first, first + _CHUNKS_AT_ONCE) for first in range(0, count, _CHUNKS_AT_ONCE))
+    new = np.concatenate([_words_of_chunks(text, lows[some], highs[some], options) for some in batches])
+    dropped = starts.searchsorted(np.stack([lows, highs], axis=1).astype(np.uint32))
+    size, new_ends = len(starts) - np.diff(dropped).sum() + len(new), new[:, 0].searchsorted(highs)
+    spliced = np.empty(size, np.uint32), np.empty(size, np.uint32)
+    for old, column, target in zip((starts, stops), new.T, spliced, strict=True):
+        scan_kernels.splice(old, dropped, column.copy(), new_ends, target)
+    return spliced
 
 
 def _segmented(
@@ -136,12 +130,12 @@ def _segmented(
 
 
 def find_words(
-    text: bytes, passages: Iterable[tuple[bytes, int]], options: WordOptions
+    text: Array, passages: Iterable[tuple[bytes, int]], options: WordOptions
 ) -> tuple[Array, Array]:
     """Return the starts and stops of the words in a padded text, which holds each passage at its offset."""
     if options.tokens != "whitespace" and not options.has_word_rules:
         return _by_pattern(passages, options)
-    starts, stops = _by_kernel(np.frombuffer(text, np.uint8), options)
+    starts, stops = _by_kernel(text, options)
     if options.has_word_rules:
         starts, stops = _refined(text, starts, stops, options)
     return _segmented(passages, starts, stops, options) if options.segments else (starts, stops)

@@ -1,18 +1,17 @@
 """Finds word spans in UTF-8. The character classes come from `words`, through a table."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 import regex
-from numba import uint32, uint64
+from numba import int64, uint32, uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import inlined, kernel, lowest_bit
+from wordkin.compiling import bytes_between, inlined, kernel, lowest_bit
 from wordkin.lookup import words
 
 OTHER, SPACE, LETTER, DIGIT, MARK, UNSPACED, JOINER, APOSTROPHE, SEPARATOR = range(9)
-_EACH_BYTE = np.uint64(0x0101010101010101)
+_SMALL_A, _SMALL_Z, _CAPITAL_A, _CAPITAL_Z, _ZERO, _NINE, _TICK, _BLANK, _LINE_END = b"azAZ09' \n"
 _ASSIGNED_PLANES = (range(0x40000), range(0xE0000, 0xE1000))
 
 
@@ -51,34 +50,30 @@ def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
     return classes[code], at + width
 
 
-@inlined
-def _ascii_letters(chunk: np.uint64) -> Any:
-    """Count the ASCII letters at the start of eight bytes."""
-    small = chunk & _EACH_BYTE * uint64(0x7F) | _EACH_BYTE * uint64(0x20)
-    # Each sum sets the top bit of a byte: the first from "a" on, and the second past "z".
-    letters = (
-        (small + _EACH_BYTE * uint64(0x80 - 0x61)) & ~(small + _EACH_BYTE * uint64(0x80 - 0x7B)) & ~chunk
-    )
-    return np.int64(lowest_bit(~letters & _EACH_BYTE * uint64(0x80))) >> 3
-
-
 @kernel
-def scan_words(
-    text: Array, chunks: Array, size: int, classes: Array, elides: bool, starts: Array, stops: Array
-) -> int:
+def scan_words(text: Array, size: int, classes: Array, elides: bool, starts: Array, stops: Array) -> int:
     """Fill in the spans and return their number. Zeros pad the text past `size`."""
     count = at = 0
+    one = uint64(1)
     while at < size:
-        # Most words are a few ASCII letters and a space. Counting them in a loop would mispredict its end.
-        letters = _ascii_letters(chunks[uint64(at)])
-        letters += _ascii_letters(chunks[uint64(at + 8)]) & -(letters >> 3)
-        if (letters > 0) & (text[uint64(at + letters)] == 0x20):
-            starts[uint64(count)], stops[uint64(count)] = at, at + letters
+        # Most words are ASCII letters alone. Those before the next other sign of a word are found together.
+        plain = bytes_between(text, at, _SMALL_A, _SMALL_Z) | bytes_between(text, at, _CAPITAL_A, _CAPITAL_Z)
+        others = bytes_between(text, at, 0x80, 0xFF) | bytes_between(text, at, _ZERO, _NINE)
+        limit = one << lowest_bit(others | bytes_between(text, at, _TICK, _TICK) | one << uint64(63))
+        edges = (plain ^ plain << one) & limit - one
+        while edges & edges - one:  # a start and a stop
+            later = edges & edges - one
+            starts[uint64(count)] = at + int64(lowest_bit(edges))
+            stops[uint64(count)] = at + int64(lowest_bit(later))
             count += 1
-            at += letters + 1
+            edges = later & later - one
+        passed = int64(lowest_bit(edges | limit))
+        if passed:
+            at += passed
             continue
-        start = at
-        last, at = (LETTER, at + letters) if letters else _character(text, at, classes)
+        start, letters = at, int64(lowest_bit(~plain))
+        last, at = _character(text, at, classes)
+        at = max(at, start + letters)
         if last == UNSPACED:
             while True:
                 kind, after = _character(text, at, classes)
@@ -87,7 +82,7 @@ def scan_words(
                 at = after
         elif last in (LETTER, DIGIT):
             while True:
-                if text[uint64(at)] == 0x20:
+                if text[uint64(at)] == _BLANK:
                     break
                 kind, after = _character(text, at, classes)
                 if kind in (APOSTROPHE, SEPARATOR):
@@ -109,7 +104,7 @@ def scan_words(
             continue
         starts[uint64(count)], stops[uint64(count)] = start, at
         count += 1
-        at += text[uint64(at)] == 0x20
+        at += text[uint64(at)] == _BLANK
     return count
 
 
@@ -128,3 +123,35 @@ def scan_pieces(text: Array, size: int, classes: Array, starts: Array, stops: Ar
         worded |= kind == LETTER
         at = after
     return count
+
+
+@kernel
+def chunks_around(text: Array, positions: Array, starts: Array, stops: Array) -> int:
+    """Fill in the runs between spaces or line ends that hold the sorted positions. Return their number."""
+    count = stop = 0
+    for position in positions:
+        if position >= stop:
+            start = position
+            while start > stop and text[start] != _BLANK and text[start] != _LINE_END:
+                start -= 1
+            stop = position
+            while text[stop] != _BLANK and text[stop] != _LINE_END and text[stop]:
+                stop += 1
+            starts[count], stops[count] = start, stop
+            count += 1
+    return count
+
+
+@kernel
+def splice(old: Array, dropped: Array, new: Array, new_ends: Array, spliced: Array) -> None:
+    """Copy `old`, with the next run of `new` in place of each range that is a row of `dropped`."""
+    size = taken = kept = 0
+    for edit in range(len(dropped) + 1):
+        stop = dropped[edit, 0] if edit < len(dropped) else len(old)
+        for step in range(stop - kept):
+            spliced[uint64(size + step)] = old[uint64(kept + step)]
+        size += stop - kept
+        if edit < len(dropped):
+            while taken < new_ends[edit]:
+                spliced[size], size, taken = new[taken], size + 1, taken + 1
+            kept = dropped[edit, 1]

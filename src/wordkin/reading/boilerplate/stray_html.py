@@ -4,6 +4,7 @@ Only the elements of HTML count, so <ann@example.org>, List<String> and a<b stay
 """
 
 import re
+from collections.abc import Callable
 
 from wordkin.reading.html_elements import BLOCK_TAGS, INLINE_TAGS, UNSEEN_TAGS, unescape
 
@@ -36,15 +37,25 @@ def without_html(text: bytes, line_break: bytes) -> bytes:
 
 def unwrapped(text: bytes) -> bytes:
     """Turn the line breaks inside <p> and <li> into spaces, as a browser does."""
-    return _PARAGRAPH.sub(lambda found: found[0].replace(b"\n", b" "), text)
+    return _replaced(_PARAGRAPH, lambda found: found[0].replace(b"\n", b" "), text)
+
+
+def _replaced(
+    pattern: re.Pattern[bytes], replacement: Callable[[re.Match[bytes]], bytes], text: bytes
+) -> bytes:
+    """Replace the matches of a pattern of tags. It is spared what lies outside the outermost brackets."""
+    start, stop = text.find(b"<"), text.rfind(b">") + 1
+    return (
+        text[:start] + pattern.sub(replacement, text[start:stop]) + text[stop:] if 0 <= start < stop else text
+    )
 
 
 def _has_tags(text: bytes) -> bool:
-    return ord("<") in text and _EVIDENCE.search(text) is not None
+    return ord("<") in text and _EVIDENCE.search(text, text.find(b"<"), text.rfind(b">") + 1) is not None
 
 
 def _has_entities(text: bytes) -> bool:
-    return ord("&") in text and _ENTITY.search(text) is not None
+    return ord("&") in text and _ENTITY.search(text, text.find(b"&")) is not None
 
 
 def _without_tags(text: bytes, line_break: bytes) -> bytes:
@@ -52,4 +63,5 @@ def _without_tags(text: bytes, line_break: bytes) -> bytes:
         name = tag[1].decode().lower().rpartition(":")[2]
         return line_break if name == "br" else b"\n" * (name in BLOCK_TAGS)
 
-    return re.sub(rb"\r[ \r]*\r", b"\n", _TAG.sub(replacement, _UNSEEN.sub(b"", text)))
+    text = _replaced(_TAG, replacement, _replaced(_UNSEEN, lambda _: b"", text))
+    return re.sub(rb"\r[ \r]*\r", b"\n", text) if b"\r" in text else text

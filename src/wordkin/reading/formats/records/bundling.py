@@ -20,7 +20,7 @@ from wordkin.reading.files.inputs import BadRecordError, Input
 from wordkin.reading.formats.fast_paths import IrregularError, require
 from wordkin.reading.formats.field_values import flatten, is_kept, may_be_rounded
 from wordkin.reading.formats.records.conversion import NO_TEXT, key_of, text_fields
-from wordkin.reading.formats.records.json_kernels import RAW, split_objects
+from wordkin.reading.formats.records.json_kernels import RAW, is_utf8, split_objects
 from wordkin.storage.columns import (
     Column,
     map_flagged,
@@ -44,11 +44,12 @@ def is_worth_bundling(source: Input, size: int) -> bool:
 
 def bundle_of_json(source: Input, block: bytes, first_line: int) -> Bundle | None:
     """Return the documents of whole lines of JSON, or None if any line is unusual."""
-    with suppress(IrregularError, UnicodeDecodeError):
-        require(block.endswith(b"\n") and (block.isascii() or block.decode()))
+    with suppress(IrregularError):
+        raw = padded(block)
+        require(block.endswith(b"\n") and is_utf8(raw, len(block)))
         text, most = np.empty(len(block) + PADDING, np.uint8), len(block) // 4 + 1
         borders, records = np.empty(2 * most + 1, np.uint32), np.empty((most, 2), np.int64)
-        borders[0], count = 0, split_objects(padded(block), len(block), text, borders, records)
+        borders[0], count = 0, split_objects(raw, len(block), text, borders, records)
         require(count > 0)
         lines, offsets = first_line + records[:count, 0], np.append(0, records[:count, 1])
         borders = borders[: 2 * offsets[-1] + 1]

@@ -9,7 +9,7 @@ from typing import Any
 from numba import int64, uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import helper, kernel
+from wordkin.compiling import bytes_between, helper, kernel, lowest_bit
 
 # What parts a member's name from its value: the value's text, or JSON that is left to a full parser.
 PLAIN, RAW = 0, 1
@@ -17,6 +17,7 @@ _LONGEST_NUMBER = 15  # characters; Python writes such a number back as it was
 _QUOTE, _BACKSLASH, _LINE_END = b'"\\\n'
 _OPENING, _CLOSING, _COLON, _COMMA = b"{}:,"
 _ZERO, _DOT, _MINUS = b"0.-"
+_LEAST_CODES = (0, 0x80, 0x800, 0x10000)  # that need one byte, two, three and four
 _ESCAPED, _MEANT = tuple(b'"\\/bfnrt'), tuple(b'"\\/\b\f\n\r\t')
 
 
@@ -41,15 +42,17 @@ def _hexadecimal(text: Array, at: int) -> int:
 def _string(text: Array, at: int, out: Array, size: int) -> tuple[int, int]:
     """Copy a string from just after its quote. Returns its end, or -1, and the new size of `out`."""
     while True:
-        byte = text[uint64(at)]
-        if byte == _QUOTE:
-            return at + 1, size
-        if byte == _LINE_END:
-            return -1, size
-        if byte != _BACKSLASH:
-            out[uint64(size)] = byte
-            at, size = at + 1, size + 1
+        ends = bytes_between(text, at, _QUOTE, _QUOTE) | bytes_between(text, at, _LINE_END, _LINE_END)
+        plain = int64(lowest_bit(ends | bytes_between(text, at, _BACKSLASH, _BACKSLASH)))
+        for step in range(64):  # a fixed number is copied at once, and what is too much is overwritten
+            out[uint64(size + step)] = text[uint64(at + step)]
+        at, size = at + plain, size + plain
+        if plain == 64:
             continue
+        if text[uint64(at)] == _QUOTE:
+            return at + 1, size
+        if text[uint64(at)] == _LINE_END:
+            return -1, size
         if text[uint64(at + 1)] == 117:  # u
             code, at = _hexadecimal(text, at + 2), at + 6
             if 0xD800 <= code < 0xDC00 and text[uint64(at)] == _BACKSLASH and text[uint64(at + 1)] == 117:
@@ -99,6 +102,27 @@ def _is_plain_number(text: Array, start: int, stop: int) -> bool:
     if text[uint64(first)] != _ZERO or stop - start == 1:
         return True
     return bool(text[uint64(first + 1)] == _DOT and text[uint64(first + 2)] != _ZERO)
+
+
+@kernel
+def is_utf8(text: Array, length: int) -> bool:
+    """Whether a padded text is valid. Decoding it to find out would keep the other threads waiting."""
+    at = 0
+    while at < length:
+        first = int64(text[uint64(at)])
+        if first < 0x80:
+            at += int64(lowest_bit(bytes_between(text, at, 0x80, 0xFF)))
+            continue
+        more = 1 + (first >= 0xE0) + (first >= 0xF0)
+        code = first & 0x7F >> more
+        for step in range(1, more + 1):
+            if text[uint64(at + step)] & 0xC0 != 0x80:
+                return False
+            code = code << 6 | text[uint64(at + step)] & 0x3F
+        if first < 0xC2 or not _LEAST_CODES[more] <= code < 0x110000 or 0xD800 <= code < 0xE000:
+            return False
+        at += more + 1
+    return True
 
 
 @kernel
