@@ -37,7 +37,7 @@ def test_columns_are_indexed_as_the_matrices_were(tmp_path, width, terms):
     stored = Arrays(tmp_path, concatenate_files(tmp_path, "neighbors", written(tmp_path, parts)))
     rows, slots = generator.integers(count, size=40), generator.integers(width, size=40)
     keys = [0, count - 1, (70, slice(2)), (33, width - 1), slice(None), slice(30, 70), rows, (rows, slots)]
-    keys += [(rows, slice(1, 3)), (rows, 0), [], (rows[:0], slots[:0])]
+    keys += [(rows, slice(1, 3)), (rows, 0), [], [-1, 2], np.arange(count) % 3 == 0, (rows[:0], slots[:0])]
     for name, column in stored_columns(stored, terms).items():
         assert column.shape == lists[name].shape
         for key in keys:

@@ -61,7 +61,7 @@ class Column:
         if isinstance(terms, int | np.integer):
             term = range(len(self))[terms]
             return self.read(term, term + 1)[0, slots]
-        terms = np.arange(len(self))[terms] if isinstance(terms, slice) else np.asarray(terms, np.intp)
+        terms = np.arange(len(self))[terms]
         order, paired = np.argsort(terms, kind="stable"), not isinstance(slots, int | slice)
         nothing = self.read(0, 0)[terms[:0], slots[:0] if paired else slots]
         found = np.empty((len(terms), *nothing.shape[1:]), nothing.dtype)
