@@ -75,7 +75,7 @@ def test_where_and_the_cutoff_on_context_words(tmp_path):
 
 def test_counts_are_wide_enough_for_a_huge_corpus(tmp_path, monkeypatch):
     text = random_corpus(4)
-    monkeypatch.setattr(counting, "_NARROW_WORDS", 0)
+    monkeypatch.setattr(counting, "_NARROW_USES", 0)
     corpus = indexed(tmp_path, text)
     corpus.thesaurus(preset="classic")
     assert_matches(corpus, window_counts(sentences_of(text), 2, 5)[0])

@@ -82,11 +82,10 @@ def test_the_stored_files_do_not_depend_on_how_work_is_cut(
 def test_the_topic_space_agrees_with_a_truncated_svd(tmp_path, monkeypatch):
     generator = np.random.default_rng(0)
     matrix = generator.random((80, 8)) ** 4 @ generator.random((8, 50)) ** 4
-    matrix = (matrix + 0.1 * matrix.mean(axis=1, keepdims=True) * generator.random((80, 50))).astype(
-        np.float32
-    )
+    matrix += 0.1 * matrix.mean(axis=1, keepdims=True) * generator.random((80, 50))
+    matrix = np.rint(255 * matrix / matrix.max(axis=1, keepdims=True))
     assert np.linalg.matrix_rank(matrix) == 50
-    rows = Rows(np.arange(81) * 50, np.tile(np.arange(50, dtype=np.uint32), 80), matrix.ravel())
+    rows = Rows(np.arange(81) * 50, np.tile(np.arange(50, dtype=np.uint16), 80), matrix.astype("u1").ravel())
     (tmp_path / SCRATCH).mkdir()
     monkeypatch.setattr(topics, "DIMENSIONS", 8)
     wide = write_arrays(tmp_path, "wide", rows.arrays("rows"))

@@ -9,6 +9,7 @@ TAG_BITS = 6  # the low bits of a word in a `Text`
 TAGS = 1 << TAG_BITS
 NO_RANK = (1 << 31 - TAG_BITS) - 1
 BATCH = 32
+_GOLDEN = 0x9E3779B9  # its multiples spread evenly over 32 bits
 
 
 @kernel
@@ -23,6 +24,20 @@ def group_positions(words: Array, start: int, stop: int, cursors: Array, positio
                 coming = min(words[uint64(position + 32)] >> TAG_BITS, len(cursors) - 1)
                 prefetch(positions, cursors[uint64(coming)])
                 positions[cursor] = position
+
+
+@kernel
+def sample_positions(
+    offsets: Array, positions: Array, origin: int, limits: Array, kept: tuple[Array, Array]
+) -> None:
+    """Keep the occurrences whose position in the corpus hashes to no more than their term's limit."""
+    kept_offsets, kept_positions = kept
+    size = uint64(0)
+    for term in range(len(limits)):
+        for at in range(uint64(offsets[term]), uint64(offsets[term + 1])):
+            kept_positions[size] = position = positions[at]
+            size += uint64(uint32((position + origin) * _GOLDEN) <= limits[term])
+        kept_offsets[term + 1] = size
 
 
 @kernel

@@ -10,26 +10,11 @@ from wordkin.cooccurrence.ngrams import MOST_WORDS
 from wordkin.cooccurrence.proximity import FAR
 
 SIEVE_SIZE = 1 << 16
-_GOLDEN = 0x9E3779B9  # its multiples spread evenly over 32 bits
 _AHEAD = 8
 _LINE = 16  # words in a cache line
 _BEFORE, _AFTER = 44, 40  # the words looked at. As constants, they let the loops be unrolled
 assert _BEFORE >= FAR + MOST_WORDS - 1 and _AFTER >= FAR
 _OPENS, _FOLLOWS = 1 << 31, 1 << 30  # flag the first and the second word of a phrase among the candidates
-
-
-@kernel
-def sample_positions(
-    offsets: Array, positions: Array, origin: int, limits: Array, kept: tuple[Array, Array]
-) -> None:
-    """Keep the occurrences whose position in the corpus hashes to no more than their term's limit."""
-    kept_offsets, kept_positions = kept
-    size = uint64(0)
-    for term in range(len(limits)):
-        for at in range(uint64(offsets[term]), uint64(offsets[term + 1])):
-            kept_positions[size] = position = positions[at]
-            size += uint64(uint32((position + origin) * _GOLDEN) <= limits[term])
-        kept_offsets[term + 1] = size
 
 
 @helper

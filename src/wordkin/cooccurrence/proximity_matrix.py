@@ -7,20 +7,10 @@ from wordkin.cooccurrence.count_kernels import NO_RANK
 from wordkin.cooccurrence.matrix import Counts
 from wordkin.cooccurrence.ngrams import MOST_WORDS
 from wordkin.cooccurrence.proximity import CLOSEST, COUNTS, FAR, FUNCTION_WORDS, NEAR
-from wordkin.cooccurrence.proximity_kernels import SIEVE_SIZE, count_proximity, sample_positions
+from wordkin.cooccurrence.proximity_kernels import SIEVE_SIZE, count_proximity
 from wordkin.cooccurrence.ranked_text import Occurrences, RankedTerms, Text
 
 PROXIMITY_ENTRIES = 8 * (FAR + 2 * MOST_WORDS + 1)  # the most that one occurrence brings
-
-
-def sampled(occurrences: Occurrences, shares: Array, origin: int) -> Occurrences:
-    """Return about such a share of each term's occurrences, chosen by their positions in the corpus alone."""
-    if (shares >= 1).all():
-        return occurrences
-    offsets, positions = np.zeros(len(shares) + 1, np.int64), np.empty(len(occurrences.positions), np.uint32)
-    limits = (shares * np.iinfo(np.uint32).max).astype(np.uint32)
-    sample_positions(occurrences.offsets, occurrences.positions, origin, limits, (offsets, positions))
-    return Occurrences(offsets, positions[: offsets[-1]], occurrences.extents)
 
 
 def _openings(terms: RankedTerms) -> tuple[int, Array, Array]:

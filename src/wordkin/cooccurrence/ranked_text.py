@@ -1,6 +1,6 @@
 """Lays out a range of the corpus for a thesaurus build: each token's rank, and each term's positions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple, Protocol
@@ -8,13 +8,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from wordkin.arrays import Array, joined, offsets_of
-from wordkin.cooccurrence.count_kernels import NO_RANK, TAG_BITS, TAGS, group_positions
+from wordkin.cooccurrence.count_kernels import NO_RANK, TAG_BITS, TAGS, group_positions, sample_positions
 from wordkin.cooccurrence.lexicon import Lexicon, PhraseSpans
-from wordkin.cooccurrence.ngrams import MOST_WORDS
+from wordkin.cooccurrence.phrase_places import PhrasePlaces, phrases_in
 from wordkin.cooccurrence.tokens import TokenReader, passage_starts
 from wordkin.lookup.index import Index
 from wordkin.matching.where import select
-from wordkin.stopping import checkpoint
 from wordkin.storage.files import StoredFile
 from wordkin.workers.pool import map_threads
 
@@ -50,10 +49,32 @@ class Stretch:
     where: tuple[str, ...]
     start: int
     stop: int
+    places: PhrasePlaces | None = field(default=None, repr=False)  # or else phrases are found anew
     whole: "Text | None" = field(default=None, repr=False)  # the corpus, if it is held in memory
 
     def text(self, terms: RankedTerms) -> "Text":
         return self.whole.part(self.start, self.stop) if self.whole else Text.read(self, terms)
+
+
+def _phrases_around(stretch: Stretch, lexicon: Lexicon, start: int, stop: int) -> Iterator[PhraseSpans]:
+    """Yield, in order, at least those phrases that lie within a range."""
+    index = stretch.index
+    if stretch.places:
+        yield from stretch.places.around(index.folder, start, stop)
+    else:
+        terms = TokenReader.of_terms(index, stretch.unit).read(start, stop)
+        yield phrases_in(index, select(index, stretch.where), lexicon, start, terms)
+
+
+def _phrase_spans(stretch: Stretch, terms: RankedTerms, start: int, stop: int) -> PhraseSpans:
+    """Return the phrases within a range, as a `Text` has them."""
+    origin, columns = stretch.start - MARGIN, [list[Array]() for _ in range(3)]
+    for found in _phrases_around(stretch, terms.lexicon, start, stop) if terms.lexicon else ():
+        spans = found[(found.starts >= start) & (found.ends < stop)]
+        shifted = spans.starts - origin, spans.ends - origin, spans.phrases + terms.word_rows
+        for column, values in zip(columns, shifted, strict=True):
+            column.append(values.astype(np.uint32))
+    return PhraseSpans(*(joined(column, np.uint32) for column in columns))
 
 
 def _bitmap(positions: Array, size: int) -> Array:
@@ -81,40 +102,25 @@ class Text:
     def read(cls, stretch: Stretch, terms: RankedTerms, threads: int = 1) -> "Text":
         index, origin = stretch.index, stretch.start - MARGIN
         start, stop = max(origin, 0), min(stretch.stop + MARGIN, index.words)
-        selection, sentences = (
-            select(index, stretch.where),
-            passage_starts(index, "sentence", start + 1, stop),
-        )
+        selection = select(index, stretch.where)
+        sentences = passage_starts(index, "sentence", start + 1, stop)
         codes = np.minimum(terms.arrays["ranks"], NO_RANK).astype(np.uint32) << np.uint32(TAG_BITS)
         words = np.empty(stretch.stop + MARGIN - origin, np.uint32)
         words[: start - origin] = words[stop - origin :] = NO_RANK << TAG_BITS
-        reader = TokenReader.of_terms(index, stretch.unit, None if terms.lexicon else codes.view(np.int32))
+        reader = TokenReader.of_terms(index, stretch.unit, codes.view(np.int32))
 
-        def fill(first: int) -> Array:
-            checkpoint()
-            last, phrases = min(first + _WORDS_AT_ONCE, stop), np.empty((3, 0), np.uint32)
-            beyond, part = min(last + MOST_WORDS, stop), words[first - origin : last - origin]
-            if terms.lexicon:
-                numbers = reader.read(first, beyond)
-                part[:] = codes.take(numbers[: len(part)])
-                spans = terms.lexicon.occurrences(index, first, numbers)
-                spans = spans[spans.starts < len(part)]
-                spans = (
-                    spans[selection.holds(spans.starts + first, spans.ends + first)] if selection else spans
-                )
-                shifts = [[first - origin], [first - origin], [terms.word_rows]]
-                phrases = (np.array([spans.starts, spans.ends, spans.phrases]) + shifts).astype(np.uint32)
-            else:
-                part[:] = reader.read(first, last)
+        def fill(first: int) -> None:
+            last = min(first + _WORDS_AT_ONCE, stop)
+            part = words[first - origin : last - origin]
+            part[:] = reader.read(first, last)
             low, high = sentences.searchsorted([first, last - 1], "right")
             lengths = np.diff(sentences[low:high], prepend=first, append=last)
             part |= np.repeat((np.arange(low, high + 1) % TAGS).astype(np.uint32), lengths)
             if selection:
                 part[~selection.mask(first, last)] |= _LEFT_OUT
-            return phrases[:, np.argsort(phrases[0], kind="stable")]
 
-        found = list(map_threads(fill, range(start, stop, _WORDS_AT_ONCE), threads))
-        phrases = PhraseSpans(*(joined([part[row] for part in found], np.uint32) for row in range(3)))
+        list(map_threads(fill, range(start, stop, _WORDS_AT_ONCE), threads))
+        phrases = _phrase_spans(stretch, terms, start, stop)
         phrase_index = phrases.starts.searchsorted(np.arange(0, len(words), 64, dtype=np.uint32))
         documents = _bitmap(passage_starts(index, "document", start, stop) - origin, len(words))
         own = slice(MARGIN, len(words) - MARGIN)
@@ -176,6 +182,15 @@ class Occurrences(NamedTuple):
     def most_entries(self, per_occurrence: int, width: int) -> Array:
         """Return the most distinct contexts that each term can have, out of `width`."""
         return np.minimum(np.diff(self.offsets) * per_occurrence, width)
+
+    def sampled(self, shares: Array, origin: int) -> "Occurrences":
+        """Return about such a share of each term's occurrences, chosen by their positions in the corpus."""
+        if (shares >= 1).all():
+            return self
+        offsets, positions = np.zeros(len(shares) + 1, np.int64), np.empty(len(self.positions), np.uint32)
+        limits = (shares * np.iinfo(np.uint32).max).astype(np.uint32)
+        sample_positions(self.offsets, self.positions, origin, limits, (offsets, positions))
+        return Occurrences(offsets, positions[: offsets[-1]], self.extents)
 
     def span(self, rows: range) -> "Occurrences":
         offsets = self.offsets[rows.start : rows.stop + 1]

@@ -116,7 +116,7 @@ class Profile:
         words, counts = self._count(topic_windows(terms))
         row = topic_rows(np.array([0, len(words)]), words, counts, topic_margins(terms))
         weights = row.weights * space["scales"][row.contexts]
-        projected = (space["basis"][row.contexts] * weights[:, None]).sum(axis=0, keepdims=True)
+        projected = (space.lazy("basis").take(row.contexts) * weights[:, None]).sum(axis=0, keepdims=True)
         return topic_vectors(projected, space["center"])
 
     def shared_with(self, other: "Profile") -> tuple[Array, Array, Array]:
@@ -298,4 +298,5 @@ class Similarity:
 
 
 def _topics(thesaurus: Thesaurus, rows: Array) -> dict[str, Array]:
-    return {key: values[rows] for key, values in thesaurus.arrays("topics").items()}
+    arrays = thesaurus.arrays("topics")
+    return {key: arrays.lazy(key).take(rows) for key in arrays}

@@ -1,5 +1,7 @@
 """Topic vectors: where a term lies in the space of wide windows, in bytes. Builds and queries share this."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from wordkin.arrays import Array
@@ -11,6 +13,9 @@ from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weight
 APART = 2
 TOPIC_STRONGEST = 1000
 _TOPIC_REACH, _TOPIC_WORDS = 5, 30_000
+_COARSE_LENGTH = 100
+
+Rounding = Callable[[Array], tuple[Array, Array]]  # from a matrix to its bytes, and the scale of each row
 
 
 def topic_windows(terms: Terms) -> Windows:
@@ -47,9 +52,15 @@ def lengths_of(vectors: Array) -> Array:
     return np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32), 1)).astype(np.float32)
 
 
-def topic_vectors(projected: Array, center: Array) -> dict[str, Array]:
+def coarsely(matrix: Array) -> tuple[Array, Array]:
+    """Like `in_bytes`, but a long row gets so few values that each compresses to about four bits."""
+    scales = np.sqrt(np.einsum("ij,ij->i", matrix, matrix)).clip(1e-30) / np.float32(_COARSE_LENGTH)
+    return np.rint(matrix / scales[:, None]).astype(np.int8), scales
+
+
+def topic_vectors(projected: Array, center: Array, rounded: Rounding = in_bytes) -> dict[str, Array]:
     """Return centered vectors in whole numbers, so that a product is the same however it is summed."""
-    topics, _ = in_bytes(unit_rows(projected) - center)
+    topics, _ = rounded(unit_rows(projected) - center)
     return {"topics": topics, "lengths": lengths_of(topics)}
 
 

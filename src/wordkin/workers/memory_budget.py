@@ -1,9 +1,11 @@
 """The memory and threads that a job may use, and the checks that refuse a job that needs more."""
 
+import ctypes
 import math
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -81,10 +83,12 @@ class Budget:
 
     threads: int
     memory: int
+    is_default: bool = False  # a job then takes only what it needs
 
     @classmethod
     def of(cls, threads: int | None, memory: int | str | None) -> "Budget":
-        budget = cls(thread_count(threads), _default_memory() if memory is None else parse_size(memory))
+        size = _default_memory() if memory is None else parse_size(memory)
+        budget = cls(thread_count(threads), size, memory is None)
         budget.require(LEAST_MEMORY - BASE_MEMORY, "any build")
         return budget
 
@@ -103,6 +107,12 @@ class Budget:
     def concurrency(self, task: int, shared: int = 0) -> int:
         """Return how many tasks of this size may run at once."""
         return max(1, min(self.threads, (self.spare - shared) // max(task, 1)))
+
+
+def release_memory() -> None:
+    """Give freed memory back to the system. glibc would keep it, each thread's for that thread alone."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def require_disk(folder: Path, size: int, purpose: str) -> None:

@@ -1,7 +1,7 @@
 """The build tasks that count contexts, for blocks of terms.
 
-A corpus that fits in memory is held there, and a block is counted straight from it. Any other is counted
-stretch by stretch, spilling to disk, and a block then adds up its share of each.
+A corpus that fits in memory is held there, and a block is counted straight from it. Any other is cut into
+stretches, each of which is held by a task that spills its counts. A block then adds up its share of each.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.receipts import Receipt
 
 _PIECES_AT_ONCE = 64
-_NARROW_WORDS = 2**32 // 32  # below this, counts fit 32 bits, though a word may be counted many times
+_NARROW_USES = 2**32 // 32  # below this, a term's counts fit 32 bits, though a use may count many times
 
 Collected = tuple[tuple[int, int, StoredFile], ...]  # files of counts, each with its range of rows
 
@@ -77,30 +77,48 @@ def list_codes(folder: Path, stretch: Stretch) -> Receipt:
     return Receipt({"codes": write_arrays(folder, "codes", {"codes": codes}, scratch=True)})
 
 
-def _write_counts(folder: Path, counted: Counts) -> Receipt:
+def _spill(folder: Path, counted: Counts, first_row: int = 0) -> StoredFile:
     """Write the rows that are not empty, and the term of each."""
-    terms = np.flatnonzero(np.diff(counted.offsets))
-    arrays = counted.arrays() | {"terms": terms, "offsets": counted.offsets[np.append(terms, -1)]}
-    return Receipt({"counts": write_arrays(folder, "stretch", arrays, scratch=True)})
+    filled = np.flatnonzero(np.diff(counted.offsets))
+    rows = {"terms": (filled + first_row).astype(np.int32), "offsets": counted.offsets[np.append(filled, -1)]}
+    return write_arrays(folder, "stretch", counted.arrays() | rows, scratch=True)
 
 
-def count_stretch(folder: Path, task: tuple[Stretch, Counting]) -> Receipt:
-    """Write the counts of all terms in one stretch."""
-    stretch, counting = task
+@dataclass(frozen=True)
+class BlockSize:
+    entries: int  # of counts, held at once
+    row_entries: int = 0  # what a task holds for each term beside its counts, in entries
+
+
+def _row_ranges(occurrences: Occurrences, counting: Counting, size: BlockSize) -> list[range]:
+    sizes = occurrences.most_entries(counting.per_occurrence, counting.width) + size.row_entries + 1
+    sizes += np.diff(occurrences.offsets)  # a common term has few entries for its work
+    return [range(*span) for span in blocks(sizes, size.entries)]
+
+
+def count_stretch(folder: Path, task: tuple[Stretch, Counting, BlockSize]) -> Receipt:
+    """Write the counts of all terms in one stretch, block by block."""
+    stretch, counting, size = task
     text, terms = _open(folder, stretch)
-    return _write_counts(folder, counting.count(folder, text, Occurrences.of(text, terms), range(len(terms))))
+    occurrences, files = Occurrences.of(text, terms), {}
+    for rows in _row_ranges(occurrences, counting, size):
+        checkpoint()
+        counted = counting.count(folder, text, occurrences.span(rows), rows)
+        files[str(rows.start)] = _spill(folder, counted, rows.start)
+    return Receipt(files)
 
 
 def count_links(folder: Path, stretch: Stretch) -> Receipt:
     """Write the counts of the dependency contexts in one stretch."""
     text, terms = _open(folder, stretch)
     rows, codes = _link_codes(stretch, text, terms)
-    return _write_counts(folder, Counts.of_pairs(rows, locate(terms.arrays["codes"], codes), len(terms)))
+    counted = Counts.of_pairs(rows, locate(terms.arrays["codes"], codes), len(terms))
+    return Receipt({"counts": _spill(folder, counted)})
 
 
 def count_phrases_apart(folder: Path, stretch: Stretch) -> Receipt:
     """Write how often each phrase stands two words from each term in one stretch."""
-    return _write_counts(folder, phrase_counts(*_open(folder, stretch), APART))
+    return Receipt({"counts": _spill(folder, phrase_counts(*_open(folder, stretch), APART))})
 
 
 @dataclass(frozen=True)
@@ -116,7 +134,7 @@ class Held:
 class Block:
     """A range of terms, with the files of their counts, or else the corpus in which to count them."""
 
-    stretches: tuple[StoredFile, ...]
+    spilled: tuple[StoredFile, ...]
     start: int
     stop: int
     width: int
@@ -125,52 +143,66 @@ class Block:
     held: tuple[Held, Counting] | None = None
 
 
-def _count_type(words: int) -> str:
-    return "u4" if words < _NARROW_WORDS else "i8"
+def _count_type(terms: Terms) -> str:
+    return "u4" if terms.frequencies.max(initial=0) < _NARROW_USES else "i8"
 
 
-def plan_held_blocks(held: Held, counting: Counting, entries: int, row_entries: int = 0) -> list[Block]:
+def plan_held_blocks(held: Held, counting: Counting, terms: Terms, size: BlockSize) -> list[Block]:
     """Cut the terms into blocks that are counted straight from a corpus in memory."""
-    sizes = held.occurrences.most_entries(counting.per_occurrence, counting.width) + row_entries + 1
-    sizes += np.diff(held.occurrences.offsets)  # a common term has few entries for its work
-    shared = counting.width, entries, _count_type(held.corpus.stop), (held, counting)
-    return [Block((), start, stop, *shared) for start, stop in blocks(sizes, entries)]
+    shared = counting.width, size.entries, _count_type(terms), (held, counting)
+    return [
+        Block((), rows.start, rows.stop, *shared) for rows in _row_ranges(held.occurrences, counting, size)
+    ]
 
 
 def plan_blocks(
-    folder: Path,
-    stretches: Sequence[StoredFile],
-    terms: int,
-    width: int,
-    words: int,
-    entries: int,
-    row_entries: int = 0,
+    folder: Path, spilled: Sequence[StoredFile], terms: Terms, width: int, size: BlockSize
 ) -> list[Block]:
-    """Cut the terms into blocks that add up counted stretches. A task also holds `row_entries` a term."""
-    sizes = np.full(terms, _PIECES_AT_ONCE + row_entries, np.int64)
-    for stored in stretches:
+    """Cut the terms into blocks that add up spilled counts. Each gets only the files that it needs."""
+    sizes, files = np.full(len(terms), _PIECES_AT_ONCE + size.row_entries, np.int64), []
+    for stored in spilled:
         arrays = Arrays(folder, stored)
-        sizes[arrays["terms"]] += np.diff(arrays["offsets"])
-    spans = blocks(sizes, entries)
-    return [Block(tuple(stretches), *span, width, entries, _count_type(words)) for span in spans]
+        if len(rows := arrays["terms"]):
+            sizes[rows] += np.diff(arrays["offsets"])
+            files.append((rows.item(0), rows.item(-1), stored))
+    return [
+        Block(
+            tuple(stored for first, last, stored in files if first < stop and last >= start),
+            start,
+            stop,
+            width,
+            size.entries,
+            _count_type(terms),
+        )
+        for start, stop in blocks(sizes, size.entries)
+    ]
 
 
-def collect(folder: Path, block: Block) -> Counts:
-    """Return the counts of a block's terms over the whole corpus, with ascending contexts."""
-    pieces = list[Counts]()
+def _spilled_counts(folder: Path, stored: StoredFile, rows: range) -> Counts:
+    arrays = Arrays(folder, stored)
+    offsets = arrays["offsets"][
+        arrays["terms"].searchsorted(np.arange(rows.start, rows.stop + 1, dtype=np.int32))
+    ]
+    entries = slice(offsets[0], offsets[-1])
+    return Counts(offsets - offsets[0], arrays.lazy("contexts")[entries], arrays.lazy("counts")[entries])
+
+
+def collect(folder: Path, block: Block, ordered: bool = True) -> Counts:
+    """Return the counts of a block's terms over the whole corpus. `ordered` asks for ascending contexts."""
+    rows = range(block.start, block.stop)
     if block.held:
-        (held, counting), rows = block.held, range(block.start, block.stop)
-        pieces.append(counting.count(folder, held.text, held.occurrences.span(rows), rows))
-    for stored in block.stretches:
+        held, counting = block.held
+        counted = counting.count(folder, held.text, held.occurrences.span(rows), rows)
+        return add_up([counted], block.width, block.count_type) if ordered else counted
+    pieces = [Counts(np.zeros(len(rows) + 1, np.int64), *np.empty((2, 0), np.uint32))]
+    for stored in block.spilled:
         checkpoint()
         if (
             len(pieces) == _PIECES_AT_ONCE
             or sum(len(piece.contexts) for piece in pieces[1:]) > block.most_entries
         ):
             pieces = [add_up(pieces, block.width, block.count_type)]
-        arrays = Arrays(folder, stored)
-        offsets = arrays["offsets"][arrays["terms"].searchsorted(np.arange(block.start, block.stop + 1))]
-        pieces.append(Counts(offsets, arrays["contexts"], arrays["counts"]).span(0, block.stop - block.start))
+        pieces.append(_spilled_counts(folder, stored, rows))
     return add_up(pieces, block.width, block.count_type)
 
 

@@ -1,5 +1,6 @@
 """The memory and disk that a build needs, and the size of its tasks under --memory."""
 
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,9 +17,13 @@ from wordkin.workers.memory_budget import BASE_MEMORY, Budget, require_disk
 
 _MAX_WIDTH = 2**31
 _LEAST_TASK = 100 << 20
-_MOST_STRETCH_WORDS = 1 << 22
-_MOST_BLOCK_ENTRIES = 1 << 22
+_MOST_STRETCH_WORDS = 1 << 27
+_SHORT_STRETCH_WORDS = 1 << 22
+_CLUSTER_STRETCHES = 64
+_MOST_BLOCK_ENTRIES = 3 << 20
 _MOST_HELD_WORDS = 2**31
+# Without --memory, this is the most that is taken only to save time.
+_DEFAULT_FOR_TEXT, _DEFAULT_FOR_THREAD, _DEFAULT_FOR_SEARCH = 1280 << 20, 160 << 20, 2 << 30
 # Measured peaks, in bytes.
 _PER_CONTEXT = 8  # a task's table of counts, or its spread query
 _PER_TERM = 40
@@ -27,7 +32,7 @@ _PER_HELD_WORD = 10
 _PER_CANDIDATE = 40
 _PER_LINKED_WORD = 250
 _PER_BLOCK_ENTRY = 64
-_PER_FITTED_ENTRY = 20
+_PER_FITTED_ENTRY = 24
 _PER_SURVEYED_TERM, _SURVEY = 500, 80 << 20
 _PER_ENCODED_TERM, _ENCODER = 1600, 150 << 20
 _PHRASE_ROWS = 4 << 20
@@ -72,21 +77,51 @@ class MemoryPlan:
     def _task(self) -> int:
         return (self.budget.memory - BASE_MEMORY - self._shared) // self.threads - self._tables
 
-    def stretch_words(self, contexts: int | None) -> int:
-        """Return the words of a counting task. Each brings so many `contexts`, or else its dependencies."""
+    def _modest(self, allowed: int, default: int) -> int:
+        return min(allowed, default) if self.budget.is_default else allowed
+
+    def short_stretch(self, contexts: int | None) -> int:
+        """Return the words of a task that lists their `contexts` all at once, or else their dependencies."""
         per_word = _PER_LINKED_WORD if contexts is None else _PER_WORD + 10 * contexts
-        return min(_MOST_STRETCH_WORDS, self._task // per_word)
+        return min(_MOST_STRETCH_WORDS, _SHORT_STRETCH_WORDS, self._task // per_word)
+
+    def long_stretch(self, words: int, on_cluster: bool) -> tuple[int, int]:
+        """Return the words of a task that holds them and counts block by block, and the entries of a block.
+
+        The longer the stretches, the fewer counts are spilled. But each thread must have as many of them.
+        """
+        entries, threads = min(self.block_entries, self._task // 2 // _PER_BLOCK_ENTRY), self.threads
+        default = max(_DEFAULT_FOR_TEXT // threads, _DEFAULT_FOR_THREAD)
+        room = self._modest(self._task - entries * _PER_BLOCK_ENTRY, default)
+        most = min(_MOST_STRETCH_WORDS, room // _PER_HELD_WORD)
+        if on_cluster:
+            return min(most, max(words // _CLUSTER_STRETCHES + 1, _SHORT_STRETCH_WORDS)), entries
+        return math.ceil(words / (threads * math.ceil(words / (threads * most)))), entries
 
     def search_memory(self, count: int) -> int:
         """Return the bytes left for the search's best keys, while each thread shortlists a tile."""
         each = self._tables + _PER_CANDIDATE * count * min(TILE_TERMS, len(self.terms))
-        return max(self.budget.spare - self._shared - self.threads * each, 0)
+        return self._modest(
+            max(self.budget.spare - self._shared - self.threads * each, 0), _DEFAULT_FOR_SEARCH
+        )
 
     def holding(self, words: int) -> "MemoryPlan":
         """Return the plan with the corpus in memory, if that leaves half free and costs no thread."""
-        held = replace(self, held_words=words)
-        fits = max(held._shared, *held._stages().values()) <= self.budget.spare // 2
+        held, half = replace(self, held_words=words), self.budget.spare // 2
+        fits = max(held._shared, *held._stages().values()) <= half
+        fits &= _PER_HELD_WORD * words <= self._modest(half, _DEFAULT_FOR_TEXT)
         return held if fits and words < _MOST_HELD_WORDS and held.threads == self.threads else self
+
+    @property
+    def fits_beside_tasks(self) -> bool:
+        """Whether there is room to fit the topics while the threads run other tasks."""
+        spare = self._task - self.block_entries * _PER_BLOCK_ENTRY
+        return self.threads > 1 and self.threads * spare >= self._fitting
+
+    @property
+    def _fitting(self) -> int:
+        dense = 4 * DIMENSIONS * 2 * (topic_windows(self.terms).width + min(len(self.terms), FITTED_TERMS))
+        return dense + _PER_FITTED_ENTRY * self._entries(5, 1000, FITTED_TERMS)
 
     @property
     def block_entries(self) -> int:
@@ -107,9 +142,7 @@ class MemoryPlan:
             + _ENCODER * bool(settings.model)
         )
         if settings.rerank:
-            dense = 4 * DIMENSIONS * 2 * (topic_windows(terms).width + min(len(terms), FITTED_TERMS))
-            sparse = _PER_FITTED_ENTRY * self._entries(5, 1000, FITTED_TERMS)
-            needs["re-ranking (which --no-rerank leaves out)"] = dense + sparse
+            needs["re-ranking (which --no-rerank leaves out)"] = self._fitting
         return needs
 
     def check(self, folder: Path) -> None:

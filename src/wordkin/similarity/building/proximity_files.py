@@ -8,7 +8,7 @@ import numpy as np
 from wordkin.arrays import Array, run_starts
 from wordkin.cooccurrence.matrix import Counts
 from wordkin.cooccurrence.proximity import COUNTS
-from wordkin.cooccurrence.proximity_matrix import PROXIMITY_ENTRIES, proximity_counts, sampled
+from wordkin.cooccurrence.proximity_matrix import PROXIMITY_ENTRIES, proximity_counts
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.similarity.building.counting import Block, collect
 from wordkin.similarity.building.row_files import RowFiles
@@ -28,7 +28,7 @@ def _shares(frequencies: Array) -> Array:
 
 def company_in(text: Text, occurrences: Occurrences, rows: range, terms: Terms, neighbors: Array) -> Counts:
     """Return the `proximity_counts` of a sample of the occurrences of some rows."""
-    sample = sampled(occurrences, _shares(terms.frequencies[rows.start : rows.stop]), text.start)
+    sample = occurrences.sampled(_shares(terms.frequencies[rows.start : rows.stop]), text.start)
     return proximity_counts(text, sample, terms, neighbors)
 
 

@@ -32,7 +32,7 @@ from wordkin.similarity.building.ranking import grade_company, rank
 from wordkin.similarity.building.searching import find_neighbors, prepare_search
 from wordkin.similarity.building.topics import (
     FITTED_TERMS,
-    TopicBlock,
+    InWideWindows,
     fit_space,
     project_block,
     weigh_topics,
@@ -44,16 +44,18 @@ from wordkin.similarity.settings import settings_for, stored_settings
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.thesaurus import Thesaurus, check_name
 from wordkin.similarity.topic_vectors import APART, topic_windows
-from wordkin.stopping import stop_when
+from wordkin.stopping import checkpoint, stop_when
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.manifest import ThesaurusEntry
-from wordkin.storage.writer import discard
+from wordkin.workers.blas import one_blas_thread
+from wordkin.workers.memory_budget import release_memory
 from wordkin.workers.pool import Pool
 from wordkin.workers.progress import progress_bar
 
 Result = TypeVar("Result")
 
 _CANONICAL_RELATIONS = ("subject", "object", "indirect_object")
+_COMPRESSED = {"topics": ("topics",), "space": ("basis",), "margins": ("counts", "terms")}
 
 
 @contextmanager
@@ -71,7 +73,9 @@ def _in_background(job: Callable[[], Result], threaded: bool) -> Iterator[Callab
 
 def _list_dependencies(build: Build) -> None:
     codes = build.terms.arrays["codes"]
-    for stored in build.stage("Listing contexts", list_codes, build.stretches(None)):
+    for stored in build.stage(
+        "Listing contexts", list_codes, build.stretches(build.needs.short_stretch(None))
+    ):
         codes = distinct(joined([codes, Arrays(build.folder, stored)["codes"]]))
     build.terms = Terms({**build.terms.arrays, "codes": codes})
     build.files["terms"] = write_arrays(build.folder, "terms", build.terms.arrays)
@@ -80,13 +84,13 @@ def _list_dependencies(build: Build) -> None:
 def _count_contexts(build: Build, contexts: Contexts) -> Collected:
     if isinstance(contexts, Windows):
         return _collect(build, build.count(InWindows(contexts)))
-    counted = build.stage("Counting contexts", count_links, build.stretches(None))
+    counted = build.stage("Counting contexts", count_links, build.stretches(build.needs.short_stretch(None)))
     return _collect(build, build.blocks(counted, contexts.width))
 
 
 def _collect(build: Build, blocks: list[Block]) -> Collected:
     collected = build.stage("Adding up contexts", collect_block, blocks)
-    discard(build.folder, blocks[0].stretches)
+    build.discard_counts(blocks)
     return tuple((block.start, block.stop, stored) for block, stored in zip(blocks, collected, strict=True))
 
 
@@ -115,45 +119,60 @@ def _weigh(build: Build, contexts: Contexts, counts: Collected) -> None:
         build.stage("Weighing", weigh_block, [Weighing(part, *shared) for _, _, part in counts]),
     )
     build.facts["contexts"] = int(np.count_nonzero(margins.context_terms))
-    build.facts["entries"] = len(Arrays(build.folder, build.files["vectors"])["rows.weights"])
+    build.facts["entries"] = len(Arrays(build.folder, build.files["vectors"]).lazy("rows.weights"))
 
 
-def _place_in_topics(build: Build) -> None:
-    windows = topic_windows(build.terms)
-    blocks = build.count(InWindows(windows), "Counting topics")
-    wide = build.stage("Weighing topics", weigh_topics, [TopicBlock(b, build.files["terms"]) for b in blocks])
-    discard(build.folder, blocks[0].stretches)
-    keys = build.index.vocabulary(build.settings.unit).keys.strings
-    words = keys.take(build.terms.arrays["words"][: min(build.terms.word_rows, FITTED_TERMS)]).tolist()
-    with progress_bar("Fitting topics", 1, "fit", build.pool.show_progress):
-        space = fit_space(build.folder, wide, words, windows.width, build.pool.budget.threads)
-    build.files["space"] = write_arrays(build.folder, "space", space)
-    build.keep(
-        "topics", build.stage("Placing terms", project_block, [(b, build.files["space"]) for b in wide])
-    )
-
-
-def _prepare(build: Build) -> RerankFiles | None:
-    """Run every stage before the search."""
-    build.hold_corpus()
-    if build.settings.contexts == "dependency":
-        _list_dependencies(build)
-    contexts = build.terms.contexts(build.settings)
-    counts = _count_contexts(build, contexts)
-    _weigh(build, contexts, counts)
-    if not build.settings.rerank:
-        return None
+def _count_apart(build: Build, contexts: Contexts, counts: Collected) -> tuple[Windows, Collected, Collected]:
+    """Return windows that reach two words, their counts, and those of the phrases that stand so far off."""
     words = build.terms.word_rows
     if isinstance(contexts, Windows) and contexts.reach >= APART and contexts.words >= words:
         near = contexts
     else:
         counts = _count_contexts(build, near := Windows(APART, words))
-    phrase_counts: Collected = ()
-    if build.terms.lexicon:
-        counted = build.stage("Counting beside phrases", count_phrases_apart, build.stretches(2 * APART))
-        phrase_counts = _collect(build, build.blocks(counted, len(build.terms)))
-    _place_in_topics(build)
-    return RerankFiles(build.files["topics"], near, counts, phrase_counts)
+    if not build.terms.lexicon:
+        return near, counts, ()
+    stretches = build.stretches(build.needs.short_stretch(2 * APART))
+    spilled = build.stage("Counting beside phrases", count_phrases_apart, stretches)
+    return near, counts, _collect(build, build.blocks(spilled, len(build.terms)))
+
+
+def _weigh_wide_windows(build: Build) -> list[StoredFile]:
+    terms = build.files["terms"]
+    blocks = build.count(InWideWindows(topic_windows(build.terms), terms), "Counting topics")
+    wide = build.stage("Weighing topics", weigh_topics, [(block, terms) for block in blocks])
+    build.discard_counts(blocks)
+    return wide
+
+
+def _fit_topics(build: Build, wide: list[StoredFile]) -> StoredFile:
+    terms, keys = build.terms, build.index.vocabulary(build.settings.unit).keys.strings
+    words = keys.take(terms.arrays["words"][: min(terms.word_rows, FITTED_TERMS)]).tolist()
+    space = fit_space(build.folder, wide, words, topic_windows(terms).width, build.pool.budget.threads)
+    return write_arrays(build.folder, "space", space)
+
+
+def _prepare(build: Build) -> RerankFiles | None:
+    """Run every stage before the search."""
+    with build.holding_corpus():
+        if build.settings.contexts == "dependency":
+            _list_dependencies(build)
+        contexts = build.terms.contexts(build.settings)
+        counts = _count_contexts(build, contexts)
+        apart = _count_apart(build, contexts, counts) if build.settings.rerank else None
+        wide = _weigh_wide_windows(build) if apart else []
+    if not apart:
+        _weigh(build, contexts, counts)
+        return None
+    # Each has steps for one thread only, which the other fills.
+    fit = partial(_fit_topics, build, wide)
+    with one_blas_thread(), _in_background(fit, build.needs.fits_beside_tasks) as fitted:
+        _weigh(build, contexts, counts)
+        with progress_bar("Fitting topics", 1, "fit", build.pool.show_progress):
+            build.files["space"] = fitted()
+    release_memory()
+    tasks = [(rows, build.files["space"]) for rows in wide]
+    build.keep("topics", build.stage("Placing terms", project_block, tasks))
+    return RerankFiles(build.files["topics"], *apart)
 
 
 def unsearched(build: Build) -> Thesaurus:
@@ -167,10 +186,28 @@ def _write_abbreviations(build: Build) -> StoredFile:
     return write_arrays(build.folder, "abbreviations", found.arrays())
 
 
+def _compressed(build: Build) -> dict[str, StoredFile]:
+    """Write the files that the build's own tasks read uncompressed, as the thesaurus keeps them."""
+    files = {}
+    for kind in filter(build.files.__contains__, _COMPRESSED):
+        checkpoint()
+        arrays = Arrays(build.folder, build.files[kind])
+        files[kind] = write_arrays(build.folder, kind, arrays, compressed=_COMPRESSED[kind])
+    return files
+
+
+def _side_jobs(build: Build) -> dict[str, StoredFile]:
+    compressed = _compressed(build)
+    release_memory()
+    return compressed | {"abbreviations": _write_abbreviations(build)}
+
+
 def _rank(build: Build) -> None:
+    release_memory()
     # The survey is mostly Python too, and company is counted by a kernel.
     with _in_background(partial(survey, build, encode_terms(build)), build.needs.threads > 1) as surveyed:
-        grades = grade_company(build)
+        with build.holding_corpus():
+            grades = grade_company(build)
         build.files |= surveyed()
     rank(build, grades)
 
@@ -180,12 +217,11 @@ def run_stages(build: Build) -> ThesaurusEntry:
         build.files["abbreviations"] = _write_abbreviations(build)
         return build.entry()
     reranking = _prepare(build)
-    files = prepare_search(build, build.terms.contexts(build.settings).width)
-    # Abbreviations are found in Python, so beside the search, whose kernels do not need the GIL.
-    with _in_background(partial(_write_abbreviations, build), build.needs.threads > 1) as abbreviations:
-        find_neighbors(build, files, reranking)
+    # These take one thread and much Python, so they run beside the search, whose kernels need no GIL.
+    with _in_background(partial(_side_jobs, build), build.needs.threads > 1) as side_files:
+        find_neighbors(build, prepare_search(build, build.terms.contexts(build.settings).width), reranking)
         _rank(build)
-        build.files["abbreviations"] = abbreviations()
+        build.files |= side_files()
     return build.entry()
 
 

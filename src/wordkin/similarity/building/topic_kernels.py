@@ -1,38 +1,114 @@
 """The inner loops of the topic space and of re-ranking."""
 
-from numba import float32, uint64
+import math
+
+from numba import float32, int16, int32, uint8, uint64
 
 from wordkin.arrays import Array
 from wordkin.compiling import kernel, prefetch, row_product
 
+LEVELS = 255
+_MOST_FACTORS = 255  # bytes times factors with this sum add up within 16 bits
+_LARGEST_FACTOR = _MOST_FACTORS // 4
 _LINE = 64  # bytes in a cache line
 
 
 @kernel
-def multiply(
-    sparse: tuple[Array, Array, Array], dense: Array, scales: Array, first_row: int, product: Array
+def weigh_in_levels(
+    counted: tuple[Array, Array, Array],
+    log_shares: Array,
+    logs: Array,
+    most: int,
+    room: tuple[Array, Array],
+    found: tuple[Array, Array, Array],
 ) -> None:
-    """Add sparse rows times a matrix of bytes with a scale for each row, four entries at a pass."""
+    """Write `topic_vectors.topic_rows` in bytes, whose highest level is each row's largest weight.
+
+    A row keeps its `most` strongest contexts and any of the same level, so their order does not matter.
+    """
+    offsets, contexts, counts = counted
+    levels, tallies = room
+    weights = levels.view(float32)
+    found_offsets, found_contexts, found_levels = found
+    size = uint64(0)
+    for row in range(len(offsets) - 1):
+        first, entries, f_term = uint64(offsets[row]), uint64(offsets[row + 1] - offsets[row]), 0
+        for entry in range(entries):
+            f_term += counts[first + entry]
+        log_term, largest = float32(math.log(f_term)), float32(1e-30)
+        for entry in range(entries):
+            count = counts[first + entry]
+            if count < len(logs) - 1:
+                log_f, log_more = logs[uint64(count)], logs[uint64(count + 1)]
+            else:
+                log_f, log_more = float32(math.log(count)), float32(math.log(count + 1))
+            weights[entry] = weight = (log_f - log_term - log_shares[contexts[first + entry]]) * log_more
+            largest = max(largest, weight)
+        scale, least = float32(LEVELS) / largest, 1
+        for entry in range(entries):
+            levels[entry] = int32(max(weights[entry], float32(0)) * scale + float32(0.5))
+        if entries > most:
+            for level in range(LEVELS + 1):
+                tallies[level] = 0
+            for entry in range(entries):
+                tallies[uint8(levels[entry])] += 1
+            least, above = LEVELS, tallies[LEVELS]
+            while above < most and least > 1:
+                least -= 1
+                above += tallies[least]
+        for entry in range(entries):
+            level = levels[entry]
+            found_contexts[size], found_levels[size] = contexts[first + entry], level
+            size += uint64(level >= least)
+        found_offsets[row + 1] = size
+
+
+@kernel
+def multiply(
+    sparse: tuple[Array, Array, Array],
+    dense: Array,
+    scales: Array,
+    room: tuple[Array, Array, Array, Array],
+    product: Array,
+) -> None:
+    """Multiply sparse rows by a matrix of bytes with a scale for each row, four entries at a pass.
+
+    The factors are rounded to small whole numbers, which multiply fastest and add up alike in any order.
+    `room` has the entries that remain, and zeros for the recent sums in 16 bits and for the whole ones.
+    """
     offsets, contexts, weights = sparse
+    picked, factors, recent, sums = room
+    width = uint64(dense.shape[1])
     for row in range(len(product)):
-        entry, stop = offsets[first_row + row], offsets[first_row + row + 1]
-        while entry + 4 <= stop:
-            for coming in range(entry + 4, min(entry + 8, len(contexts))):
-                for column in range(0, dense.shape[1], _LINE):
-                    prefetch(dense, contexts[coming] * dense.shape[1] + column)
-            a, b, c, d = contexts[entry], contexts[entry + 1], contexts[entry + 2], contexts[entry + 3]
-            wa, wb = weights[entry] * scales[a], weights[entry + 1] * scales[b]
-            wc, wd = weights[entry + 2] * scales[c], weights[entry + 3] * scales[d]
-            for column in range(dense.shape[1]):
-                first = wa * float32(dense[a, column]) + wb * float32(dense[b, column])
-                second = wc * float32(dense[c, column]) + wd * float32(dense[d, column])
-                product[row, column] += first + second
-            entry += 4
-        for last in range(entry, stop):
-            context = contexts[last]
-            weight = weights[last] * scales[context]
-            for column in range(dense.shape[1]):
-                product[row, column] += weight * float32(dense[context, column])
+        entries, largest, size = range(uint64(offsets[row]), uint64(offsets[row + 1])), float32(1e-30), 0
+        for entry in entries:
+            largest = max(largest, float32(weights[entry]) * scales[contexts[entry]])
+        step = largest / float32(_LARGEST_FACTOR)
+        for entry in entries:
+            factor = int16(float32(weights[entry]) * scales[contexts[entry]] / step + float32(0.5))
+            picked[uint64(size)], factors[uint64(size)] = contexts[entry], factor
+            size += factor > 0
+        for at in range(size, size + 12):
+            picked[at], factors[at] = 0, 0
+        load = 0
+        for at in range(0, size, 4):
+            for coming in range(at + 8, at + 12):
+                for line in range(0, dense.shape[1], _LINE):
+                    prefetch(dense, picked[uint64(coming)] * dense.shape[1] + line)
+            a, b, c, d = picked[at], picked[at + 1], picked[at + 2], picked[at + 3]
+            fa, fb, fc, fd = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
+            load += fa + fb + fc + fd
+            if load > _MOST_FACTORS:
+                load = fa + fb + fc + fd
+                for column in range(width):
+                    sums[column] += recent[column]
+                    recent[column] = 0
+            for column in range(width):
+                first = fa * dense[a, column] + fb * dense[b, column]
+                recent[column] += int16(first + fc * dense[c, column] + fd * dense[d, column])
+        for column in range(width):
+            product[row, column] = float32(int32(sums[column] + recent[column])) * step
+            sums[column], recent[column] = 0, 0
 
 
 @kernel

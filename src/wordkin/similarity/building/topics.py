@@ -6,17 +6,21 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest
 
-from wordkin.arrays import Array, read_only, scrambled
-from wordkin.similarity.building.counting import Block, collect
-from wordkin.similarity.building.topic_kernels import multiply
-from wordkin.similarity.building.vector_files import context_table, join_arrays, smooth_rows
+from wordkin.arrays import Array, offsets_of, read_only, scrambled
+from wordkin.cooccurrence.matrix import Counts, window_counts
+from wordkin.cooccurrence.ranked_text import Occurrences, Text
+from wordkin.similarity.building.counting import Block, InWindows, collect
+from wordkin.similarity.building.topic_kernels import LEVELS, multiply, weigh_in_levels
+from wordkin.similarity.building.vector_files import join_arrays
+from wordkin.similarity.building.weight_kernels import LOGS
 from wordkin.similarity.search.vectors import Rows, blocks
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_vectors import (
     TOPIC_STRONGEST,
+    Rounding,
+    coarsely,
     in_bytes,
     topic_margins,
     topic_vectors,
@@ -29,6 +33,7 @@ from wordkin.workers.pool import map_threads
 
 DIMENSIONS = 512
 FITTED_TERMS = 10_000
+_SAMPLED_USES = 5000  # of a common term. More add nothing to its topic
 _ENTRIES_AT_ONCE = 1 << 18
 _ROWS_AT_ONCE = 256
 _DENSE_ROWS_AT_ONCE = 1024
@@ -37,77 +42,113 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class TopicBlock:
-    block: Block
+class InWideWindows(InWindows):
+    """A `Counting` of the windows around a sample of each term's occurrences."""
+
     terms: StoredFile
 
+    def count(self, folder: Path, text: Text, occurrences: Occurrences, rows: range) -> Counts:
+        frequencies = Terms(Arrays(folder, self.terms)).frequencies[rows.start : rows.stop]
+        sample = occurrences.sampled(np.minimum(_SAMPLED_USES / frequencies, 1), text.start)
+        return window_counts(text, sample, self.windows)
 
-def weigh_topics(folder: Path, task: TopicBlock) -> Receipt:
-    margins = topic_margins(Terms(Arrays(folder, task.terms)))
-    table, most = context_table(margins, evidence=False), TOPIC_STRONGEST
-    rows = smooth_rows(collect(folder, task.block), table, margins, most)
+
+def wide_rows(counted: Counts, terms: Terms) -> Rows:
+    """Return the strongest contexts of each row, in no order, with their weights in bytes."""
+    size, longest = len(counted.contexts) + 1, np.diff(counted.offsets).max(initial=0)
+    found = np.zeros_like(counted.offsets), np.empty(size, np.uint16), np.empty(size, np.uint8)
+    tables = np.log(topic_margins(terms).smoothed_shares).astype(np.float32), LOGS.astype(np.float32)
+    room = np.empty(longest, np.int32), np.empty(LEVELS + 1, np.int32)
+    weigh_in_levels(counted.for_kernels(), *tables, TOPIC_STRONGEST, room, found)
+    return Rows(*found).span(0, len(counted.offsets) - 1)
+
+
+def weigh_topics(folder: Path, task: tuple[Block, StoredFile]) -> Receipt:
+    rows = wide_rows(collect(folder, task[0], ordered=False), Terms(Arrays(folder, task[1])))
     return Receipt({"rows": write_arrays(folder, "wide", rows.arrays("rows"), scratch=True)})
 
 
 def times(rows: Rows, dense: tuple[Array, Array], threads: int = 1) -> Array:
-    product = np.zeros((len(rows), dense[0].shape[1]), np.float32)
-    sparse = read_only(rows.offsets), read_only(rows.contexts), read_only(rows.weights)
+    """Multiply sparse rows by a matrix in bytes, which comes with a scale for each of its rows."""
+    product, lengths = np.empty((len(rows), dense[0].shape[1]), np.float32), np.diff(rows.offsets)
 
     def fill(span: tuple[int, int]) -> None:
-        multiply(sparse, read_only(dense[0]), read_only(dense[1]), span[0], product[slice(*span)])
+        start, stop = span
+        sparse = read_only(rows.offsets[start : stop + 1]), read_only(rows.contexts), read_only(rows.weights)
+        size = lengths[start:stop].max(initial=0) + 12
+        sums = (np.zeros(product.shape[1], kind) for kind in (np.int16, np.int32))
+        room = np.empty(size, np.uint32), np.empty(size, np.int16), *sums
+        multiply(sparse, read_only(dense[0]), read_only(dense[1]), room, product[start:stop])
 
-    list(map_threads(fill, blocks(np.diff(rows.offsets), _ENTRIES_AT_ONCE), threads))
+    list(map_threads(fill, blocks(lengths, _ENTRIES_AT_ONCE), threads))
     return product
 
 
 def _by_rows(function: Callable[[Array], Result], matrix: Array, threads: int) -> Iterator[Result]:
-    """Map a function over runs of rows, in double precision so that BLAS's rounding changes no byte."""
-
-    def apply(start: int) -> Result:
-        return function(matrix[start : start + _DENSE_ROWS_AT_ONCE].astype(np.float64))
-
+    runs = (
+        matrix[start : start + _DENSE_ROWS_AT_ONCE] for start in range(0, len(matrix), _DENSE_ROWS_AT_ONCE)
+    )
     threads = min(threads, _MOST_DENSE_THREADS)
-    return map_threads(apply, range(0, len(matrix), _DENSE_ROWS_AT_ONCE), threads, 2 * threads)
+    return map_threads(function, runs, threads, 2 * threads)
+
+
+def _rounded(matrix: Array, rounding: Rounding, threads: int) -> tuple[Array, Array]:
+    wholes, scales = zip(*_by_rows(rounding, matrix, threads), strict=True)
+    return np.concatenate(wholes), np.concatenate(scales)
+
+
+def _gram(rows: Array) -> Array:
+    """Return the products of all columns, in double precision so that BLAS's rounding changes no byte."""
+    doubles = rows.astype(np.float64)
+    return doubles.T @ doubles
 
 
 def _axes(matrix: Array, threads: int) -> tuple[Array, Array]:
     """Return the singular values above rounding noise, and the right singular vectors with fixed signs."""
-    gram = sum(_by_rows(lambda part: part.T @ part, matrix, threads), np.zeros((matrix.shape[1],) * 2))
+    gram = sum(_by_rows(_gram, matrix, threads), np.zeros((matrix.shape[1],) * 2))
     squares, vectors = np.linalg.eigh(gram)
     kept = squares > 1e-6 * squares.max(initial=0)
     return np.sqrt(squares[kept]), (vectors * np.where(vectors.sum(axis=0) < 0, -1, 1))[:, kept]
 
 
-def _rotated(matrix: Array, power: float, threads: int) -> tuple[Array, Array]:
+def _rotated(matrix: Array, power: float, rounding: Rounding, threads: int) -> tuple[Array, Array]:
     """Return the matrix in bytes along its own axes, each divided by a power of its singular value."""
     values, vectors = _axes(matrix, threads)
     turn = vectors / values**power
-    wholes, scales = zip(*_by_rows(lambda part: in_bytes(part @ turn), matrix, threads), strict=True)
-    return np.concatenate(wholes), np.concatenate(scales, dtype=np.float32)
+    return _rounded(matrix, lambda part: rounding((part @ turn).astype(np.float32)), threads)
 
 
-def _fitted_rows(folder: Path, wide: Sequence[StoredFile], wanted: int) -> Rows:
-    parts = []
+def _fitted_rows(folder: Path, wide: Sequence[StoredFile], wanted: int) -> tuple[Rows, Array]:
+    """Return the first rows, and the scale that gives each a length of 1."""
+    parts, squares = [], []
     for stored in wide:
         if wanted:
             rows = Rows.load(Arrays(folder, stored), "rows")
             rows = rows.span(0, min(wanted, len(rows)))
-            lengths = np.sqrt(np.add.reduceat(np.append(np.square(rows.weights), 0), rows.offsets[:-1]))
-            weights = (rows.weights / np.repeat(lengths, np.diff(rows.offsets))).astype(np.float32)
-            parts.append(Rows(rows.offsets, rows.contexts.copy(), weights).arrays("rows"))
+            running = offsets_of(np.square(rows.weights, dtype=np.uint16))
+            squares.append(np.diff(running[rows.offsets]))
+            parts.append(Rows(rows.offsets, rows.contexts.copy(), rows.weights.copy()).arrays("rows"))
             wanted -= len(rows)
-    return Rows.load(join_arrays(parts), "rows")
+    scales = np.concatenate(squares).clip(1) ** -0.5
+    return Rows.load(join_arrays(parts), "rows"), scales.astype(np.float32)
 
 
-def _random_start(words: Sequence[str]) -> tuple[Array, Array]:
-    """Return a row of random bytes for each word, and its scale.
+def _transposed(rows: Rows, width: int) -> Rows:
+    order = np.argsort(rows.contexts, kind="stable")
+    owners = np.repeat(np.arange(len(rows), dtype=np.uint16), np.diff(rows.offsets))
+    offsets = rows.contexts.searchsorted(np.arange(width + 1, dtype=np.uint16), sorter=order)
+    return Rows(offsets, owners.take(order), rows.weights.take(order))
+
+
+def _random_start(words: Sequence[str]) -> Array:
+    """Return a row of random bytes for each word.
 
     A word's row follows from its spelling, not its rank. So a little more or less text moves the space only
     a little, and senses stay as they were.
     """
     keys = np.array([xxh3_64_intdigest(word.encode()) for word in words], np.uint64)
     draws = scrambled(keys[:, None] + np.arange(DIMENSIONS // 8, dtype=np.uint64), 0).astype("<u8")
-    return draws.view(np.int8)[:, : len(words)].copy(), np.full(len(words), 1 / 128, np.float32)
+    return draws.view(np.int8)[:, : len(words)].copy()
 
 
 def fit_space(
@@ -117,25 +158,21 @@ def fit_space(
 
     The basis takes a row to U times the root of Σ.
     """
-    rows = _fitted_rows(folder, wide, len(words))
-    flipped = csr_array(
-        (rows.weights, rows.contexts.view(np.int32), rows.offsets.astype(np.int32)), (len(rows), width)
-    ).tocsc()
-    columns = Rows(flipped.indptr.astype(np.int64), flipped.indices.astype(np.uint32), flipped.data)
-    del flipped
+    rows, row_scales = _fitted_rows(folder, wide, len(words))
+    columns = _transposed(rows, width)
     # The sums of a threaded BLAS depend on its number of threads.
     with one_blas_thread():
-        basis = times(columns, _random_start(words), threads)
-        basis = times(columns, _rotated(times(rows, in_bytes(basis), threads), 1, threads), threads)
-        whole, scales = _rotated(basis, 1.5, threads)
-    center = unit_rows(times(rows, (whole, scales), threads)).sum(axis=0) / max(len(rows), 1)
-    return {"basis": whole, "scales": scales, "center": center}
+        basis = _rounded(times(columns, (_random_start(words), row_scales), threads), in_bytes, threads)
+        whole, scales = _rotated(times(rows, basis, threads) * row_scales[:, None], 1, in_bytes, threads)
+        basis = _rotated(times(columns, (whole, scales * row_scales), threads), 1.5, coarsely, threads)
+    center = unit_rows(times(rows, basis, threads)).sum(axis=0) / max(len(rows), 1)
+    return {"basis": basis[0], "scales": basis[1], "center": center}
 
 
 def project_block(folder: Path, files: tuple[StoredFile, StoredFile]) -> Receipt:
     rows, space = Rows.load(Arrays(folder, files[0]), "rows"), Arrays(folder, files[1])
     parts = [
-        topic_vectors(times(rows.span(*span), (space["basis"], space["scales"])), space["center"])
+        topic_vectors(times(rows.span(*span), (space["basis"], space["scales"])), space["center"], coarsely)
         for span in blocks(np.ones(len(rows), np.int64), _ROWS_AT_ONCE)
     ]
     return Receipt({"topics": write_arrays(folder, "topics", join_arrays(parts), scratch=True)})

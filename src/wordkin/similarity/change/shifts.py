@@ -127,7 +127,7 @@ class Parts:
     def _topics(self) -> Array:
         """By rank, a word's topic times its weight, and last the weight. A row of zeros ends the table."""
         count = min(self.thesaurus.terms.word_rows, _CONTEXT_WORDS)
-        topics = self.thesaurus.arrays("topics")["topics"][:count]
+        topics = self.thesaurus.arrays("topics").lazy("topics")[:count]
         axes = np.sort(
             np.argsort(np.square(topics[:2000], dtype=np.int32).sum(axis=0), kind="stable")[-_AXES:]
         )

@@ -15,14 +15,14 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.fuzz import ratio
 
-from wordkin.arrays import Array, joined
+from wordkin.arrays import Array
 from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.words import without_accents
-from wordkin.matching.postings import positions_of
 from wordkin.matching.where import Selection
 from wordkin.similarity.kinds.abbreviations import Abbreviations
+from wordkin.stopping import checkpoint
 from wordkin.storage.strings import SearchableStrings, Strings
 
 _REACH = 10  # words on each side of a parenthesis
@@ -30,7 +30,7 @@ _LONGEST_SHORT_FORM = 10  # letters
 _LONGEST_PLAIN_FORM = 6  # letters of a short form that has no inner capital
 _LONGEST_LINK = 3  # letters of a word such as "of", which initials may pass over
 _LEAST_SAVING = 4  # letters
-_USES_SAMPLED, _SAMPLED_REACH = 30, 1_000_000  # from so many words on each side of a definition
+_WORDS_AT_ONCE = 1 << 20
 _DISTINCTIVE = 1 / 4  # of the uses of a short form's word
 _SAME_MEANING = 85  # percent of the letters of two long forms
 _USUAL = 2 / 3  # of the definitions of a short form
@@ -49,6 +49,7 @@ _GAP_SIGNS = {
 }
 _IN_SHORT_FORM, _IN_LONG_FORM = "-.", "- ,"
 _AFTER_SHORT_FORM = (")", ",", ";")  # as in "(WAL, see below)"
+_CLOSED_IN_TIME = re.compile(rf".{{{_REACH + 1}}}(?:[-.]*[),;]|[- ,]*\))")  # by a short form, or a long one
 
 
 @lru_cache(1 << 14)
@@ -57,6 +58,7 @@ def _sign(gap: str) -> str:
     return next((sign for sign, pattern in _GAP_SIGNS.items() if pattern.fullmatch(gap)), "#")
 
 
+@lru_cache(1 << 16)
 def _looks_short(word: str) -> bool:
     """Whether a word is written as abbreviations are: "WAL", "GiST", the U of "U.S.", or "km"."""
     if word.islower():
@@ -64,7 +66,7 @@ def _looks_short(word: str) -> bool:
     return word.isupper() or not (word.istitle() or word.lower() == word)
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 16)
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, without_accents(text).lower()))
 
@@ -195,10 +197,13 @@ def _definitions(index: Index, number: int, selection: Selection | None) -> Iter
     positions = positions[(_signs(index, positions) == "(") & (positions + 1 < index.words)]
     sides = _spellings(index, positions), _spellings(index, positions + 1), _signs(index, positions + 1)
     kept = np.fromiter(map(_may_define, *(side.tolist() for side in sides)), bool, len(positions))
-    firsts, width = positions[kept] - _REACH, 2 * _REACH + 1
-    around = (firsts[:, None] + np.arange(width)).ravel()
-    passages = _spellings(index, around).reshape(-1, width), _signs(index, around).view(f"U{width}")
-    for first, words, signs in zip(*(column.tolist() for column in (firsts, *passages)), strict=True):
+    around = positions[kept, None] + np.arange(-_REACH, _REACH + 1)
+    layouts = _signs(index, around.ravel()).view(f"U{around.shape[1]}")
+    closed = np.fromiter(map(_CLOSED_IN_TIME.match, layouts.tolist()), bool, len(layouts))
+    passages = _spellings(index, around[closed].ravel()).reshape(-1, around.shape[1]), layouts[closed]
+    for first, words, signs in zip(
+        *(column.tolist() for column in (around[closed, 0], *passages)), strict=True
+    ):
         if found := _definition(words, signs):
             short, long = (range(first + side.start, first + side.stop) for side in found)
             yield _Definition(short, long, words[found[0].start])
@@ -211,20 +216,34 @@ def _terms(index: Index, spans: list[range], unit: str) -> list[str]:
     return [" ".join(islice(words, len(span))) for span in spans]
 
 
+def _spelling_counts(segment: Segment, spellings: Array) -> Array:
+    by_piece = np.zeros(len(segment.piece_spellings), np.int64)
+    for start in range(0, segment.words, _WORDS_AT_ONCE):
+        by_piece += np.bincount(segment.pieces(slice(start, start + _WORDS_AT_ONCE)), minlength=len(by_piece))
+    return np.bincount(segment.piece_spellings, by_piece, len(segment.spellings))[spellings]
+
+
+def _shares_written_short(index: Index, terms: Array) -> Array:
+    """Return the share of each term's uses that are written as an abbreviation."""
+    vocabulary = index.vocabulary("form")
+    wanted, short_uses = np.zeros(len(vocabulary), bool), np.zeros(len(vocabulary))
+    wanted[terms] = True
+    for number in range(len(index.manifest.segments) if len(terms) else 0):
+        checkpoint()
+        segment = index.segment(number)
+        owners = vocabulary.of_segment(number)[segment.spelling_terms("form")]
+        spellings = np.flatnonzero(wanted[owners])
+        short = spellings[np.fromiter(map(_looks_short, segment.spellings.take(spellings).tolist()), bool)]
+        np.add.at(short_uses, owners[short], _spelling_counts(segment, short))
+    return short_uses[terms] / vocabulary.frequencies[terms]
+
+
 def _distinctive(index: Index, definitions: list[_Definition]) -> list[bool]:
     """For each short form, whether its word is often written as an abbreviation. "WHO" is mostly "who"."""
     terms = index.terms_at(np.array([found.short.start for found in definitions], np.int64), "form")
-    samples = []
-    for term, found in zip(terms.tolist(), definitions, strict=True):
-        bounds = found.short.start - _SAMPLED_REACH, found.short.start + _SAMPLED_REACH
-        uses = positions_of(index, "form", [term], *bounds)
-        uses = uses[slice(*uses.searchsorted(bounds))]
-        samples.append(uses[:: 1 + len(uses) // _USES_SAMPLED])
-    spellings = iter(_spellings(index, joined(samples)))
-    counts = (sum(map(_looks_short, islice(spellings, len(sample)))) for sample in samples)
     return [
-        count >= _DISTINCTIVE * len(sample) or len(found.short) > 1 or not _looks_short(found.spelling)
-        for count, sample, found in zip(counts, samples, definitions, strict=True)
+        share >= _DISTINCTIVE or len(found.short) > 1 or not _looks_short(found.spelling)
+        for share, found in zip(_shares_written_short(index, terms).tolist(), definitions, strict=True)
     ]
 
 

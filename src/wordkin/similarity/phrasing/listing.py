@@ -58,7 +58,7 @@ def phrases(scope: Scope, options: PhrasesOptions) -> Phrases:
     index = scope.index
     unit, lexicon = index.unit(options.unit), _stored_lexicon(scope, index.unit(options.unit))
     if lexicon is None:
-        lexicon, _ = take_census(index, scope.selection, unit, 1, query_threads())
+        lexicon = take_census(index, scope.selection, unit, 1, query_threads()).lexicon
     counts, documents, scores = (lexicon.arrays[key] for key in ("counts", "documents", "scores"))
     kept = np.flatnonzero(counts >= options.min_count)
     listed = tuple(

@@ -46,7 +46,7 @@ class Space:
 
     def __init__(self, thesaurus: Thesaurus) -> None:
         arrays = thesaurus.arrays("topics")
-        self.topics, self.lengths = arrays["topics"], arrays["lengths"]
+        self.topics, self.lengths = arrays.lazy("topics"), arrays["lengths"]
         self._common = self.topics[: min(COMMON_WORDS, thesaurus.terms.word_rows)].astype(np.float32)
         surveyed = self._common[:_ROWS_SURVEYED]
         shares = self.lengths[: len(surveyed)] ** -2 / max(len(surveyed), 1)
@@ -63,7 +63,7 @@ class Space:
         columns, products = whole.T.astype(np.float32), np.empty((len(rows), len(whole)), np.float32)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             part = slice(start, start + _ROWS_AT_ONCE)
-            products[part] = self.topics.take(rows[part], axis=0).astype(np.float32) @ columns
+            products[part] = self.topics.take(rows[part]).astype(np.float32) @ columns
         return products * scales / self.lengths[rows, None]
 
     def common_products(self, directions: Array) -> Array:
@@ -80,7 +80,7 @@ class Space:
         scaled = (weights / self.lengths[rows]).astype(np.float32)[:, None]
         for start in range(0, len(rows), _USES_AT_ONCE):
             part = slice(start, start + _USES_AT_ONCE)
-            np.matmul(scaled[part], self.topics.take(rows[part], axis=0).astype(np.float32), out=sums[part])
+            np.matmul(scaled[part], self.topics.take(rows[part]).astype(np.float32), out=sums[part])
         return sums[:, 0] * self._scales
 
 
