@@ -12,6 +12,7 @@ from wordkin.cli.main import main
 from wordkin.corpus.keeping import Edit, edit_entry, undo
 from wordkin.matching.matches import Matches
 from wordkin.options.senses import SenseSource
+from wordkin.similarity.senses.inventory import sense_number
 
 NAMES = {"0": "bird", "1": "machine"}
 
@@ -78,6 +79,8 @@ def test_a_sense_goes_by_its_name_in_every_query(own):
     assert own.changes("crane", where="topic=1", sense="machine").parts[1].count == 0
     with pytest.raises(wordkin.WordkinError, match=r"no sense 'fish'\. They are: bird, machine"):
         own.concordance("crane", sense="fish")
+    with pytest.raises(wordkin.WordkinError, match="They are: 1, in names"):
+        sense_number([None, "in names"], 3, "crane")
 
 
 def test_a_labelled_line_never_moves_even_against_its_context(own):

@@ -38,7 +38,7 @@ def sense_number(names: Sequence[str | None], sense: int | str, term: str) -> in
     if wanted.isdecimal() and len(wanted) < 4 and 0 < int(wanted) <= len(names):
         return int(wanted)
     if any(names):
-        advice = f"They are: {', '.join(map(str, names))}."
+        advice = f"They are: {', '.join(name or str(number) for number, name in enumerate(names, 1))}."
     elif wanted.isdecimal():
         advice = "List them with: wordkin senses INDEX TERM"
     else:
