@@ -61,10 +61,10 @@ def test_examples_are_at_hand_and_a_pattern_s_error_is_shown_at_its_place(page):
 
 def test_a_filter_outlives_a_context_s_lines_and_whole_corpus_counts_are_labelled(page):
     page.goto("/compare?first=hot&second=warm&where=year<1903")
-    expect(page.locator(".lead")).to_contain_text("from the whole corpus, not from the filtered documents")
+    expect(page.locator(".lead")).to_contain_text("from the whole corpus, not from the filtered text")
     follow_count(page, page.locator(".contexts td a.first").first)
     page.locator("h1 a.first").click()
-    expect(page.locator(".lead")).to_contain_text("in 3 chosen documents")
+    expect(page.locator(".lead")).to_contain_text("in the chosen text, from 3 documents")
     page.get_by_role("link", name="wordkin").click()
     expect(page.locator(".lead")).to_contain_text("The whole corpus, without the filters")
 

@@ -54,6 +54,9 @@ def test_keywords_are_found_against_a_picked_file_and_a_faulty_list_is_not_lost(
     paste(page, "Frequency list", faulty := "she 12\ntea 0.5")
     expect(page.get_by_role("dialog")).to_contain_text("Pasted list, line 2 has '0.5' for a count")
     expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(faulty)
+    path.write_bytes(bytes(MAX_LIST_BYTES + 1))
+    page.get_by_label("Or pick").set_input_files(path)
+    expect(page.get_by_role("dialog")).to_contain_text(f"limit of {MAX_LIST_BYTES >> 20} MiB")
     picked = {"name": f"{MARKUP}.csv", "mimeType": "text/csv", "buffer": COUNTS}
     page.get_by_label("Or pick").set_input_files(picked)
     expect(first_column(page)).to_have_text([keyword.term for keyword in expected])

@@ -40,7 +40,7 @@ declare namespace Api {
   interface ThesaurusSettings { where: string[]; contexts: string }
   interface Term { term: string; pos: Tag }
 
-  interface Field { name: string; type: string; total: number; range: [number, number] | null }
+  interface Field { name: string; type: string; total: number; range: [number, number] | null; parts: string[] }
   interface Corpus extends Size {
     name: string; terms: number; unit: string; tagged: boolean; fields: Field[]; starters: string[]; duplicate_count: number;
     thesaurus: object | null; thesaurus_stale: boolean; thesaurus_name: string | null; thesauri: string[];

@@ -2,6 +2,8 @@
 
 import { address, parameter } from "./address.js";
 
+const MOST_LIST_MIB = 8;
+
 let ofView = new AbortController();
 let running = 0;
 
@@ -105,7 +107,9 @@ function post(route, body) {
 }
 
 /** @param {Api.ListOption} option @param {File} file @returns {Promise<{ token: string, words: number }>} */
-export function postList(option, file) {
+export async function postList(option, file) {
+  // The server refuses it too, but a browser sends the whole file before it reads that answer.
+  if (file.size > MOST_LIST_MIB * 2 ** 20) throw new Error(`The list is over the limit of ${MOST_LIST_MIB} MiB. Keep its commonest words.`);
   return request(address("/api/lists", { option, file: file.name }), { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file });
 }
 

@@ -22,7 +22,7 @@ export function corpusTitle(corpus, scope) {
 function fieldsSection({ fields, documents }, by) {
   /** @param {string} name @param {string} text */
   const link = (name, text) => h("a", { href: here({ by: name, bin: null, top: null }), "aria-current": name === by && "true" }, h("bdi", null, text));
-  const rows = fields.map(({ name, type, total }) => row(link(name, name), type, number(total)));
+  const rows = fields.map(({ name, type, total, parts }) => row([link(name, name), parts.length > 0 && h("bdi.tag", null, `of ${parts.map((part) => `<${part}>`).join(", ")}`)], type, number(total)));
   return h(
     "section.fields", null,
     heading("Fields"),

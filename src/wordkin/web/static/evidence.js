@@ -3,7 +3,7 @@
 import { conditions, view } from "./address.js";
 import { get, latestOnly } from "./api.js";
 import { keyHints } from "./deciding.js";
-import { controlOf, counted, fill, h, note, number, rounded, targetOf, word } from "./dom.js";
+import { controlOf, counted, fill, forPage, h, note, number, rounded, targetOf, word } from "./dom.js";
 
 export const HINT = "Opposites and siblings often stand side by side (hot and cold, red or green). Synonyms do so less.";
 
@@ -37,7 +37,7 @@ export function evidenceDock() {
     panel.classList.add("waiting");
     await new Promise((resolve) => setTimeout(resolve, 80)); // rows that are only passed over ask nothing
     if (pair !== wanted) return;
-    const content = await sideBySide(pair, 3, ask).catch((error) => note(error.message));
+    const content = await sideBySide(pair, 3, ask).catch((error) => note(forPage(error.message)));
     if (pair === wanted) fill(panel, content).classList.remove("waiting");
   }
 

@@ -1,4 +1,4 @@
-// Conditions on the documents' metadata.
+// Conditions on the fields of documents and of their parts.
 
 import { conditions, go, here } from "./address.js";
 import { latestOnly } from "./api.js";
@@ -84,7 +84,7 @@ export function offerFilters(corpus) {
   toggle.hidden = !corpus.fields.length;
   toggle.onclick = () => {
     setOpen(Boolean(panel.hidden));
-    fill(panel, h("span", null, "Only documents whose"), conditionForm(corpus, "where", conditions(), "Apply"));
+    fill(panel, h("span", null, "Only text whose"), conditionForm(corpus, "where", conditions(), "Apply"));
     panel.querySelector("select")?.focus();
   };
   panel.onkeydown = toggle.onkeydown = (event) => {

@@ -5,10 +5,11 @@ import { counted, fill, h, menu, meter, number, rate, row, table } from "./dom.j
 
 /** @template Value @typedef {(group: Api.Group) => Value} Of */
 
-const DOCUMENTS = { name: "id", type: "text", total: 0, range: null };
+const DOCUMENTS = { name: "id", type: "text", total: 0, range: null, parts: [] };
 const BINS = [1, 2, 5, 10, 20, 25, 50];
 const [USUAL_COLUMNS, MOST_COLUMNS, MOST_TICKS, MOST_PARTS] = [30, 300, 7, 30];
 const TIME = /year|date|time|decade|period|jahr|année|año|anno/i;
+const SPEAKER = /^(who|speaker(_?(id|name))?|party)$/i;
 
 /** @param {Api.Field} field */
 const breadth = ({ range }) => (range ? range[1] - range[0] : 0);
@@ -19,12 +20,18 @@ function binsOf(field) {
   return [...sizes].filter((size) => breadth(field) / size >= 2 && breadth(field) / size < MOST_COLUMNS);
 }
 
+/** The fields that tell some text from other text, with those that say who speaks first. @param {Api.Corpus} corpus */
+export const tellingFields = ({ fields }) => fields.filter(({ total }) => total > 1).sort((a, b) => Number(SPEAKER.test(b.name)) - Number(SPEAKER.test(a.name)));
+/** Whether a corpus can be cut in two: by its documents, or by their speeches or sections. @param {Api.Corpus} corpus */
+export const isDivisible = (corpus) => corpus.documents > 1 || tellingFields(corpus).some(({ parts }) => parts.length);
+
 /** Time first, then a field that has a handful of values. @param {Api.Corpus} corpus */
-export function usualField({ fields, documents }) {
+export function usualField(corpus) {
+  const fields = tellingFields(corpus);
   /** @param {Api.Field} field */
   const timed = (field) => binsOf(field).length && (field.type === "date" || TIME.test(field.name));
   /** @param {Api.Field} field */
-  const grouping = (field) => field.total > 1 && field.total <= documents / 2;
+  const grouping = (field) => (field.parts.length ? SPEAKER.test(field.name) || field.total <= MOST_PARTS : field.total <= corpus.documents / 2);
   return fields.find(timed) ?? fields.find(grouping) ?? DOCUMENTS;
 }
 

@@ -16,10 +16,16 @@ function keywordLists(corpus, showSizes) {
   const listed = Boolean(parameter("reference_list"));
   const asked = { ...askedParts(), length, ...parameters("pos", "measure", "stop_list", "reference_list"), top: whole("top") || FEW };
 
+  const first = get("keywords", asked);
+  /** A failure of both sides is shown once. @param {Error} error */
+  const unlessSaid = (error) => first.then(() => Promise.reject(error), () => null);
+
   /** @param {number} side */
   function list(side) {
     const query = side ? { ...asked, reverse: true } : asked;
-    const content = get("keywords", query).then((result) => {
+    const answer = side ? get("keywords", query) : first;
+    const content = answer.then(async (result) => {
+      const said = side ? (await first.catch(() => null))?.warnings : null;
       if (!side) showSizes(sizeOf(result.scope), result.against ? sizeOf(result.against) : counted(result.sizes[1], "word"));
       const { unit } = result.provenance.settings; // a list of forms is compared by form
       /** @param {Api.Keyword} keyword */
@@ -35,14 +41,14 @@ function keywordLists(corpus, showSizes) {
         );
       };
       return [
-        warnings(result.warnings),
+        warnings(result.warnings.filter((text) => !said?.includes(text))),
         result.keywords.length ? h("div.scrolling", null, table(["Keyword", "Score", "Log ratio", "Docs", "Here", listed ? "In the list" : "There"], result.keywords.map(cells))) : note("Nothing is commoner here."),
         note(`Score: ${result.measure}.`),
         asked.top < MANY && result.keywords.length === asked.top && showMore(here({ top: MANY })),
       ];
     });
     const name = ["Typical of ", partName(side)];
-    return h(`section.keywords.${SIDES[side]}-part`, null, heading(name, csvLink(csv("keywords", query))), pending(h("div"), "Counting both parts", content));
+    return h(`section.keywords.${SIDES[side]}-part`, null, heading(name, csvLink(csv("keywords", query))), pending(h("div"), "Counting both parts", side ? content.catch(unlessSaid) : content));
   }
 
   return [

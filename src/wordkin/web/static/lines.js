@@ -5,6 +5,7 @@ import { csv, get } from "./api.js";
 import { span } from "./chart.js";
 import { checkbox, counted, csvLink, direction, fill, h, heading, lead, menu, note, number, pending, relationName, senseTag, sizeOf, targetOf, title, warnings, word } from "./dom.js";
 import { inWords } from "./filters.js";
+import { tellingFields } from "./groups.js";
 import { pager } from "./paging.js";
 import { passage, placeOf, widthFor } from "./passage.js";
 import { termForm, termTabs } from "./search.js";
@@ -95,7 +96,7 @@ function lineItem(line, place, dir) {
 /** @param {Api.Corpus} corpus */
 function chosenColumns(corpus) {
   const chosen = repeated("fields");
-  return chosen.length ? chosen.filter((name) => name !== NO_COLUMNS) : corpus.fields.filter(({ total }) => total > 1).slice(0, USUAL_COLUMNS).map(({ name }) => name);
+  return chosen.length ? chosen.filter((name) => name !== NO_COLUMNS) : tellingFields(corpus).slice(0, USUAL_COLUMNS).map(({ name }) => name);
 }
 
 /** A box that narrows lines to those with a term nearby, or the chip that removes it. @param {Page.Values} [more] */
@@ -129,7 +130,7 @@ function toolbar(corpus, columns) {
 
 /** @param {Api.Scope} scope */
 function scopeLine(scope) {
-  if (parameter("rest")) return lead("All the documents outside the filters: ", sizeOf(scope));
+  if (parameter("rest")) return lead("All the text outside the filters: ", sizeOf(scope));
   const resting = parameter("among") && conditions().some((condition) => !scope.where.includes(condition));
   if (!scope.where.length && !resting) return null;
   return lead(

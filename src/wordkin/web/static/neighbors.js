@@ -24,8 +24,8 @@ export const CONFIDENCE = "Confidence is the chance that a thesaurus would list 
  */
 export function thesaurusScope({ where }, { thesaurus_stale: stale }) {
   if (!where.length && !conditions().length && !stale) return null;
-  const documents = where.length ? `the documents whose ${inWords(where)}` : "the whole corpus";
-  return `${documents}${stale ? " as it was before the latest additions" : ""}${conditions().length ? ", not from the filtered documents" : ""}`;
+  const documents = where.length ? `the text whose ${inWords(where)}` : "the whole corpus";
+  return `${documents}${stale ? " as it was before the latest additions" : ""}${conditions().length ? ", not from the filtered text" : ""}`;
 }
 
 /** @param {Api.Entry} entry @param {number} top @param {Api.Corpus} corpus */

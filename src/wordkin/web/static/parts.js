@@ -4,6 +4,7 @@ import { conditions, parameter, repeated, view } from "./address.js";
 import { corpusTitle } from "./corpus.js";
 import { fill, h, heading, note, number } from "./dom.js";
 import { chips, conditionForm, inWords } from "./filters.js";
+import { isDivisible } from "./groups.js";
 import { listControl } from "./sent-list.js";
 
 export const SIDES = ["first", "second"];
@@ -37,7 +38,7 @@ export function partCount(side, count, lines) {
 export function partsPage(corpus, compare, { takesList = false } = {}) {
   const list = takesList && listControl("reference_list", { clearing: { against: null, length: null, pos: null } });
   const listed = takesList && Boolean(parameter("reference_list"));
-  if (corpus.documents < 2 && !listed) return [corpusTitle(corpus), note("The corpus is one document, so it has no parts to compare."), list];
+  if (!isDivisible(corpus) && !listed) return [corpusTitle(corpus), note("The corpus is one document, so it has no parts to compare."), list];
   const sizes = SIDES.map(() => h("span.quiet"));
   /** @param {number} side @param {string} label @param {Page.Content} content */
   const part = (side, label, content) => h("section.part", { "aria-label": label }, heading(h(`span.${SIDES[side]}`, null, label), sizes[side]), content);
@@ -47,8 +48,8 @@ export function partsPage(corpus, compare, { takesList = false } = {}) {
     corpusTitle(corpus),
     h(
       "div.columns.parts", null,
-      part(0, "First part", chooser("where", listed ? "The whole corpus, unless you choose some documents." : "Choose its documents by a field, such as a period or an author.")),
-      part(1, "Second part", listed ? list : [chooser("against", "All the other documents, unless you choose some."), list && h("div.toolbar", null, h("span.quiet", null, "Or compare with another corpus:"), list)]),
+      part(0, "First part", chooser("where", listed ? "The whole corpus, unless you choose a part." : "Choose its text by a field, such as a period, an author or a speaker.")),
+      part(1, "Second part", listed ? list : [chooser("against", "All the other text, unless you choose some."), list && h("div.toolbar", null, h("span.quiet", null, "Or compare with another corpus:"), list)]),
     ),
     (listed || conditions().length > 0) && compare((...texts) => texts.map((text, side) => fill(sizes[side], text))),
   ];

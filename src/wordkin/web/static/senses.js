@@ -37,7 +37,7 @@ function senseItem({ term, pos }, found, linked) {
     h(
       "p.share", null,
       meter(share), `${percent(share)} · `,
-      count ? h("a", { href: view("/lines", { term, pos, sense }) }, counted(count, "line")) : "no line in the chosen documents",
+      count ? h("a", { href: view("/lines", { term, pos, sense }) }, counted(count, "line")) : "no line in the chosen text",
       linked && count > 0 && [" · ", h("a", { href: here({ sense, top: null }) }, "entry of this sense")],
     ),
   );

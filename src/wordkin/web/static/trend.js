@@ -62,7 +62,7 @@ export async function frequencyView(corpus) {
     h("div.headword", null, title(name, lead(`${counted(result.total, "occurrence")} · searched: ${sizeOf(result.scope)}`), h("div.tab-rows", null, termTabs({ term: terms[0], ...more }), readingTabs({ term: terms[0], pos: more.pos, readings }))), addForm(terms)),
     warnings(result.warnings),
     h("div.toolbar", null, fieldMenu, binMenu, splitMenu, checkbox("Where it occurs", dispersed, (dispersion) => change({ dispersion })), csvLink(csv("frequencies", query))),
-    dispersed && terms.map((term) => dispersionSection(term, more, conditions())),
+    dispersed && terms.map((term) => dispersionSection(term, more, conditions(), result.warnings)),
     h("div.multiples", null, terms.map(section)),
     asked.top != null && asked.top < MANY && result.rows.length === asked.top * terms.length && showMore(here({ top: MANY })),
   ];

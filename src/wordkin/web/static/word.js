@@ -4,6 +4,7 @@ import { conditions, go, here, parameters, view, whole } from "./address.js";
 import { get } from "./api.js";
 import { collocatesSection } from "./collocates.js";
 import { counted, h, lead, rate, senseTag, showMore, tag, title, warnings, word } from "./dom.js";
+import { isDivisible } from "./groups.js";
 import { matchedSection } from "./lists.js";
 import { neighborsSection } from "./neighbors.js";
 import { readingTabs, termForm, termTabs } from "./search.js";
@@ -32,7 +33,7 @@ export async function wordView(corpus) {
         lead(
           h("a", { href: view("/lines", { term, pos, sense }) }, counted(frequency, "occurrence")),
           ` · ${rate((1e6 * frequency) / collocates.scope.words)} per million words`,
-          conditions().length > 0 && ` in ${counted(collocates.scope.documents, "chosen document")}`,
+          conditions().length > 0 && ` in the chosen text, from ${counted(collocates.scope.documents, "document")}`,
           corpus.unit === "lemma" && " · counted by lemma",
         ),
         h("div.tab-rows", null, termTabs(page), readingTabs(page)),
@@ -42,7 +43,7 @@ export async function wordView(corpus) {
     warnings([...page.warnings, ...collocates.warnings]),
     h(
       "div.entry", null,
-      h("div.usage", null, several ? matchedSection(page) : sensesSection(page, sense), corpus.documents > 1 && trendSection(page, corpus), collocatesSection(page)),
+      h("div.usage", null, several ? matchedSection(page) : sensesSection(page, sense), isDivisible(corpus) && trendSection(page, corpus), collocatesSection(page)),
       neighborsSection(page, top, corpus),
     ),
     top < MANY && full && showMore(here({ top: MANY })),
