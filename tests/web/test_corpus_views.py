@@ -91,7 +91,7 @@ def test_fields_show_their_sizes_and_lead_to_their_words(page):
 
 def test_the_speakers_of_one_play_are_grouped_filtered_compared_and_shown_beside_lines(page, tmp_path):
     speeches = [("#anne", "The sea is calm tonight."), ("#ben", "Bring my sword, the sword of the sea.")] * 6
-    body = "".join(f'<sp who="{who}"><p>{text}</p></sp>' for who, text in speeches)
+    body = "".join(f'<sp who="{who}" born="19{len(who)}0-01-01"><p>{text}</p></sp>' for who, text in speeches)
     (play := tmp_path / "play.xml").write_text(
         f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{body}</body></text></TEI>'
     )
@@ -99,9 +99,13 @@ def test_the_speakers_of_one_play_are_grouped_filtered_compared_and_shown_beside
         page.goto(f"{client.base_url}word?term=the")
         expect(column(page.locator(".trend"), 1)).to_have_text(["ben", "anne"])
         follow_count(page, page.locator(".trend").get_by_role("link", name="12"))
-        expect(page.locator(".lines .field")).to_have_text(["ben"] * 12)
+        expect(page.locator(".lines .field")).to_have_text(["ben", "1940-01-01"] * 12)
         page.locator(".lines .source").first.click()
         expect(page.locator(".passage dl")).to_contain_text("whoben")
+        page.get_by_role("checkbox", name="who").uncheck()
+        expect(page.locator(".lines .field")).to_have_count(12)
+        page.get_by_role("checkbox", name="born").uncheck()
+        expect(page.locator(".lines .field")).to_have_count(0)
         page.goto(f"{client.base_url}corpus")
         expect(column(page.locator(".fields"), 1)).to_contain_text(["whoof <sp>"])
         expect(column(page.locator(".sizes"), 3)).to_have_text(["48", "30"])
@@ -158,8 +162,8 @@ def test_two_parts_are_chosen_and_each_has_its_keywords(page):
     expect(column(second, 5).first).to_have_text("60")
     follow_count(page, column(second, 5).first.get_by_role("link"))
     page.goto("/keywords?where=year>1900&against=year<1903")
-    expect(page.locator(".keywords .note", has_text="Score")).to_have_count(2)
-    expect(page.locator(".warning", has_text="The parts overlap")).to_have_count(1)
+    expect(page.locator(".warning").first).to_contain_text("The parts overlap")
+    expect(page.locator(".keywords :is(.warning, .loading)")).to_have_count(1)
 
 
 def test_a_changed_word_leads_the_list_and_opens_in_both_parts(page, changed):

@@ -20,8 +20,10 @@ function binsOf(field) {
   return [...sizes].filter((size) => breadth(field) / size >= 2 && breadth(field) / size < MOST_COLUMNS);
 }
 
-/** The fields that tell some text from other text, with those that say who speaks first. @param {Api.Corpus} corpus */
-export const tellingFields = ({ fields }) => fields.filter(({ total }) => total > 1).sort((a, b) => Number(SPEAKER.test(b.name)) - Number(SPEAKER.test(a.name)));
+/** Who speaks comes first, then the documents' own fields. @param {Api.Field} field */
+const precedence = ({ name, parts }) => (SPEAKER.test(name) ? 0 : parts.length ? 2 : 1);
+/** The fields that tell some text from other text. @param {Api.Corpus} corpus */
+export const tellingFields = ({ fields }) => fields.filter(({ total }) => total > 1).sort((a, b) => precedence(a) - precedence(b));
 /** Whether a corpus can be cut in two: by its documents, or by their speeches or sections. @param {Api.Corpus} corpus */
 export const isDivisible = (corpus) => corpus.documents > 1 || tellingFields(corpus).some(({ parts }) => parts.length);
 
@@ -29,7 +31,7 @@ export const isDivisible = (corpus) => corpus.documents > 1 || tellingFields(cor
 export function usualField(corpus) {
   const fields = tellingFields(corpus);
   /** @param {Api.Field} field */
-  const timed = (field) => binsOf(field).length && (field.type === "date" || TIME.test(field.name));
+  const timed = (field) => binsOf(field).length && (TIME.test(field.name) || (field.type === "date" && !field.parts.length)); // not a speaker's birth
   /** @param {Api.Field} field */
   const grouping = (field) => (field.parts.length ? SPEAKER.test(field.name) || field.total <= MOST_PARTS : field.total <= corpus.documents / 2);
   return fields.find(timed) ?? fields.find(grouping) ?? DOCUMENTS;

@@ -75,8 +75,8 @@ export function passageOpener(line, opened) {
   return [source, setOpen];
 }
 
-/** @param {Api.Line} line @param {number} place @param {string} dir */
-function lineItem(line, place, dir) {
+/** @param {Api.Line} line @param {number} place @param {string} dir @param {string[]} columns */
+function lineItem(line, place, dir, columns) {
   const [opened, key] = [h("div.opened"), String(whole("offset") + place + 1)];
   const [source, setOpen] = passageOpener(line, opened);
 
@@ -89,7 +89,7 @@ function lineItem(line, place, dir) {
   }
 
   if (repeated("open").includes(key)) setOpen(true);
-  const fields = Object.entries(line.fields).map(([name, value]) => h("bdi.field", { title: `${name}: ${value}` }, value));
+  const fields = columns.map((name) => h("bdi.field", { title: `${name}: ${line.fields[name]}` }, line.fields[name]));
   return h("li", { "data-row": true, onclick }, h("div.line", { dir }, lineText(line)), source, fields, opened);
 }
 
@@ -164,7 +164,7 @@ export async function linesView(corpus) {
       "section", null,
       heading(range + counted(total, "line"), total > 0 && csvLink(download, capped ? `CSV of ${number(MOST_CSV_ROWS)} from here` : "CSV")),
       total ? toolbar(corpus, columns) : note("There is no such line. Remove a filter, or go back and choose another count."),
-      h(asked.context || farApart ? "ol.lines" : "ol.lines.aligned.clipped", { "--sources": columns.length + 1 }, lines.map((line, place) => lineItem(line, place, dir))),
+      h(asked.context || farApart ? "ol.lines" : "ol.lines.aligned.clipped", { "--sources": columns.length + 1 }, lines.map((line, place) => lineItem(line, place, dir, columns))),
       pager(offset, PAGE, total),
     ),
   ];
