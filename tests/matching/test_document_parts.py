@@ -10,6 +10,8 @@ import pytest
 import wordkin
 from wordkin.errors import WordkinError
 from wordkin.reading import limits
+from wordkin.reading.formats.structure_tags import ParsedTags
+from wordkin.storage.columns import Column
 
 VALUES = {"who": ["ann", "bob", "cy"], "type": ["x", "y"], "n": ["1", "2", "10"]}
 CONDITIONS = {
@@ -220,6 +222,23 @@ def test_tags_that_are_unclosed_stray_crossing_or_named_alike(tmp_path):
     assert corpus.concordance("d").lines[0].fields == {"who": "B & B"}
     dropped = wordkin.index(path, tmp_path / "dropped", drop_field=["u.id", "page"])
     assert dropped.info().fields == ("folder", "genre", "who")
+
+
+def test_attributes_are_decoded_however_they_are_written():
+    draw, values = random.Random(0), ["", "a", " a", "a\u00a0", "é=1", "a&lt;b", "#1", "x y"]
+    for _ in range(50):
+        tags, expected = [], []
+        for _ in range(draw.randint(1, 4)):
+            pairs = [
+                (draw.choice(["n", "xml:id", "a:b"]), draw.choice(values)) for _ in range(draw.randrange(4))
+            ]
+            shapes = [draw.choice([' {}="{}"', "\t{} = '{}'", ' {} ="{}"']).format(*pair) for pair in pairs]
+            tags.append(f"<P{''.join(shapes)}>")
+            cells = [(name.removeprefix("xml:"), value.strip().replace("&lt;", "<")) for name, value in pairs]
+            expected.append([f"{name}\0{value}" for name, value in cells if value])
+        names, counts, cells = ParsedTags.of(Column.of(tags))
+        assert (names.values.tolist(), counts.tolist()) == (["p"], list(map(len, expected)))
+        assert cells.values.take(cells.ids).tolist() == [cell for own in expected for cell in own]
 
 
 def test_deep_nesting_is_refused(tmp_path):

@@ -12,11 +12,12 @@ from wordkin.reading.formats.fast_paths import IrregularError
 from wordkin.reading.notes import Notes
 
 FORMS = ["a", "Dog", "é", "_", "-", ".", "?!", "”", ")", "SpaceAfter=No", "a b", "。", "&amp;", "<", "#"]
+FORMS += ["<a> b>", "< s>"]
 COMMENTS = ["# newdoc", "#newdoc id = x", "# newpar", "# meta::a = 1", "# newdoc b = 2", "# text = a", "#"]
 TAGS = [
     "<s>", "</s>", '<s n="1">', "<s />", "<S>", "<g/>", "<p>", "</p>", "", " ", '<doc id="d" a="1">',
     "<text>", "</doc>", "</text>", "<hi>", "<!-- note -->", " <s>", "\u00a0",
-    '<u who="#a">', "</u>", ' <hi rend=b> ', "</hi>", "<p/>", '<pb n="2"/>',
+    '<u who="#a">', "</u>", ' <hi rend=b> ', "</hi>", "<p/>", '<pb n="2"/>', "<a-long-name-indeed n=1>",
 ]  # fmt: skip
 CELLS = [
     *FORMS,
@@ -95,7 +96,7 @@ def test_columns_give_what_lines_give(tmp_path, monkeypatch, suffix, module, mak
     def refused(*arguments):
         raise IrregularError
 
-    for seed in range(300):
+    for seed in range(320):
         draw = random.Random(seed)
         lines, options = make(draw)
         if seed % 3 == 0:

@@ -7,6 +7,7 @@ from typing import Any
 
 from wordkin.corpus.info import Info, as_flags, info_of
 from wordkin.indexing.routine_notes import REMARKS
+from wordkin.lookup.documents import DOCUMENT
 from wordkin.lookup.fields import fields_of
 from wordkin.lookup.index import Index
 from wordkin.reading.notes import ROUTINE, Notes
@@ -42,7 +43,13 @@ def _worrying(notes: Notes) -> list[str]:
 
 
 def _field_warnings(index: Index) -> list[str]:
-    return [warning for field in fields_of(index).values() for warning in field.warnings]
+    """Return the warnings on fields. Markup has many that no one asks for, so of those only ambiguities."""
+    return [
+        warning
+        for field in fields_of(index).values()
+        for warning in (field.warnings if DOCUMENT in field.source.kinds else [field.ambiguity(field.format)])
+        if warning
+    ]
 
 
 def doubts_of(index: Index, previous: Index, notes: Notes) -> list[str]:

@@ -139,12 +139,12 @@ class Documents(Ranges):
 
     @cached_property
     def fields(self) -> dict[str, FieldSource]:
-        """The fields by name. An attribute of several kinds is one field, and also one for each kind."""
+        """The fields, the documents' first. An attribute of several kinds is one field, and one for each."""
         holders: dict[str, list[str]] = {}
         for attribute, kind in self._attributes():
             holders.setdefault(attribute, []).append(kind)
         fields, by_kind = {}, {}
-        for attribute, kinds in holders.items():
+        for attribute, kinds in sorted(holders.items(), key=lambda pair: DOCUMENT not in pair[1]):
             if plain := tuple(kind for kind in kinds if _is_plain(kind, attribute)):
                 fields[attribute] = FieldSource(attribute, plain, len(plain) < len(kinds))
             for kind in kinds:

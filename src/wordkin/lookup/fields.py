@@ -143,9 +143,10 @@ class Field:
         if self._stored:
             return self._stored
         cells = self._cells_not_missing
-        if not self._declared and not (
-            len(cells) and may_be_typed(self._texts(cells[sample_of(len(cells))]))
-        ):
+        sample = self._texts(cells[sample_of(len(cells))])
+        # The ids of structures are many, and only labels unless they are plain numbers.
+        labels = self.structures and self.source.attribute == "id" and not "".join(sample).isdecimal()
+        if not self._declared and (labels or not sample or not may_be_typed(sample)):
             return FieldFormat(), np.empty((0, 2))
         values = self._texts(cells)
         format, table = infer_format(self.source.attribute, values, self._declared, self.language)

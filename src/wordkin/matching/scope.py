@@ -96,7 +96,8 @@ class Scope:
     @property
     def units(self) -> Ranges:
         """What statistics take as independent: documents, or the ranges of a few, as of a single play."""
-        return self.ranges if self.size.documents < FEW_DOCUMENTS else self.index.documents
+        few = self.is_partial and self.size.documents < min(FEW_DOCUMENTS, int(self.chosen.sum()))
+        return self.ranges if few else self.index.documents
 
     @property
     def unit_notes(self) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ POS: Option[str | None] = Option(None, "the part of speech of a lemma, such as N
 NAME: Option[str | None] = Option(
     None, "which thesaurus, where the index has several", metavar="NAME", cited=False
 )
-WHERE = repeated('only documents that meet a condition, such as "year>=1900"', "COND")
+WHERE = repeated('only documents, or parts of them, that meet a condition such as "year>=1900"', "COND")
 WITHIN: Option[str | None] = Option(
     None,
     "what a phrase or pair must lie in (default: a phrase in a sentence, a pair or window in a document)",

@@ -36,6 +36,7 @@ _BULKY_BYTES = 2_000
 _CONTINUES, _SKIPPED = 1, 2
 # A compressed file is one part, however large. So its rows go to disk as they come.
 _SPILL_BYTES = 16 << 20
+_TAGS_AT_ONCE = 1 << 16
 _STRING_BYTES = 100  # what Python takes for a string, beyond its characters
 
 
@@ -204,8 +205,11 @@ class DocumentLog:
         self._held_rows, self._held_tags, self._held = [], [], 0
 
     def _log_tags(self, markup: StreamMarkup) -> None:
-        tags = ParsedTags.of(markup.tags).kept(self._reading.keep_field, self._reading.drop_field)
-        self._spills.append(write_arrays(self._folder, "tags", tag_log(tags, markup.offsets), scratch=True))
+        for start in range(0, len(markup.passages), _TAGS_AT_ONCE):
+            some, options = slice(start, start + _TAGS_AT_ONCE), self._reading
+            tags = ParsedTags.of(markup.tags.take(some)).kept(options.keep_field, options.drop_field)
+            arrays = tag_log(tags, markup.offsets[some])
+            self._spills.append(write_arrays(self._folder, "tags", arrays, scratch=True))
         self._tag_passages.append(markup.passages)
 
     def _add_markup(self, passage: Passage, skipped: bool) -> None:

@@ -11,8 +11,9 @@ import numpy as np
 from wordkin.arrays import Array, expand_ranges, offsets_of
 from wordkin.reading.formats.field_values import is_kept
 from wordkin.reading.html_elements import unescape
-from wordkin.storage.columns import Column, map_rows
-from wordkin.storage.strings import Strings
+from wordkin.storage.columns import Column, contains_any, map_rows, may_be_space, may_end_in_space
+from wordkin.storage.strings import Strings, padded
+from wordkin.storage.table_kernels import copy_spans
 
 # In tags that stand one to a line: a tag's name, or an attribute with its value.
 _ITEM = re.compile(r"""\n</?[^\s/>]++|[ \t][\w.:-]++[ \t]*+=[ \t]*+(?:"[^"\n]*+"|'[^'\n]*+'|[^\s"']++)""")
@@ -33,14 +34,35 @@ def pointer_targets(value: str) -> list[str]:
 
 def _cells(item: str) -> list[str]:
     """Return an attribute's cells: its name, a zero byte and a value. A `who` may name several speakers."""
-    if item[0] == "\n":
-        return []
     name, _, value = item.partition("=")
     name, value = name.strip().removeprefix("xml:"), value.lstrip()
     value = unescape(value[1:-1] if value[0] in "\"'" else value).strip()
     if name == "who":
         return [f"who\0{speaker}" for speaker in pointer_targets(value) if speaker]
     return [f"{name}\0{value}"] if value else []
+
+
+def _cell_table(items: Strings, is_name: Array) -> tuple[Array, Array, Strings]:
+    """Return where each item's cells start and stop in a table, and that table.
+
+    An id makes every tag differ, so attributes that need no decoding are cut out all at once.
+    """
+    text, starts, stops = padded(items.text), items.offsets[:-1], items.offsets[1:]
+    signs = np.append(np.flatnonzero(items.text == ord("=")), len(items.text))
+    signs = signs[signs.searchsorted(starts)]
+    plain = ~is_name & (text[signs - 1] > ord(" ")) & (text[signs + 1] == ord('"')) & (stops - signs > 3)
+    plain &= ~contains_any(items, b"&#") & (text[starts + len(" xml")] != ord(":"))
+    plain &= ~may_be_space(text, signs + 2) & ~may_end_in_space(text, signs + 2, stops - 1)
+    text[signs[plain]] = 0
+    spans = np.column_stack([starts + 1, signs + 1, signs + 2, stops - 1])[plain].reshape(-1, 2)
+    halves = copy_spans(text, *spans.T.copy())
+    others = np.flatnonzero(~plain & ~is_name)
+    decoded = list(map(_cells, items.take(others).tolist()))
+    counts, firsts = plain.astype(np.int64), np.cumsum(plain) - plain
+    counts[others] = list(map(len, decoded))
+    firsts[others] = len(spans) // 2 + offsets_of(counts[others])[:-1]
+    tables = Strings(halves.text, halves.offsets[::2]), Strings.of(chain.from_iterable(decoded))
+    return firsts, firsts + counts, Strings.concatenate(tables)
 
 
 class ParsedTags(NamedTuple):
@@ -58,15 +80,14 @@ class ParsedTags(NamedTuple):
         is_name = items.values.text[items.values.offsets[:-1]] == ord("\n")
         firsts = np.flatnonzero(is_name[items.ids])
         names = items.take(firsts)
-        cells = list(map(_cells, items.values.tolist()))
-        borders = offsets_of(list(map(len, cells)))
-        listed = expand_ranges(borders[items.ids], borders[items.ids + 1])
-        offsets = offsets_of(np.diff(borders)[items.ids])[np.append(firsts, len(items.ids))]
+        lows, highs, cells = _cell_table(items.values, is_name)
+        listed = expand_ranges(lows[items.ids], highs[items.ids])
+        offsets = offsets_of((highs - lows)[items.ids])[np.append(firsts, len(items.ids))]
         starts, stops = offsets[tags.ids], offsets[tags.ids + 1]
         return cls(
             Column.of(name[2:].lower() for name in names.values.tolist()).at(names.ids[tags.ids]),
             stops - starts,
-            Column(listed[expand_ranges(starts, stops)], Strings.of(chain.from_iterable(cells))),
+            Column(listed[expand_ranges(starts, stops)], cells),
         )
 
     def kept(self, keep: tuple[str, ...], drop: tuple[str, ...]) -> "ParsedTags":

@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import chain
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from wordkin.arrays import Array, locate
 from wordkin.reading import limits
@@ -49,7 +50,7 @@ from wordkin.storage.columns import (
     stack_columns,
     take_strings,
 )
-from wordkin.storage.strings import Strings, padded
+from wordkin.storage.strings import PADDING, Strings, padded
 from wordkin.storage.table_kernels import copy_spans, intern_rows
 
 # The first kind of place that a block has is where it ends. The last is a full stop in text without tags.
@@ -88,14 +89,17 @@ def _kinds(grid: Grid) -> Array:
     kinds = np.full(len(starts), ROW, np.uint8)
     lines = np.flatnonzero((text.take(starts) == ord("<")) | may_be_space(text, starts))
     starts, stops = starts[lines], stops[lines].astype(np.int64)
-    # <s id="..."> is the one tag that is both common and never the same.
-    numbered = (text[starts] == ord("<")) & (text[starts + 1] == ord("s")) & (text[starts + 2] == ord(" "))
-    numbered &= (text[stops - 1] == ord(">")) & (text[stops - 2] != ord("/")) & (grid.widths[lines] == 1)
-    kinds[lines[numbered]] = SENTENCE_START
-    others = Column.of_spans(text, starts[~numbered], stops[~numbered], 1 << 9)
-    distinct = others.values.tolist()
-    require(not any(line.startswith("\ufeff") for line in distinct))
-    kinds[lines[~numbered]] = np.array(list(map(vertical_lines.kind_of, distinct)), np.uint8)[others.ids]
+    # Tags with attributes may never be the same, as with <s id="...">. Their names alone give their kinds.
+    long = np.flatnonzero((stops - starts > 4) & (text[starts] == ord("<")) & (grid.widths[lines] == 1))
+    spaces = starts[long] + (sliding_window_view(text, PADDING)[starts[long]] == ord(" ")).argmax(axis=1)
+    fitting = (text[spaces] == ord(" ")) & (spaces < stops[long]) & (text[stops[long] - 1] == ord(">"))
+    fitting &= text[stops[long] - 2] != ord("/")
+    named, whole = long[fitting], np.delete(np.arange(len(lines)), long[fitting])
+    for chosen, ends, ending in ((named, spaces[fitting], " >"), (whole, stops[whole], "")):
+        found = Column.of_spans(text, starts[chosen], ends, 1 << 9)
+        distinct = [line + ending for line in found.values.tolist()]
+        require(not any(line.startswith("\ufeff") for line in distinct))
+        kinds[lines[chosen]] = np.array(list(map(vertical_lines.kind_of, distinct)), np.uint8)[found.ids]
     return kinds
 
 
