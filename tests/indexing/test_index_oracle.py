@@ -14,7 +14,6 @@ from indexing.indexing_support import build
 from reading.reading_support import write
 from support import random_corpus
 
-from wordkin.indexing.segments import vocabulary_merging
 from wordkin.indexing.tokenizing.raw_text import join_passages, text_stream
 from wordkin.lookup.words import split_terms
 from wordkin.options.words import WordOptions
@@ -22,7 +21,7 @@ from wordkin.reading import limits
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import Strings
-from wordkin.storage.table_kernels import group_items, intern_strings
+from wordkin.storage.table_kernels import find_bytes, group_items, intern_strings
 
 AWKWARD = (
     "aIbZ19 \n\t'’.,-_\"!?\x00\x7f\u00a0\u00ad\u0301\u200b\u200c\u200d\ufeff"
@@ -73,7 +72,6 @@ def test_words_positions_and_sentences_equal_the_oracle(tmp_path, threads, segme
 def test_a_document_that_spans_parts_is_the_same_at_any_size(tmp_path, monkeypatch, lines):
     monkeypatch.setattr(limits, "PASSAGE_BYTES", 120)
     monkeypatch.setattr(limits, "TEXT_RANGE_BYTES", 500)
-    monkeypatch.setattr(vocabulary_merging, "_LEAST_GROUP", 10)
     source = write(tmp_path / "long.txt", "".join(spell(random_corpus(1, documents=10), 1)))
     whole, *others = (
         build(tmp_path / f"{size}", [source], segment_words=size, threads=threads, lines=lines).contents()
@@ -131,6 +129,24 @@ def test_any_ascii_character_after_a_run_of_letters(length):
     assert scanned(text, WordOptions()) == split_terms(text, WordOptions())
 
 
+@pytest.mark.parametrize("options", OPTIONS[:2])
+def test_plain_words_may_end_anywhere_in_what_the_scanner_loads_at_once(options):
+    generator = random.Random(1)
+    signs = [*" " * 30, ", ", *"'é7中`{@[", "²", " www.a.org ", "[1]"]
+    text = "".join(
+        "azAZq"[n % 5] * generator.choice([1, 2, 3, 5, 62, 63, 64, 65, 130]) + generator.choice(signs)
+        for n in range(3000)
+    )
+    assert scanned(text, options) == split_terms(text, options)
+
+
+@given(st.binary(max_size=20), st.integers(0, 12), st.integers(0, 255), st.integers(0, 255))
+def test_bytes_are_found_at_any_place(text, repeats, one, other):
+    text, (low, high) = text * repeats, sorted([one, other])
+    expected = [at for at, byte in enumerate(text) if low <= byte <= high]
+    assert find_bytes(np.frombuffer(text, np.uint8), low, high).tolist() == expected
+
+
 @given(st.text(), st.sampled_from(OPTIONS))
 def test_the_scanner_agrees_on_any_text(text, options):
     assert scanned(text, options) == split_terms(text, options)
@@ -145,7 +161,7 @@ def test_interning_numbers_strings_by_first_appearance(count):
     ]
     numbers = {}
     expected = [numbers.setdefault(string, len(numbers)) for string in strings]
-    ids, distinct = intern_strings(Strings.of(strings))
+    ids, distinct = intern_strings(Strings.of(strings), 1)
     assert (ids.tolist(), distinct.tolist()) == (expected, list(numbers))
 
 

@@ -3,7 +3,7 @@
 import csv
 import json
 import random
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 import pytest
 from front_support import records, same_index, write_records
@@ -14,9 +14,11 @@ import wordkin
 from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits, small_files
+from wordkin.reading.formats.records.json_kernels import is_utf8
 from wordkin.reading.notes import Notes
 from wordkin.reading.parts import read_part
 from wordkin.reading.planning import plan_parts
+from wordkin.storage.strings import padded
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -144,3 +146,13 @@ def test_the_index_is_the_same_to_the_byte(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "LEAST_BUNDLE_BYTES", 1 << 30)
     wordkin.index(source, tmp_path / "plain")
     assert same_index(tmp_path / "bundled", tmp_path / "plain")
+
+
+def test_the_kernel_accepts_the_utf8_that_python_does():
+    firsts, seconds = (
+        b"\x80\xbf\xc0\xc1\xc2\xdf\xe0\xed\xef\xf0\xf4\xf5\xf8\xff",
+        b"a\x80\x8f\x90\x9f\xa0\xbf\xc2",
+    )
+    for number, codes in enumerate(product(firsts, seconds, b"a\x80\xbf", b"a\x80", b"a\x80")):
+        for text in (b"x" * (number % 131) + bytes(codes[:size]) for size in range(1, 6)):
+            assert is_utf8(padded(text), len(text)) == (text.decode(errors="ignore").encode() == text), text

@@ -21,7 +21,6 @@ import wordkin
 from wordkin import Document, WordkinError
 from wordkin.indexing import building, revisions
 from wordkin.indexing.documents import table as document_table
-from wordkin.indexing.segments import vocabulary_merging
 from wordkin.reading.documents import Passage
 from wordkin.storage import files, writer
 from wordkin.storage.manifest import MANIFEST, encode_manifest, read_manifest
@@ -104,13 +103,12 @@ def test_the_figure_in_the_advice_is_enough_and_not_much_more(needed):
 
 @pytest.mark.parametrize("command", ["index", "build"])
 def test_raising_the_memory_as_advised_resumes_and_is_enough(source, tmp_path, monkeypatch, command):
-    # Parts whose size follows the budget, and merges that each need more than it.
+    # Parts whose size follows the budget, and a merge that needs more than it.
     monkeypatch.setattr(building, "_LEAST_PART_BYTES", 1)
     monkeypatch.setattr(building, "_MEMORY_PER_TEXT_BYTE", 50_000)
     monkeypatch.setattr(revisions, "MEMORY_PER_LOG_BYTE", 50_000)
-    monkeypatch.setattr(vocabulary_merging, "_MEMORY_PER_TERM", 6 << 20)
     run = getattr(wordkin, command)
-    with pytest.raises(WordkinError, match=r"\b68 terms.*parts are kept") as refusal:
+    with pytest.raises(WordkinError, match=r"table of documents.*parts are kept") as refusal:
         run(source, tmp_path / "index", memory="400M", threads=1)
     figure = re.search(r"Raise --memory to (\S+)\. ", str(refusal.value))[1]
     report = run(source, tmp_path / "index", memory=figure, threads=1).report

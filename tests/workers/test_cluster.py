@@ -13,6 +13,8 @@ from workers.cluster_support import running_cluster, wait_for
 import wordkin
 from wordkin import WordkinError
 from wordkin.errors import UsageError
+from wordkin.indexing.segments import vocabulary_merging
+from wordkin.storage.manifest import read_manifest
 
 pytest.importorskip("distributed")
 
@@ -75,6 +77,13 @@ def test_build_from_the_command_line_uses_both_workers_and_equals_a_local_one(
     assert done.returncode == 0, done.stderr
     assert same_index(tmp_path / "index", local.path)
     assert [count > before[worker] for worker, count in tasks_run(cluster).items()] == [True, True]
+
+
+def test_workers_merge_a_vocabulary_in_shards(cluster, source, local, tmp_path, monkeypatch):
+    monkeypatch.setattr(vocabulary_merging, "_MOST_AT_ONCE", 0)
+    monkeypatch.setattr(vocabulary_merging, "_MOST_TASK_MEMORY", 50_000)
+    wordkin.index(source, tmp_path / "index", scheduler=cluster.client, **SMALL)
+    assert read_manifest(tmp_path / "index").vocabularies == read_manifest(local.path).vocabularies
 
 
 def test_index_add_and_thesaurus_equal_local_ones(cluster, source, tmp_path):

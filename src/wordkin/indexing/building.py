@@ -172,7 +172,7 @@ def index_sources(
     if words.dehyphenate or words.drop_repeated:
         tasks = _surveyed(folder, tasks, previous, pool, notes)
     receipts = _index_parts(folder, tasks, pool, notes)
-    revision = with_parts(folder, previous, receipts, words, request, segment_words, pool.budget, notes)
+    revision = with_parts(folder, previous, receipts, words, request, segment_words, pool, notes)
     if not previous:
         _note_unspaced(Index(folder, revision.manifest), notes)
     try:
@@ -192,5 +192,5 @@ def index_streams(
 ) -> Manifest:
     """Write the files of a new index from passages and their tokens. Their source files stay unknown."""
     receipt = store_streams(folder, batches, DEFAULT_SEGMENT_WORDS, pool.budget.spare)
-    revision = with_parts(folder, None, [receipt], words, None, DEFAULT_SEGMENT_WORDS, pool.budget, notes)
+    revision = with_parts(folder, None, [receipt], words, None, DEFAULT_SEGMENT_WORDS, pool, notes)
     return with_typed_fields(folder, revision.manifest, None, field_type)

@@ -19,7 +19,7 @@ from wordkin.indexing.documents.origins import Origins
 from wordkin.indexing.documents.table import MEMORY_PER_LOG_BYTE, Candidates, log_files
 from wordkin.indexing.segments.rewriting import rearranged
 from wordkin.indexing.segments.tag_sets import with_whole_lemmas
-from wordkin.indexing.segments.vocabulary_merging import merge_memory, merge_vocabulary
+from wordkin.indexing.segments.vocabulary_merging import merge_vocabulary
 from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
 from wordkin.reading.notes import Notes
@@ -27,7 +27,7 @@ from wordkin.storage.files import StoredFile
 from wordkin.storage.manifest import Manifest, SegmentEntry
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.memory_budget import Budget
-from wordkin.workers.pool import map_threads
+from wordkin.workers.pool import Pool, map_threads
 
 _LAYERS_WITH_LEMMAS = ("form", "lemma", "contraction", "relation")
 
@@ -84,23 +84,11 @@ def _revised(manifest: Manifest, selection: Selection) -> Revision:
     )
 
 
-def _threads_for_merging(
-    folder: Path,
-    previous: Index | None,
-    layers: Sequence[str],
-    term_files: Sequence[StoredFile],
-    logs: Sequence[StoredFile],
-    budget: Budget,
-) -> int:
-    """Return how many merges may run at once, or refuse the budget with the largest of their needs."""
+def _documents_memory(previous: Index | None, logs: Sequence[StoredFile], budget: Budget) -> int:
+    """Return the bytes that the table of documents takes to merge, or refuse the budget."""
     size = sum(log.size for log in logs) + (previous.manifest.documents.size if previous else 0)
-    needs = [(MEMORY_PER_LOG_BYTE * size, "the table of documents and their metadata")]
-    for layer in layers:
-        known = previous.vocabulary(layer) if previous else None
-        need, terms = merge_memory(folder, layer, known, term_files, budget.spare - needs[0][0])
-        needs.append((needs[0][0] // 2 + need, f"a vocabulary of {terms:,} terms"))
-    budget.require(*max(needs))
-    return min(2, budget.concurrency(max(needs)[0]))
+    budget.require(MEMORY_PER_LOG_BYTE * size, "the table of documents and their metadata")
+    return MEMORY_PER_LOG_BYTE * size
 
 
 def with_parts(
@@ -110,11 +98,11 @@ def with_parts(
     words: WordOptions,
     request: ReadRequest | None,
     segment_words: int,
-    budget: Budget,
+    pool: Pool,
     notes: Notes,
 ) -> Revision:
     """Merge indexed parts into a new index, or into the previous one."""
-    old = previous.manifest if previous else None
+    old, budget = previous.manifest if previous else None, pool.budget
     new: Sequence[tuple[SegmentEntry, StoredFile]] = [
         (SegmentEntry(receipt.files[f"segment-{number}"], size), receipt.files[f"terms-{number}"])
         for receipt in receipts
@@ -131,12 +119,13 @@ def with_parts(
     )
     layers = _LAYERS_WITH_LEMMAS if tokenized or words.lemmas else ("form",)
     logs = [stored for receipt in receipts for stored in log_files(receipt.files)]
-    threads = _threads_for_merging(folder, previous, layers, term_files, logs, budget)
+    threads = min(2, budget.concurrency(_documents_memory(previous, logs, budget)))
 
     def merge_layer(layer: str) -> StoredFile:
-        if old and not term_files:
-            return old.vocabularies[layer]
-        return merge_vocabulary(folder, layer, previous.vocabulary(layer) if previous else None, term_files)
+        earlier = old.vocabularies[layer] if old else None
+        if earlier and not term_files:
+            return earlier
+        return merge_vocabulary(folder, layer, earlier, term_files, budget.spare // threads, pool)
 
     def merge_documents() -> tuple[Selection, StoredFile, StoredFile | None]:
         numbers = request.files.numbers if request else [[0]]
@@ -182,7 +171,7 @@ def with_parts(
 def without_documents(index: Index, gone: Array, budget: Budget) -> Revision:
     """Write the index without the documents that `gone` flags."""
     folder, order = index.folder, np.flatnonzero(~gone)
-    _threads_for_merging(folder, index, list(index.manifest.vocabularies), [], [], budget)
+    _documents_memory(index, [], budget)
     candidates = Candidates.of(folder, index.documents, [], [])
     # No segment outgrows the largest, which the user may have chosen.
     longest = max(segment.words for segment in index.manifest.segments)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import Strings
@@ -26,8 +28,18 @@ def _repaired_line(line: re.Match[bytes]) -> bytes:
     return ftfy.fix_encoding(line[0].decode()).encode()
 
 
+def _has_sign(text: bytes) -> bool:
+    """In long text, NumPy finds the few places that are worth trying far sooner than the pattern would."""
+    if len(text) < 1 << 14:
+        return not text.isascii() and _SIGN.search(text) is not None
+    codes = np.frombuffer(text, np.uint8)
+    places = np.flatnonzero(codes[:-2] == 0xC3)
+    places = places[(codes[places + 2] >= 0xC2) | (codes[places + 1] == 0x83)]
+    return any(_SIGN.match(text, place) for place in places.tolist())
+
+
 def _repaired(text: bytes) -> bytes:
-    return text if text.isascii() or not _SIGN.search(text) else _LINE.sub(_repaired_line, text)
+    return _LINE.sub(_repaired_line, text) if _has_sign(text) else text
 
 
 def _repaired_value(value: str) -> str:
@@ -38,11 +50,13 @@ def without_mojibake(passages: Iterable[Passage], name: str | None, notes: Notes
     """Repair raw texts and their metadata. The report gives the file's `name`, or else the documents'."""
     for passage in passages:
         if bundle := passage.bundle:
-            texts, cells = list(map(_repaired, bundle.texts)), bundle.cells
-            for number in range(len(texts)) if texts != bundle.texts else ():
-                if texts[number] != bundle.texts[number]:
-                    notes.add_file(_REPAIRED, name or bundle.ids[number])
-            if _SIGN.search(cells.text.tobytes()):
+            texts, cells = bundle.texts, bundle.cells
+            if _has_sign(b"".join(texts)):
+                texts = list(map(_repaired, texts))
+                for number, text in enumerate(texts):
+                    if text != bundle.texts[number]:
+                        notes.add_file(_REPAIRED, name or bundle.ids[number])
+            if _has_sign(cells.text.tobytes()):
                 parts = (cell.partition("\0") for cell in cells.tolist())
                 cells = Strings.of(f"{field}\0{_repaired_value(value)}" for field, _, value in parts)
             yield passage._replace(bundle=bundle._replace(texts=texts, cells=cells))

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import accumulate, repeat
 from pathlib import Path
 from struct import Struct
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import orjson
@@ -23,6 +23,7 @@ from wordkin.storage.lazy_arrays import (
     CompressedArray,
     LazyArray,
     StoredBlocks,
+    ascends,
     block_layout,
     compressed_frames,
 )
@@ -38,6 +39,15 @@ _RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # seconds
 _CLOCK_TICK = 50_000_000  # nanoseconds within which a file can change again and keep its time
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _Layout = dict[str, tuple[np.dtype[Any], tuple[int, ...]]]
+Chunks = Callable[[], Iterable[Array]]  # yields one array piece by piece, as often as it is called
+
+
+class _Frames(NamedTuple):
+    """The compressed blocks of an array."""
+
+    content: Iterable[bytes]
+    sizes: list[int]
+    ascending: bool
 
 
 class DamagedIndexError(WordkinError):
@@ -98,8 +108,28 @@ def write_arrays(
     The arrays named in `compressed` are read like the others, but take time and memory once they are read.
     """
     layout = {key: (array.dtype, array.shape or (1,)) for key, array in arrays.items()}
-    frames = {key: compressed_frames(array) for key, array in arrays.items() if key in compressed}
+    frames = {}
+    for key in arrays.keys() & compressed:
+        ascending = ascends([arrays[key]])
+        content = list(compressed_frames([arrays[key]], ascending))
+        frames[key] = _Frames(content, list(map(len, content)), ascending)
     return _write(folder, kind, layout, lambda key: [arrays[key]], frames, scratch)
+
+
+def write_chunks(
+    folder: Path, kind: str, arrays: Mapping[str, Chunks], compressed: Collection[str]
+) -> StoredFile:
+    """Write what `write_arrays` would, of flat arrays that need not fit in memory."""
+    layout: _Layout = {
+        key: (next(iter(chunks())).dtype, (sum(map(len, chunks())),)) for key, chunks in arrays.items()
+    }
+    frames = {}
+    for key in compressed:
+        ascending = ascends(arrays[key]())
+        # The header needs the sizes first, so each block is compressed twice.
+        sizes = list(map(len, compressed_frames(arrays[key](), ascending)))
+        frames[key] = _Frames(compressed_frames(arrays[key](), ascending), sizes, ascending)
+    return _write(folder, kind, layout, lambda key: arrays[key](), frames, False)
 
 
 def concatenate_files(folder: Path, kind: str, parts: Sequence[StoredFile]) -> StoredFile:
@@ -141,18 +171,19 @@ def _write(
     kind: str,
     layout: _Layout,
     chunks: Callable[[str], Iterable[Array]],
-    frames: Mapping[str, tuple[list[bytes], bool]],
+    frames: Mapping[str, _Frames],
     scratch: bool,
 ) -> StoredFile:
-    entries, contents, offset, blocks = dict[str, list[Any]](), [], 0, 0
+    entries, offset, blocks = dict[str, list[Any]](), 0, 0
+    contents: list[tuple[Iterable[memoryview], Iterator[int]]] = []
     for key, (dtype, shape) in layout.items():
         entries[key] = [dtype.newbyteorder("<").str, shape, offset, blocks]
         _, block_bytes, count = block_layout(dtype, shape)
         if key in frames:
-            compressed, ascending = frames[key]
-            borders = [0, *accumulate(map(len, compressed))]
+            compressed, sizes, ascending = frames[key]
+            borders = [0, *accumulate(sizes)]
             entries[key] += [borders, ascending]
-            contents.append((iter([memoryview(b"".join(compressed))]), iter(list(map(len, compressed)))))
+            contents.append((map(memoryview, compressed), iter(sizes)))
             offset += _aligned(borders[-1])
         else:
             contents.append((_bytes_of(chunks(key), entries[key][0]), repeat(block_bytes)))

@@ -1,7 +1,7 @@
 """Stored arrays that read each block when it is first needed, and compare it with its checksum."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -113,13 +113,36 @@ class LazyArray:
         return self._values.item(row)
 
 
-def compressed_frames(values: Array) -> tuple[list[bytes], bool]:
-    """Compress each block of an array. Also tell whether its rows ascend, and so are stored as steps."""
-    shift, _, count = block_layout(values.dtype, values.shape)
-    blocks = [values[block << shift : block + 1 << shift] for block in range(count)]
-    if ascending := values.dtype.kind in "iu" and bool((values[1:] >= values[:-1]).all()):
-        blocks = [np.concatenate([block[:1], block[1:] - block[:-1]]) for block in blocks]
-    return list(map(compress, blocks)), ascending
+def ascends(chunks: Iterable[Array]) -> bool:
+    """Tell whether the rows of an array are whole numbers that ascend, and so are compressed as steps."""
+    last = None
+    for chunk in chunks:
+        if chunk.dtype.kind not in "iu" or (chunk[1:] < chunk[:-1]).any():
+            return False
+        if len(chunk):
+            if last is not None and (chunk[0] < last).any():
+                return False
+            last = chunk[-1]
+    return True
+
+
+def _blocks(chunks: Iterable[Array]) -> Iterator[Array]:
+    """Cut an array that comes in chunks of any length into its blocks."""
+    rest = None
+    for chunk in chunks:
+        rest = chunk if rest is None else np.concatenate([rest, chunk])
+        shift, _, count = block_layout(rest.dtype, rest.shape)
+        whole = min(len(rest) >> shift, count)
+        yield from (rest[block << shift : block + 1 << shift] for block in range(whole))
+        rest = rest[whole << shift :]
+    if rest is not None and rest.size:
+        yield rest
+
+
+def compressed_frames(chunks: Iterable[Array], ascending: bool) -> Iterator[bytes]:
+    """Compress each block of an array."""
+    for block in _blocks(chunks):
+        yield compress(np.concatenate([block[:1], block[1:] - block[:-1]]) if ascending else block)
 
 
 class CompressedArray(LazyArray):

@@ -13,7 +13,7 @@ from wordkin.structs import struct
 
 PADDING = 64  # bytes after the text, so that a kernel can load as many at once from anywhere in it
 _THIS_AND_NEXT = np.arange(2)
-_SLOTS_PER_HEAD, _LEAST_WITH_HEADS = 16, 1024
+SLOTS_PER_HEAD, LEAST_WITH_HEADS = 16, 1024
 _DEEPEST_ROUND = 56  # strings that agree this far may agree for megabytes, and are compared whole
 
 
@@ -71,6 +71,13 @@ class Strings:
     def tolist(self) -> list[str]:
         text = self.text.tobytes()
         return [text[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
+
+    def heads(self) -> Array:
+        """Return the first eight bytes of each string, as numbers that sort as the strings do."""
+        past_end = 64 - 8 * np.minimum(np.diff(self.offsets), 8).astype(np.uint64)
+        return (
+            eight_bytes(padded(self.text), ">u8")[self.offsets[:-1]].astype(np.uint64) >> past_end << past_end
+        )
 
     def byte_order(self) -> Array:
         """Return the strings' numbers, sorted by bytes. Each round compares seven more bytes of the ties."""
@@ -141,11 +148,8 @@ class SearchableStrings:
 
     def arrays(self, name: str) -> dict[str, Array]:
         arrays = self.strings.arrays(name) | {f"{name}.order": narrowed(self.order)}
-        if len(self.strings) >= _LEAST_WITH_HEADS:
-            sample = self.strings.take(self.order[::_SLOTS_PER_HEAD])
-            past_end = 64 - 8 * np.minimum(np.diff(sample.offsets), 8).astype(np.uint64)
-            heads = eight_bytes(padded(sample.text), ">u8")[sample.offsets[:-1]].astype(np.uint64)
-            arrays[f"{name}.heads"] = heads >> past_end << past_end
+        if len(self.strings) >= LEAST_WITH_HEADS:
+            arrays[f"{name}.heads"] = self.strings.take(self.order[::SLOTS_PER_HEAD]).heads()
         return arrays
 
     def _slots_near(self, text: bytes) -> tuple[int, int]:
@@ -154,7 +158,7 @@ class SearchableStrings:
             return 0, len(self.slots)
         head = np.uint64(int.from_bytes(text[:8].ljust(8, b"\0")))
         first, last = int(self.heads.searchsorted(head)) - 1, int(self.heads.searchsorted(head, "right"))
-        return max(first, 0) * _SLOTS_PER_HEAD, min(last * _SLOTS_PER_HEAD, len(self.slots))
+        return max(first, 0) * SLOTS_PER_HEAD, min(last * SLOTS_PER_HEAD, len(self.slots))
 
     def _between(self, low: bytes, high: bytes) -> Array:
         def key(slot: int) -> bytes:

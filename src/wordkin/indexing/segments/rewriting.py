@@ -9,7 +9,7 @@ import numpy as np
 
 from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.indexing.segments.splicing import Splice, spliced
-from wordkin.indexing.segments.vocabulary_merging import rearrange_vocabulary
+from wordkin.indexing.segments.vocabulary_merging import rearrange_vocabulary, whole_memory
 from wordkin.indexing.segments.writing import write_segment
 from wordkin.lookup.annotations import MARK_START, SENTENCE_START, encode_annotation
 from wordkin.lookup.index import Index
@@ -210,6 +210,8 @@ def rearranged(
     plan = _plan(index, ranges, limit, merge)
     if plan == list(range(len(manifest.segments))):
         return manifest
+    for vocabulary in map(index.vocabulary, manifest.vocabularies):
+        budget.require(whole_memory(vocabulary), f"renumbering a vocabulary of {len(vocabulary):,} terms")
 
     def write(item: int | Splice) -> tuple[SegmentEntry, int | dict[str, Array]]:
         if isinstance(item, int):

@@ -1,107 +1,95 @@
 """Makes a corpus-level vocabulary from the terms of the segments."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
 
-from wordkin.arrays import Array, joined, offsets_of, read_only
+from wordkin.arrays import Array, distinct, joined, offsets_of
+from wordkin.indexing.segments.vocabulary_files import Terms, read_terms, united, write_vocabulary
+from wordkin.indexing.segments.vocabulary_shards import (
+    MEMORY_PER_PLACE,
+    MEMORY_PER_TERM,
+    MEMORY_PER_TERM_BYTE,
+    Batch,
+    merge_in_shards,
+)
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.vocabulary import Vocabulary
-from wordkin.storage.files import Arrays, StoredFile, write_arrays
-from wordkin.storage.strings import SearchableStrings, Strings, eight_bytes, padded
-from wordkin.storage.table_kernels import copy_spans, group_items, hash_spans, intern_strings
+from wordkin.storage.files import Arrays, StoredFile
+from wordkin.storage.strings import SearchableStrings, StoredStrings, Strings
+from wordkin.storage.table_kernels import copy_spans
+from wordkin.workers.pool import Pool
 
-_LEAST_GROUP = 2_000_000
-# Measured: sorting the terms takes the most. A place is one term in one segment.
-_MEMORY_PER_TERM, _MEMORY_PER_TERM_BYTE, _MEMORY_PER_PLACE = 120, 4, 12
+# Up to this much memory, which some 75 million words take, one task is done sooner than many.
+_MOST_AT_ONCE = 400 << 20
+_LEAST_TASK_MEMORY, _MOST_TASK_MEMORY = 32 << 20, 192 << 20
+_SAMPLES_PER_SHARD = 1_000
 
 
-def _write(
-    folder: Path, keys: SearchableStrings, frequencies: Array, terms: Array, sizes: list[int]
+def _memory_of(arrays: Arrays, name: str) -> int:
+    terms, size = len(arrays.lazy(f"{name}.offsets")) - 1, len(arrays.lazy(f"{name}.text"))
+    return MEMORY_PER_TERM * terms + MEMORY_PER_TERM_BYTE * size
+
+
+def whole_memory(vocabulary: Vocabulary) -> int:
+    """Estimate the bytes that it takes to write a vocabulary anew in memory."""
+    return _memory_of(vocabulary.arrays, "terms") + MEMORY_PER_PLACE * int(vocabulary.segment_offsets[-1])
+
+
+def _merge_at_once(
+    folder: Path, layer: str, known: Vocabulary | None, term_files: Sequence[StoredFile], sizes: list[int]
 ) -> StoredFile:
-    """Write a vocabulary. `terms` are those of each segment in turn, and `sizes` counts them."""
-    place_offsets, places = group_items(terms, len(frequencies))
-    arrays = {
-        **keys.arrays("terms"),
-        "frequencies": frequencies,
-        "segment_offsets": offsets_of(sizes),
-        "segment_terms": terms,
-        "place_offsets": place_offsets,
-        "places": places,
-    }
-    read_all_over = {"terms.heads", "segment_offsets", "segment_terms"}
-    return write_arrays(folder, "vocabulary", arrays, compressed=arrays.keys() - read_all_over)
+    tables = [Terms(known.keys.strings, known.frequencies)] if known is not None else []
+    terms, numbers = united(tables + [read_terms(folder, layer, stored) for stored in term_files])
+    if known is not None:
+        numbers = np.append(known.arrays["segment_terms"], numbers[len(known) :])
+    return write_vocabulary(folder, SearchableStrings.of(terms.strings), terms.frequencies, numbers, sizes)
 
 
-def _distinct_lengths(tables: Iterator[Strings]) -> Array:
-    """Return the length of each distinct string, in far less memory than the strings would take."""
-    hashes, lengths = [np.empty(0, np.uint64)], [np.empty(0, np.uint32)]
-
-    def settle() -> None:
-        distinct, firsts = np.unique(joined(hashes, np.uint64), return_index=True)
-        hashes[:], lengths[:] = [distinct], [joined(lengths, np.uint32)[firsts]]
-
-    for table in tables:
-        offsets = table.offsets.astype(np.int64)
-        hashes.append(np.empty(len(table), np.uint64))
-        hash_spans(read_only(eight_bytes(padded(table.text))), offsets[:-1], offsets[1:], hashes[-1])
-        lengths.append(np.diff(offsets).astype(np.uint32))
-        if sum(map(len, hashes[1:])) > len(hashes[0]):
-            settle()
-    settle()
-    return lengths[0]
-
-
-def merge_memory(
-    folder: Path, layer: str, previous: Vocabulary | None, term_files: Sequence[StoredFile], spare: int
-) -> tuple[int, int]:
-    """Estimate a merge's bytes of memory and its terms. Rough upper bounds do if they fit in `spare`."""
-
-    def tables() -> Iterator[Strings]:
-        yield from [previous.keys.strings] if previous is not None else ()
-        yield from (Strings.load(Arrays(folder, stored), layer) for stored in term_files)
-
-    terms, size = np.array([(0, 0), *((len(table), len(table.text)) for table in tables())]).sum(0).tolist()
-    places = terms + (len(previous.arrays["places"]) - len(previous) if previous is not None else 0)
-
-    def need() -> int:
-        return _MEMORY_PER_TERM * terms + _MEMORY_PER_TERM_BYTE * size + _MEMORY_PER_PLACE * places
-
-    if need() > spare:
-        lengths = _distinct_lengths(tables())
-        terms, size = len(lengths), int(lengths.sum(dtype=np.int64))
-    return need(), terms
+def _splitters(tables: Iterator[Strings], terms: int, shards: int) -> Array:
+    """Return heads that part the terms of some tables into about equal shards, judging by a sample."""
+    stride = 1 + terms // (shards * _SAMPLES_PER_SHARD)
+    heads = np.sort(
+        joined([table.take(np.arange(0, len(table), stride)).heads() for table in tables], np.uint64)
+    )
+    return distinct(heads[np.arange(1, shards) * len(heads) // shards])
 
 
 def merge_vocabulary(
-    folder: Path, layer: str, previous: Vocabulary | None, term_files: Sequence[StoredFile]
+    folder: Path,
+    layer: str,
+    earlier: StoredFile | None,
+    term_files: Sequence[StoredFile],
+    room: int,
+    pool: Pool,
 ) -> StoredFile:
-    """Extend a vocabulary by the terms of new segments."""
-    terms = previous.keys.strings if previous is not None else Strings.of([])
-    frequencies = previous.frequencies if previous is not None else np.zeros(0, np.int64)
-    segment_terms = [previous.arrays["segment_terms"]] if previous is not None else []
-    sizes = np.diff(previous.arrays["segment_offsets"]).tolist() if previous is not None else []
-    group: list[Strings] = []
-    counts: list[Array] = []
-    waiting = 0
-    for number, stored in enumerate(term_files, 1):
-        arrays = Arrays(folder, stored)
-        table = Strings.load(arrays, layer)
-        # Copies, so that the file's descriptor is given back.
-        group.append(Strings(table.text.copy(), table.offsets.copy()))
-        counts.append(arrays[f"{layer}.counts"].copy())
-        sizes.append(len(table))
-        waiting += len(table)
-        # A group as large as the vocabulary keeps both time and memory in step with the corpus.
-        if waiting >= max(len(terms), _LEAST_GROUP) or number == len(term_files):
-            ids, terms = intern_strings(Strings.concatenate([terms, *group]), len(terms) + waiting // 2)
-            segment_terms.append(ids[len(frequencies) :].copy())
-            frequencies = np.pad(frequencies, (0, len(terms) - len(frequencies)))
-            np.add.at(frequencies, segment_terms[-1], joined(counts))
-            group, counts, waiting = [], [], 0
-    return _write(folder, SearchableStrings.of(terms), frequencies, joined(segment_terms, np.int32), sizes)
+    """Extend a vocabulary by the terms of new segments, within `room` bytes, which change no result."""
+    known = Vocabulary(Arrays(folder, earlier), layer) if earlier else None
+    old_sizes = np.diff(known.segment_offsets).tolist() if known is not None else []
+    sizes, needs = list[int](), list[int]()
+    for stored in term_files:
+        sizes.append(len((arrays := Arrays(folder, stored)).lazy(f"{layer}.counts")))
+        needs.append(_memory_of(arrays, layer))
+    if sum(needs) + (whole_memory(known) if known else 0) <= min(room, _MOST_AT_ONCE):
+        return _merge_at_once(folder, layer, known, term_files, old_sizes + sizes)
+
+    def tables() -> Iterator[Strings]:
+        yield from [StoredStrings(Arrays(folder, earlier), "terms")] if earlier else ()
+        yield from (StoredStrings(Arrays(folder, stored), layer) for stored in term_files)
+
+    task_room = min(max(room // pool.budget.threads, _LEAST_TASK_MEMORY), _MOST_TASK_MEMORY)
+    batches = list[Batch]()
+    if known:
+        count = 1 + _memory_of(known.arrays, "terms") // task_room
+        batches += [range(*ends) for ends in pairwise(len(known) * n // count for n in range(count + 1))]
+    turns = iter((offsets_of(needs) // task_room).tolist())
+    batches += [tuple(files) for _, files in groupby(term_files, lambda _: next(turns))]
+    splitters = _splitters(tables(), sum(sizes) + len(known or ()), len(batches))
+    segment_offsets = offsets_of(old_sizes + sizes)
+    return merge_in_shards(folder, layer, earlier, batches, splitters, segment_offsets, room, task_room, pool)
 
 
 def _counts(segment: Segment, layer: str, terms: int) -> Array:
@@ -129,7 +117,7 @@ def rearrange_vocabulary(
     """
     vocabulary = old.vocabulary(layer)
     if not len(vocabulary):
-        return _write(
+        return write_vocabulary(
             old.folder, vocabulary.keys, vocabulary.frequencies, np.empty(0, np.int32), [0] * len(origins)
         )
     frequencies, by_segment = vocabulary.frequencies.copy(), []
@@ -148,4 +136,4 @@ def rearrange_vocabulary(
     strings, order = vocabulary.keys.strings, numbers[vocabulary.keys.order]
     strings = copy_spans(strings.text, strings.offsets[kept], strings.offsets[kept + 1])
     keys, sizes = SearchableStrings(strings, order[order >= 0]), list(map(len, by_segment))
-    return _write(old.folder, keys, frequencies[kept], numbers[joined(by_segment, np.int32)], sizes)
+    return write_vocabulary(old.folder, keys, frequencies[kept], numbers[joined(by_segment, np.int32)], sizes)
