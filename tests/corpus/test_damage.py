@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import random
 import shutil
 
 import numpy as np
@@ -126,6 +127,21 @@ def test_a_changed_byte_gives_the_right_answer_or_the_files_name(sound, folder):
         "vectors",
         "topics",
     }
+
+
+def test_a_changed_byte_of_the_manifest_gives_the_right_answer_or_a_message(sound, folder):
+    path, generator, answer = folder / "manifest.json", random.Random(0), sound.concordance("tea")
+    content = path.read_bytes()
+    # The format's version, at the start, is the one thing that the checksum does not cover.
+    for at in [*range(40), *generator.sample(range(len(content)), 60)]:
+        for bit in range(8) if at < 40 else [generator.randrange(8)]:
+            path.write_bytes(content[:at] + bytes([content[at] ^ 1 << bit]) + content[at + 1 :])
+            try:
+                assert wordkin.open(folder).concordance("tea") == answer
+            except WordkinError as error:
+                assert path.name in str(error) or "is damaged" in str(error)  # as an older format's would be
+    path.write_bytes(content)
+    assert wordkin.open(folder).check().status == "ok"
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
