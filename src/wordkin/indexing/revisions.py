@@ -23,7 +23,7 @@ from wordkin.indexing.segments.vocabulary_merging import merge_vocabulary
 from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
 from wordkin.reading.notes import Notes
-from wordkin.storage.files import StoredFile
+from wordkin.storage.files import Arrays, StoredFile
 from wordkin.storage.manifest import Manifest, SegmentEntry
 from wordkin.storage.receipts import Receipt
 from wordkin.workers.memory_budget import Budget
@@ -69,15 +69,23 @@ def _came_as_tokens(receipts: Sequence[Receipt], old: Manifest | None) -> bool:
     return kinds.pop()
 
 
-def _revised(manifest: Manifest, selection: Selection) -> Revision:
+def _corpus_hash(folder: Path, manifest: Manifest) -> str:
+    """Hash the table of documents, which has a hash of every text and is the same however work is cut."""
+    digest = xxhash.xxh3_128(orjson.dumps([manifest.settings, manifest.sentences]))
+    # Not the file's checksum: another version of Zstandard may compress the same arrays differently.
+    for key, array in Arrays(folder, manifest.documents).items():
+        digest.update(orjson.dumps([key, array.shape]))
+        digest.update(array.data)
+    return digest.hexdigest()
+
+
+def _revised(folder: Path, manifest: Manifest, selection: Selection) -> Revision:
     """Complete a manifest whose segments and table are those of the selected documents."""
     order, words, old_count = selection.order, selection.candidates.words, selection.candidates.old_count
     gone = np.setdiff1d(np.arange(old_count), order, assume_unique=True)
-    # The documents file is the same however the corpus was cut, and it holds a hash of every text.
-    summary = orjson.dumps([manifest.documents.checksum, manifest.settings, manifest.sentences])
     new, replaced = order[order >= old_count], selection.replaced
     return Revision(
-        replace(manifest, corpus_hash=xxhash.xxh3_128_hexdigest(summary)),
+        replace(manifest, corpus_hash=_corpus_hash(folder, manifest)),
         Changes(
             len(new) - replaced, int(words[new].sum()), len(gone) - replaced, int(words[gone].sum()), replaced
         ),
@@ -165,7 +173,7 @@ def with_parts(
     if old:
         borders = candidates.starts[order], candidates.starts[order + 1]
         manifest = rearranged(Index(folder, manifest), *borders, segment_words, True, budget)
-    return _revised(manifest, selection)
+    return _revised(folder, manifest, selection)
 
 
 def without_documents(index: Index, gone: Array, budget: Budget) -> Revision:
@@ -180,5 +188,5 @@ def without_documents(index: Index, gone: Array, budget: Budget) -> Revision:
     origins = Origins.load(folder, index.manifest.origins, index.documents)
     origins = origins.of_documents(~gone, np.diff(candidates.cell_offsets))
     manifest = replace(manifest, documents=candidates.write(folder, order), origins=origins.write(folder))
-    revision = _revised(manifest, Selection(candidates, order, origins))
+    revision = _revised(folder, manifest, Selection(candidates, order, origins))
     return replace(revision, manifest=with_typed_fields(folder, revision.manifest, index.manifest))

@@ -159,7 +159,7 @@ class Origins:
             "converted": self.converted,
             "value_origins": self.value_origins,
         }
-        return write_arrays(folder, "origins", arrays)
+        return write_arrays(folder, "origins", arrays, compressed=arrays)
 
     def of_documents(self, kept: Array, value_counts: Array) -> "Origins":
         """Return the origins of the documents that `kept` flags."""

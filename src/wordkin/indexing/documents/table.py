@@ -443,4 +443,5 @@ class Candidates:
             **duplicate_arrays(self.shingles, order, self.words[order]),
             **optional,
         }
-        return write_arrays(folder, "documents", arrays)
+        plain = {"starts", "fingerprints", "shingles", "markup_hashes"}  # read by every query, or random
+        return write_arrays(folder, "documents", arrays, compressed=arrays.keys() - plain)
