@@ -1,4 +1,4 @@
-"""Past memory and past one process: a corpus ten times as large, budgets, Dask and many segments."""
+"""Past memory and past one process: a billion words, budgets, Dask and many segments."""
 
 import argparse
 import resource
@@ -37,31 +37,51 @@ def _require_same(first: Path, second: Path) -> None:
     print("The results are identical.")
 
 
+def _queries(terms: Sequence[str]) -> list[tuple[str, ...]]:
+    first, second = terms
+    return [
+        ("similar", first),
+        ("similar", f"{first} {second}"),
+        ("affinity", first, second),
+        ("collocates", first),
+        ("concordance", first),
+    ]
+
+
 def generate(options: argparse.Namespace, work: Path) -> None:
     from benchmarks.growing import grow
 
     measure(wordkin("index", *options.files, "--out", work / "seed"))
-    grow(Index(work / "seed", read_manifest(work / "seed")), options.words, options.big / "corpus")
+    grow(Index(work / "seed", read_manifest(work / "seed")), options.words, options.out)
 
 
-def index(options: argparse.Namespace, work: Path) -> None:
-    flags = ("--memory", options.memory or "2G", "--overwrite", *_THREADS)
-    small, big = work / "small", options.big / "index"
-    small_cost = median(measure(wordkin("index", *options.files, "--out", small, *flags)) for _ in range(3))
-    _show("the seed corpus", small_cost, small)
-    big_cost = measure(wordkin("index", options.big / "corpus", "--out", big, *flags))
-    _show("the large corpus", big_cost, big)
-    words, terms = words_in(big), len(Index(big, read_manifest(big)).vocabulary("form"))
-    print(f"{words:,} words, {terms:,} terms, {size_of(big) / words:.2f} bytes a word")
-    slower = big_cost.wall / small_cost.wall
-    print(f"{words / words_in(small):.1f} times the words in {slower:.1f} times the time")
-
-
-def thesaurus(options: argparse.Namespace, work: Path) -> None:
-    big = options.big / "index"
-    cost = measure(wordkin("thesaurus", big, "--memory", options.memory or "4G", *_THREADS))
-    _show("thesaurus", cost, big)
+def _run_and_show(command: str, options: argparse.Namespace, index: Path, *arguments: object) -> None:
+    before = size_of(index) if command == "thesaurus" else 0
+    memory = ("--memory", options.memory) if options.memory else ()
+    cost = measure(wordkin(command, *arguments, *memory, *_THREADS))
+    size, words = size_of(index) - before, words_in(index)
     print(cost.output, end="")
+    _show(command, cost, index)
+    print(f"  {'':<18}disk {size / 1e6:,.0f} MB, {size / words:.2f} bytes a word", flush=True)
+
+
+def build(options: argparse.Namespace, work: Path) -> None:
+    """A default build in one process."""
+    _compile(options.files, work)
+    index = options.out or work / "index"
+    _run_and_show("build", options, index, *options.files, "--out", index, "--overwrite")
+
+
+def stages(options: argparse.Namespace, work: Path) -> None:
+    """The same as two commands, and then everyday queries."""
+    _compile(options.files, work)
+    index = options.out or work / "index"
+    _run_and_show("index", options, index, *options.files, "--out", index, "--overwrite")
+    _run_and_show("thesaurus", options, index, index)
+    print("Whole processes, the median of 3:")
+    for command, *terms in _queries(options.terms):
+        cost = median(measure(wordkin(command, index, *terms)) for _ in range(3))
+        print(f"  {command:<12}{', '.join(terms):<16}{cost}", flush=True)
 
 
 def _beside_local(options: argparse.Namespace, work: Path, name: str, *flags: object) -> None:
@@ -98,14 +118,7 @@ def segments(options: argparse.Namespace, work: Path) -> None:
     print(
         f"Whole processes with {counts} segments and {_OPEN_FILES} open files; NumPy starts in {numpy:.2f} s"
     )
-    first, second = options.terms
-    for command, *terms in (
-        ("similar", first),
-        ("similar", f"{first} {second}"),
-        ("affinity", first, second),
-        ("collocates", first),
-        ("concordance", first),
-    ):
+    for command, *terms in _queries(options.terms):
         costs = [median(measure(wordkin(command, at, *terms)) for _ in range(5)) for at in (few, many)]
         if costs[0].output != costs[1].output:
             raise SystemExit(f"The answers of {command} DIFFER.")
@@ -114,19 +127,17 @@ def segments(options: argparse.Namespace, work: Path) -> None:
 
 
 def main() -> None:
-    steps = {step.__name__: step for step in (generate, index, thesaurus, budget, cluster, segments)}
+    steps = {step.__name__: step for step in (generate, build, stages, budget, cluster, segments)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=steps)
-    parser.add_argument("files", nargs="*", type=Path, help="uncompressed JSON Lines with a `text` field")
-    parser.add_argument("--big", type=Path, help="the folder for the large corpus and its index")
-    parser.add_argument("--words", type=int, default=500_000_000, help="how many to generate")
-    parser.add_argument("--memory", help="2G for index, 4G for thesaurus and 600M for budget by default")
+    parser.add_argument("files", nargs="+", type=Path, help="uncompressed JSON Lines with a `text` field")
+    parser.add_argument("--out", type=Path, help="the folder to generate in, or one to keep the index in")
+    parser.add_argument("--words", type=int, default=1_000_000_000, help="how many to generate")
+    parser.add_argument("--memory", help="by default 600M for budget, and no limit for build and stages")
     parser.add_argument("--terms", nargs=2, default=["civil", "war"], help="to query; they form a phrase")
     options = parser.parse_intermixed_args()
-    if options.big is None and options.step in ("generate", "index", "thesaurus"):
-        parser.error(f"{options.step} needs --big")
-    if not options.files and options.step != "thesaurus":
-        parser.error(f"{options.step} needs the files of a corpus")
+    if options.step == "generate" and options.out is None:
+        parser.error("generate needs --out")
     with tempfile.TemporaryDirectory() as work:
         steps[options.step](options, Path(work))
 

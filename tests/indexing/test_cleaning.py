@@ -112,5 +112,5 @@ def test_metadata_reaches_the_index(tmp_path):
         {"country": "USA", "year": "2020", "folder": "news"},
         {"country": "FRA", "year": "1999", "folder": "novels", "pages": "12"},
     ]
-    assert built.index.documents.fields == ["country", "folder", "pages", "year"]
+    assert list(built.index.documents.fields) == ["country", "folder", "pages", "year"]
     assert built.examples("name no document") == ["stray"]
