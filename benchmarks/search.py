@@ -1,8 +1,11 @@
-"""The experiment of Gorman and Curran 2005: naive search, canonical contexts and SASH, beside the join."""
+"""Compares the searches.
+
+`run` is the experiment of Gorman and Curran 2005: naive search, canonical contexts and SASH, beside the join.
+`sizes` finds the neighbors of all terms by each search, for vocabularies of several sizes.
+"""
 
 import argparse
 import dataclasses
-import json
 import time
 from collections.abc import Callable, Iterator
 from itertools import product
@@ -11,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks import search_sizes
 from benchmarks.gold import synonyms_of
 from wordkin.arrays import Array
 from wordkin.evaluation.thesaurus_scoring import DEPTH, list_scores
@@ -111,7 +115,7 @@ class Experiment:
 
     def sash(self, order: str, children: int, canonical: bool, widths: list[int]) -> Iterator[Figures]:
         vectors, options = self.canonical if canonical else self.plain, SearchOptions(search="sash")
-        options = dataclasses.replace(options, sash_order=order, sash_parents=children // 4)
+        options = options.with_values(sash_order=order, sash_parents=children // 4)
         start = time.perf_counter()
         sash = build_sash(vectors, self.measure, options, self.threads)
         seconds = time.perf_counter() - start
@@ -119,7 +123,7 @@ class Experiment:
         built = {"build s": seconds, "orphans": sash.orphan_seconds / seconds}
         built |= {"top mean": top.mean().item(), "top median": np.median(top).item()}
         for width in widths:
-            shaped = dataclasses.replace(options, sash_width=width)
+            shaped = options.with_values(sash_width=width)
             name = f"SASH {order}, c = {children}" + ", canonical" * canonical
             name += f", width {width}" * (width > DEPTH)
             yield built | self._scored(
@@ -140,48 +144,19 @@ def run(options: argparse.Namespace) -> None:
         print(f"| {' | '.join(COLUMNS)} |\n| --- |{' ---: |' * (len(COLUMNS) - 1)}")
         grid = product((False, True), options.orders, options.children)
         searches = (experiment.sash(order, c, canonical, options.widths) for canonical, order, c in grid)
-        results = []
         for search in (experiment.baselines(), *searches):
             for figures in search:
-                results.append(figures)
                 cells = (
                     "" if figures.get(key) is None else f"{figures[key]:{form}}"
                     for key, form in COLUMNS.items()
                 )
                 print(f"| {' | '.join(cells)} |", flush=True)
-    if options.save:
-        options.save.write_text(json.dumps({"title": title, "results": results}))
-
-
-def plot(options: argparse.Namespace) -> None:
-    from matplotlib.figure import Figure
-
-    runs = [json.loads(path.read_text()) for path in options.saved]
-    figure = Figure((10, 3.6 * -(-len(runs) // 2) + 0.6), layout="constrained")
-    kinds = {"naive": ("s", "black"), "exact join": ("*", "#b5442e")}
-    colors = "#2a7ab0", "#e08a1e", "#7fbf7b", "#3d9a50", "#17602f"
-    kinds |= {f"SASH {order}": ("o", color) for order, color in zip(ORDERS, colors, strict=True)}
-    legend, panels = {}, figure.subplots(-(-len(runs) // 2), 2, sharex=True)
-    for axes, saved in zip(panels.ravel(), runs, strict=False):
-        for figures in saved["results"]:
-            kind, hollow = figures["search"].partition(",")[0], "canonical" in figures["search"]
-            marker, color = kinds[kind]
-            style = {"color": color, "mfc": "none" if hollow else color, "ms": 13 if marker == "*" else 6}
-            (line,) = axes.semilogx(figures["ms"], figures["INVR"], marker, **style)
-            legend.setdefault("hollow: canonical" if hollow else kind, line)
-        axes.set(xlabel="Milliseconds a query", ylabel="INVR", ylim=(0, 1))
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.tick_params(labelbottom=True)
-        axes.set_title(saved["title"], fontsize=10)
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=4, frameon=False)
-    figure.savefig(options.out, dpi=110)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    running, plotting = commands.add_parser("run"), commands.add_parser("plot")
+    running, sizing = commands.add_parser("run"), commands.add_parser("sizes")
     running.add_argument("index", type=Path, help="it is left as it was")
     running.add_argument("synonyms", type=Path)
     running.add_argument("--preset", choices=list(PRESETS), default="classic")
@@ -190,11 +165,14 @@ def main() -> None:
     running.add_argument("--children", nargs="+", type=int, default=[16, 32, 64, 128])
     running.add_argument("--widths", nargs="+", type=int, default=[DEPTH])
     running.add_argument("--threads", type=int, default=2, help="for building; queries use one")
-    running.add_argument("--save", type=Path, help="the results, for the plot")
     running.set_defaults(command=run)
-    plotting.add_argument("out", type=Path)
-    plotting.add_argument("saved", nargs="+", type=Path)
-    plotting.set_defaults(command=plot)
+    sizing.add_argument("index", type=Path, help="with a thesaurus")
+    sizing.add_argument("--terms", nargs="+", type=int, default=[50_000, 200_000, 1_000_000])
+    sizing.add_argument(
+        "--sash-terms", type=int, default=1_000_000, help="the most for which a SASH is built"
+    )
+    sizing.add_argument("--threads", type=int, default=2)
+    sizing.set_defaults(command=search_sizes.compare)
     options = parser.parse_args()
     options.command(options)
 

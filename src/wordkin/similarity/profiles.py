@@ -189,15 +189,10 @@ class Profile:
         spread, overlaps = np.zeros(vectors.width, np.float32), np.zeros(len(terms), np.float32)
         spread[self.vector.contexts] = self.vector.weights
         chosen = slice(terms.start, terms.stop) if isinstance(terms, range) else terms
-        for start, stop in blocks(
-            vectors.rows.offsets[1:][chosen] - vectors.rows.offsets[:-1][chosen], _SCAN_ENTRIES
-        ):
+        stored = vectors.rows
+        for start, stop in blocks(stored.offsets[1:][chosen] - stored.offsets[:-1][chosen], _SCAN_ENTRIES):
             part = terms[start:stop]
-            rows = (
-                vectors.rows.span(part.start, part.stop)
-                if isinstance(part, range)
-                else vectors.rows.take(part)
-            )
+            rows = stored.span(part.start, part.stop) if isinstance(part, range) else stored.take(part)
             if len(filled := np.flatnonzero(np.diff(rows.offsets))):
                 shares = measure.shares(spread.take(rows.contexts), rows.weights)
                 overlaps[start + filled] = np.add.reduceat(shares, rows.offsets[filled])

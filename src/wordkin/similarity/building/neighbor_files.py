@@ -1,6 +1,5 @@
 """The tasks that search for the candidates of a block of terms, and write their shortlists."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -124,22 +123,6 @@ class SearchTask:
     threads: int = field(default=1, repr=False)
 
 
-def _evidence(
-    folder: Path, files: RerankFiles, terms: Terms, rows: range, found: Found
-) -> Callable[[slice], dict[str, Array]]:
-    """Return a function that gives the rough evidence for a part of some rows."""
-    topics, apart = Arrays(folder, files.topics), _apart(folder, files, terms, rows, found.terms)
-
-    def evidence_of(part: slice) -> dict[str, Array]:
-        own, others = np.array(rows[part])[:, None], np.maximum(found.terms[part], 0, dtype=np.intp)
-        cosines = compiled_cosines(topics["topics"], topics["lengths"], own, others)
-        frequencies = terms.frequencies[own], terms.frequencies.take(others)
-        ratios = attractions(apart[part], *frequencies, terms.corpus_words)
-        return rough_evidence(found.scores[part], cosines, ratios)
-
-    return evidence_of
-
-
 def search_rows(folder: Path, task: SearchTask) -> Receipt:
     terms, settings = Terms(Arrays(folder, task.terms)), task.files.settings
     most = max(len(terms) - 1, 1)
@@ -147,15 +130,24 @@ def search_rows(folder: Path, task: SearchTask) -> Receipt:
         min(number(settings, settings.neighbors), most) for number in (candidate_count, shortlist_size)
     )
 
+    # One mapping for all threads, as each would count towards resident memory.
+    topics = Arrays(folder, task.reranking.topics) if task.reranking else {}
+
+    def evidence(rows: Array, candidates: Array, overlaps: Array, apart: Array) -> dict[str, Array]:
+        own, others = rows[:, None], np.maximum(candidates, 0, dtype=np.intp)
+        cosines = compiled_cosines(topics["topics"], topics["lengths"], own, others)
+        frequencies = terms.frequencies[own], terms.frequencies.take(others)
+        return rough_evidence(overlaps, cosines, attractions(apart, *frequencies, terms.corpus_words))
+
     def write_shortlists(rows: range, found: Found) -> StoredFile:
-        evidence_of = _evidence(folder, task.reranking, terms, rows, found) if task.reranking else None
+        apart = _apart(folder, task.reranking, terms, rows, found.terms) if task.reranking else None
         step, parts = max(_PAIRS_AT_ONCE // count, 1), []
         for part in (slice(start, start + step) for start in range(0, len(rows), step)):
-            candidates = found.terms[part]
-            columns = {"rows": candidates} | (
-                evidence_of(part) if evidence_of else {"scores": found.scores[part]}
-            )
-            left_out = terms.nested(np.array(rows[part]), candidates) | terms.displaced(candidates)
+            own, candidates, overlaps = np.array(rows[part]), found.terms[part], found.scores[part]
+            columns = {"rows": candidates, "scores": overlaps}
+            if apart is not None:
+                columns |= evidence(own, candidates, overlaps, apart[part])
+            left_out = terms.nested(own, candidates) | terms.displaced(candidates)
             parts.append(best_columns(columns, size, ~left_out))
         return write_arrays(folder, "shortlists", join_arrays(parts), scratch=True)
 

@@ -12,7 +12,7 @@ from wordkin.similarity.search.instructions import COPIED, LANES, add_dense, cop
 
 UNION, TOTAL, MEAN, LENGTHS = range(4)
 AHEAD = 8  # lists between asking for one and reading it
-QUEUED = 1024  # entries of lists that wait to be added, in the fastest cache
+QUEUED = 256  # entries of lists that wait to be added, in the fastest cache
 _SLACK = np.float32(0.9999)  # so that rounding in a bound never hides a neighbor
 _LOW = 0xFFFFFFFF
 _ONE = np.uint64(1)
@@ -71,6 +71,7 @@ def _keep_best(best: Arrays, row: int, count: int, divisor: int) -> None:
 
 @helper
 def _score_bits(shared: float, norm: float, other_norm: float, divisor: int) -> int:
+    """Return the bits of a pair's score. Weights in steps give the same, as the step cancels."""
     overlap, first, second = float32(shared), float32(norm), float32(other_norm)
     size = first * second if divisor == LENGTHS else first + second
     size = size - overlap if divisor == UNION else size * float32(0.5) if divisor == MEAN else size
@@ -95,7 +96,8 @@ def add_up(queries: Arrays, query: int, lists: Array, tile: Arrays, overlap: int
     """Set the sums to a query's overlap with each of the tile's terms.
 
     A list is its start (high half) and length (low half). With length 0 it is a dense row, and starts count
-    from 1. Floats are added in context order, so that scores do not depend on the tiling.
+    from 1. Floats are added in context order, so that scores do not depend on the tiling. Whole numbers may
+    come in any order, so there all dense rows go first. `words` is the sums, seen as 32-bit numbers.
     """
     offsets, slots, weights = queries
     members, member_weights, dense = tile
@@ -111,7 +113,7 @@ def add_up(queries: Arrays, query: int, lists: Array, tile: Arrays, overlap: int
         for lane in range(8):
             is_list = places[lane] & _LOW != 0
             sparse[listed], sparse_weights[listed] = places[lane], own[lane]
-            row_places[rows] = int64(listed) << 32 | entry + lane
+            row_places[rows] = int64(listed) << 32 | entry + lane  # the lists before it, and its entry
             listed += uint64(is_list)
             rows += uint64(is_list ^ (places[lane] != 0))
     row_places[rows] = int64(listed) << 32
@@ -120,7 +122,7 @@ def add_up(queries: Arrays, query: int, lists: Array, tile: Arrays, overlap: int
         prefetch(member_weights, sparse[step] >> 32)
     row = done = uint64(0)
     fresh = True
-    while fresh or row < rows:
+    while fresh or row < rows:  # a batch of dense rows, then the lists that may follow it
         batch, total = uint64(0), 0
         while row < rows:
             entry = row_places[row] & _LOW
@@ -189,7 +191,7 @@ def join_tile(
                 floors[query] = _first_floor(sums, norm, tile_norms, divisor, count, scores)
                 slopes[query] = _slope(floors[query], divisor, slopes)
         base, factor, slope = norm * (divisor != LENGTHS), norm if divisor == LENGTHS else 1, slopes[query]
-        reached = uint64(0)
+        reached = uint64(0)  # terms that pass a first look, for the query's keys or their own
         for start in range(0, len(sums), LANES * LANES):
             hits = uint64(0)  # a bit for each mask that is not empty
             for lane in range(min(LANES, (len(sums) - start) // LANES)):
@@ -215,6 +217,7 @@ def join_tile(
             if size == uint64(keys.shape[1]):
                 _keep_best(ours, query, count, divisor)
                 size, floor = uint64(sizes[query]), floors[query]
+        # Each key is written before it is judged, which saves a branch that no processor could predict.
         sizes[query], own_number = size, _LOW - terms[query]
         for at in range(reached if len(their_keys) else uint64(0)):
             member, key = passed[at], offered[at] | own_number

@@ -19,10 +19,10 @@ from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance
 
 BLOCK_TERMS = 8192
-LEAST_BANDED_TERMS = 200_000  # with fewer, a band hardly saves what its sample costs
-# The share of the candidates that a band may miss. The ranker favors common terms, which lie furthest from
-# most headwords in norm, so its first ten lose several times as much.
-_MISSED = 0.003
+LEAST_BANDED_TERMS = 200_000  # with fewer, a band saves little more than its sample costs
+# The share of the candidates that a band may miss. Ranked lists must keep 0.99 of their first ten, and those
+# change four times as much: synonyms often differ in frequency, and a lost candidate moves others.
+_MISSED = 0.002
 _SAMPLES = 4
 Result = TypeVar("Result")
 
@@ -75,13 +75,17 @@ class Search:
         return [finish(rows, self._compare(rows, count))]
 
     def automatic_band(self, count: int, ordered: int, threads: int) -> tuple[Band | None, float]:
+        """Return the band that `auto` searches, if any, and its recall."""
+        if self.options.search != "auto" or self.vectors.canonical or len(self.vectors) < LEAST_BANDED_TERMS:
+            return None, 1.0
+        return self.narrowest_band(count, ordered, threads)
+
+    def narrowest_band(self, count: int, ordered: int, threads: int) -> tuple[Band | None, float]:
         """Return the narrowest band with nearly all of a sample's neighbors, and its recall on another.
 
         Where no band helps, that is None. The first `ordered` terms descend by frequency, and so do the rest.
         """
         vectors = self.vectors
-        if self.options.search != "auto" or vectors.canonical or len(vectors) < LEAST_BANDED_TERMS:
-            return None, 1.0
         mixed = tile_of(ordered) if ordered < len(vectors) else None
         ratios = norm_ratios(vectors, mixed)
 
