@@ -16,6 +16,7 @@ Cell = str | int | float | None
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NEGATIVE_NUMBER = re.compile(r"-([1-9][0-9]{0,8}|(0|[1-9][0-9]{0,8})\.[0-9]{0,5}[1-9])")  # shown as written
+_ONE_COLUMN_EACH = re.compile("[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027]*")  # Latin letters and punctuation
 _RESULTS_SHOWN = 10
 
 
@@ -194,7 +195,7 @@ def _shown(cell: Cell) -> str:
 
 
 def _width(text: str) -> int:
-    if text.isascii():
+    if _ONE_COLUMN_EACH.fullmatch(text):  # loading wcwidth takes a fifth of a query's time
         return len(text)
     from wcwidth import wcswidth
 

@@ -193,6 +193,8 @@ def segmenter_borders(text: str, options: WordOptions) -> list[int]:
 
 
 def word_spans(text: str, options: WordOptions) -> list[tuple[int, int]]:
+    if options.has_word_rules and _PLAIN_WORDS.fullmatch(text):  # spares most queries compiling the pattern
+        return [word.span() for word in re.finditer(r"\S+", text)]
     spans = pattern_spans(text, options)
     if not options.segments:
         return spans
@@ -204,8 +206,6 @@ def word_spans(text: str, options: WordOptions) -> list[tuple[int, int]]:
 
 def split_terms(text: str, options: WordOptions) -> list[str]:
     """Return the terms of a query or a sentence, as the indexer would find them."""
-    if options.has_word_rules and _PLAIN_WORDS.fullmatch(text):  # spares most queries compiling the pattern
-        return [normalize(word, options) for word in text.split()]
     return [normalize(text[start:stop], options) for start, stop in word_spans(text, options)]
 
 
