@@ -29,7 +29,7 @@ from wordkin.reading.planning import Sources, plan_parts
 from wordkin.storage.manifest import Manifest
 from wordkin.storage.receipts import Receipt, load_state, save_state
 from wordkin.storage.writer import ResumableError
-from wordkin.workers.memory_budget import Budget, require_disk
+from wordkin.workers.memory_budget import Budget, release_memory, require_disk
 from wordkin.workers.pool import Pool
 from wordkin.workers.progress import advance, progress_bar
 
@@ -172,6 +172,7 @@ def index_sources(
     if words.dehyphenate or words.drop_repeated:
         tasks = _surveyed(folder, tasks, previous, pool, notes)
     receipts = _index_parts(folder, tasks, pool, notes)
+    release_memory()
     revision = with_parts(folder, previous, receipts, words, request, segment_words, pool, notes)
     if not previous:
         _note_unspaced(Index(folder, revision.manifest), notes)

@@ -4,9 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from wordkin.arrays import Array, distinct, expand_ranges, joined, offsets_of
+from wordkin.arrays import Array, expand_ranges, joined, offsets_of
 from wordkin.storage.strings import Strings, padded
-from wordkin.storage.table_kernels import copy_spans, intern_rows, intern_spans, intern_strings
+from wordkin.storage.table_kernels import (
+    copy_spans,
+    find_bytes,
+    intern_rows,
+    intern_spans,
+    intern_strings,
+    look_up,
+)
 from wordkin.structs import struct
 
 # The first two bytes of each kind of white space beyond ASCII, and of the byte-order mark.
@@ -114,9 +121,9 @@ def map_flagged(strings: Strings, function: Callable[[str], str], doubtful: Arra
 
 def contains_any(strings: Strings, characters: bytes) -> Array:
     """Flag the strings that contain any of these bytes."""
-    table, found = np.zeros(256, bool), np.zeros(len(strings), bool)
-    table[list(characters)] = True
-    found[distinct(strings.offsets.searchsorted(np.flatnonzero(table[strings.text]), "right") - 1)] = True
+    table, found = np.zeros(256, np.uint8), np.zeros(len(strings), bool)
+    table[list(characters)] = 1
+    found[strings.offsets.searchsorted(find_bytes(look_up(table, strings.text), 1, 1), "right") - 1] = True
     return found
 
 

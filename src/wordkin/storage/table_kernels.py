@@ -98,7 +98,7 @@ def _intern(
             slot = slot + uint64(1) & mask
         else:
             if known == len(keys):
-                return int64(span), known
+                return turn - 2 * _LEAD, known
             row, table[slot] = uint64(known), known
             keys[row, _HEAD], keys[row, _NECK], keys[row, _SHAPE], keys[row, _SPAN] = head, neck, shape, span
             known += 1

@@ -9,7 +9,7 @@ from itertools import count
 
 import numpy as np
 
-from wordkin.arrays import Array, locate, read_only, run_starts, scrambled, tally
+from wordkin.arrays import Array, distinct, locate, read_only, run_starts, scrambled, tally
 from wordkin.indexing.documents.metadata_values import MetadataValues
 from wordkin.indexing.documents.origins import OWN_ID, RECORD, WHOLE_FILE, Origins
 from wordkin.indexing.documents.sources import Assignment, SourceFiles
@@ -69,6 +69,8 @@ def _combined(first: Array, second: Array) -> Array:
 
 def _copy_numbers(values: Array) -> Array:
     """Return, for each value, how many equal ones come before it."""
+    if len(distinct(values)) == len(values):  # as is usual, and far sooner found
+        return np.zeros(len(values), np.int64)
     order, numbers = np.argsort(values, kind="stable"), np.empty(len(values), np.int64)
     starts = run_starts(values[order])
     numbers[order] = np.arange(len(values)) - np.repeat(starts, np.diff(starts, append=len(values)))
@@ -246,12 +248,16 @@ def _note_duplicates(candidates: Candidates, order: Array, notes: Notes) -> None
     _note(notes, "duplicate documents kept", ids, order[copies])
     shared = fresh & (np.diff(ids.offsets)[order] > 0) & (_copy_numbers(intern_strings(ids)[0][order]) > 0)
     _note(notes, "documents kept that share an id with an earlier one", ids, order[shared])
-    paragraphs = np.flatnonzero(np.isin(candidates.paragraph_documents, order))
-    hashes, counts = tally(candidates.paragraphs[paragraphs])
-    if extra := len(paragraphs) - len(hashes):
-        commonest = paragraphs[np.argmax(candidates.paragraphs[paragraphs] == hashes[counts.argmax()])]
-        example = ids[candidates.paragraph_documents[commonest]]
-        notes.add(REPEATS_KEPT, *filter(None, [example]), count=extra)
+    kept = np.zeros(len(candidates), bool)
+    kept[order] = True
+    kept = kept.repeat(candidates.paragraph_counts)
+    hashes = candidates.paragraphs[kept]
+    hashes.sort()
+    if len(repeats := hashes[1:][hashes[1:] == hashes[:-1]]):
+        hashes, counts = tally(repeats)
+        commonest = np.argmax(kept & (candidates.paragraphs == hashes[counts.argmax()]))
+        example = ids[int(candidates.paragraph_counts.cumsum().searchsorted(commonest, "right"))]
+        notes.add(REPEATS_KEPT, *filter(None, [example]), count=len(repeats))
 
 
 def select_documents(candidates: Candidates, request: ReadRequest | None, notes: Notes) -> Selection:

@@ -164,7 +164,7 @@ class DocumentLog:
         self._words: list[Array] = []
         self._shingles: list[Shingles] = []
         self._paragraphs: list[Array] = []
-        self._paragraph_passages: list[Array] = []
+        self._paragraph_counts: list[Array] = []
         self._indexed_passages = self._skipped_passages = self._held = 0
         self._markup_hashes: dict[int, int] = {}  # by row
         self._tag_passages: list[Array] = []
@@ -281,7 +281,7 @@ class DocumentLog:
         self._words.append(passage_words)
         self._shingles.append(shingles)
         self._paragraphs.append(paragraphs)
-        self._paragraph_passages.append(paragraph_passages + self._indexed_passages)
+        self._paragraph_counts.append(np.bincount(paragraph_passages, minlength=len(passage_words)))
         self._indexed_passages += len(passage_words)
 
     def write(self) -> dict[str, StoredFile]:
@@ -291,6 +291,8 @@ class DocumentLog:
         words, shingle_counts = np.zeros(len(flags), np.int64), np.zeros(len(flags), np.int32)
         words[new_rows] = joined(self._words)
         shingle_counts[new_rows] = joined([each.counts for each in self._shingles])
+        paragraph_counts = np.zeros(len(flags), np.int32)
+        paragraph_counts[new_rows] = joined(self._paragraph_counts)
         markup_hashes = np.zeros(len(flags), np.uint64)
         markup_hashes[list(self._markup_hashes)] = np.array(list(self._markup_hashes.values()), np.uint64)
         arrays: dict[str, Array] = {
@@ -301,7 +303,7 @@ class DocumentLog:
             "shingles": joined([each.hashes for each in self._shingles], np.uint32),
             "shingle_counts": shingle_counts,
             "paragraphs": joined(self._paragraphs, np.uint64),
-            "paragraph_rows": new_rows[joined(self._paragraph_passages)],
+            "paragraph_counts": paragraph_counts,
             "markup_hashes": markup_hashes,
             "tag_rows": new_rows[joined(self._tag_passages)],
         }
@@ -325,7 +327,7 @@ def _as_log(documents: Documents) -> dict[str, Array]:
         "cell_counts": np.diff(arrays["cell_offsets"]),
         "row_cells": arrays["document_cells"],
         "paragraphs": np.zeros(0, np.uint64),
-        "paragraph_rows": np.zeros(0, np.int64),
+        "paragraph_counts": np.zeros(len(documents), np.int32),
         "markup_hashes": documents.markup_hashes,
         "tag_rows": np.zeros(0, np.int64),
     }
@@ -345,7 +347,7 @@ class Candidates:
     cell_offsets: Array
     document_cells: Array
     paragraphs: Array  # the hashes of the long ones that were indexed just now
-    paragraph_documents: Array
+    paragraph_counts: Array
     markup_hashes: Array
     structures: Structures | None
     # For those that were just read:
@@ -406,7 +408,7 @@ class Candidates:
             offsets_of(joined(parts("cell_counts")))[np.append(openers, len(flags))],
             cell_numbers[row_cells],
             joined(parts("paragraphs"), np.uint64),
-            openers.searchsorted(shifted("paragraph_rows", map(len, flag_parts)), "right") - 1,
+            np.add.reduceat(joined(parts("paragraph_counts")), openers),
             settled(np.add.reduceat(joined(parts("markup_hashes"), np.uint64), openers)),
             Structures.join([Structures.stored(previous) if previous else None, structures]),
             joined(sources, np.int32)[new_rows],

@@ -1,22 +1,23 @@
 """Stops tags from splitting a lemma: reduces Penn tags to word classes, and drops other inflectional tags."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from wordkin.arrays import run_starts
+from wordkin.indexing.segments.vocabulary_files import Terms, read_terms, united
 from wordkin.indexing.segments.writing import layer_arrays, write_segment_arrays
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.vocabulary import KEY_SEPARATOR
 from wordkin.reading.formats.annotated.tags import UNIVERSAL_TAGS
 from wordkin.reading.notes import EXAMPLES_KEPT, Notes
-from wordkin.storage.columns import Column
+from wordkin.storage.columns import Column, take_strings
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.manifest import SegmentEntry
 from wordkin.storage.strings import Strings, padded
-from wordkin.storage.table_kernels import intern_strings
+from wordkin.storage.table_kernels import intern_rows, intern_strings
 
 # Penn tags mark inflection, which would cut one lemma into several terms.
 _PENN_CLASSES = {
@@ -42,34 +43,40 @@ def _tags(keys: Strings) -> Column:
     return Column.of_spans(padded(keys.text), starts, keys.offsets[1:], 1 << 8)
 
 
-def _lemma_counts(
-    folder: Path, term_files: Iterable[StoredFile], initials: set[str]
-) -> tuple[Counter[str], int]:
+def _lemma_counts(folder: Path, term_files: Iterable[StoredFile], initials: set[str]) -> tuple[Terms, int]:
     """Return the counts of the lemmas whose tags have these initials, and the total of all lemmas."""
-    counts, total = Counter[str](), 0
+    tables, total = list[Terms](), 0
     for stored in term_files:
-        arrays = Arrays(folder, stored)
-        keys, sizes = Strings.load(arrays, "lemma"), arrays["lemma.counts"]
+        keys, counts = read_terms(folder, "lemma", stored)
         tags = _tags(keys)
         wanted = np.flatnonzero(
             np.array([tag[:1] in initials for tag in tags.values.tolist()], bool)[tags.ids]
         )
-        counts.update(dict(zip(keys.take(wanted).tolist(), sizes[wanted].tolist(), strict=True)))
-        total += int(sizes.sum())
-    return counts, total
+        tables.append(Terms(take_strings(keys, wanted), counts[wanted]))
+        total += int(counts.sum())
+        # Uniting whenever the tables have doubled keeps both time and memory in step with the lemmas.
+        if sum(len(table.strings) for table in tables) > 2 * len(tables[0].strings):
+            tables = [united(tables)[0]]
+    return united(tables)[0], total
 
 
 def _inflecting_tags(folder: Path, term_files: Iterable[StoredFile], unknown: set[str]) -> list[str]:
     """List the tags of an unknown set that split lemmas with another tag, as VV0 does with VVZ."""
-    counts, total = _lemma_counts(folder, term_files, {tag[:1] for tag in unknown})
-    families, split = defaultdict[tuple[str, str], Counter[str]](Counter), Counter[str]()
-    for key, count in counts.items():
-        lemma, _, tag = key.partition(KEY_SEPARATOR)
-        families[lemma, tag[:1]][tag] = count
-    for tags in families.values():
-        if len(tags) > 1 and not tags.keys() <= _KNOWN:
-            split.update(dict(tags.most_common()[1:]))
-    return [tag for tag, _ in split.most_common()] if split.total() >= _SPLIT_SHARE * total else []
+    (keys, counts), total = _lemma_counts(folder, term_files, {tag[:1] for tag in unknown})
+    tags = _tags(keys)
+    names, tag_starts = tags.values.tolist(), keys.offsets[1:] - np.diff(tags.values.offsets)[tags.ids]
+    lemmas = Column.of_spans(padded(keys.text), keys.offsets[:-1], tag_starts, len(keys))
+    # A family is one lemma under tags of one initial. All but its commonest member are split off.
+    families = intern_rows([lemmas.ids, Column.of(name[:1] for name in names).ids[tags.ids]])[0]
+    has_unknown = np.bincount(families, np.array([name in unknown for name in names])[tags.ids]) > 0
+    order = np.lexsort((-counts, families))
+    split = np.delete(order, run_starts(families[order]))
+    split = split[has_unknown[families[split]]]
+    if counts[split].sum() < _SPLIT_SHARE * total:
+        return []
+    split_tags = tags.at(split).in_order()
+    commonest = np.argsort(-np.bincount(split_tags.ids, counts[split]), kind="stable")
+    return split_tags.values.take(commonest).tolist()
 
 
 def _without_tags(folder: Path, entry: SegmentEntry, terms: StoredFile) -> tuple[SegmentEntry, StoredFile]:

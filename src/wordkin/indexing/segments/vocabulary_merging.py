@@ -13,7 +13,7 @@ from wordkin.indexing.segments.vocabulary_shards import (
     MEMORY_PER_TERM,
     MEMORY_PER_TERM_BYTE,
     Batch,
-    merge_in_shards,
+    ShardedMerge,
 )
 from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
@@ -88,8 +88,8 @@ def merge_vocabulary(
     turns = iter((offsets_of(needs) // task_room).tolist())
     batches += [tuple(files) for _, files in groupby(term_files, lambda _: next(turns))]
     splitters = _splitters(tables(), sum(sizes) + len(known or ()), len(batches))
-    segment_offsets = offsets_of(old_sizes + sizes)
-    return merge_in_shards(folder, layer, earlier, batches, splitters, segment_offsets, room, task_room, pool)
+    merge = ShardedMerge(folder, layer, earlier, pool, room, task_room)
+    return merge.write(batches, splitters, offsets_of(old_sizes + sizes))
 
 
 def _counts(segment: Segment, layer: str, terms: int) -> Array:

@@ -6,10 +6,11 @@ rows go to and fro: batches `_deal`, shards `_unite`, batches `_number`, shards 
 `_translate`. Last, `_list_places` groups the places (a place is one term in one segment) by term.
 """
 
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, pairwise
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import accumulate, pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ from wordkin.workers.pool import Pool
 MEMORY_PER_TERM, MEMORY_PER_TERM_BYTE, MEMORY_PER_PLACE = 120, 4, 24
 
 Batch = tuple[StoredFile, ...] | range
+Files = list[StoredFile]
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,8 @@ class _Task:
     folder: Path
     layer: str
     earlier: StoredFile | None  # the vocabulary that is extended
-    number: int = 0
-    senders: Sequence[StoredFile] = ()  # what all the tasks of the step before wrote
+    number: int
+    senders: Files  # what all the tasks of the step before wrote
 
     def received(self, key: str) -> list[Array]:
         """Return this task's rows from each sender."""
@@ -153,93 +155,93 @@ def _list_places(task: _Task, start: int, stop: int) -> StoredFile:
     return task.write({"places": np.concatenate(places)[rows]})
 
 
-def _run(job: Callable[[], StoredFile]) -> StoredFile:
-    return job()
+@dataclass
+class ShardedMerge:
+    """Hands out the tasks of each step, and holds only a few numbers for each of them."""
 
+    folder: Path
+    layer: str
+    earlier: StoredFile | None
+    pool: Pool
+    room: int  # bytes, for all the tasks that run at once
+    task_room: int
 
-def _running_offsets(lengths: Iterable[Array]) -> Iterator[Array]:
-    """Yield `offsets_of` all the lengths, chunk by chunk."""
-    yield (offsets := np.zeros(1, np.int64))
-    for chunk in filter(len, lengths):
-        yield (offsets := offsets[-1] + offsets_of(chunk)[1:])
+    def _step(
+        self, function: Callable[..., StoredFile], senders: Files, rows: Iterable[Iterable[Any]]
+    ) -> Files:
+        """Run a task for each row of further arguments."""
+        jobs = [
+            partial(function, _Task(self.folder, self.layer, self.earlier, number, senders), *row)
+            for number, row in enumerate(rows)
+        ]
+        threads = max(1, min(self.pool.budget.threads, self.room // self.task_room))
+        return list(self.pool.map(operator.call, jobs, threads))
 
+    def _each(self, files: Files, key: str, dtype: Any = np.int64) -> Iterator[Array]:
+        return (Arrays(self.folder, stored)[key].astype(dtype, copy=False) for stored in files)
 
-def _range_starts(place_offsets: Iterable[Array], size: int) -> Array:
-    """Return the first term of each range, and last the number of terms. A range has about `size` places."""
-    starts, seen, last = [], 0, -1
-    for offsets in place_offsets:
-        starts.append(seen + np.flatnonzero(np.diff(offsets // size, prepend=last)))
-        seen, last = seen + len(offsets), offsets[-1] // size
-    return np.union1d(joined(starts), [seen - 1])
+    def _sum(self, files: Files, key: str) -> Array:
+        return reduce(np.add, self._each(files, key))
 
+    def _starts(self, files: Files, key: str) -> list[int]:
+        """Return where each file's rows start among them all, and where the last end."""
+        return [0, *accumulate(len(Arrays(self.folder, stored).lazy(key)) for stored in files)]
 
-def merge_in_shards(
-    folder: Path,
-    layer: str,
-    earlier: StoredFile | None,
-    batches: Sequence[Batch],
-    splitters: Array,
-    segment_offsets: Array,
-    room: int,
-    task_room: int,
-    pool: Pool,
-) -> StoredFile:
-    """Write what `write_vocabulary` would. `splitters` are the heads at which the shards part."""
-    threads = max(1, min(pool.budget.threads, room // task_room))
+    def _offsets(self, files: Files, key: str, dtype: Any = np.int64) -> Iterator[Array]:
+        """Yield `offsets_of` the lengths in all the files, chunk by chunk."""
+        yield (offsets := np.zeros(1, dtype))
+        for lengths in filter(len, self._each(files, key)):
+            yield (offsets := (offsets[-1] + lengths.cumsum()).astype(dtype))
 
-    def step(
-        function: Callable[..., StoredFile], senders: Sequence[StoredFile], rows: Iterable[Any]
-    ) -> list[StoredFile]:
-        task = _Task(folder, layer, earlier, senders=senders)
-        jobs = [partial(function, replace(task, number=n), *row) for n, row in enumerate(rows)]
-        return list(pool.map(_run, jobs, threads))
+    def _make_room_for_shards(self, dealt: Files) -> None:
+        """Terms that share their first eight bytes cannot be parted, so a shard may outgrow a task's room."""
+        terms, size = (np.diff(self._sum(dealt, f"{key}.borders")) for key in ("lengths", "text"))
+        needs = MEMORY_PER_TERM * terms + MEMORY_PER_TERM_BYTE * size
+        self.pool.budget.require(
+            int(needs.max()), f"sorting {terms[needs.argmax()]:,} terms that begin alike"
+        )
+        self.task_room = max(self.task_room, int(needs.max()))
 
-    def each(files: Iterable[StoredFile], key: str) -> Iterator[Array]:
-        return (Arrays(folder, stored)[key] for stored in files)
+    def _term_ranges(self, numbered: Files) -> Array:
+        """Return the borders of ranges of terms whose places fill a task's room."""
+        starts, seen, last = [], 0, -1
+        for offsets in self._offsets(numbered, "spreads"):
+            turns = offsets // (self.task_room // MEMORY_PER_PLACE)
+            starts.append(seen + np.flatnonzero(np.diff(turns, prepend=last)))
+            seen, last = seen + len(offsets), turns[-1]
+        return np.union1d(joined(starts), [seen - 1])
 
-    def starts(files: Iterable[StoredFile], key: str) -> Array:
-        return offsets_of([len(Arrays(folder, stored).lazy(key)) for stored in files])
+    def write(self, batches: Sequence[Batch], splitters: Array, segment_offsets: Array) -> StoredFile:
+        """Write what `write_vocabulary` would. `splitters` are the heads at which the shards part."""
+        old = [self.earlier] if self.earlier else []
+        dealt = self._step(_deal, [], ((batch, splitters) for batch in batches))
+        self._make_room_for_shards(dealt)
+        shards = self._step(_unite, dealt, [()] * (len(splitters) + 1))
+        first_numbers = offsets_of(self._sum(shards, "first_counts")).tolist()
+        numbered = self._step(_number, shards, zip(dealt, first_numbers, strict=False))
+        answers = self._step(_answer, numbered, zip(shards, self._starts(shards, "order"), strict=False))
+        ranges, first_places = (
+            self._term_ranges(numbered),
+            self._starts(old + dealt, "segment_terms")[len(old) :],
+        )
+        translated = self._step(_translate, answers, zip(dealt, first_places, repeat(ranges)))
+        listed = self._step(_list_places, translated, pairwise(ranges.tolist()))
 
-    dealt = step(_deal, (), ((batch, splitters) for batch in batches))
-    terms, size = (
-        sum(np.diff(b.astype(np.int64)) for b in each(dealt, f"{key}.borders")) for key in ("lengths", "text")
-    )
-    # Terms that share their first eight bytes cannot be parted, so a shard may outgrow its task.
-    needs = MEMORY_PER_TERM * terms + MEMORY_PER_TERM_BYTE * size
-    pool.budget.require(int(needs.max()), f"sorting {terms[needs.argmax()]:,} terms that begin alike")
-    threads = max(1, min(threads, room // max(int(needs.max()), 1)))
-    shards = step(_unite, dealt, [()] * len(needs))
-    first_numbers = offsets_of(sum(each(shards, "first_counts"), np.zeros(len(dealt), np.int64)))
-    numbered = step(_number, shards, zip(dealt, first_numbers.tolist(), strict=False))
-    answers = step(_answer, numbered, zip(shards, starts(shards, "order").tolist(), strict=False))
-    ranges = _range_starts(_running_offsets(each(numbered, "spreads")), task_room // MEMORY_PER_PLACE)
-    earlier_files = [earlier] if earlier else []
-    first_places = (starts(earlier_files + dealt, "segment_terms")[len(earlier_files) : -1]).tolist()
-    translated = step(_translate, answers, ((*row, ranges) for row in zip(dealt, first_places, strict=True)))
-    listed = step(_list_places, translated, pairwise(ranges.tolist()))
-
-    def column(files: Sequence[StoredFile], key: str, dtype: Any) -> Chunks:
-        return lambda: (chunk.astype(dtype, copy=False) for chunk in each(files, key))
-
-    def offsets(key: str, dtype: Any) -> Chunks:
-        return lambda: (chunk.astype(dtype) for chunk in _running_offsets(each(numbered, key)))
-
-    byte_type, place_type = (
-        narrowed(ends[-1:]).dtype for ends in (starts(numbered, "text"), segment_offsets)
-    )
-    arrays = {
-        "terms.text": column(numbered, "text", np.uint8),
-        "terms.offsets": offsets("lengths", byte_type),
-        "terms.order": column(answers, "order", np.uint32),
-        "terms.heads": column(answers, "heads", np.uint64),
-        "frequencies": column(numbered, "frequencies", np.int64),
-        "segment_offsets": lambda: [segment_offsets],
-        "segment_terms": column(earlier_files + translated, "segment_terms", np.int32),
-        "place_offsets": offsets("spreads", place_type),
-        "places": column(listed, "places", place_type),
-    }
-    if first_numbers[-1] < LEAST_WITH_HEADS:
-        del arrays["terms.heads"]
-    vocabulary = write_chunks(folder, "vocabulary", arrays, arrays.keys() - PLAIN_ARRAYS)
-    discard(folder, chain(dealt, shards, numbered, answers, translated, listed))
-    return vocabulary
+        byte_type = narrowed(np.array(self._starts(numbered, "text"))).dtype
+        place_type = narrowed(segment_offsets).dtype
+        arrays: dict[str, Chunks] = {
+            "terms.text": partial(self._each, numbered, "text", np.uint8),
+            "terms.offsets": partial(self._offsets, numbered, "lengths", byte_type),
+            "terms.order": partial(self._each, answers, "order", np.uint32),
+            "terms.heads": partial(self._each, answers, "heads", np.uint64),
+            "frequencies": partial(self._each, numbered, "frequencies"),
+            "segment_offsets": lambda: [segment_offsets],
+            "segment_terms": partial(self._each, old + translated, "segment_terms", np.int32),
+            "place_offsets": partial(self._offsets, numbered, "spreads", place_type),
+            "places": partial(self._each, listed, "places", place_type),
+        }
+        if first_numbers[-1] < LEAST_WITH_HEADS:
+            del arrays["terms.heads"]
+        vocabulary = write_chunks(self.folder, "vocabulary", arrays, arrays.keys() - PLAIN_ARRAYS)
+        discard(self.folder, dealt + shards + numbered + answers + translated + listed)
+        return vocabulary

@@ -13,6 +13,7 @@ from wordkin.reading.files.decoding import line_count, text_blocks, too_large
 from wordkin.reading.files.inputs import BadInputError, Input
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import padded
+from wordkin.storage.table_kernels import find_bytes
 
 Line = tuple[int, str]
 
@@ -61,9 +62,7 @@ class Grid:
 
     def __init__(self, block: Block) -> None:
         self.block, self.text = block, padded(block.text)
-        self._borders = np.flatnonzero(self.text[: len(block.text)] - np.uint8(ord("\t")) <= 1).astype(
-            np.uint32
-        )
+        self._borders = find_bytes(self.text, ord("\t"), ord("\n")).astype(np.uint32)
         lasts = np.flatnonzero(self.text.take(self._borders) == ord("\n"))
         self._firsts = np.append(0, lasts[:-1] + 1)
         self.widths = lasts - self._firsts + 1
