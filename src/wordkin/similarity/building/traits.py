@@ -1,8 +1,11 @@
 """Builds what the ranker knows of each term: the signals' traits, the spelling habits and the embeddings."""
 
+from functools import partial
+from pathlib import Path
+
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, run_starts
 from wordkin.similarity import ranker
 from wordkin.similarity.building.build import Build
 from wordkin.similarity.building.neighbor_files import compiled_cosines
@@ -13,11 +16,12 @@ from wordkin.similarity.signals.base import SURVEYED_CANDIDATES, Described, Surv
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.topic_vectors import topic_vectors, unit_rows
 from wordkin.stopping import checkpoint
-from wordkin.storage.files import StoredFile, write_arrays
+from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance, progress_bar
 
 _TEXTS_AT_ONCE = 512  # fixed, since a quantized model rounds by what else is in its batch
+_TOPICS_AT_ONCE = 1 << 14
 _CENTERED_ON = 4  # batches, of the commonest terms
 
 
@@ -60,6 +64,12 @@ def _described(build: Build, texts: list[str]) -> Values:
     return join_arrays(parts)
 
 
+def _topics_of(folder: Path, topics: StoredFile, rows: Array) -> Array:
+    """Return the vectors of ascending rows, mapping little of the file at a time."""
+    parts = np.split(rows, run_starts(rows // _TOPICS_AT_ONCE)[1:])
+    return np.concatenate([Arrays(folder, topics).lazy("topics")[part] for part in parts])
+
+
 def encode_terms(build: Build) -> Values:
     """Return the embeddings of a build with a model."""
     if not build.encoder:
@@ -75,12 +85,10 @@ def survey(build: Build, embeddings: Values) -> dict[str, StoredFile]:
     texts = thesaurus.texts(np.arange(len(thesaurus)))
     closest = build.shortlists.read(build.folder, "rows", range(len(texts)), SURVEYED_CANDIDATES)
     habits, traits = habits_of(thesaurus, texts, closest), _described(build, texts)
-    vectors = {**(thesaurus.arrays("topics") if settings.rerank else {}), **embeddings}
-    whole = Survey(
-        build.index, settings, build.terms, texts, dict(traits), closest, vectors, compiled_cosines
-    )
-    for found in map_threads(lambda job: job(whole), ranker.surveys(settings), min(build.needs.threads, 2)):
-        traits |= found
+    topics_of = partial(_topics_of, build.folder, build.files["topics"]) if settings.rerank else None
+    known = texts, dict(traits), closest, topics_of, embeddings
+    for job in ranker.surveys(settings):
+        traits |= job(Survey(build.index, settings, build.terms, *known, compiled_cosines))
     return {
         "habits": write_arrays(build.folder, "habits", habits.arrays()),
         "traits": write_arrays(build.folder, "traits", traits | embeddings),

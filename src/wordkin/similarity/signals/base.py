@@ -44,7 +44,8 @@ class Survey:
     texts: Sequence[str]
     described: Values  # what the signals' `describe` gave
     shortlists: Array  # each term's first SURVEYED_CANDIDATES; -1 pads a row
-    vectors: Mapping[str, Array]  # the topic vectors and the encoder's, where there are any
+    topics_of: Callable[[Array], Array] | None  # the topic vectors of some ascending rows, if there are any
+    embeddings: Values  # the encoder's vectors, if there are any
     cosines: Cosines
 
 

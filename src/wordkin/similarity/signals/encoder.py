@@ -11,7 +11,7 @@ _CLOSEST = 10
 
 def survey(thesaurus: Survey) -> Values:
     """Return how far the encoder agrees with each term's shortlist. It is little in a foreign language."""
-    closest, vectors = np.maximum(thesaurus.shortlists[:, :_CLOSEST], 0), thesaurus.vectors
+    closest, vectors = np.maximum(thesaurus.shortlists[:, :_CLOSEST], 0), thesaurus.embeddings
     rows = np.arange(len(closest))[:, None]
     cosines = thesaurus.cosines(vectors["embeddings"], vectors["embedding lengths"], rows, closest)
     return {"agreement": cosines.mean(axis=1)}

@@ -5,7 +5,7 @@ A form of the headword is no synonym, and a synonym is inflected as the headword
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -73,19 +73,19 @@ def _votes(families: Array, rows: Array, others: Array, slots: Array) -> Values:
     return {"linked families": keys[kept], "votes": np.append(votes[kept], np.float32(0))}
 
 
-def _pooled_topics(thesaurus: Survey, families: Array) -> Values:
+def _pooled_topics(topics_of: Callable[[Array], Array], frequencies: Array, families: Array) -> Values:
     """Return a topic vector for each common row, pooled over the family that the row leads."""
-    topics, lengths = thesaurus.vectors["topics"], thesaurus.vectors["lengths"]
-    pooled, weights = topics[:_ROWS].copy(), log(thesaurus.terms.frequencies, 1) / lengths
     members = np.flatnonzero((np.bincount(families)[families] > 1) & (families < _ROWS))
-    members = members[np.argsort(families[members], kind="stable")]
-    for part in np.split(members, run_starts(families[members])[_FAMILIES_AT_ONCE::_FAMILIES_AT_ONCE]):
-        starts = run_starts(families[part])
+    pooled, topics = topics_of(np.arange(min(_ROWS, len(families)))), topics_of(members)
+    weights, leaders = log(frequencies[members], 1) / lengths_of(topics), families[members]
+    order = np.argsort(leaders, kind="stable")
+    for part in np.split(order, run_starts(leaders[order])[_FAMILIES_AT_ONCE::_FAMILIES_AT_ONCE]):
+        starts = run_starts(leaders[part])
         sizes, sums = np.diff(starts, append=len(part)), np.zeros((len(starts), topics.shape[1]), np.float32)
         for place in range(sizes.max(initial=0)):  # several times as fast as `np.add.reduceat`
-            rows = part[starts[sizes > place] + place]
-            sums[sizes > place] += topics[rows] * weights[rows, None]
-        pooled[families[part[starts]]] = in_bytes(sums)[0]
+            some = part[starts[sizes > place] + place]
+            sums[sizes > place] += topics[some] * weights[some, None]
+        pooled[leaders[part[starts]]] = in_bytes(sums)[0]
     return {"family topics": pooled, "family lengths": lengths_of(pooled)}
 
 
@@ -103,7 +103,7 @@ def survey(thesaurus: Survey) -> Values:
         "family size": log(np.bincount(groups)[groups]),
         "family share": log(frequencies / np.bincount(groups, frequencies)[groups]),
         **_votes(families, *close),
-        **(_pooled_topics(thesaurus, families) if "topics" in thesaurus.vectors else {}),
+        **(_pooled_topics(thesaurus.topics_of, frequencies, families) if thesaurus.topics_of else {}),
     }
 
 
