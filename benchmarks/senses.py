@@ -138,7 +138,7 @@ def gold(arguments: argparse.Namespace) -> None:
 
     corpus = _built(arguments.folder / "gold", documents)
     table, scores = corpus.snapshot().index.documents, {}
-    for word in table.values("word")[1]:
+    for word in table.cell_values("word", table.cells_of("word")):
         sources = table.containing(_matches(corpus, word).every.starts).tolist()
         scores[word] = _scores(
             corpus, word, np.array([table.metadata(source)["sense"] for source in sources])

@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from front_support import WORDKIN, records, run_process, same_index, snapshot, write_records
+from reading.reading_support import write
+from reading.test_tei_speakers import parliament
 from workers.cluster_support import running_cluster, wait_for
 
 import wordkin
@@ -84,6 +86,15 @@ def test_workers_merge_a_vocabulary_in_shards(cluster, source, local, tmp_path, 
     monkeypatch.setattr(vocabulary_merging, "_MOST_TASK_MEMORY", 50_000)
     wordkin.index(source, tmp_path / "index", scheduler=cluster.client, **SMALL)
     assert read_manifest(tmp_path / "index").vocabularies == read_manifest(local.path).vocabularies
+
+
+def test_speeches_and_their_speakers_equal_local_ones(cluster, tmp_path):
+    for name, text in parliament(tagged=True).items():
+        write(tmp_path / "in" / name, text)
+    for name, options in ("here", {"memory": "1G"}), ("there", {"scheduler": cluster.client}):
+        corpus = wordkin.index(tmp_path / "in", tmp_path / name, segment_words=2, **options)
+        assert corpus.frequencies(where="party=Greens").words == 2
+    assert same_index(tmp_path / "here", tmp_path / "there")
 
 
 def test_index_add_and_thesaurus_equal_local_ones(cluster, source, tmp_path):
