@@ -147,6 +147,13 @@ class Lexicon:
     def _filter(self) -> KeyFilter:
         return KeyFilter.of(self.arrays["keys"], _FILTER_BITS)
 
+    @cached_property
+    def _beginnings(self) -> KeyFilter:
+        """A filter for the words with which a longer phrase begins."""
+        widths = widths_of(self.readings)
+        keys = [keys_of(self.readings[widths > width, :width]) for width in range(2, MOST_WORDS)]
+        return KeyFilter.of(joined(keys, np.uint64), _FILTER_BITS - 2)
+
     def _starting_at(self, index: Index, starts: Array, terms_at: Callable[[Array], Array]) -> PhraseSpans:
         keys, found = extended(None, terms_at(starts)), []
         for step in range(1, MOST_WORDS):
@@ -155,6 +162,8 @@ class Lexicon:
             phrases, firsts = self._owners_of(keys[likely]), starts[likely]
             whole = (phrases >= 0) & in_one_passage(index, "sentence", firsts, firsts + step)
             found.append(np.array([firsts, firsts + step, phrases])[:, whole])
+            longer = self._beginnings.passing(keys)
+            starts, keys = starts.take(longer), keys.take(longer)
         return PhraseSpans(*np.hstack(found))
 
     def occurrences(self, index: Index, start: int, terms: Array) -> PhraseSpans:

@@ -50,6 +50,24 @@ def ngrams_from(starts: Array, words: Array, linked: Array, longest: int) -> Ite
         yield starts, keys
 
 
+def grouping_order(keys: Array) -> Array:
+    """Return a stable `argsort` of some keys, several times as fast, by sorting each one's place with it."""
+    low = np.uint64((1 << len(keys).bit_length()) - 1)
+    packed = keys & ~low | np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    order = (packed & low).view(np.int64)
+    # Keys that differ only in their low bits may be left out of order.
+    ordered = keys.take(order)
+    return order[np.argsort(ordered, kind="stable")] if (ordered[1:] < ordered[:-1]).any() else order
+
+
+def run_sums(rows: Array, starts: Array) -> Array:
+    """Add up the runs of columns that begin at `starts`. For short runs, `np.add.reduceat` is slow."""
+    totals = np.zeros((len(rows), rows.shape[1] + 1), rows.dtype)
+    np.cumsum(rows, axis=1, dtype=rows.dtype, out=totals[:, 1:])
+    return np.diff(totals.take(np.append(starts, rows.shape[1]), axis=1))
+
+
 def _cells(keys: Array, table: Array) -> Array:
     """Return the cell of each key in a table whose size is a power of two."""
     return (keys >> np.uint64(65 - len(table).bit_length())).view(np.int64)
@@ -98,10 +116,10 @@ class NgramCounts:
     def sum(cls, parts: list["NgramCounts"]) -> "NgramCounts":
         """Add up one or more parts. Their keys may repeat, and come in any order."""
         keys = joined([part.keys for part in parts], np.uint64)
-        order = np.argsort(keys)
+        order = grouping_order(keys)
         keys, tallies = keys.take(order), np.hstack([part.tallies for part in parts]).take(order, axis=1)
         starts, examples = run_starts(keys), [part.examples for part in parts if part.examples is not None]
-        sums = np.add.reduceat(tallies, starts, axis=1, dtype=tallies.dtype)
+        sums = run_sums(tallies, starts)
         return cls(keys.take(starts), sums, joined(examples)[order[starts]] if examples else None)
 
     @property

@@ -7,7 +7,7 @@ from pathlib import Path
 from wordkin.cooccurrence.count_kernels import NO_RANK
 from wordkin.errors import WordkinError
 from wordkin.options.thesaurus import Settings
-from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS
+from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS, SAMPLED_USES
 from wordkin.similarity.phrasing.discovery import memory_for
 from wordkin.similarity.search.tiles import TILE_TERMS
 from wordkin.similarity.shortlist import shortlist_size
@@ -36,6 +36,7 @@ _PER_FITTED_ENTRY = 24
 _PER_SURVEYED_TERM, _SURVEY = 500, 80 << 20
 _PER_ENCODED_TERM, _ENCODER = 1600, 150 << 20
 _PHRASE_ROWS = 4 << 20
+_PER_STORED_COUNT, _PER_STORED_WEIGHT, _PER_STORED_PAIR = 8, 14, 22
 
 
 @dataclass(frozen=True)
@@ -153,9 +154,16 @@ class MemoryPlan:
             )
         greatest = max(needs, key=needs.__getitem__)
         self.budget.require(self._shared + needs[greatest] + _PHRASE_ROWS * settings.phrases, greatest)
+        require_disk(folder, self._disk(), "building this thesaurus")
+
+    def _disk(self) -> int:
+        settings, terms = self.settings, self.terms
         per_word = 2 * settings.window if settings.contexts == "window" else 2
-        # Half of the contexts in a stretch are repeats. Vectors lie on disk in parts, whole and inverted.
-        counts = 4 * terms.corpus_words * (per_word * 3 // 2 + 10 * settings.rerank)
-        vectors = 3 * 6 * self._entries(per_word, settings.strongest or self._width)
-        neighbors = 4 * 12 * len(terms) * min(shortlist_size(settings, settings.neighbors), len(terms))
-        require_disk(folder, counts + vectors + neighbors, "building this thesaurus")
+        # A quarter of the contexts are new to their stretch, and half of those in the sampled wide windows.
+        counts = _PER_STORED_COUNT * terms.corpus_words * per_word // 4
+        wide = _PER_STORED_COUNT * self._entries(5, 5 * SAMPLED_USES) * settings.rerank
+        # The rest lies on disk in parts and whole, and vectors also inverted.
+        vectors = _PER_STORED_WEIGHT * self._entries(per_word, settings.strongest or self._width)
+        topics = 3 * DIMENSIONS * len(terms) * settings.rerank
+        pairs = len(terms) * min(shortlist_size(settings, settings.neighbors), len(terms))
+        return counts + max(counts, wide, vectors + topics + _PER_STORED_PAIR * pairs)

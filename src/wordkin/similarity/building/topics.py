@@ -33,7 +33,8 @@ from wordkin.workers.pool import map_threads
 
 DIMENSIONS = 512
 FITTED_TERMS = 10_000
-_SAMPLED_USES = 5000  # of a common term. More add nothing to its topic
+_CENTERED_ON = 2500  # of those terms
+SAMPLED_USES = 5000  # of a common term. More add nothing to its topic
 _ENTRIES_AT_ONCE = 1 << 18
 _ROWS_AT_ONCE = 256
 _DENSE_ROWS_AT_ONCE = 1024
@@ -49,7 +50,7 @@ class InWideWindows(InWindows):
 
     def count(self, folder: Path, text: Text, occurrences: Occurrences, rows: range) -> Counts:
         frequencies = Terms(Arrays(folder, self.terms)).frequencies[rows.start : rows.stop]
-        sample = occurrences.sampled(np.minimum(_SAMPLED_USES / frequencies, 1), text.start)
+        sample = occurrences.sampled(np.minimum(SAMPLED_USES / frequencies, 1), text.start)
         return window_counts(text, sample, self.windows)
 
 
@@ -111,11 +112,10 @@ def _axes(matrix: Array, threads: int) -> tuple[Array, Array]:
     return np.sqrt(squares[kept]), (vectors * np.where(vectors.sum(axis=0) < 0, -1, 1))[:, kept]
 
 
-def _rotated(matrix: Array, power: float, rounding: Rounding, threads: int) -> tuple[Array, Array]:
-    """Return the matrix in bytes along its own axes, each divided by a power of its singular value."""
+def _whitening(matrix: Array, power: float, threads: int) -> Array:
+    """Return what turns a matrix onto its own axes, each divided by a power of its singular value."""
     values, vectors = _axes(matrix, threads)
-    turn = vectors / values**power
-    return _rounded(matrix, lambda part: rounding((part @ turn).astype(np.float32)), threads)
+    return vectors / values**power
 
 
 def _fitted_rows(folder: Path, wide: Sequence[StoredFile], wanted: int) -> tuple[Rows, Array]:
@@ -140,15 +140,18 @@ def _transposed(rows: Rows, width: int) -> Rows:
     return Rows(offsets, owners.take(order), rows.weights.take(order))
 
 
-def _random_start(words: Sequence[str]) -> Array:
-    """Return a row of random bytes for each word.
+def _keys(words: Sequence[str]) -> Array:
+    """Return a hash of each word, from which all that is random follows.
 
-    A word's row follows from its spelling, not its rank. So a little more or less text moves the space only
-    a little, and senses stay as they were.
+    It goes by spelling, not rank. So a little more or less text moves the space only a little, and senses
+    stay as they were.
     """
-    keys = np.array([xxh3_64_intdigest(word.encode()) for word in words], np.uint64)
+    return np.array([xxh3_64_intdigest(word.encode()) for word in words], np.uint64)
+
+
+def _random_rows(keys: Array) -> Array:
     draws = scrambled(keys[:, None] + np.arange(DIMENSIONS // 8, dtype=np.uint64), 0).astype("<u8")
-    return draws.view(np.int8)[:, : len(words)].copy()
+    return draws.view(np.int8)[:, : len(keys)].copy()
 
 
 def fit_space(
@@ -158,14 +161,19 @@ def fit_space(
 
     The basis takes a row to U times the root of Σ.
     """
-    rows, row_scales = _fitted_rows(folder, wide, len(words))
+    (rows, row_scales), keys = _fitted_rows(folder, wide, len(words)), _keys(words)
     columns = _transposed(rows, width)
     # The sums of a threaded BLAS depend on its number of threads.
     with one_blas_thread():
-        basis = _rounded(times(columns, (_random_start(words), row_scales), threads), in_bytes, threads)
-        whole, scales = _rotated(times(rows, basis, threads) * row_scales[:, None], 1, in_bytes, threads)
-        basis = _rotated(times(columns, (whole, scales * row_scales), threads), 1.5, coarsely, threads)
-    center = unit_rows(times(rows, basis, threads)).sum(axis=0) / max(len(rows), 1)
+        basis = _rounded(times(columns, (_random_rows(keys), row_scales), threads), in_bytes, threads)
+        left = times(rows, basis, threads) * row_scales[:, None]
+        turn = _whitening(left, 1, threads)
+        whole, scales = _rounded(left, lambda part: in_bytes((part @ turn).astype(np.float32)), threads)
+        right = times(columns, (whole, scales * row_scales), threads)
+        turn = _whitening(right, 1.5, threads).astype(np.float32)
+        basis = _rounded(right, lambda part: coarsely(part @ turn), threads)
+    sample = rows.take(np.argsort(keys, kind="stable")[:_CENTERED_ON])
+    center = unit_rows(times(sample, basis, threads)).sum(axis=0) / max(len(sample), 1)
     return {"basis": basis[0], "scales": basis[1], "center": center}
 
 

@@ -6,12 +6,13 @@ import numpy as np
 from numba import float32, float64, int32, int64, uint64
 
 from wordkin.arrays import Array
-from wordkin.compiling import bits_of, float_of, kernel
+from wordkin.compiling import bits_of, float_of, kernel, prefetch
 
 # The columns of the table of contexts.
 LOG_SHARE, COUNT, LOG_COUNT = range(3)
 LOGS = np.log(np.maximum(np.arange(4096.0), 1))
 _LOG_TWO = math.log(2)
+_AHEAD = 24
 
 
 @kernel
@@ -37,6 +38,8 @@ def weigh_smoothly(
             f_term += counts[first + uint64(entry)]
         log_term, share = math.log(f_term), f_term / total
         for entry in range(entries):
+            coming = contexts[min(first + uint64(entry + _AHEAD), uint64(len(contexts) - 1))]
+            prefetch(table, coming * table.shape[1] + COUNT)
             context, count = contexts[first + uint64(entry)], counts[first + uint64(entry)]
             if count < len(logs) - 1:
                 log_f, log_more = logs[uint64(count)], logs[uint64(count + 1)]

@@ -58,7 +58,6 @@ def _sign(gap: str) -> str:
     return next((sign for sign, pattern in _GAP_SIGNS.items() if pattern.fullmatch(gap)), "#")
 
 
-@lru_cache(1 << 16)
 def _looks_short(word: str) -> bool:
     """Whether a word is written as abbreviations are: "WAL", "GiST", the U of "U.S.", or "km"."""
     if word.islower():
@@ -66,7 +65,7 @@ def _looks_short(word: str) -> bool:
     return word.isupper() or not (word.istitle() or word.lower() == word)
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 15)
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, without_accents(text).lower()))
 

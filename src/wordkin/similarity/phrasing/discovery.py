@@ -15,9 +15,10 @@ from wordkin.cooccurrence.ngrams import (
     KeyFilter,
     NgramCounts,
     count_ngrams,
-    extended,
+    grouping_order,
     keys_of,
     ngrams_from,
+    run_sums,
     widths_of,
 )
 from wordkin.cooccurrence.tokens import TokenReader, passage_starts, piece_terms
@@ -73,7 +74,7 @@ class _Reader:
             gaps = segment.gaps.tolist()
             gaps = list(map(without_markup, gaps)) if index.annotated else gaps
             pauses = np.array([not _JOINING_GAP.fullmatch(gap) for gap in gaps])
-            return piece_terms(index, number, "form", numbers) << 1 | pauses[segment.piece_gaps]
+            return piece_terms(index, number, "form", numbers) << 1 | pauses.take(segment.piece_gaps)
 
         self.index, self.selection, self._tokens = index, selection, TokenReader(index, piece_codes)
 
@@ -138,18 +139,21 @@ def _count_sample(sample: _Sample, edges: Array, frequent: KeyFilter) -> NgramCo
     The tallies are occurrences, passages, occurrences before a pause, and those between two pauses. An
     example is a start times eight, plus the width.
     """
-    parts = []
-    for width, starts, keys in _candidates(sample, edges):
-        kept = frequent.passing(keys)
-        starts, keys = starts.take(kept), keys.take(kept)
-        fresh = np.zeros(len(keys), bool)
-        passages = extended(keys, starts >> _PASSAGE_BITS)
-        order = np.argsort(passages)
-        fresh[order[run_starts(passages[order])]] = True
-        closed = sample.pauses.take(starts + (width - 1))
-        tallies = [np.ones_like(fresh), fresh, closed, closed & sample.pauses.take(starts - 1)]
-        parts.append(NgramCounts(keys, np.array(tallies, np.int32), (starts + sample.start) * 8 + width))
-    return NgramCounts.sum(parts)
+    found = [
+        (keys.take(kept), starts.take(kept) * 8 + width)
+        for width, starts, keys in _candidates(sample, edges)
+        for kept in [frequent.passing(keys)]
+    ]
+    keys, places = (np.concatenate(column) for column in zip(*found, strict=True))
+    order = grouping_order(keys)
+    keys, places = keys.take(order), places.take(order)
+    firsts, starts = run_starts(keys), places >> 3
+    fresh = np.diff(starts >> _PASSAGE_BITS, prepend=-1) != 0
+    fresh[firsts] = True
+    closed = sample.pauses.take(starts + (places & 7) - 1)
+    flags = np.ones_like(fresh), fresh, closed, closed & sample.pauses.take(starts - 1)
+    tallies = run_sums(np.array(flags, np.int32), firsts)
+    return NgramCounts(keys.take(firsts), tallies, places.take(firsts) + sample.start * 8)
 
 
 def _count_candidates(
