@@ -13,7 +13,14 @@ from wordkin.cooccurrence import matrix
 from wordkin.cooccurrence.contexts import Windows
 from wordkin.cooccurrence.lengths import count_places
 from wordkin.cooccurrence.lexicon import Lexicon
-from wordkin.cooccurrence.ngrams import KeyFilter, NgramCounts, count_ngrams, keys_of, ngrams_from
+from wordkin.cooccurrence.ngrams import (
+    KeyFilter,
+    NgramCounts,
+    count_ngrams,
+    grouping_order,
+    keys_of,
+    ngrams_from,
+)
 from wordkin.cooccurrence.pairs import pairs_apart
 from wordkin.cooccurrence.proximity import COUNTS, FUNCTION_WORDS, count_companies, count_company
 from wordkin.cooccurrence.proximity_matrix import proximity_counts
@@ -203,3 +210,9 @@ def test_ngrams_are_counted_in_any_room(room):
     total = NgramCounts.sum(list(count_ngrams(lambda: map(NgramCounts.of, blocks), 5, room)))
     assert dict(zip(total.keys.tolist(), total.counts.tolist(), strict=True)) == common
     assert len(KeyFilter.of_frequent(blocks, 5, 12).passing(total.keys)) == len(common) < len(expected)
+
+
+@pytest.mark.parametrize("shift", [0, 8, 50])
+def test_keys_are_ordered_whichever_of_their_bits_differ(shift):
+    keys = np.random.default_rng(0).integers(0, 99, 1000, np.uint64) << np.uint64(shift)
+    assert grouping_order(keys).tolist() == sorted(range(1000), key=keys.item)

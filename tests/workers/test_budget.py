@@ -1,17 +1,22 @@
+import math
 import shutil
 import threading
 from collections import Counter
 
+import numpy as np
 import pytest
 from front_support import records, same_index, write_records
 
 import wordkin
 from wordkin import Document, WordkinError
 from wordkin.errors import UsageError
+from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building import memory_plan
+from wordkin.similarity.building.memory_plan import MemoryPlan
+from wordkin.similarity.terms import Terms
 from wordkin.stopping import StoppedError, checkpoint
 from wordkin.workers import memory_budget
-from wordkin.workers.memory_budget import parse_size
+from wordkin.workers.memory_budget import Budget, parse_size
 from wordkin.workers.pool import Pool, map_threads
 
 
@@ -80,6 +85,21 @@ def test_a_budget_that_binds_cuts_the_work_finer_and_changes_no_result(source, t
     assert tasks["tight", "Counting contexts"] > 1 > tasks["roomy", "Counting contexts"]
     assert tasks["tight", "Weighing"] > 2 * tasks["roomy", "Weighing"]
     assert same_index(tmp_path / "tight", tmp_path / "roomy")
+
+
+@pytest.mark.parametrize("threads", [1, 2, 8])
+def test_a_large_corpus_takes_the_machines_memory_only_when_told_to(threads):
+    words = 10**9
+    terms = Terms({"frequencies": words // 15 // np.arange(1, 10**6), "sizes": np.array([10**6, words])})
+    modest, told = (
+        MemoryPlan(terms, Settings(contexts="window"), Budget(threads, 64 << 30, is_default))
+        for is_default in (True, False)
+    )
+    assert told.holding(words).held_words and not modest.holding(words).held_words
+    assert modest.holding(words // 10).held_words
+    stretch, _ = modest.long_stretch(words, on_cluster=False)
+    assert 10**8 <= threads * stretch <= 1.4 * 10**8 and math.ceil(words / stretch) % threads == 0
+    assert modest.search_memory(150) == 2 << 30 < told.search_memory(150)
 
 
 def test_an_error_in_one_task_stops_the_others():
