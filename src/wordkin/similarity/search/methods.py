@@ -19,7 +19,7 @@ from wordkin.workers.pool import map_threads
 from wordkin.workers.progress import advance
 
 BLOCK_TERMS = 8192
-LEAST_BANDED_TERMS = 200_000  # with fewer, a band saves little more than its sample costs
+LEAST_BANDED_TERMS = 300_000  # with fewer, a band saves little more than its sample costs
 # The share of the candidates that a band may miss. Ranked lists must keep 0.99 of their first ten, and those
 # change four times as much: synonyms often differ in frequency, and a lost candidate moves others.
 _MISSED = 0.002
