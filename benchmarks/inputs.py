@@ -22,11 +22,11 @@ class Shape(NamedTuple):
 
 SHAPES = {
     "vertical": Shape("corpus.vert", input_shapes.write_vertical, 5_000_000, "tokens"),
-    "conllu": Shape("corpus.conllu", input_shapes.write_conllu, 3_000_000, "tokens"),
+    "conllu": Shape("corpus.conllu", input_shapes.write_conllu, 5_000_000, "tokens"),
     "records": Shape("records.jsonl", input_shapes.write_records, 1_000_000, "records"),
-    "table": Shape("records.csv", input_shapes.write_table, 300_000, "records"),
-    "wide": Shape("wide.jsonl", input_shapes.write_wide, 30_000, "records"),
-    "files": Shape("files", input_shapes.write_files, 30_000, "files"),
+    "table": Shape("records.csv", input_shapes.write_table, 1_000_000, "records"),
+    "wide": Shape("wide.jsonl", input_shapes.write_wide, 100_000, "records"),
+    "files": Shape("files", input_shapes.write_files, 100_000, "files"),
 }
 
 

@@ -123,13 +123,17 @@ def write_chunks(
     layout: _Layout = {
         key: (next(iter(chunks())).dtype, (sum(map(len, chunks())),)) for key, chunks in arrays.items()
     }
-    frames = {}
-    for key in compressed:
-        ascending = ascends(arrays[key]())
-        # The header needs the sizes first, so each block is compressed twice.
-        sizes = list(map(len, compressed_frames(arrays[key](), ascending)))
-        frames[key] = _Frames(compressed_frames(arrays[key](), ascending), sizes, ascending)
-    return _write(folder, kind, layout, lambda key: arrays[key](), frames, False)
+    frames, path = {}, partial_path(folder / SCRATCH)
+    # The header needs the sizes of the compressed blocks, so those wait in a file.
+    with path.open("w+b") as waiting:
+        for key in filter(compressed.__contains__, arrays):
+            ascending = ascends(arrays[key]())
+            sizes = list(map(waiting.write, compressed_frames(arrays[key](), ascending)))
+            frames[key] = _Frames(map(waiting.read, sizes), sizes, ascending)
+        waiting.seek(0)
+        stored = _write(folder, kind, layout, lambda key: arrays[key](), frames, False)
+    path.unlink()
+    return stored
 
 
 def concatenate_files(folder: Path, kind: str, parts: Sequence[StoredFile]) -> StoredFile:

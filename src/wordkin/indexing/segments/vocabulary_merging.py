@@ -23,8 +23,8 @@ from wordkin.storage.strings import SearchableStrings, StoredStrings, Strings
 from wordkin.storage.table_kernels import copy_spans
 from wordkin.workers.pool import Pool
 
-# Up to this much memory, which some 75 million words take, one task is done sooner than many.
-_MOST_AT_ONCE = 400 << 20
+# Up to this estimate, which some 200 million words reach, one task is done as soon as many.
+_MOST_AT_ONCE = 1 << 30
 _LEAST_TASK_MEMORY, _MOST_TASK_MEMORY = 32 << 20, 192 << 20
 _SAMPLES_PER_SHARD = 1_000
 

@@ -21,7 +21,7 @@ from wordkin.reading.documents import SOFT_BREAK, Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.columns import Column
 from wordkin.storage.strings import PADDING, Strings, padded
-from wordkin.storage.table_kernels import find_bytes, intern_spans, look_up
+from wordkin.storage.table_kernels import find_bytes, intern_spans
 
 _BORDER = f"\n{DOCUMENT_BORDER}".encode()
 _WRAP_IN_WORD = regex.compile(rf"{SOFT_BREAK}(?<={UNSPACED}{MARK}*.)(?={UNSPACED})", regex.V1 | regex.DOTALL)
@@ -76,7 +76,7 @@ def terms_of(spellings: Strings, options: WordOptions) -> Column:
     for code in range(0x80):
         if len(normal := normalize(chr(code), options).encode()) == 1:
             table[code] = normal[0]
-    text = look_up(table, spellings.text)
+    text = table.take(spellings.text)
     others = distinct(spellings.offsets.searchsorted(find_bytes(text, 0, 0), "right") - 1)
     normalized = Strings.of(normalize(word, options) for word in spellings.take(others).tolist())
     starts, stops = spellings.offsets[:-1].astype(np.uint32), spellings.offsets[1:].astype(np.uint32)

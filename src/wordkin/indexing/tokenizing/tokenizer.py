@@ -58,7 +58,7 @@ def _by_kernel(text: Array, options: WordOptions) -> tuple[Array, Array]:
 def _among(values: Array, characters: bytes) -> Array:
     table = np.zeros(256, bool)
     table[list(characters)] = True
-    return look_up(table, values)
+    return table[values]
 
 
 def _superscripts(text: Array) -> Array:
