@@ -14,7 +14,9 @@ import wordkin
 from wordkin.errors import WordkinError
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading import limits, small_files
+from wordkin.reading.documents import Passage
 from wordkin.reading.formats.records.json_kernels import is_utf8
+from wordkin.reading.mojibake import without_mojibake
 from wordkin.reading.notes import Notes
 from wordkin.reading.parts import read_part
 from wordkin.reading.planning import plan_parts
@@ -156,3 +158,13 @@ def test_the_kernel_accepts_the_utf8_that_python_does():
     for number, codes in enumerate(product(firsts, seconds, b"a\x80\xbf", b"a\x80", b"a\x80")):
         for text in (b"x" * (number % 131) + bytes(codes[:size]) for size in range(1, 6)):
             assert is_utf8(padded(text), len(text)) == (text.decode(errors="ignore").encode() == text), text
+
+
+@pytest.mark.parametrize("garbled", ["cafÃ©", "voilÃ  tout", "itâ€™s", "sound “café”"])
+def test_a_long_text_is_repaired_as_a_short_one_is(garbled):
+    def repaired(text):
+        return next(without_mojibake([Passage(None, (), text.encode())], None, Notes())).text
+
+    filler = "déjà vu\n" * 3_000
+    assert repaired(filler + garbled) == filler.encode() + repaired(garbled)
+    assert (repaired(garbled) == garbled.encode()) == garbled.startswith("sound")
