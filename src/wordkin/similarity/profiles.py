@@ -25,8 +25,10 @@ from wordkin.similarity.stored_lists import Ranked
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.similarity.topic_vectors import (
     APART,
+    coarsely,
     cosines,
     cosines_between,
+    topic_factors,
     topic_margins,
     topic_rows,
     topic_vectors,
@@ -115,9 +117,9 @@ class Profile:
         terms, space = self.thesaurus.terms, self.thesaurus.arrays("space")
         words, counts = self._count(topic_windows(terms))
         row = topic_rows(np.array([0, len(words)]), words, counts, topic_margins(terms))
-        weights = row.weights * space["scales"][row.contexts]
-        projected = (space.lazy("basis").take(row.contexts) * weights[:, None]).sum(axis=0, keepdims=True)
-        return topic_vectors(projected, space["center"])
+        factors = topic_factors(row.weights, space["scales"][row.contexts])
+        projected = (space.lazy("basis").take(row.contexts) * factors[:, None]).sum(axis=0, keepdims=True)
+        return topic_vectors(projected, space["center"], coarsely)
 
     def shared_with(self, other: "Profile") -> tuple[Array, Array, Array]:
         """Return the shared contexts, and each side's weights for them."""

@@ -12,6 +12,7 @@ from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weight
 
 APART = 2
 TOPIC_STRONGEST = 1000
+_LEVELS, _LARGEST_FACTOR = 255, 63  # as in `topic_kernels`, which queries cannot import
 _TOPIC_REACH, _TOPIC_WORDS = 5, 30_000
 _COARSE_LENGTH = 100
 
@@ -35,6 +36,15 @@ def topic_rows(offsets: Array, words: Array, counts: Array, margins: Margins) ->
         smoothed_milog,
         TOPIC_STRONGEST,
     )
+
+
+def topic_factors(weights: Array, scales: Array) -> Array:
+    """Return the factor of each context's row in the basis, rounded twice as a build's kernels round it."""
+
+    def whole(values: Array, largest: int) -> Array:
+        return np.floor(values * (largest / values.max(initial=1e-30)) + 0.5)
+
+    return whole(whole(weights, _LEVELS) * scales, _LARGEST_FACTOR)
 
 
 def unit_rows(matrix: Array) -> Array:
