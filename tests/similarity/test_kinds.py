@@ -173,7 +173,16 @@ def test_an_ordinary_word_or_one_with_rival_meanings_is_ambiguous(tmp_path):
     ]
     found = found_in(tmp_path / "index", texts)
     confidences = {term: [each.confidence for each in found.partners(term)] for term in ("who", "mac", "wal")}
-    assert confidences == {"who": [AMBIGUOUS], "mac": [AMBIGUOUS] * 2, "wal": [CLEAR] * 2}
+    assert confidences == {"who": [0.2], "mac": [AMBIGUOUS] * 2, "wal": [CLEAR] * 2}
+    assert found.between("world health organization", "who").confidence == AMBIGUOUS
+
+
+def test_an_ordinary_word_lists_its_long_form_last(tmp_path):
+    texts = [f"The long {word} ended in {year}." for word in ("war", "fight") for year in range(10)]
+    texts.append("They founded Women Against Racism (WAR) then.")
+    corpus = wordkin.build([wordkin.Document(text) for text in texts], tmp_path / "index", min_count=1)
+    terms = [neighbor.term for neighbor in corpus.similar("war", top=50).neighbors]
+    assert (terms[0], terms[-1]) == ("fight", "women against racism")
 
 
 def test_a_text_without_parentheses_defines_nothing(tmp_path):

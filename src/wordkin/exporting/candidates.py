@@ -78,13 +78,13 @@ def abbreviation_pairs(thesaurus: Thesaurus, words: Words) -> Array:
     rows = words.rows_by_text
     table = np.array(
         [
-            (rows[term][0], rows[partner.text][0], np.nan, partner.confidence, ABBREVIATION, False)
+            (rows[term][0], rows[partner.text][0], partner.score, partner.confidence, ABBREVIATION, False)
             for term, partner in thesaurus.abbreviations.pairs()
         ],
         PAIR,
     )
-    if thesaurus.settings.rerank:  # then scores are chances too, and `similar` merges the two
-        table["score"] = table["confidence"]
+    if not thesaurus.settings.rerank:  # only ranked scores are chances too, which `similar` merges with these
+        table["score"] = np.nan
     return table
 
 

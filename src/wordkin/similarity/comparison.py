@@ -174,7 +174,7 @@ def _ranking(one: Profile, other: Profile, parts: Similarity, grade: Grade) -> _
     """Rank the pair as `similar` does: by a definition, else by the stored list, else afresh."""
     thesaurus = one.thesaurus
     if partner := thesaurus.abbreviations.between(one.query.text, other.query.text):
-        score = partner.confidence if thesaurus.settings.rerank else parts.score
+        score = partner.score if thesaurus.settings.rerank else parts.score
         return _Ranking(score, partner.confidence, (_SPELLED_KINDS["abbreviation"],))
     if not len(thesaurus):
         return _Ranking(parts.score, 0.0)

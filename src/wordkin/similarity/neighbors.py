@@ -117,7 +117,7 @@ def _with_abbreviations(profile: Profile, found: Iterator[Neighbor]) -> Iterator
     thesaurus, defined = profile.thesaurus, []
     for partner in thesaurus.abbreviations.partners(profile.query.text):
         other = Profile.of(thesaurus, thesaurus.matches(quote_term(partner.text)))
-        score = partner.confidence if thesaurus.settings.rerank else profile.score(other)
+        score = partner.score if thesaurus.settings.rerank else profile.score(other)
         defined.append(
             Neighbor(partner.text, other.pos, score, other.frequency, "abbreviation", 0.0, partner.confidence)
         )

@@ -21,7 +21,7 @@ from wordkin.lookup.index import Index
 from wordkin.lookup.segment import Segment
 from wordkin.lookup.words import without_accents
 from wordkin.matching.where import Selection
-from wordkin.similarity.kinds.abbreviations import Abbreviations
+from wordkin.similarity.kinds.abbreviations import AMBIGUOUS, CLEAR, Abbreviations
 from wordkin.stopping import checkpoint
 from wordkin.storage.strings import SearchableStrings, Strings
 
@@ -237,11 +237,11 @@ def _shares_written_short(index: Index, terms: Array) -> Array:
     return short_uses[terms] / vocabulary.frequencies[terms]
 
 
-def _distinctive(index: Index, definitions: list[_Definition]) -> list[bool]:
-    """For each short form, whether its word is often written as an abbreviation. "WHO" is mostly "who"."""
+def _shares_as_short_forms(index: Index, definitions: list[_Definition]) -> list[float]:
+    """For each short form, the share of its word's uses that are an abbreviation. "WHO" is mostly "who"."""
     terms = index.terms_at(np.array([found.short.start for found in definitions], np.int64), "form")
     return [
-        share >= _DISTINCTIVE or len(found.short) > 1 or not _looks_short(found.spelling)
+        share if len(found.short) == 1 and _looks_short(found.spelling) else 1.0
         for share, found in zip(_shares_written_short(index, terms).tolist(), definitions, strict=True)
     ]
 
@@ -264,15 +264,17 @@ def find_abbreviations(index: Index, selection: Selection | None, unit: str) -> 
         counts[short][long] += 1
         firsts.setdefault((short, long), min(definition.short.start, definition.long.start))
     entries, examples = [], dict(zip(shorts, found, strict=True))
-    for short, distinctive in zip(examples, _distinctive(index, list(examples.values())), strict=True):
-        usual = _usual_meaning(counts[short]) if distinctive else []
+    for short, share in zip(examples, _shares_as_short_forms(index, list(examples.values())), strict=True):
+        usual = _usual_meaning(counts[short]) if share >= _DISTINCTIVE else []
         for long, count in counts[short].items():
-            facts = long in usual, count, firsts[short, long]
-            entries += [(short, long, *facts), (long, short, *facts)] * (short != long)  # one lemma
+            confidence, facts = CLEAR if long in usual else AMBIGUOUS, (count, firsts[short, long])
+            own = confidence if share >= _DISTINCTIVE else round(share, 3)
+            if short != long:  # they may be one lemma
+                entries += [(short, long, own, *facts), (long, short, confidence, *facts)]
     entries.sort(key=lambda entry: (entry[0], -entry[2], -entry[3], entry[1]))
     terms, partners, *numbers = zip(*entries, strict=True) if entries else [()] * 5
     return Abbreviations(
         SearchableStrings.of(Strings.of(terms)),
         Strings.of(partners),
-        *map(np.array, numbers, (bool, np.int64, np.int64)),
+        *map(np.array, numbers, (np.float64, np.int64, np.int64)),
     )

@@ -8,7 +8,8 @@ from wordkin.storage.files import Arrays
 from wordkin.storage.strings import SearchableStrings, Strings
 from wordkin.structs import struct
 
-# The confidence of a pair. A short form is ambiguous if it is mostly an ordinary word, or has rival meanings.
+# The confidence of a pair. A short form is ambiguous if it has rival meanings, or is mostly an ordinary word.
+# Such a word's own confidence in its long form is lower still: the share of its uses that are written short.
 CLEAR, AMBIGUOUS = 0.9, 0.3
 
 
@@ -20,6 +21,11 @@ class Partner(NamedTuple):
     definitions: int  # how often the text defines the pair
     position: int  # of the first word of the first definition
 
+    @property
+    def score(self) -> float:
+        """Its place among ranked neighbors: the last, for the long form of an ordinary word."""
+        return self.confidence if self.confidence >= AMBIGUOUS else 0.0
+
 
 @struct
 class Abbreviations:
@@ -27,24 +33,26 @@ class Abbreviations:
 
     terms: SearchableStrings
     partner_texts: Strings
-    clear: Array  # whether the short form mostly has this meaning
+    confidences: Array
     definitions: Array
     positions: Array
 
     @classmethod
     def load(cls, arrays: Arrays) -> "Abbreviations":
         texts = SearchableStrings.load(arrays, "terms"), Strings.load(arrays, "partners")
-        return cls(*texts, arrays["clear"], arrays["definitions"], arrays["positions"])
+        return cls(*texts, arrays["confidences"], arrays["definitions"], arrays["positions"])
 
     def arrays(self) -> dict[str, Array]:
-        numbers = {"clear": self.clear, "definitions": self.definitions, "positions": self.positions}
+        numbers = {
+            "confidences": self.confidences,
+            "definitions": self.definitions,
+            "positions": self.positions,
+        }
         return self.terms.arrays("terms") | self.partner_texts.arrays("partners") | numbers
 
     def _partner(self, entry: int) -> Partner:
-        confidence = CLEAR if self.clear[entry] else AMBIGUOUS
-        return Partner(
-            self.partner_texts[entry], confidence, self.definitions.item(entry), self.positions.item(entry)
-        )
+        numbers = (values.item(entry) for values in (self.confidences, self.definitions, self.positions))
+        return Partner(self.partner_texts[entry], *numbers)
 
     def partners(self, term: str) -> list[Partner]:
         """Return what the text defines `term` as, or by, surest first."""
