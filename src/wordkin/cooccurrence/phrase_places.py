@@ -27,7 +27,7 @@ def phrases_in(
 
 def write_places(folder: Path, spans: PhraseSpans) -> StoredFile:
     """Write the phrases that start in one part."""
-    arrays = {
+    arrays: dict[str, Array] = {
         "starts": (spans.starts % PART_WORDS).astype(np.uint32),
         "extents": (spans.ends - spans.starts).astype(np.uint8),
         "phrases": spans.phrases.astype(np.uint32),

@@ -68,7 +68,7 @@ def multiply(
     sparse: tuple[Array, Array, Array],
     dense: Array,
     scales: Array,
-    room: tuple[Array, Array, Array, Array],
+    room: tuple[Array, ...],
     product: Array,
 ) -> None:
     """Multiply sparse rows by a matrix of bytes with a scale for each row, four entries at a pass.
@@ -78,7 +78,7 @@ def multiply(
     """
     offsets, contexts, weights = sparse
     picked, factors, recent, sums = room
-    width = uint64(dense.shape[1])
+    width = dense.shape[1]
     for row in range(len(product)):
         entries, largest, size = range(uint64(offsets[row]), uint64(offsets[row + 1])), float32(1e-30), 0
         for entry in entries:
@@ -93,8 +93,8 @@ def multiply(
         load = 0
         for at in range(0, size, 4):
             for coming in range(at + 8, at + 12):
-                for line in range(0, dense.shape[1], _LINE):
-                    prefetch(dense, picked[uint64(coming)] * dense.shape[1] + line)
+                for line in range(0, width, _LINE):
+                    prefetch(dense, picked[uint64(coming)] * width + line)
             a, b, c, d = picked[at], picked[at + 1], picked[at + 2], picked[at + 3]
             fa, fb, fc, fd = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
             load += fa + fb + fc + fd
