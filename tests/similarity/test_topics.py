@@ -11,7 +11,7 @@ from wordkin.similarity.building import memory_plan, topics
 from wordkin.similarity.phrasing import census
 from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.terms import Terms
-from wordkin.similarity.topic_vectors import topic_margins, topic_rows, unit_rows
+from wordkin.similarity.topic_vectors import topic_levels, topic_margins, unit_rows
 
 
 def sparse(matrix, generator):
@@ -36,12 +36,11 @@ def test_a_build_weighs_wide_windows_as_a_query_does(monkeypatch, most):
         monkeypatch.setattr(module, "TOPIC_STRONGEST", most)
     offsets, words, values = sparse(counts, generator)
     levels = dense(topics.wide_rows(Counts(offsets, words.astype(np.uint32), values), terms), 200)
-    weights = dense(topic_rows(offsets, words, values, topic_margins(terms)), 200)
-    expected = 255 * weights / weights.max(axis=1, keepdims=True).clip(1e-9)
+    expected = np.zeros(counts.shape)
+    for row, found in zip(counts, expected, strict=True):
+        found[row > 0] = topic_levels(np.flatnonzero(row), row[row > 0], topic_margins(terms))
     assert counts.max() > 4096 and not counts.any(axis=1).all()
-    assert levels[weights > 0] == pytest.approx(expected[weights > 0], abs=0.51)
-    weakest = np.where(weights > 0, levels, 255).min(axis=1, keepdims=True)
-    assert ((levels == 0) | (weights > 0) | (levels == weakest)).all()
+    assert np.array_equal(levels, expected)
 
 
 @pytest.mark.parametrize("columns", [3, 70])

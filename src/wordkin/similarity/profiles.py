@@ -29,8 +29,8 @@ from wordkin.similarity.topic_vectors import (
     cosines,
     cosines_between,
     topic_factors,
+    topic_levels,
     topic_margins,
-    topic_rows,
     topic_vectors,
     topic_windows,
 )
@@ -116,9 +116,10 @@ class Profile:
             return _topics(self.thesaurus, np.array([self.row]))
         terms, space = self.thesaurus.terms, self.thesaurus.arrays("space")
         words, counts = self._count(topic_windows(terms))
-        row = topic_rows(np.array([0, len(words)]), words, counts, topic_margins(terms))
-        factors = topic_factors(row.weights, space["scales"][row.contexts])
-        projected = (space.lazy("basis").take(row.contexts) * factors[:, None]).sum(axis=0, keepdims=True)
+        levels = topic_levels(words, counts, topic_margins(terms))
+        words, levels = words[levels > 0], levels[levels > 0]
+        factors = topic_factors(levels, space["scales"][words])
+        projected = (space.lazy("basis").take(words) * factors[:, None]).sum(axis=0, keepdims=True)
         return topic_vectors(projected, space["center"], coarsely)
 
     def shared_with(self, other: "Profile") -> tuple[Array, Array, Array]:

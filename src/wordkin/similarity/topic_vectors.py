@@ -6,13 +6,13 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.cooccurrence.contexts import Windows
-from wordkin.similarity.search.vectors import Rows
 from wordkin.similarity.terms import Terms
-from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weighted_rows
+from wordkin.similarity.weights import Evidence, Margins, smoothed_milog, weigh
 
 APART = 2
 TOPIC_STRONGEST = 1000
-_LEVELS, _LARGEST_FACTOR = 255, 63  # as in `topic_kernels`, which queries cannot import
+LEVELS = 255  # of a context's weight
+LARGEST_FACTOR = 63  # four products of this and a byte add up within 16 bits
 _TOPIC_REACH, _TOPIC_WORDS = 5, 30_000
 _COARSE_LENGTH = 100
 
@@ -30,21 +30,20 @@ def topic_margins(terms: Terms) -> Margins:
     return Margins(counts, unused, unused, int(counts.sum()), terms.word_rows)
 
 
-def topic_rows(offsets: Array, words: Array, counts: Array, margins: Margins) -> Rows:
-    return weighted_rows(
-        Evidence(offsets, words, counts, margins, np.zeros_like),
-        smoothed_milog,
-        TOPIC_STRONGEST,
-    )
+def _in_steps(values: Array, largest: int) -> Array:
+    return np.floor(values * (largest / values.max(initial=1e-30)) + 0.5)
 
 
-def topic_factors(weights: Array, scales: Array) -> Array:
-    """Return the factor of each context's row in the basis, rounded twice as a build's kernels round it."""
+def topic_levels(words: Array, counts: Array, margins: Margins) -> Array:
+    """Return the level of each context of one term. It is 0 but for the strongest, and any as strong."""
+    evidence = Evidence(np.array([0, len(words)]), words, counts, margins, np.zeros_like)
+    levels = _in_steps(weigh(smoothed_milog, evidence), LEVELS)
+    return levels * (levels >= np.sort(levels)[-TOPIC_STRONGEST:][:1])
 
-    def whole(values: Array, largest: int) -> Array:
-        return np.floor(values * (largest / values.max(initial=1e-30)) + 0.5)
 
-    return whole(whole(weights, _LEVELS) * scales, _LARGEST_FACTOR)
+def topic_factors(levels: Array, scales: Array) -> Array:
+    """Return the factor of each context's row in the basis, rounded as in `topic_kernels.multiply`."""
+    return _in_steps(levels * scales, LARGEST_FACTOR)
 
 
 def unit_rows(matrix: Array) -> Array:

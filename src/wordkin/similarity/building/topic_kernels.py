@@ -6,10 +6,9 @@ from numba import float32, int16, int32, uint8, uint64
 
 from wordkin.arrays import Array
 from wordkin.compiling import kernel, prefetch, row_product
+from wordkin.similarity.topic_vectors import LARGEST_FACTOR, LEVELS
 
-LEVELS = 255
 _MOST_FACTORS = 255  # bytes times factors with this sum add up within 16 bits
-_LARGEST_FACTOR = _MOST_FACTORS // 4
 _LINE = 64  # bytes in a cache line
 
 
@@ -19,16 +18,15 @@ def weigh_in_levels(
     log_shares: Array,
     logs: Array,
     most: int,
-    room: tuple[Array, Array],
+    room: tuple[Array, Array, Array],
     found: tuple[Array, Array, Array],
 ) -> None:
-    """Write `topic_vectors.topic_rows` in bytes, whose highest level is each row's largest weight.
+    """Write the `topic_vectors.topic_levels` that are not 0, for each row.
 
     A row keeps its `most` strongest contexts and any of the same level, so their order does not matter.
     """
     offsets, contexts, counts = counted
-    levels, tallies = room
-    weights = levels.view(float32)
+    weights, levels, tallies = room
     found_offsets, found_contexts, found_levels = found
     size = uint64(0)
     for row in range(len(offsets) - 1):
@@ -46,7 +44,7 @@ def weigh_in_levels(
             largest = max(largest, weight)
         scale, least = float32(LEVELS) / largest, 1
         for entry in range(entries):
-            levels[entry] = int32(max(weights[entry], float32(0)) * scale + float32(0.5))
+            levels[entry] = max(weights[entry], float32(0)) * scale + float32(0.5)
         if entries > most:
             for level in range(LEVELS + 1):
                 tallies[level] = 0
@@ -83,7 +81,7 @@ def multiply(
         entries, largest, size = range(uint64(offsets[row]), uint64(offsets[row + 1])), float32(1e-30), 0
         for entry in entries:
             largest = max(largest, float32(weights[entry]) * scales[contexts[entry]])
-        step = largest / float32(_LARGEST_FACTOR)
+        step = largest / float32(LARGEST_FACTOR)
         for entry in entries:
             factor = int16(float32(weights[entry]) * scales[contexts[entry]] / step + float32(0.5))
             picked[uint64(size)], factors[uint64(size)] = contexts[entry], factor

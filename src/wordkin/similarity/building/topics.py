@@ -12,12 +12,13 @@ from wordkin.arrays import Array, offsets_of, read_only, scrambled
 from wordkin.cooccurrence.matrix import Counts, window_counts
 from wordkin.cooccurrence.ranked_text import Occurrences, Text
 from wordkin.similarity.building.counting import Block, InWindows, collect
-from wordkin.similarity.building.topic_kernels import LEVELS, multiply, weigh_in_levels
+from wordkin.similarity.building.topic_kernels import multiply, weigh_in_levels
 from wordkin.similarity.building.vector_files import join_arrays
 from wordkin.similarity.building.weight_kernels import LOGS
 from wordkin.similarity.search.vectors import Rows, blocks
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_vectors import (
+    LEVELS,
     TOPIC_STRONGEST,
     Rounding,
     coarsely,
@@ -59,7 +60,7 @@ def wide_rows(counted: Counts, terms: Terms) -> Rows:
     size, longest = len(counted.contexts) + 1, np.diff(counted.offsets).max(initial=0)
     found = np.zeros_like(counted.offsets), np.empty(size, np.uint16), np.empty(size, np.uint8)
     tables = np.log(topic_margins(terms).smoothed_shares).astype(np.float32), LOGS.astype(np.float32)
-    room = np.empty(longest, np.int32), np.empty(LEVELS + 1, np.int32)
+    room = np.empty(longest, np.float32), np.empty(longest, np.int32), np.empty(LEVELS + 1, np.int32)
     weigh_in_levels(counted.for_kernels(), *tables, TOPIC_STRONGEST, room, found)
     return Rows(*found).span(0, len(counted.offsets) - 1)
 
