@@ -14,7 +14,6 @@ from wordkin.cooccurrence.contexts import Windows
 from wordkin.cooccurrence.lengths import count_places
 from wordkin.cooccurrence.lexicon import Lexicon
 from wordkin.cooccurrence.ngrams import (
-    KeyFilter,
     NgramCounts,
     count_ngrams,
     grouping_order,
@@ -209,7 +208,7 @@ def test_ngrams_are_counted_in_any_room(room):
     ]
     total = NgramCounts.sum(list(count_ngrams(lambda: map(NgramCounts.of, blocks), 5, room)))
     assert dict(zip(total.keys.tolist(), total.counts.tolist(), strict=True)) == common
-    assert len(KeyFilter.of_frequent(blocks, 5, 12).passing(total.keys)) == len(common) < len(expected)
+    assert len(common) < len(expected)
 
 
 @pytest.mark.parametrize("shift", [0, 8, 50])

@@ -3,10 +3,13 @@
 import random
 import re
 
+import numpy as np
 import pytest
 
 import wordkin
+from wordkin.cooccurrence.ngrams import keys_of
 from wordkin.similarity.phrasing import discovery
+from wordkin.similarity.phrasing.candidate_kernels import list_candidates, tally_keys
 
 PLACES = ["new york", "los angeles", "hong kong", "rio de janeiro", "paris", "rome", "oslo"]
 
@@ -106,3 +109,24 @@ def test_a_long_corpus_is_sampled_from_end_to_end_and_then_counted_whole(texts, 
         assert {"buenos aires", *PLACES[:4]} <= set(counts)
         assert counts == {term: corpus.concordance(term, where=where).total for term in counts}
         assert 19 <= len(starts) <= 22  # of some 60 in all. A third of the corpus needs no sampling
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_candidates_are_listed_and_tallied_as_a_plain_scan_does(seed):
+    generator = np.random.default_rng(seed)
+    words, pauses = generator.integers(0, 5, 3000).astype(np.int32), generator.random(3000) < 0.1
+    edges, pauses[-1] = np.array([False, False, True, True, True]), True
+    expected = [
+        (keys_of(words[None, start:stop]).item(), start * 8 + stop - start)
+        for start in range(3000)
+        for stop in range(start + 2, min(start + 5, 3000) + 1)
+        if edges[words[[start, stop - 1]]].all() and words[start:stop].all()
+        if not pauses[start : stop - 1].any()
+    ]
+    keys, places, table = np.empty(12000, np.uint64), np.empty(12000, np.int64), np.zeros(8, np.uint8)
+    size = list_candidates(words, pauses, edges, 5, keys, places)
+    assert list(zip(keys[:size].tolist(), places[:size].tolist(), strict=True)) == expected
+    tally_keys(keys[:size], 61, table)
+    assert (
+        table.tolist() == np.bincount([key >> 61 for key, _ in expected], minlength=8).clip(0, 255).tolist()
+    )

@@ -13,17 +13,31 @@ _GOLDEN = 0x9E3779B9  # its multiples spread evenly over 32 bits
 
 
 @kernel
-def group_positions(words: Array, start: int, stop: int, cursors: Array, positions: Array) -> None:
-    """Put each term's positions at its cursor. Without room for them, only advance the cursors."""
-    for position in range(start, stop):
+def group_positions(
+    words: Array,
+    span: tuple[int, int],
+    sample: tuple[int, Array],
+    cursors: Array,
+    positions: Array,
+    spare: int,
+) -> None:
+    """Put each term's positions at its cursor. Without room for them, only advance the cursors.
+
+    `sample` is the origin and the limits of `sample_positions`. What it leaves out goes to a `spare` slot.
+    """
+    origin, limits = sample
+    for position in range(*span):
         rank = words[uint64(position)] >> TAG_BITS
         if rank < len(cursors):
-            cursor = cursors[uint64(rank)]
-            cursors[uint64(rank)] = cursor + 1
+            cursor, kept = (
+                cursors[uint64(rank)],
+                uint32((position + origin) * _GOLDEN) <= limits[uint64(rank)],
+            )
+            cursors[uint64(rank)] = cursor + kept
             if len(positions):
                 coming = min(words[uint64(position + 32)] >> TAG_BITS, len(cursors) - 1)
                 prefetch(positions, cursors[uint64(coming)])
-                positions[cursor] = position
+                positions[uint64(cursor if kept else spare)] = position
 
 
 @kernel

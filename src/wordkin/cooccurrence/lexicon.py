@@ -20,6 +20,7 @@ from wordkin.matching.spans import Spans
 from wordkin.storage.strings import Strings
 from wordkin.structs import struct
 
+LEAST_COUNT = 5  # of a phrase that is found
 _MOST_READINGS = 256
 _FILTER_BITS = 20
 _SPANS_AT_ONCE = 1 << 17

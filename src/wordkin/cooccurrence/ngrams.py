@@ -8,7 +8,7 @@ from wordkin.arrays import Array, joined, run_starts, tally
 from wordkin.structs import struct
 
 MOST_WORDS = 4  # in a phrase of the thesaurus
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
 
@@ -20,7 +20,7 @@ def extended(keys: Array | None, words: Array) -> Array:
         mixed = keys >> _HALF
         mixed ^= keys
         longer += mixed
-    longer *= _MIXER
+    longer *= MIXER
     return longer
 
 
@@ -84,14 +84,6 @@ class KeyFilter:
         flags = np.zeros(1 << bits, bool)
         flags[_cells(keys, flags)] = True
         return cls(flags)
-
-    @classmethod
-    def of_frequent(cls, blocks: Iterable[Array], least: int, bits: int) -> "KeyFilter":
-        """Return a filter for the keys that occur at least `least` times in all the blocks."""
-        counts = np.zeros(1 << bits, np.uint32)
-        for keys in blocks:
-            np.add.at(counts, _cells(keys, counts), np.uint32(1))
-        return cls(counts >= least)
 
     def passing(self, keys: Array) -> Array:
         """Return the indexes of the keys that pass."""

@@ -20,6 +20,7 @@ from wordkin.workers.pool import map_threads
 MARGIN = 64  # more words than any count looks beyond a stretch
 _LEFT_OUT = np.uint32(1 << 31)
 _WORDS_AT_ONCE = 1 << 20
+_LINE_ITEMS = 32  # keep the spare slots of two threads in different lines of the cache
 
 
 class RankedTerms(Protocol):
@@ -148,6 +149,10 @@ class Text:
         )
 
 
+def _limits(shares: Array) -> Array:
+    return (shares * np.iinfo(np.uint32).max).astype(np.uint32)
+
+
 class Occurrences(NamedTuple):
     """The postings of some consecutive terms, within the counted range of a `Text`."""
 
@@ -156,7 +161,11 @@ class Occurrences(NamedTuple):
     extents: Array  # for each term, its words after the first
 
     @classmethod
-    def of(cls, text: Text, terms: RankedTerms, threads: int = 1) -> "Occurrences":
+    def of(
+        cls, text: Text, terms: RankedTerms, threads: int = 1, shares: Array | None = None
+    ) -> "Occurrences":
+        """Return those of all terms. With `shares`, it may leave out what `sampled` would."""
+        sample = text.start, _limits(np.ones(len(terms)) if shares is None else shares)
         borders = np.linspace(text.own.start, text.own.stop, min(threads, 8) + 1).astype(int).tolist()
         parts, cursors = list(pairwise(borders)), np.zeros((len(borders) - 1, len(terms)), np.uint32)
         spans, extents = text.phrases, np.zeros(len(terms), np.int64)
@@ -166,14 +175,16 @@ class Occurrences(NamedTuple):
 
         def group(positions: Array) -> None:
             def run(number: int) -> None:
-                group_positions(text.words, *parts[number], cursors[number], positions)
+                spare = len(positions) - 1 - number * _LINE_ITEMS
+                group_positions(text.words, parts[number], sample, cursors[number], positions, spare)
 
             list(map_threads(run, range(len(parts)), threads))
 
         group(np.empty(0, np.uint32))
         offsets = offsets_of(cursors.sum(axis=0, dtype=np.int64) + np.bincount(rows, minlength=len(terms)))
         cursors[:] = offsets[:-1] + cursors.cumsum(axis=0, dtype=np.int64) - cursors
-        group(positions := np.empty(offsets[-1], np.uint32))
+        group(positions := np.empty(offsets[-1] + (len(parts) + 1) * _LINE_ITEMS, np.uint32))
+        positions = positions[: offsets[-1]]
         keys = rows.astype(np.uint64) << np.uint64(32) | starts
         keys.sort()
         positions[offsets[terms.word_rows] :] = keys.astype(np.uint32)
@@ -188,8 +199,7 @@ class Occurrences(NamedTuple):
         if (shares >= 1).all():
             return self
         offsets, positions = np.zeros(len(shares) + 1, np.int64), np.empty(len(self.positions), np.uint32)
-        limits = (shares * np.iinfo(np.uint32).max).astype(np.uint32)
-        sample_positions(self.offsets, self.positions, origin, limits, (offsets, positions))
+        sample_positions(self.offsets, self.positions, origin, _limits(shares), (offsets, positions))
         return Occurrences(offsets, positions[: offsets[-1]], self.extents)
 
     def span(self, rows: range) -> "Occurrences":

@@ -15,6 +15,7 @@ PADDING = 64  # bytes after the text, so that a kernel can load as many at once 
 _THIS_AND_NEXT = np.arange(2)
 SLOTS_PER_HEAD, LEAST_WITH_HEADS = 16, 1024
 _DEEPEST_ROUND = 56  # strings that agree this far may agree for megabytes, and are compared whole
+_FEW_STRINGS = 200  # more are decoded sooner in one piece
 
 
 def padded(text: bytes | Array) -> Array:
@@ -70,6 +71,8 @@ class Strings:
 
     def tolist(self) -> list[str]:
         text = self.text.tobytes()
+        if len(self) > _FEW_STRINGS and self.offsets[-1] - self.offsets[0] == len(text) and b"\0" not in text:
+            return np.insert(self.text, self.offsets[1:-1].astype(np.intp), 0).tobytes().decode().split("\0")
         return [text[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
 
     def heads(self) -> Array:

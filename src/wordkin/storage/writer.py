@@ -8,6 +8,7 @@ import sys
 import time
 import warnings
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,7 @@ _HALF_BUILT = "index-of-unfinished-build"
 _COMMITTING = "committing"
 _READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP)
+_DELETING_THREADS = 4  # a gigabyte of scratch takes one thread a second
 
 
 class ResumableError(WordkinError):
@@ -69,11 +71,15 @@ def sync_files(folder: Path, files: Iterable[StoredFile]) -> None:
         _sync(folder / stored.name)
 
 
+def _delete(path: Path) -> None:
+    with suppress(OSError):  # Windows refuses mapped files
+        path.unlink()
+
+
 def discard(folder: Path, files: Iterable[StoredFile]) -> None:
     """Delete scratch files early, to free their space."""
     for stored in files:
-        with suppress(OSError):
-            (folder / stored.name).unlink()
+        _delete(folder / stored.name)
 
 
 @dataclass
@@ -124,10 +130,13 @@ def _unlisted(folder: Path) -> set[Path]:
 
 def _sweep(folder: Path, spared: set[Path]) -> None:
     """Delete the unlisted files, except the spared ones."""
+    paths = _unlisted(folder) - spared
+    notes = {path for path in paths if path.stem == _COMMITTING}
+    with ThreadPoolExecutor(_DELETING_THREADS) as threads:
+        list(threads.map(_delete, paths - notes))
     # The note of a commit goes last, as it tells the next writer that this sweep was cut short.
-    for path in sorted(_unlisted(folder) - spared, key=lambda path: path.stem == _COMMITTING):
-        with suppress(OSError):  # Windows refuses mapped files
-            path.unlink()
+    for path in notes:
+        _delete(path)
     if not spared:
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from wordkin.arrays import Array
 from wordkin.cooccurrence.phrase_places import PhrasePlaces
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
 from wordkin.lookup.index import Index
@@ -91,21 +92,21 @@ class Build:
     def stretches(self, size: int) -> list[Stretch]:
         return [self._stretch(start, start + size) for start in range(0, self.index.words, size)]
 
-    def _read_corpus(self) -> Held:
+    def _read_corpus(self, shares: Array | None) -> Held:
         with progress_bar("Reading the corpus", 1, "corpus", self.pool.show_progress):
             release_memory()
             corpus, threads = self._stretch(0, self.index.words), self.needs.threads
             text = Text.read(corpus, self.terms, threads)
             self.index.segment.cache_clear()
             release_memory()
-            return Held(corpus, text, Occurrences.of(text, self.terms, threads))
+            return Held(corpus, text, Occurrences.of(text, self.terms, threads, shares))
 
     @contextmanager
-    def holding_corpus(self) -> Iterator[None]:
-        """Keep the corpus in memory for a while, if it fits there."""
+    def holding_corpus(self, shares: Array | None = None) -> Iterator[None]:
+        """Keep the corpus in memory for a while, if it fits there. `shares` are of the uses to be counted."""
         needs = self.needs
         self.needs = needs if self.pool.cluster else needs.holding(self.index.words)
-        self.held = self._read_corpus() if self.needs.held_words else None
+        self.held = self._read_corpus(shares) if self.needs.held_words else None
         try:
             yield
         finally:

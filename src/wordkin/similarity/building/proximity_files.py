@@ -22,20 +22,20 @@ _STRETCH_WORDS = 1 << 22
 _SAMPLED_USES = 5000  # of a common term. Fewer would blur its contrasts
 
 
-def _shares(frequencies: Array) -> Array:
+def sampled_shares(frequencies: Array) -> Array:
     return np.minimum(_SAMPLED_USES / frequencies, 1)
 
 
 def company_in(text: Text, occurrences: Occurrences, rows: range, terms: Terms, neighbors: Array) -> Counts:
     """Return the `proximity_counts` of a sample of the occurrences of some rows."""
-    sample = occurrences.sampled(_shares(terms.frequencies[rows.start : rows.stop]), text.start)
+    sample = occurrences.sampled(sampled_shares(terms.frequencies[rows.start : rows.stop]), text.start)
     return proximity_counts(text, sample, terms, neighbors)
 
 
 def _graded(counts: Array, terms: Terms, rows: Array, others: Array) -> dict[str, Array]:
     """Return the grades of some pairs, from the counts that `company_in` gave."""
     own, theirs = terms.frequencies[rows], terms.frequencies[others]
-    return graded(counts / _shares(own)[:, None], own, theirs, terms.corpus_words)
+    return graded(counts / sampled_shares(own)[:, None], own, theirs, terms.corpus_words)
 
 
 def grade_rows(counted: Counts, first_row: int, terms: Terms, neighbors: Array) -> dict[str, Array]:

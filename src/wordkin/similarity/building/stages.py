@@ -1,6 +1,7 @@
 """Builds a thesaurus, stage by stage. No result depends on how the work is cut into tasks."""
 
 import contextvars
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +29,7 @@ from wordkin.similarity.building.counting import (
 from wordkin.similarity.building.neighbor_files import (
     RerankFiles,
 )
+from wordkin.similarity.building.proximity_files import sampled_shares
 from wordkin.similarity.building.ranking import grade_company, rank
 from wordkin.similarity.building.searching import find_neighbors, prepare_search
 from wordkin.similarity.building.topics import (
@@ -47,6 +49,7 @@ from wordkin.similarity.topic_vectors import APART, topic_windows
 from wordkin.stopping import checkpoint, stop_when
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.manifest import ThesaurusEntry
+from wordkin.storage.writer import sync_files
 from wordkin.workers.blas import one_blas_thread
 from wordkin.workers.memory_budget import release_memory
 from wordkin.workers.pool import Pool
@@ -55,6 +58,8 @@ from wordkin.workers.progress import progress_bar
 Result = TypeVar("Result")
 
 _CANONICAL_RELATIONS = ("subject", "object", "indirect_object")
+# Beside a job in plain Python, a thread waits this long for the GIL after each call to NumPy. 5 ms is usual.
+_SWITCH_SECONDS = 0.0002
 _COMPRESSED = {"topics": ("topics",), "space": ("basis",), "margins": ("counts", "terms")}
 
 
@@ -64,11 +69,14 @@ def _in_background(job: Callable[[], Result], threaded: bool) -> Iterator[Callab
     abandoned = threading.Event()
     with stop_when(abandoned):
         context = contextvars.copy_context()
+    usual = sys.getswitchinterval()
     with ThreadPoolExecutor(1) as thread:
         try:
+            sys.setswitchinterval(min(usual, _SWITCH_SECONDS))
             yield thread.submit(context.run, job).result if threaded else job
         finally:
             abandoned.set()
+            sys.setswitchinterval(usual)
 
 
 def _list_dependencies(build: Build) -> None:
@@ -199,14 +207,17 @@ def _compressed(build: Build) -> dict[str, StoredFile]:
 def _side_jobs(build: Build) -> dict[str, StoredFile]:
     compressed = _compressed(build)
     release_memory()
-    return compressed | {"abbreviations": _write_abbreviations(build)}
+    files = compressed | {"abbreviations": _write_abbreviations(build)}
+    # The commit then has little left to wait for.
+    sync_files(build.folder, [build.files["vectors"], *files.values()])
+    return files
 
 
 def _rank(build: Build) -> None:
     release_memory()
     # The survey is mostly Python too, and company is counted by a kernel.
     with _in_background(partial(survey, build, encode_terms(build)), build.needs.threads > 1) as surveyed:
-        with build.holding_corpus():
+        with build.holding_corpus(sampled_shares(build.terms.frequencies)):
             grades = grade_company(build)
         build.files |= surveyed()
     rank(build, grades)

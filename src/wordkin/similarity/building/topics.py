@@ -29,6 +29,7 @@ from wordkin.similarity.topic_vectors import (
 )
 from wordkin.storage.files import Arrays, StoredFile, write_arrays
 from wordkin.storage.receipts import Receipt
+from wordkin.storage.table_kernels import group_items
 from wordkin.workers.blas import one_blas_thread
 from wordkin.workers.pool import map_threads
 
@@ -135,10 +136,9 @@ def _fitted_rows(folder: Path, wide: Sequence[StoredFile], wanted: int) -> tuple
 
 
 def _transposed(rows: Rows, width: int) -> Rows:
-    order = np.argsort(rows.contexts, kind="stable")
+    offsets, order = group_items(rows.contexts.astype(np.int32), width)
     owners = np.repeat(np.arange(len(rows), dtype=np.uint16), np.diff(rows.offsets))
-    offsets = rows.contexts.searchsorted(np.arange(width + 1, dtype=np.uint16), sorter=order)
-    return Rows(offsets, owners.take(order), rows.weights.take(order))
+    return Rows(offsets.astype(np.int64), owners.take(order), rows.weights.take(order))
 
 
 def _keys(words: Sequence[str]) -> Array:

@@ -58,6 +58,7 @@ def _sign(gap: str) -> str:
     return next((sign for sign, pattern in _GAP_SIGNS.items() if pattern.fullmatch(gap)), "#")
 
 
+@lru_cache(1 << 16)
 def _looks_short(word: str) -> bool:
     """Whether a word is written as abbreviations are: "WAL", "GiST", the U of "U.S.", or "km"."""
     if word.islower():

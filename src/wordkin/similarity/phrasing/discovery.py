@@ -5,11 +5,11 @@ ever listed, and a long corpus is sampled.
 """
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
 from wordkin.arrays import Array, joined, locate, run_starts, tally
+from wordkin.cooccurrence.lexicon import LEAST_COUNT
 from wordkin.cooccurrence.ngrams import (
     MOST_WORDS,
     KeyFilter,
@@ -17,7 +17,6 @@ from wordkin.cooccurrence.ngrams import (
     count_ngrams,
     grouping_order,
     keys_of,
-    ngrams_from,
     run_sums,
     widths_of,
 )
@@ -25,11 +24,10 @@ from wordkin.cooccurrence.tokens import TokenReader, passage_starts, piece_terms
 from wordkin.lookup.annotations import without_markup
 from wordkin.lookup.index import Index
 from wordkin.matching.where import Selection
+from wordkin.similarity.phrasing.candidate_kernels import list_candidates, tally_keys
 from wordkin.stopping import checkpoint
 from wordkin.structs import struct
 from wordkin.workers.pool import map_threads
-
-LEAST_COUNT = 5
 
 _LONGEST_RUN = MOST_WORDS + 1  # a longer run shows that a shorter one is only a part
 _SAMPLE_WORDS = 1 << 18  # fixed, so that no result depends on the budget
@@ -123,14 +121,12 @@ class _Survey:
         return cls(rate, leaning, leaning & (shares > _FUNCTION_SHARE))
 
 
-def _candidates(sample: _Sample, edges: Array) -> Iterator[tuple[int, Array, Array]]:
-    """Yield each width, with the starts and keys of the n-grams that have no pause and end in `edges`."""
-    words, ending = sample.words, edges.take(sample.words)
-    linked = ~sample.pauses & np.append(words[1:] > 0, False)
-    ngrams = ngrams_from(np.flatnonzero(ending & linked), words, linked, _LONGEST_RUN)
-    for width, (starts, keys) in enumerate(ngrams, 2):
-        whole = np.flatnonzero(ending[width - 1 :].take(starts))
-        yield width, starts.take(whole), keys.take(whole)
+def _candidates(sample: _Sample, edges: Array) -> tuple[Array, Array]:
+    """Return the keys and places of the n-grams that have no pause and end in `edges`."""
+    room = len(sample.words) * (_LONGEST_RUN - 1)
+    keys, places = np.empty(room, np.uint64), np.empty(room, np.int64)
+    size = list_candidates(sample.words, sample.pauses, edges, _LONGEST_RUN, keys, places)
+    return keys[:size], places[:size]
 
 
 def _count_sample(sample: _Sample, edges: Array, frequent: KeyFilter) -> NgramCounts:
@@ -139,13 +135,9 @@ def _count_sample(sample: _Sample, edges: Array, frequent: KeyFilter) -> NgramCo
     The tallies are occurrences, passages, occurrences before a pause, and those between two pauses. An
     example is a start times eight, plus the width.
     """
-    found = [
-        (keys.take(kept), starts.take(kept) * 8 + width)
-        for width, starts, keys in _candidates(sample, edges)
-        for kept in [frequent.passing(keys)]
-    ]
-    keys, places = (np.concatenate(column) for column in zip(*found, strict=True))
-    order = grouping_order(keys)
+    keys, places = _candidates(sample, edges)
+    kept = frequent.passing(keys)
+    order = kept.take(grouping_order(keys.take(kept)))
     keys, places = keys.take(order), places.take(order)
     firsts, starts = run_starts(keys), places >> 3
     fresh = np.diff(starts >> _PASSAGE_BITS, prepend=-1) != 0
@@ -162,13 +154,16 @@ def _count_candidates(
     """Return the candidates that occur `least` times in the samples."""
 
     def keys_in(start: int) -> Array:
-        return joined([keys for _, _, keys in _candidates(reader.read(start), edges)], np.uint64)
+        return _candidates(reader.read(start), edges)[0]
 
     def count(start: int) -> NgramCounts:
         return _count_sample(reader.read(start), edges, frequent)
 
     bits = min(_TABLE_BITS, (4 * reader.index.words).bit_length())
-    frequent = KeyFilter.of_frequent(map_threads(keys_in, starts, threads, 2 * threads), least, bits)
+    table = np.zeros(1 << bits, np.uint8)
+    for keys in map_threads(keys_in, starts, threads, 2 * threads):
+        tally_keys(keys, 64 - bits, table)
+    frequent = KeyFilter(table >= min(least, 255))
     found = count_ngrams(lambda: map_threads(count, starts, threads, 2 * threads), least, _NGRAMS_HELD)
     return NgramCounts.sum(list(found))
 
@@ -224,7 +219,7 @@ def discover(
     numbers[terms] = np.arange(1, len(terms) + 1)
     reader, shares = _Reader(index, selection, numbers), np.append(0, frequencies[terms] / total)
     surveyed = _spread_evenly(np.array(starts), _SURVEY_SAMPLES)
-    survey = _Survey.of([reader.read(start) for start in surveyed], shares)
+    survey = _Survey.of(list(map_threads(reader.read, surveyed, threads)), shares)
     found = _count_candidates(reader, starts, ~survey.function & (shares > 0), least_part, threads)
     assert found.examples is not None
     steps = np.arange(_LONGEST_RUN)

@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from wordkin.cooccurrence.lexicon import Lexicon
+from wordkin.cooccurrence.lexicon import LEAST_COUNT, Lexicon
 from wordkin.matching.scope import Scope, ScopeSize
 from wordkin.options.similarity import PhrasesOptions
 from wordkin.results import Result, Table, View, counted, unit_note
-from wordkin.similarity.phrasing.census import take_census
-from wordkin.similarity.phrasing.discovery import LEAST_COUNT
 from wordkin.similarity.thesaurus import Thesaurus
 from wordkin.workers.query_threads import query_threads
 
@@ -58,6 +56,8 @@ def phrases(scope: Scope, options: PhrasesOptions) -> Phrases:
     index = scope.index
     unit, lexicon = index.unit(options.unit), _stored_lexicon(scope, index.unit(options.unit))
     if lexicon is None:
+        from wordkin.similarity.phrasing.census import take_census  # loads numba
+
         lexicon = take_census(index, scope.selection, unit, 1, query_threads()).lexicon
     counts, documents, scores = (lexicon.arrays[key] for key in ("counts", "documents", "scores"))
     kept = np.flatnonzero(counts >= options.min_count)
