@@ -72,3 +72,14 @@ def test_too_little_memory_is_refused_and_the_parts_are_kept(tmp_path, monkeypat
     with pytest.raises(wordkin.WordkinError, match=f"{cause}.*Raise --memory.*kept"):
         wordkin.index([source], out, memory="1G", threads=1)
     assert "resumed from an interrupted build: 1" in str(wordkin.index([source], out, memory="9T").report)
+
+
+def test_add_leaves_segments_apart_where_the_vocabulary_is_too_large_to_renumber(tmp_path, monkeypatch):
+    out = tmp_path / "index"
+    corpus = wordkin.index([wordkin.Document("three small words", id="first")], out)
+    monkeypatch.setattr(vocabulary_merging, "MEMORY_PER_PLACE", 1 << 30)
+    corpus.add([wordkin.Document("two words", id="second")], memory="1G")
+    assert [segment.words for segment in read_manifest(out).segments] == [3, 2]
+    assert corpus.check().status == "ok"
+    with pytest.raises(wordkin.WordkinError, match="renumbering a vocabulary of 4 terms"):
+        corpus.remove(["first"], memory="1G")

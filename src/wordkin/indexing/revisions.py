@@ -19,7 +19,7 @@ from wordkin.indexing.documents.origins import Origins
 from wordkin.indexing.documents.table import MEMORY_PER_LOG_BYTE, Candidates, log_files
 from wordkin.indexing.segments.rewriting import rearranged
 from wordkin.indexing.segments.tag_sets import with_whole_lemmas
-from wordkin.indexing.segments.vocabulary_merging import merge_vocabulary
+from wordkin.indexing.segments.vocabulary_merging import merge_vocabulary, whole_memory
 from wordkin.lookup.index import Index
 from wordkin.options.words import WordOptions
 from wordkin.reading.notes import Notes
@@ -171,8 +171,10 @@ def with_parts(
     if request:
         note_near_duplicates(Index(folder, manifest).documents, order >= candidates.old_count, notes)
     if old:
-        borders = candidates.starts[order], candidates.starts[order + 1]
-        manifest = rearranged(Index(folder, manifest), *borders, segment_words, True, budget)
+        index, borders = Index(folder, manifest), (candidates.starts[order], candidates.starts[order + 1])
+        # Merging small segments only tidies up, so it waits for a run that has the memory.
+        merge = all(whole_memory(index.vocabulary(layer)) <= budget.spare for layer in manifest.vocabularies)
+        manifest = rearranged(index, *borders, segment_words, merge, budget)
     return _revised(folder, manifest, selection)
 
 
