@@ -13,6 +13,7 @@ from storage.storage_support import committed, leftovers
 import wordkin
 from wordkin import WordkinError
 from wordkin.storage.files import SCRATCH, Arrays, DamagedIndexError, concatenate_files, verify, write_arrays
+from wordkin.storage.lazy_arrays import BLOCK_BYTES, ascends
 from wordkin.storage.manifest import MANIFEST, encode_manifest, read_manifest
 from wordkin.storage.packing import CompressedBlocks, compressed_blocks, pack_rows, unpack_rows
 from wordkin.storage.strings import SearchableStrings, Strings
@@ -54,6 +55,12 @@ def test_joined_parts_are_the_file_that_one_write_gives(tmp_path):
     rows = np.arange(60_000, dtype=np.int32).reshape(-1, 3)
     parts = [write_arrays(tmp_path, "part", {"rows": part}) for part in np.split(rows, [0, 5, 2048, 9000])]
     assert concatenate_files(tmp_path, "all", parts) == write_arrays(tmp_path, "all", {"rows": rows})
+
+
+def test_an_array_ascends_only_if_it_does_across_its_blocks():
+    block = np.arange(BLOCK_BYTES // 8, dtype=np.int64)
+    assert ascends([block[:9], block[:0], block[9:], block + block[-1]])
+    assert not ascends([np.tile(block, 2)]) and not ascends([block, block[-2:]])
 
 
 def test_every_byte_of_a_file_is_covered(tmp_path):

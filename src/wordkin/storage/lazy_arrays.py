@@ -116,13 +116,12 @@ class LazyArray:
 def ascends(chunks: Iterable[Array]) -> bool:
     """Tell whether the rows of an array are whole numbers that ascend, and so are compressed as steps."""
     last = None
-    for chunk in chunks:
-        if chunk.dtype.kind not in "iu" or (chunk[1:] < chunk[:-1]).any():
+    for block in _blocks(chunks):  # comparing a whole array would take a byte for each number
+        if block.dtype.kind not in "iu" or (block[1:] < block[:-1]).any():
             return False
-        if len(chunk):
-            if last is not None and (chunk[0] < last).any():
-                return False
-            last = chunk[-1]
+        if last is not None and (block[0] < last).any():
+            return False
+        last = block[-1]
     return True
 
 
