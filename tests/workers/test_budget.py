@@ -100,6 +100,9 @@ def test_a_large_corpus_takes_the_machines_memory_only_when_told_to(threads):
     stretch, _ = modest.long_stretch(words, on_cluster=False)
     assert 10**8 <= threads * stretch <= 1.4 * 10**8 and math.ceil(words / stretch) % threads == 0
     assert modest.search_memory(150) == 2 << 30 < told.search_memory(150)
+    tight = MemoryPlan(terms, Settings(contexts="window"), Budget(threads, 2 << 30))
+    beside = [plan.surveys_beside_tasks(words) for plan in (modest, told, tight)]
+    assert beside == [threads > 1, threads > 1, False]
 
 
 def test_an_error_in_one_task_stops_the_others():

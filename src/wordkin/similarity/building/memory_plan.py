@@ -119,6 +119,10 @@ class MemoryPlan:
         spare = self._task - self.block_entries * _PER_BLOCK_ENTRY
         return self.threads > 1 and self.threads * spare >= self._fitting
 
+    def surveys_beside_tasks(self, words: int) -> bool:
+        """Whether there is room for the survey while the threads count. Stretches fill any --memory."""
+        return self.threads > 1 and (self.budget.is_default or self.holding(words).held_words > 0)
+
     @property
     def _fitting(self) -> int:
         dense = 4 * DIMENSIONS * 2 * (topic_windows(self.terms).width + min(len(self.terms), FITTED_TERMS))

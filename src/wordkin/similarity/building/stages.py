@@ -26,9 +26,7 @@ from wordkin.similarity.building.counting import (
     count_phrases_apart,
     list_codes,
 )
-from wordkin.similarity.building.neighbor_files import (
-    RerankFiles,
-)
+from wordkin.similarity.building.neighbor_files import RerankFiles
 from wordkin.similarity.building.proximity_files import sampled_shares
 from wordkin.similarity.building.ranking import grade_company, rank
 from wordkin.similarity.building.searching import find_neighbors, prepare_search
@@ -216,7 +214,8 @@ def _side_jobs(build: Build) -> dict[str, StoredFile]:
 def _rank(build: Build) -> None:
     release_memory()
     # The survey is mostly Python too, and company is counted by a kernel.
-    with _in_background(partial(survey, build, encode_terms(build)), build.needs.threads > 1) as surveyed:
+    threaded = build.needs.surveys_beside_tasks(build.index.words)
+    with _in_background(partial(survey, build, encode_terms(build)), threaded) as surveyed:
         with build.holding_corpus(sampled_shares(build.terms.frequencies)):
             grades = grade_company(build)
         build.files |= surveyed()
