@@ -82,7 +82,7 @@ def positions_of(index: Index, layer: str, terms: Sequence[int] | Array, start: 
 def positions_beside(index: Index, layer: str, terms: Sequence[int], needles: Array) -> Array:
     """Return the terms' nearest positions on each side of each ascending needle, and maybe more.
 
-    The cost follows the number of needles, however common the terms are.
+    Only the segments near a needle are decoded, and a long list gives just a few positions for each.
     """
     cuts = needles.searchsorted(index.bases)
     holding = np.flatnonzero(cuts[1:] > cuts[:-1])
@@ -106,7 +106,7 @@ def positions_beside(index: Index, layer: str, terms: Sequence[int], needles: Ar
 
 
 def count_within(index: Index, layer: str, terms: Sequence[int], starts: Array, stops: Array) -> Array:
-    """Count the terms in each of some ascending, disjoint ranges, without listing their positions."""
+    """Count the terms in each of some ascending, disjoint ranges, one segment's postings at a time."""
     counts, borders = np.zeros(len(starts), np.int64), np.array([starts, stops])
     firsts, lasts = stops.searchsorted(index.bases[:-1], "right"), starts.searchsorted(index.bases[1:])
     for term in terms:

@@ -33,7 +33,7 @@ class Verdict:
 
 
 def judge(thesaurus: Thesaurus, first: str, second: str, grade: Grade, defined: bool = True) -> Verdict:
-    """Return the kind of a pair. A caller who knows that the text has not `defined` it saves a search."""
+    """Return the kind of a pair. `defined=False` skips the look-up among the text's abbreviations."""
     habits = thesaurus.habits
     if defined and thesaurus.abbreviations.between(first, second):
         return Verdict("abbreviation", 0.0)
