@@ -92,6 +92,12 @@ def test_vertical_text_without_sentence_tags(tmp_path):
     assert document.forms == [["Go", "!", "”"], ["Mr.", "Li"], ["New"], ["Last"]]
 
 
+def test_a_column_of_normalized_words_is_not_taken_for_tags(tmp_path):
+    rows = "Dogs\tDogs\tdog\tNOUN\tNumber=Plur\t1\nbarked\tbarked\tbark\tVERB\tTense=Past\t2\n"
+    (document,) = read(write(tmp_path / "a.vert", rows))
+    assert document.sentences == [[Token("Dogs", "dog", "NOUN"), Token("barked", "bark", "VERB")]]
+
+
 def test_named_vertical_columns(tmp_path):
     path = write(tmp_path / "a.vert", "<s>\n1\tDogs\tdog\tN\t2\tnsubj\n2\tran\trun\tV\t0\troot\n</s>\n")
     assert read(path, columns="_,word,lemma,tag,head,relation")[0].sentences == [

@@ -104,6 +104,8 @@ def _apparent_columns(rows: Sequence[Sequence[str]]) -> str:
         third = [row[2] for row in rows if len(row) > 2 and any(map(str.isalnum, row[2]))]
         unlike = len(third) >= _ROWS_NEEDED and set(third) != {"<unknown>"}
         return ",".join([*start, "tag"] if unlike else [*start, "tag", "lemma"])
+    if alike[:2] == [1, 2]:  # a normalized spelling before the lemma, as in ParlaMint
+        return ",".join([*start, "_", "lemma", "tag"])
     best = 2 if 2 in alike else alike[0]
     return ",".join([*start, "lemma", "tag"] if best == 1 else [*start, "tag", *["_"] * (best - 2), "lemma"])
 
