@@ -102,6 +102,14 @@ def test_a_parliament_is_read_once_with_the_parties_of_each_day(tmp_path, source
     ]
 
 
+def test_the_texts_of_a_corpus_may_each_include_one_list_of_persons(tmp_path):
+    write(tmp_path / "in/people.xml", PEOPLE)
+    for word in ("one", "two"):
+        write(tmp_path / f"in/{word}.xml", tei(f'<u who="#ada">{word}</u>', include("people.xml")))
+    write(tmp_path / "in/all.xml", f"<teiCorpus>{include('one.xml')}{include('two.xml')}</teiCorpus>")
+    assert said(wordkin.index(tmp_path / "in", tmp_path / "index"), "sex=F") == "one two"
+
+
 def test_inclusions_stay_inside_the_source_and_are_read_once(tmp_path):
     outside = write(tmp_path / "outside.xml", "<p>private</p>")
     write(

@@ -119,7 +119,9 @@ class _Resolver:
         corpus = replace(file, includes=tuple(inline))
         files = [replace(file, includes=(*inline, *((href, None) for href, _ in texts)))]
         for _, text in texts:
-            own = self.resolved(replace(text, corpus=corpus), seen, depth + 1)
+            # Each text is read on its own, so several may include one list of persons.
+            is_text = self.outlines[_key(text)].roots == ["tei"]
+            own = self.resolved(replace(text, corpus=corpus), {_key(file)} if is_text else seen, depth + 1)
             if _key(text) in self.listed:
                 self.successors[_key(text)] = own
             elif not file.in_folder:  # in a folder, --include or --exclude has left it out
