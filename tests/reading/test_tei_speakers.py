@@ -49,6 +49,12 @@ def test_a_play_gives_each_character_only_what_they_say(tmp_path):
     assert corpus.concordance("alas").lines[0].fields == {"who": "ada, ben"}
 
 
+def test_an_author_s_identifier_is_no_part_of_the_name(tmp_path):
+    author = '<titleStmt><author><persName>Ada Reed</persName> <idno type="x">Q1</idno></author></titleStmt>'
+    corpus = wordkin.index(write(tmp_path / "a.xml", tei("<p>one</p>", author)), tmp_path / "index")
+    assert [row.key for row in corpus.frequencies(by="author").rows] == ["Ada Reed"]
+
+
 def test_each_text_of_a_corpus_has_its_own_people(tmp_path):
     own = '<person xml:id="ben" sex="X"/>'
     plays = [tei(f'<u who="ada ben">{word}</u>', header) for word, header in [("one", own), ("two", "")]]

@@ -294,7 +294,7 @@ class Body(Collector):
 
     def data(self, text: str) -> None:
         if not self._bodies:
-            self._header.data(text)
+            self._header.data(self.path, text)
             self._people.data(text)
             return
         if self.muted_at and self.path[self.muted_at - 1] == "speaker" and "note" not in self.path:

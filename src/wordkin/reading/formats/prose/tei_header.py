@@ -63,8 +63,8 @@ class Header:
         elif field:
             self._open, self._value = (field, len(path)), ""
 
-    def data(self, text: str) -> None:
-        if self._open:
+    def data(self, path: list[str], text: str) -> None:
+        if self._open and "idno" not in path[self._open[1] :]:  # an identifier is no part of a name
             self._value = (self._value + text)[:_LONGEST_VALUE]
 
     def end(self, path: list[str]) -> None:
