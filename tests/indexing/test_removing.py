@@ -266,3 +266,10 @@ def test_small_segments_are_merged_and_large_ones_left_alone(tmp_path, monkeypat
         assert corpus.add(documents[-1:]).segments <= 5
     assert corpus.snapshot().index.manifest.segments[0] == large
     assert contents(corpus) == contents(wordkin.index(documents, tmp_path / "rebuilt"))
+
+
+def test_an_annotated_document_of_one_word_can_be_removed(tmp_path):
+    (path := tmp_path / "a.vert").write_text("".join(f'<doc id="{n}">\n{n}\n.\n</doc>\n' for n in "abc"))
+    corpus = wordkin.index(path, tmp_path / "index")
+    assert corpus.remove(where="id=b").removed_words == 1
+    assert (corpus.info().sentences, corpus.check().status) == (2, "ok")

@@ -155,6 +155,8 @@ def _own_gaps(index: Index, gone: _Ranges) -> Counter[str]:
     gaps.update(gap.partition(DOCUMENT_BORDER)[0] for gap in _gaps_before(index, gone.stops))
     inner = _Ranges(gone.starts + 1, gone.stops)
     inner = _Ranges(inner.starts[inner.starts < inner.stops], inner.stops[inner.starts < inner.stops])
+    if not len(inner.starts):
+        return gaps
     cuts = np.arange(0, inner.places[-1], _GAPS_AT_ONCE)
     inner = inner.cut_at_places(cuts)
     slots = inner.places.searchsorted(cuts)[1:]
