@@ -131,9 +131,9 @@ def _by_field(scope: Scope, ranges: Ranges, field: Field, bin: int | None) -> Gr
     placed, whole = distinct(places), ranges is scope.index.documents
     noun = "document" if whole else "word"
     if not len(placed):
-        raise WordkinError(f"None of the chosen {noun}s has a {field.name}.")
+        raise WordkinError(f"None of the chosen {noun}s has a value for {field.name}.")
     if lacking := scope.size.documents - len(placed) if whole else scope.words - ranges.lengths[placed].sum():
-        warnings.append(f"Left out of the groups, for lack of a {field.name}: {counted(lacking, noun)}.")
+        warnings.append(f"Left out of the groups, as they have no {field.name}: {counted(lacking, noun)}.")
     if len(places) > len(placed):
         warnings.append(
             f"Some {noun}s have several values of {field.name}, and count in each of their groups."
