@@ -176,3 +176,9 @@ def test_an_export_of_many_chats_gives_their_messages(tmp_path):
     chats = [{"messages": [{"text": ["see ", {"type": "bold", "text": word}]}]} for word in ("one", "two")]
     path = write(tmp_path / "a.json", json.dumps({"about": "export", "chats": {"list": chats}}))
     assert texts(path) == [["see one"], ["see two"]]
+
+
+def test_text_that_css_only_aligns_is_no_note_mark(tmp_path):
+    shifted = '<span style="position: relative; top: {}">{}</span>'.format
+    page = shifted("-1px", '2020 <a href="#m">methods</a>') + shifted("-4pt", "3")
+    assert texts(write(tmp_path / "a.html", page)) == [["2020 methods³"]]

@@ -5,7 +5,10 @@ from collections.abc import Mapping
 
 _HIDING = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+(?:hidden|collapse))", re.I)
 _SHOWING = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+(?!none)|visibility\s*+:\s*+visible)", re.I)
-_RAISING = re.compile(r"vertical-align\s*+:\s*+super|position\s*+:\s*+relative\s*+;\s*+top\s*+:\s*+-", re.I)
+# A shift of a pixel or two only aligns text.
+_RAISING = re.compile(
+    r"vertical-align\s*+:\s*+super|position\s*+:\s*+relative\s*+;\s*+top\s*+:\s*+-(?![12]px)", re.I
+)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _RULE = re.compile(r"([^{}]*+)([{}]|\Z)")
 _SIMPLE_SELECTOR = re.compile(r"\w*+[.#][\w-]++")
