@@ -16,6 +16,7 @@ import numpy as np
 
 from benchmarks import search_sizes
 from benchmarks.gold import synonyms_of
+from benchmarks.search_sizes import recall_of
 from wordkin.arrays import Array
 from wordkin.evaluation.thesaurus_scoring import DEPTH, list_scores
 from wordkin.lookup.index import Index
@@ -28,7 +29,7 @@ from wordkin.similarity.search.join import join
 from wordkin.similarity.search.pairwise import naive
 from wordkin.similarity.search.sash import build_sash, search_sash
 from wordkin.similarity.search.tiles import make_tile, tile_count
-from wordkin.similarity.search.vectors import Found, Vectors, recall_of
+from wordkin.similarity.search.vectors import Found, Vectors
 from wordkin.similarity.settings import settings_for
 from wordkin.similarity.shortlist import candidate_count
 from wordkin.similarity.thesaurus import Thesaurus
@@ -171,6 +172,7 @@ def main() -> None:
     sizing.add_argument(
         "--sash-terms", type=int, default=1_000_000, help="the most for which a SASH is built"
     )
+    sizing.add_argument("--min-count", type=int, help="count anew with this cutoff, for more terms")
     sizing.add_argument("--threads", type=int, default=2)
     sizing.set_defaults(command=search_sizes.compare)
     options = parser.parse_args()

@@ -4,6 +4,7 @@ import argparse
 import dataclasses
 import itertools
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
@@ -12,6 +13,9 @@ import numpy as np
 import wordkin
 from wordkin.arrays import Array
 from wordkin.options.search import SearchOptions
+from wordkin.options.thesaurus import Settings
+from wordkin.similarity.building.build import Build
+from wordkin.similarity.building.stages import unsearched
 from wordkin.similarity.building.vector_files import join_arrays
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.search.join import join
@@ -19,13 +23,29 @@ from wordkin.similarity.search.methods import Search
 from wordkin.similarity.search.sash import build_sash, search_sash
 from wordkin.similarity.search.schedule import Band, meetings_of, norm_ratios
 from wordkin.similarity.search.tiles import TILE_TERMS, make_tile, tile_count, tile_of
-from wordkin.similarity.search.vectors import Found, Rows, Vectors, recall_of, sample_of
+from wordkin.similarity.search.vectors import Found, Rows, Vectors, sample_of
+from wordkin.similarity.settings import settings_for
 from wordkin.similarity.shortlist import candidate_count
-from wordkin.workers.pool import map_threads
+from wordkin.similarity.thesaurus import Thesaurus
+from wordkin.storage.writer import writing
+from wordkin.workers.pool import map_threads, open_pool
 
 MOST_TILES = 25  # that are joined in full
 SASH_WIDTHS = 600, 2400  # the first is that of --search sash
 Result = TypeVar("Result")
+
+
+def recall_of(found_scores: Array, exact_scores: Array) -> float | None:
+    """Return the share of the exact neighbors found, matched by score so that any of a tie will do."""
+    hits = 0
+    for found, exact in zip(found_scores, exact_scores, strict=True):
+        if len(scores := exact[exact > 0]):
+            # Stored scores may come from a processor that rounds differently.
+            nearest = scores[np.abs(found[:, None] - scores).argmin(axis=1)]
+            matched = nearest[np.isclose(found, nearest, rtol=1e-6, atol=0)]
+            hits += (Counter(matched.tolist()) & Counter(scores.tolist())).total()
+    wanted = np.count_nonzero(exact_scores)
+    return hits / int(wanted) if wanted else None
 
 
 def timed(job: Callable[[], Result]) -> tuple[Result, float]:
@@ -105,11 +125,17 @@ class Size:
 
 
 def compare(options: argparse.Namespace) -> None:
-    thesaurus = wordkin.open(options.index).snapshot().thesaurus()
-    words, count = (
-        thesaurus.terms.word_rows,
-        candidate_count(thesaurus.settings, thesaurus.settings.neighbors),
-    )
+    stored = wordkin.open(options.index).snapshot().thesaurus()
+    count = candidate_count(stored.settings, stored.settings.neighbors)
+    if options.min_count is None:
+        return _compare(stored, count, options)
+    with open_pool(options.threads) as pool, writing(options.index, "benchmark"):
+        settings = Settings(min_count=options.min_count, phrases=False, rerank=False)
+        _compare(unsearched(Build(stored.index, settings_for(stored.index, settings), pool)), count, options)
+
+
+def _compare(thesaurus: Thesaurus, count: int, options: argparse.Namespace) -> None:
+    words = thesaurus.terms.word_rows
 
     def size_of(terms: int) -> Size:
         """Take words at even steps, so that each size has the same mix of rare and common ones."""

@@ -75,7 +75,8 @@ def test_a_stream_holds_what_the_plain_rules_give():
 
 def test_a_fingerprint_follows_every_field_of_a_token_and_stays_as_indexes_store_it():
     first, second = Token("Dogs", "dog", "NOUN", 1, "nsubj"), Token("bark")
-    changes = zip(Token._fields, ["a", "a", "a", 0, "a", False, "", (("a", "b"),), True], strict=True)
+    fields = [field for field in Token._fields if field != "markup"]  # which has a hash of its own
+    changes = zip(fields, ["a", "a", "a", 0, "a", False, "", (("a", "b"),), True], strict=True)
     sentences = [[first, second], [second, first], *([first._replace(**{k: v}), second] for k, v in changes)]
     found = [each.sentences.fingerprint for each in in_tables(Passage(None, (), b"", [s]) for s in sentences)]
     assert len(set(found)) == len(found)

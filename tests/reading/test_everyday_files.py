@@ -133,6 +133,14 @@ def test_text_that_was_encoded_twice_is_repaired_and_its_file_named(tmp_path, re
     assert texts(tmp_path / "a.jsonl", fix_mojibake=False)[0][0] == "cafÃ© itâ€™s"
 
 
+def test_sound_capitals_stay_and_a_line_that_is_partly_garbled_is_repaired(tmp_path):
+    sound = ["“AMANHÃ” disse", "La lettre Ã est rare"]
+    lines = [json.dumps({"text": text}) for text in (*sound, "“été” au cafÃ©")]
+    assert texts(write(tmp_path / "a.jsonl", "\n".join(lines))) == [
+        [text] for text in (*sound, "“été” au café")
+    ]
+
+
 def test_every_file_that_is_not_read_is_named(tmp_path):
     names = [write(tmp_path / "in" / f"{n}.doc", "x").name for n in range(8)]
     write(tmp_path / "in/a.txt", "word")

@@ -21,6 +21,7 @@ import wordkin
 from wordkin import Document, WordkinError
 from wordkin.indexing import building, revisions
 from wordkin.indexing.documents import table as document_table
+from wordkin.options.reading import ReadingOptions
 from wordkin.reading.documents import Passage
 from wordkin.storage import files, writer
 from wordkin.storage.manifest import MANIFEST, encode_manifest, read_manifest
@@ -143,7 +144,7 @@ def test_bulky_metadata_of_one_part_goes_to_disk_as_it_comes(tmp_path, monkeypat
     (tmp_path / files.SCRATCH).mkdir()
     passages = ((Passage(str(n), [("html", f"{n} " * 6000)], b"x"), True) for n in range(1000))
     tracemalloc.start()
-    list(document_table.DocumentLog(tmp_path, 1 << 40).watch(passages))
+    list(document_table.DocumentLog(tmp_path, 1 << 40, ReadingOptions()).watch(passages))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 << 20 < sum(path.stat().st_size for path in tmp_path.glob("*/rows*")) / 4

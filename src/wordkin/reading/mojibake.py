@@ -14,8 +14,10 @@ _REPAIRED = "texts repaired that were encoded twice, as in cafÃ© (--no-fix-moj
 _FOLLOWER = b"(?:\xc2[\x80-\xbf]|%b)" % b"|".join(
     character.encode() for character in bytes(range(0x80, 0xA0)).decode("cp1252", "ignore")
 )
-# A first byte and its followers. An editor may have made a plain space of the one in à.
-_SIGN = re.compile(b"\xc3(?:[\x82-\x9f]%b|[\xa0-\xb4]%b{2}|\x83 )" % (_FOLLOWER, _FOLLOWER))
+# A first byte and its followers. An editor may have made a plain space of the one in à, before the real one.
+_SIGN = re.compile(b"\xc3(?:[\x82-\x9f]%b|[\xa0-\xb4]%b{2}|\x83  )" % (_FOLLOWER, _FOLLOWER))
+# A sign that sound text does not have. There, a capital may stand before a quotation mark, a dash or a space.
+_SURE_SIGN = re.compile("â€|[ÂÃ][^\\s\\w’”‘“«»‹›…–—!-~]|[a-z]Ã")
 _LINE = re.compile(rb"[^\r\n]+")
 
 
@@ -25,7 +27,8 @@ def _repaired_line(line: re.Match[bytes]) -> bytes:
         return line[0]
     import ftfy
 
-    return ftfy.fix_encoding(line[0].decode()).encode()
+    text = line[0].decode()
+    return ftfy.fix_encoding(text, decode_inconsistent_utf8=bool(_SURE_SIGN.search(text))).encode()
 
 
 def _has_sign(text: bytes) -> bool:

@@ -15,6 +15,7 @@ from wordkin.arrays import Array, distinct, locate
 from wordkin.cooccurrence.contexts import Windows
 from wordkin.cooccurrence.matrix import Counts, add_up, phrase_counts, term_links, window_counts
 from wordkin.cooccurrence.ranked_text import Occurrences, Stretch, Text
+from wordkin.matching.where import select
 from wordkin.similarity.search.vectors import blocks
 from wordkin.similarity.terms import Terms
 from wordkin.similarity.topic_vectors import APART
@@ -68,7 +69,10 @@ def _link_codes(stretch: Stretch, text: Text, terms: Terms) -> tuple[Array, Arra
     rows, relations, targets = term_links(stretch.index, text, terms)
     words = terms.arrays["ranks"][stretch.index.terms_at(targets, stretch.unit)]
     codes = terms.dependencies.encode(relations, words)
-    return rows[codes >= 0], codes[codes >= 0]
+    kept = codes >= 0
+    if selection := select(stretch.index, stretch.where):  # it may end inside a sentence
+        kept &= selection.contains(targets)
+    return rows[kept], codes[kept]
 
 
 def list_codes(folder: Path, stretch: Stretch) -> Receipt:

@@ -8,7 +8,7 @@ from wordkin.cooccurrence.count_kernels import NO_RANK
 from wordkin.errors import WordkinError
 from wordkin.options.thesaurus import Settings
 from wordkin.similarity.building.topics import DIMENSIONS, FITTED_TERMS, SAMPLED_USES
-from wordkin.similarity.phrasing.discovery import memory_for
+from wordkin.similarity.phrasing.discovery import MOST_PHRASES, memory_for
 from wordkin.similarity.search.tiles import TILE_TERMS
 from wordkin.similarity.shortlist import shortlist_size
 from wordkin.similarity.terms import Terms
@@ -35,7 +35,7 @@ _PER_BLOCK_ENTRY = 64
 _PER_FITTED_ENTRY = 24
 _PER_SURVEYED_TERM, _SURVEY = 500, 80 << 20
 _PER_ENCODED_TERM, _ENCODER = 1600, 150 << 20
-_PHRASE_ROWS = 4 << 20
+_PHRASE_TABLES = 4 << 20
 _PER_STORED_COUNT, _PER_STORED_WEIGHT, _PER_STORED_PAIR = 8, 14, 22
 
 
@@ -152,12 +152,12 @@ class MemoryPlan:
 
     def check(self, folder: Path) -> None:
         settings, terms, needs = self.settings, self.terms, self._stages()
-        if self._width >= _MAX_WIDTH or len(terms.arrays["words"]) + _PHRASE_ROWS // 64 >= NO_RANK:
+        if self._width >= _MAX_WIDTH or len(terms.arrays["words"]) + MOST_PHRASES >= NO_RANK:
             raise WordkinError(
                 "There are too many contexts. Raise --min-count and --context-min-count, or narrow --window."
             )
         greatest = max(needs, key=needs.__getitem__)
-        self.budget.require(self._shared + needs[greatest] + _PHRASE_ROWS * settings.phrases, greatest)
+        self.budget.require(self._shared + needs[greatest] + _PHRASE_TABLES * settings.phrases, greatest)
         require_disk(folder, self._disk(), "building this thesaurus")
 
     def _disk(self) -> int:

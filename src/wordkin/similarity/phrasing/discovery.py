@@ -36,7 +36,7 @@ _SURVEY_SAMPLES = 8
 _NGRAMS_HELD = 1 << 21
 _TABLE_BITS = 24
 _PASSAGE_BITS = 10
-_MOST_PHRASES = 15_000
+MOST_PHRASES = 15_000
 _WORDS_PER_PHRASE = 8  # of the vocabulary. More would crowd the lists of neighbors, and slow their search
 _LEAST_STRENGTH = 0.33
 _FUNCTION_SHARE = 0.002
@@ -229,6 +229,6 @@ def discover(
     counts, passages = found.tallies[:2].astype(np.int64)
     scores = strengths * np.log(counts * passages) / 2
     good = np.flatnonzero((strengths >= _LEAST_STRENGTH) & (counts >= least))
-    most = min(_MOST_PHRASES, 100 + np.count_nonzero(frequencies >= LEAST_COUNT) // _WORDS_PER_PHRASE)
+    most = min(MOST_PHRASES, 100 + np.count_nonzero(frequencies >= LEAST_COUNT) // _WORDS_PER_PHRASE)
     best = good[np.argsort(-scores[good], kind="stable")[:most]]
     return forms[best, :MOST_WORDS], scores[best]

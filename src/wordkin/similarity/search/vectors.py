@@ -1,6 +1,5 @@
 """Sparse rows, and the keys by which their neighbors are ranked."""
 
-from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
@@ -168,16 +167,3 @@ def best_of(keys: Array, count: int) -> tuple[Array, Array]:
 def sample_of(terms: int, seed: int = 0) -> Array:
     """Return a seeded sample of the rows, ascending."""
     return np.sort(np.random.default_rng(seed).choice(terms, min(terms, _SAMPLE_TERMS), replace=False))
-
-
-def recall_of(found_scores: Array, exact_scores: Array) -> float | None:
-    """Return the share of the exact neighbors found, matched by score so that any of a tie will do."""
-    hits = 0
-    for found, exact in zip(found_scores, exact_scores, strict=True):
-        if len(scores := exact[exact > 0]):
-            # Stored scores may come from a processor that rounds differently.
-            nearest = scores[np.abs(found[:, None] - scores).argmin(axis=1)]
-            matched = nearest[np.isclose(found, nearest, rtol=1e-6, atol=0)]
-            hits += (Counter(matched.tolist()) & Counter(scores.tolist())).total()
-    wanted = np.count_nonzero(exact_scores)
-    return hits / int(wanted) if wanted else None
