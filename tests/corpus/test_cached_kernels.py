@@ -58,7 +58,7 @@ def folder(tmp_path):
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 def test_an_emptied_cache_file_is_written_again(folder, suffix):
     call(folder)
-    next(folder.rglob(f"*.{suffix}")).write_bytes(b"")
+    next(folder.rglob(f"kernels.*.{suffix}")).write_bytes(b"")
     assert (call(folder), call(folder)) == (["42", "0"], ["42", "1"])
 
 

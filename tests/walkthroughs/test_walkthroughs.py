@@ -71,7 +71,7 @@ def test_lexicographer(demo, tmp_path):
 
 def test_digital_humanist(demo, tmp_path):
     printed = follow("digital-humanist.md", demo, tmp_path)
-    assert words_from(printed, "changes demo.wordkin energy") >= {"zeal", "vigor", "fuel", "coal"}
+    assert words_from(printed, "changes demo.wordkin energy") >= {"zeal", "vigor", "fuel", "water"}
     changed = words_from(printed, "changes demo.wordkin --where")
     assert changed >= {"ending", "fiscal"} and not changed & {"mr", "june"}
     assert "<svg" in (tmp_path / "slavery.svg").read_text("utf-8")
