@@ -86,8 +86,10 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the inputs for the next run")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
+        inputs = options.keep or Path(work)
+        inputs.mkdir(parents=True, exist_ok=True)
         for name in options.shape or ["prose", *SHAPES]:
-            compare(name, options, options.keep or Path(work))
+            compare(name, options, inputs)
 
 
 if __name__ == "__main__":
