@@ -36,19 +36,21 @@ def trigrams(folder: Path, memory: str) -> None:
     free, bound = (
         measuring.measure(measuring.wordkin(*deep, *flags)) for flags in ((), ("--memory", memory))
     )
-    print(f"The top 100,000: {free}\n  with --memory {memory}: {bound}, same: {free.output == bound.output}")
+    print(f"The top 100,000: {free}\n  with --memory {memory}: {bound}")
     index = wordkin.open(folder).snapshot().index
-    vocabulary, starts = index.vocabulary("form"), index.documents.starts.tolist()
+    vocabulary, segments = index.vocabulary("form"), enumerate(index.bases[:-1].tolist())
     texts = np.array(vocabulary.texts(np.arange(len(vocabulary))), object)
-    documents = [texts[index.terms_at(np.arange(*span), "form")].tolist() for span in pairwise(starts)]
+    tokens = texts[index.terms_at(np.arange(index.words), "form")].tolist()
+    starts = [base + start for n, base in segments for start in index.segment(n).sentence_starts.tolist()]
+    sentences = [tokens[start:stop] for start, stop in pairwise([*starts, index.words])]
     started, counter = time.perf_counter(), Counter[tuple[str, ...]]()
-    for words in documents:
+    for words in sentences:
         counter.update(zip(words, words[1:], words[2:], strict=False))
     top = [(" ".join(gram), count) for gram, count in counter.most_common(len(rows))]
     seconds = time.perf_counter() - started
-    print(
-        f"Counter on ready tokens: {seconds:.1f} s, {seconds / ours.wall:.1f} times ours, same: {top == rows}"
-    )
+    print(f"Counter on ready tokens: {seconds:.1f} s, {seconds / ours.wall:.1f} times ours")
+    if top != rows or free.output != bound.output:
+        raise SystemExit("The counts DIFFER.")
 
 
 def main() -> None:
