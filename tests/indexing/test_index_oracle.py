@@ -21,7 +21,7 @@ from wordkin.reading import limits
 from wordkin.reading.documents import Passage
 from wordkin.reading.notes import Notes
 from wordkin.storage.strings import Strings
-from wordkin.storage.table_kernels import find_bytes, group_items, intern_strings
+from wordkin.storage.table_kernels import find_bytes, group_items, intern_rows, intern_strings
 
 AWKWARD = (
     "aIbZ19 \n\t'’.,-_\"!?\x00\x7f\u00a0\u00ad\u0301\u200b\u200c\u200d\ufeff"
@@ -163,6 +163,16 @@ def test_interning_numbers_strings_by_first_appearance(count):
     expected = [numbers.setdefault(string, len(numbers)) for string in strings]
     ids, distinct = intern_strings(Strings.of(strings), 1)
     assert (ids.tolist(), distinct.tolist()) == (expected, list(numbers))
+
+
+@given(st.lists(st.sampled_from([1, 2, 300, 2**21, 2**31]), min_size=1, max_size=8), st.integers(0, 500))
+def test_interning_numbers_rows_by_first_appearance(bounds, count):
+    generator = np.random.default_rng(count)
+    columns = [generator.choice([-bound, -1, 0, bound - 1], count).astype(np.int32) for bound in bounds]
+    rows, numbers = list(zip(*(column.tolist() for column in columns), strict=True)), {}
+    expected = [numbers.setdefault(row, len(numbers)) for row in rows]
+    ids, firsts = intern_rows(columns)
+    assert (ids.tolist(), [rows[first] for first in firsts]) == (expected, list(numbers))
 
 
 @given(st.lists(st.integers(-1, 5)))

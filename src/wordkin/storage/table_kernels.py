@@ -171,9 +171,25 @@ def intern_strings(strings: Strings, expected: int | None = None) -> tuple[Array
     return ids, copy_spans(strings.text, starts[firsts], stops[firsts])
 
 
+def _packed(columns: list[Array]) -> list[Array]:
+    """Join columns into as few 64-bit ones as their ranges allow. Rows that differed still do."""
+    packed, room = list[Array](), 0
+    for column in columns:
+        size = int(column.max(initial=0)) - int(column.min(initial=0)) + 1
+        if size <= room:
+            packed[-1] *= size
+            np.add(packed[-1], column, out=packed[-1], dtype=np.int64)
+        else:
+            packed.append(column.astype(np.int64))
+            room = 2**64
+        room //= size
+    return packed
+
+
 def intern_rows(columns: list[Array], expected: int | None = None) -> tuple[Array, Array]:
     """Intern the rows of some columns of 32-bit numbers. Return each row's number, and the first of each."""
-    rows = np.stack(columns, axis=1, dtype=np.int32)
+    # A row of more than sixteen bytes would cost one more cache miss.
+    rows = np.stack(_packed(columns), 1) if len(columns) > 4 else np.stack(columns, 1, dtype=np.int32)
     borders = np.arange(len(rows) + 1, dtype=np.uint32) * np.uint32(rows.strides[0])
     return intern_spans(
         padded(rows.reshape(-1).view(np.uint8)), borders[:-1], borders[1:], expected or len(rows)
