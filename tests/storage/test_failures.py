@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import wordkin
 from wordkin import Document, WordkinError
 from wordkin.indexing import building, revisions
-from wordkin.indexing.documents import table as document_table
+from wordkin.indexing.documents import log as document_log
 from wordkin.options.reading import ReadingOptions
 from wordkin.reading.documents import Passage
 from wordkin.storage import files, writer
@@ -140,11 +140,11 @@ def test_a_build_whose_thesaurus_fails_keeps_its_index_and_can_be_finished(
 
 
 def test_bulky_metadata_of_one_part_goes_to_disk_as_it_comes(tmp_path, monkeypatch):
-    monkeypatch.setattr(document_table, "_SPILL_BYTES", 1 << 20)
+    monkeypatch.setattr(document_log, "_SPILL_BYTES", 1 << 20)
     (tmp_path / files.SCRATCH).mkdir()
     passages = ((Passage(str(n), [("html", f"{n} " * 6000)], b"x"), True) for n in range(1000))
     tracemalloc.start()
-    list(document_table.DocumentLog(tmp_path, 1 << 40, ReadingOptions()).watch(passages))
+    list(document_log.DocumentLog(tmp_path, 1 << 40, ReadingOptions()).watch(passages))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 << 20 < sum(path.stat().st_size for path in tmp_path.glob("*/rows*")) / 4
@@ -154,7 +154,7 @@ def test_spilling_changes_no_byte(tmp_path, monkeypatch):
     source = tmp_path / "texts.jsonl.zst"
     source.write_bytes(zstandard.compress("\n".join(map(json.dumps, records())).encode()))
     whole = wordkin.index(source, tmp_path / "whole")
-    monkeypatch.setattr(document_table, "_SPILL_BYTES", 300)
+    monkeypatch.setattr(document_log, "_SPILL_BYTES", 300)
     assert files_of(wordkin.index(source, tmp_path / "spilled").path) == files_of(whole.path)
 
 

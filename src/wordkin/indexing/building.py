@@ -9,8 +9,8 @@ from wordkin.errors import WordkinError, check_range
 from wordkin.indexing.cleaning import merge_surveys
 from wordkin.indexing.documents.field_typing import with_typed_fields
 from wordkin.indexing.documents.identity import ReadRequest
+from wordkin.indexing.documents.known import KnownDocuments
 from wordkin.indexing.documents.sources import SourceFiles
-from wordkin.indexing.documents.table import KnownDocuments
 from wordkin.indexing.part_indexing import PartTask, index_part, spool_part, store_streams, survey_part
 from wordkin.indexing.revisions import Revision, no_words, with_parts
 from wordkin.indexing.routine_notes import RESUMED

@@ -13,8 +13,9 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import UsageError
 from wordkin.indexing.cleaning import cleaned, long_paragraphs, survey_batches
+from wordkin.indexing.documents.known import KnownDocuments
+from wordkin.indexing.documents.log import DocumentLog
 from wordkin.indexing.documents.shingle_kernels import Shingles, sample_shingles
-from wordkin.indexing.documents.table import DocumentLog, KnownDocuments
 from wordkin.indexing.segments.stream import Stream, StreamMarkup
 from wordkin.indexing.segments.writing import write_segment_and_terms
 from wordkin.indexing.tokenizing.annotated_text import token_stream

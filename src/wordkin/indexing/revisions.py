@@ -14,9 +14,10 @@ from wordkin.arrays import Array
 from wordkin.errors import WordkinError
 from wordkin.indexing.documents.field_typing import with_typed_fields
 from wordkin.indexing.documents.identity import ReadRequest, Selection, select_documents
+from wordkin.indexing.documents.log import MEMORY_PER_LOG_BYTE, log_files
 from wordkin.indexing.documents.near_duplicates import note_near_duplicates
 from wordkin.indexing.documents.origins import Origins
-from wordkin.indexing.documents.table import MEMORY_PER_LOG_BYTE, Candidates, log_files
+from wordkin.indexing.documents.table import Candidates
 from wordkin.indexing.segments.rewriting import rearranged
 from wordkin.indexing.segments.tag_sets import with_whole_lemmas
 from wordkin.indexing.segments.vocabulary_merging import merge_vocabulary, whole_memory
